@@ -8,6 +8,10 @@ class InputError(Exception):
     """Bad input. The message names the cause and the fix, and is shown without a traceback."""
 
 
+class BadValue(InputError):
+    """A key that is no setting, or a value that its setting can never have, whatever the other settings are."""
+
+
 def optional(module: str, extra: str) -> Any:
     """Import a library that only some features need."""
     try:

@@ -23,7 +23,7 @@ def test_td_equals_a_dictionary_version_to_the_last_bit(maze, k, alpha, capacity
     pred, lengths = oracles.td(maze, k, alpha, 25, 60)
     held = np.flatnonzero(run.table.keys)
     assert dict(zip(run.table.keys[held].tolist(), run.table.values[held].tolist(), strict=True)) == pred
-    assert run.learning_curve()[1].tolist() == lengths
+    assert run.state.course.lengths.series(0).tolist() == lengths
     assert run.state.course.visits.sum() == run.steps == sum(lengths)
 
 

@@ -3,6 +3,8 @@
 from typing import Any, NamedTuple
 
 from game.lab.runs import Finish
+from game.levels.loading import Choices, Opened
+from game.levels.validation import fold_key
 from game.sim.challenge import Challenge
 from game.sim.simulation import Simulation
 
@@ -11,6 +13,26 @@ class Verdict(NamedTuple):
     won: bool
     reason: str
     step: int
+
+
+def why_goal_is_off(opened: Opened, choices: Choices, own_learner: object = None, brains: object = None) -> str | None:
+    """None if a run started in this way counts towards the level's goal."""
+    challenge = opened.level.settings.challenge
+    if not challenge:
+        return "this level has no goal"
+    if opened.saved_run:
+        return "a goal counts only in a fresh run, and this is a save"
+    if own_learner:
+        return "a goal counts only for the built-in learners"
+    if brains:
+        return "a goal counts only for critters that start untrained"
+    if choices.start or choices.goals:
+        return "a goal counts only with the level's own start and flag"
+    for key in map(fold_key, choices.settings):
+        if key not in challenge.allow:
+            allowed = ", ".join(challenge.allow) or "no changes"
+            return f"this level's goal does not allow changing {key}: it allows {allowed}"
+    return None
 
 
 def deadline(challenge: Challenge) -> Finish:

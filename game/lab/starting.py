@@ -1,14 +1,16 @@
 """From an opened level to a run, and which settings that run will read."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from game.errors import InputError
 from game.levels.files import blaming
 from game.levels.loading import Opened, open_level
+from game.levels.validation import fold_key
 from game.sim.critters.teams import teams_of
 from game.sim.level import Level, WorldLevel
-from game.sim.settings import WorldSettings
+from game.sim.settings import Group, WorldSettings
 from game.sim.simulation import LearnerFactory, Simulation, start
 
 
@@ -29,11 +31,42 @@ def begin(
 
 
 def has_effect(level: Level, key: str, has_own_learner: bool = False) -> bool:
-    """False for a setting that no learner in this level reads."""
+    """False for a setting that nothing in this level reads. A table's key is written like `predators.bite`."""
     settings = level.settings
-    if has_own_learner and key in ("learner", "k", "capacity") and not getattr(settings, "groups", ())[1:]:
+    if isinstance(settings, WorldSettings):
+        return _has_effect_in_world(settings, fold_key(key), has_own_learner)
+    if has_own_learner and key in ("learner", "k", "capacity"):
         return False
-    if not (isinstance(settings, WorldSettings) and settings.groups):
-        return settings.uses(key)
-    teams = zip(settings.groups, teams_of(settings), strict=False)
-    return any(team.settings.uses(key) and getattr(group, key, None) is None for group, team in teams)
+    return settings.uses(fold_key(key))
+
+
+def _has_effect_in_world(settings: WorldSettings, key: str, has_own_learner: bool) -> bool:
+    teams = teams_of(settings)
+
+    def is_read_by(team: int, name: str) -> bool:
+        if has_own_learner and team == 0:
+            return name not in ("learner", "initial_weight", "replays", "memory", "hidden_units")
+        is_idle = name == "initial_weight" and teams[team].settings.learner == "random"
+        return teams[team].settings.uses(name) and not is_idle
+
+    match key.split("."):
+        case ["predators", name]:
+            return name == "count" or settings.predators.count > 0
+        case ["groups", number, name]:
+            return is_read_by(int(number), name)
+        case ["fertile_share"]:
+            return bool(settings.fertile) or any(symbol in settings.terrain for symbol in ",+?")
+        case ["eat_bad"]:
+            return bool(settings.poison or settings.ripe_at_edges) or any(symbol in settings.terrain for symbol in "!?")
+        case ["initial_weight"] if settings.predators.count:
+            return True
+    groups = settings.groups or (Group(),)
+    overridden = [key != "critters" and getattr(group, key, None) is not None for group in groups]
+    return any(is_read_by(team, key) for team in range(len(groups)) if not overridden[team])
+
+
+def idle_settings(level: Level, given: Mapping[str, Any], has_own_learner: bool = False) -> list[str]:
+    """A sentence for each of the given settings that will do nothing."""
+    keys = [key for key, value in given.items() if value is not None]
+    idle = [key for key in keys if not has_effect(level, key, has_own_learner)]
+    return [f"{fold_key(key)} has no effect here: nothing in this level reads it." for key in idle]

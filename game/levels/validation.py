@@ -8,7 +8,7 @@ from typing import Any, TypeVar, get_args
 
 from pydantic import ValidationError
 
-from game.errors import InputError
+from game.errors import BadValue, InputError
 from game.sim.critters.teams import check_memory
 from game.sim.level import Level
 from game.sim.schema import Table
@@ -16,7 +16,7 @@ from game.sim.settings import MazeSettings, WorldSettings
 
 AnySettings = TypeVar("AnySettings", MazeSettings, WorldSettings)
 SomeLevel = TypeVar("SomeLevel", bound=Level)
-UNSET = ("", "none", "auto", "default")
+UNSET = ("none", "auto", "default")
 _SYNONYMS = {
     **dict.fromkeys(("alpha", "eta"), "learning_rate"),
     **dict.fromkeys(("goal", "goals"), "challenge"),
@@ -42,7 +42,9 @@ def validate(
         dotted = ".".join(map(str, error["loc"]))
         is_overridden = any(fold_key(key).startswith(dotted) for key in overrides)
         line = "" if is_overridden else _line_of(error["loc"], text)
-        raise InputError(line + _explain(model, error)) from None
+        # An error with no place comes from a check of several settings together.
+        kind = BadValue if error["loc"] else InputError
+        raise kind(line + _explain(model, error)) from None
     if isinstance(settings, WorldSettings):
         check_memory(settings)
     return settings
@@ -89,7 +91,7 @@ def _assign(table: Any, dotted: str, value: Any) -> None:
         elif isinstance(table, dict):
             table = table.setdefault(name, {})
     if not isinstance(table, dict):
-        raise InputError(f"there is no setting {dotted!r}: a table's key is written like predators.count")
+        raise BadValue(f"there is no setting {dotted!r}: a table's key is written like predators.count")
     if value is None or (isinstance(value, str) and value.lower() in UNSET and key not in ("title", "brief")):
         table[key] = None  # left in only if it is no setting at all, which is then reported
         models: list[type[Table]] = [MazeSettings, WorldSettings, *Table.__subclasses__()]

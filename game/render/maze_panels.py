@@ -14,6 +14,7 @@ from game.sim.history import HIGH, LOW
 from game.sim.maze.exercise import KS
 from game.sim.maze.layout import DIRECTION_NAMES
 from game.sim.maze.run import MazeRun
+from game.sim.simulation import curve
 
 Racer = tuple[str, theme.Colour, MazeRun]
 
@@ -83,7 +84,7 @@ def draw_trials(pen: Pen, rect: FRect, racers: Sequence[Racer]) -> None:
     for name, colour, run in racers:
         history = run.state.course.lengths
         band = (history.series(0, LOW), history.series(0, HIGH)) if history.stride > 1 else None
-        lines.append(Series(name, colour, *run.learning_curve(), band))
+        lines.append(Series(name, colour, *curve(history, history.series(0)), band))
     shortest = first.maze.shortest
     lengths = np.concatenate([[shortest or 10], *(np.ravel(line.band or line.y) for line in lines)])
     axes = Axes(pen, inside, (0, max(run.trials for *_, run in racers)), (lengths.min(), lengths.max()), log=True)

@@ -1,5 +1,6 @@
 """A level's goal, as its `[challenge]` table states it."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -14,6 +15,9 @@ MAZE_MEASURES = {
     "extra_probes": "extra probes",
 }
 WORLD_MEASURES = {"alive": "critters alive", "mean_reward": "reward a step"}
+MEASURES = MAZE_MEASURES | WORLD_MEASURES
+# A mean over the living rises when the worst critters die. So a goal counts everyone who started.
+_JUDGED_AS = {"mean_reward": "reward_per_starter"}
 
 
 class Challenge(Table):
@@ -42,22 +46,34 @@ class Challenge(Table):
     def describe(self) -> str:
         if self.walk:
             return "reach the flag in fewer steps than the robot's first trial"
-        words = MAZE_MEASURES | WORLD_MEASURES
-        bounds = [f"at least {value:,.10g} {words[key]}" for key, value in self.at_least.items()]
-        bounds += [f"{f'at most {value:,.10g}' if value else 'no'} {words[key]}" for key, value in self.at_most.items()]
-        count, unit = (self.trials, "trial") if self.trials else (self.steps, "step")
-        if self.prove:
-            return f"prove the shortest path within {count:,} {unit}s" + f", with {' and '.join(bounds)}" * bool(bounds)
-        return f"after {count:,} {unit}s, {' and '.join(bounds)}"
+        bounds = [f"at least {value:,.10g} {MEASURES[key]}" for key, value in self.at_least.items()]
+        for key, value in self.at_most.items():
+            bounds.append(f"at most {value:,.10g} {MEASURES[key]}" if value else f"no {MEASURES[key]}")
+        deadline = f"{self.trials:,} trials" if self.trials else f"{self.steps:,} steps"
+        if not self.prove:
+            return f"after {deadline}, {' and '.join(bounds)}"
+        proof = f"prove the shortest path within {deadline}"
+        return f"{proof}, with {' and '.join(bounds)}" if bounds else proof
 
     def shortfalls(self, summary: Mapping[str, Any]) -> list[str]:
         """Each way in which a run, as it stands, misses the goal."""
-        words = MAZE_MEASURES | WORLD_MEASURES
-        missed = ["no proof yet that its path is the shortest"] if self.prove and not summary["proved"] else []
-        for bounds, sign in ((self.at_least, 1), (self.at_most, -1)):
-            for key, bound in bounds.items():
-                if (value := summary[key]) is None:
-                    missed.append(f"no {words[key]}")
-                elif sign * value < sign * bound:
-                    missed.append(f"{round(value, 3):,} {words[key]}")
+        missed = []
+        if self.prove and not summary["proved"]:
+            missed.append("no proof yet that its path is the shortest")
+        # A robot that gives up early takes few steps and fills few slots, but has achieved nothing.
+        must_arrive = self.at_most or "last_trial_steps" in self.at_least
+        if must_arrive and "reached" in summary and not summary["reached"]:
+            missed.append("no arrival at the flag in its last trial")
+        for key in {**self.at_least, **self.at_most}:
+            value = summary[_JUDGED_AS.get(key, key)]
+            if value is None:
+                missed.append(f"no {MEASURES[key]}")
+            elif not self.at_least.get(key, -math.inf) <= value <= self.at_most.get(key, math.inf):
+                missed.append(f"{round(value, 3):,} {MEASURES[key]}{_counting_the_dead(key, summary)}")
         return missed
+
+
+def _counting_the_dead(key: str, summary: Mapping[str, Any]) -> str:
+    if key in _JUDGED_AS and summary["alive"] < summary["started"]:
+        return f", counting the {summary['started'] - summary['alive']:,} who died"
+    return ""

@@ -3,7 +3,7 @@
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
-from pydantic import model_validator
+from pydantic import field_validator, model_validator
 
 from game.sim.challenge import Challenge
 from game.sim.critters.terrain import drawn_rows, parse_terrain
@@ -40,10 +40,11 @@ class Settings(Table):
         users = [name for name, learner in self.LEARNERS.items() if key in learner.defaults]
         return not users or self.learner in users
 
-    @model_validator(mode="after")
-    def _learner_is_known(self) -> Self:
-        _check_learner(self.learner, self.LEARNERS)
-        return self
+    @field_validator("learner")
+    @classmethod
+    def _learner_is_known(cls, name: str) -> str:
+        _check_learner(name, cls.LEARNERS)
+        return name
 
     @model_validator(mode="after")
     def _challenge_fits(self) -> Self:
@@ -90,11 +91,12 @@ class Group(Table):
     discount_rate: float | None = setting(None, "Its γ.", 0, 1)
     exploitation_rate: float | None = setting(None, "Its E.", 0, 1e6)
 
-    @model_validator(mode="after")
-    def _learner_is_known(self) -> Self:
-        if self.learner is not None:
-            _check_learner(self.learner, CRITTER_LEARNERS)
-        return self
+    @field_validator("learner")
+    @classmethod
+    def _learner_is_known(cls, name: str | None) -> str | None:
+        if name is not None:
+            _check_learner(name, CRITTER_LEARNERS)
+        return name
 
 
 class Predators(Table):

@@ -4,7 +4,7 @@ import copy
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from game.sim.compiled import Array
 from game.sim.history import History
@@ -18,6 +18,7 @@ LearnerFactory = Callable[..., Any]
 
 
 class Simulation(ABC, Generic[AnyLevel]):
+    CURVES: ClassVar[tuple[str, ...]]  # the measures that have a learning curve; the first is the usual one
     level: AnyLevel
     state: Any  # a named tuple of arrays: everything that a run remembers
     own_learner: LearnerFactory | None
@@ -44,8 +45,8 @@ class Simulation(ABC, Generic[AnyLevel]):
         """The measurements that `run` reports."""
 
     @abstractmethod
-    def learning_curve(self) -> tuple[Array, Array]:
-        """Steps per trial by trial, or critters alive by step."""
+    def learning_curve(self, measure: str | None = None) -> tuple[Array, Array]:
+        """Trials or steps, and one of `CURVES` at each. A trial that was cut short has no length: it is NaN."""
 
     @abstractmethod
     def is_consistent(self) -> bool:

@@ -13,7 +13,7 @@ from game.sim.critters.minds import NONE, Brains, Minds
 from game.sim.critters.teams import Team, check_memory, teams_of
 from game.sim.critters.things import ACTIONS, CRITTER, EMPTY, PLANT, POISON, POISONED, PREDATOR, ROCK
 from game.sim.critters.tick import sense, tick
-from game.sim.critters.world import ALIVE, CHANNELS, CHOSE, World
+from game.sim.critters.world import ALIVE, CHANNELS, CHOSE, REWARD, World
 from game.sim.level import WorldLevel
 from game.sim.simulation import LearnerFactory, Simulation, Summary, curve
 from game.sim.state import copy_matching, within
@@ -25,6 +25,7 @@ class WorldState(NamedTuple):
 
 
 class WorldRun(Simulation[WorldLevel]):
+    CURVES = ("alive", "mean_reward", "reward_per_starter")
     state: WorldState
 
     def __init__(self, level: WorldLevel, own_learner: LearnerFactory | None = None) -> None:
@@ -138,12 +139,14 @@ class WorldRun(Simulation[WorldLevel]):
     def summary(self) -> Summary:
         settings, critter_steps = self.level.settings, int(self.critter_steps().sum())
         critters = self.world.bodies[: settings.critter_count]
+        earned = float(critters["earned"].sum())
         summary: Summary = {
             "steps": self.steps,
             "critter_steps": critter_steps,
             "started": len(critters),
             "alive": int(np.count_nonzero(critters["alive"])),
-            "mean_reward": float(critters["earned"].sum()) / critter_steps if critter_steps else None,
+            "mean_reward": earned / critter_steps if critter_steps else None,
+            "reward_per_starter": earned / (len(critters) * self.steps) if critter_steps else None,
             "inputs": settings.touch_cells * settings.textures,
             "diverged": self.halt is not None,
         }
@@ -153,8 +156,14 @@ class WorldRun(Simulation[WorldLevel]):
             ]
         return summary
 
-    def learning_curve(self) -> tuple[Array, Array]:
-        return curve(self.world.history, self.totals(ALIVE))
+    def learning_curve(self, measure: str | None = None) -> tuple[Array, Array]:
+        history = self.world.history
+        if measure == "mean_reward":
+            steps = self.critter_steps()
+            return history.edges()[1:], self.totals(REWARD) / np.where(steps > 0, steps, np.nan)
+        if measure == "reward_per_starter":
+            return curve(history, self.totals(REWARD) / max(1, self.level.settings.critter_count))
+        return curve(history, self.totals(ALIVE))
 
     def is_consistent(self) -> bool:
         world, bodies = self.world, self.world.bodies

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from game.sim.compiled import Array, loop_for
+from game.sim.history import HIGH
 from game.sim.level import MazeLevel
 from game.sim.maze.course import NEVER, TRAIL, Course, cells_of, walk
 from game.sim.maze.hash_table import HashTable
@@ -23,6 +24,7 @@ class MazeState(NamedTuple):
 
 
 class MazeRun(Simulation[MazeLevel]):
+    CURVES = ("last_trial_steps",)
     state: MazeState
 
     def __init__(self, level: MazeLevel, own_learner: LearnerFactory | None = None) -> None:
@@ -220,15 +222,16 @@ class MazeRun(Simulation[MazeLevel]):
             "trials": self.trials,
             "steps": self.steps,
             "last_trial_steps": int(self.score.last_length) if self.trials else None,
+            "reached": self.ended_at_goal if self.trials else None,
             "proved": self.proved,
             "table_used": None if self.own_learner else self.table.used,
             "capacity": self.table.capacity,
             "extra_probes": int(self.table.counts[0].extra_probes),
         }
 
-    def learning_curve(self) -> tuple[Array, Array]:
+    def learning_curve(self, measure: str | None = None) -> tuple[Array, Array]:
         lengths = self.state.course.lengths
-        return curve(lengths, lengths.series(0))
+        return curve(lengths, np.where(lengths.series(0, HIGH) < self.level.step_limit, lengths.series(0), np.nan))
 
     def is_consistent(self) -> bool:
         course, score, table = self.state.course, self.score, self.table
