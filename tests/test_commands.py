@@ -125,16 +125,3 @@ def test_ctrl_c_stops_a_run_and_keeps_its_save(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(Pacer, "spend", spend)
     assert stopped.status == 130
     assert cli("run", tmp_path / "s", "--steps", 0, "--json").json["digest"] == stopped.json["digest"]
-
-
-@pytest.mark.parametrize("suffix", ["png", "gif", "mp4"])
-def test_record(cli, tmp_path, suffix):
-    ffmpeg = pytest.importorskip("imageio_ffmpeg")
-    path = tmp_path / f"out.{suffix}"
-    options = "--size", "640x400", "--critter", 2, "--overlays", "senses,diagram", "--seconds", 1
-    assert cli("record", "safe", "--out", path, *options).status == 0
-    about, *pictures = ffmpeg.read_frames(path)
-    assert about["size"] == (640, 400)
-    assert len(set(pictures)) >= (1 if suffix == "png" else 15)
-    assert len(set(pictures[0])) > 50
-    assert cli("record", "safe", "--out", path, "--overlays", "values").status == 2

@@ -231,11 +231,13 @@ class App:
         self.stage.dialog = FilePicker(self.pen.area, self.pointer.pixels_per_point)
 
     def on_screenshot(self) -> None:
+        from game.render.export import write_png  # Pillow is slow to import
+
         picture = pygame.Surface(self.pen.surface.get_size(), 0, 32)
         self.stage.toast_seconds = 0
         self.draw(picture)
         with new_file(folders.user_data() / "screenshots", self.scene.session.opened.name, ".png") as path:
-            pygame.image.save(picture, path)
+            write_png(path, picture)
         self.stage.say(f"Saved a screenshot as {path}")
 
     def on_text_size(self) -> None:

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import pygame
 
-from game.errors import InputError, optional
-from game.levels.files import check_writable, replacing
+from game.errors import InputError
+from game.levels.files import check_writable
 from game.play.app import App
 from game.play.commands import overlay_names
 from game.play.maze_scene import MazeScene
 from game.play.world_scene import WorldScene
+from game.render import export
 
 FRAMES_PER_SECOND = {".png": 1, ".gif": 20, ".mp4": 30}
 FOREVER = 1e9
@@ -21,8 +21,8 @@ def check_can_record(path: Path) -> None:
     if path.suffix.lower() not in FRAMES_PER_SECOND:
         raise InputError(f"cannot record to {path}: end its name with .png, .gif or .mp4")
     check_writable(path)
-    if path.suffix.lower() != ".png":
-        optional("imageio_ffmpeg", "record")
+    if path.suffix.lower() == ".mp4":
+        export.find_ffmpeg()
 
 
 def compose(app: App, overlays: Sequence[str] | None, critter: int | None, zoom: float = 1) -> None:
@@ -37,7 +37,7 @@ def compose(app: App, overlays: Sequence[str] | None, critter: int | None, zoom:
         known = overlay_names(scene.KIND)
         if unknown := set(overlays) - {*known, "none"}:
             raise InputError(f"a {scene.KIND} has no overlay {min(unknown)!r}: use none, or some of {','.join(known)}")
-        scene.overlays = ["network"] * (critter is not None)
+        scene.overlays = [] if critter is None else ["network"]
         for name in overlays:
             if name != "none" and name not in scene.overlays:
                 scene.toggle(name)
@@ -60,23 +60,9 @@ def frames(app: App, size: tuple[int, int], count: int, seconds_each: float) -> 
 
 def write(path: Path, size: tuple[int, int], pictures: Iterator[pygame.Surface]) -> None:
     suffix = path.suffix.lower()
-    with replacing(path) as draft:
-        if suffix == ".png":
-            pygame.image.save(next(pictures), draft)
-            return
-        # A GIF's palette is chosen from the film itself; dithering would only make flat colours crawl.
-        palette = "split[a][b];[a]palettegen=stats_mode=full[p];[b][p]paletteuse=dither=none"
-        gif: dict[str, Any] = {
-            "codec": "gif",
-            "pix_fmt_out": "pal8",
-            "quality": None,
-            "output_params": ["-vf", palette],
-        }
-        options = gif | {"macro_block_size": 1} if suffix == ".gif" else {"macro_block_size": 2, "quality": 7}
-        film = optional("imageio_ffmpeg", "record").write_frames(draft, size, fps=FRAMES_PER_SECOND[suffix], **options)
-        film.send(None)
-        try:
-            for picture in pictures:
-                film.send(pygame.image.tobytes(picture, "RGB"))
-        finally:
-            film.close()
+    if suffix == ".png":
+        export.write_png(path, next(pictures))
+    elif suffix == ".gif":
+        export.write_gif(path, size, pictures, FRAMES_PER_SECOND[suffix])
+    else:
+        export.write_mp4(path, size, pictures, FRAMES_PER_SECOND[suffix])
