@@ -2,17 +2,14 @@
 
 import io
 from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pygame
 
 from game import folders
+from game.render import fonts
 from game.render.theme import TEXT, Colour
-
-_FACES = {"regular": "NotoSans-Regular.ttf", "bold": "NotoSans-Bold.ttf", "mono": "FiraCode-Regular.ttf"}
 
 
 def css(colour: Colour) -> str:
@@ -58,17 +55,9 @@ def rounded(width: int, height: int, radius: float, colour: Colour, stroke: floa
     return vector(f'<rect x="{stroke / 2}" y="{stroke / 2}" {size} rx="{radius}" {paint}/>', width, height)
 
 
-@lru_cache(maxsize=128)
-def font(face: str, pixels: int) -> pygame.font.Font:
-    """pygame_gui's own fonts. Importing it would slow the start, and system fonts differ."""
-    pygame.font.init()
-    spec: Any = find_spec("pygame_gui")
-    return pygame.font.Font(Path(spec.origin).parent / "data" / _FACES[face], max(1, pixels))
-
-
 @lru_cache(maxsize=4096)
 def lettering(text: str, face: str, pixels: int, colour: Colour) -> pygame.Surface:
-    return font(face, pixels).render(text, True, colour)
+    return fonts.render(text, face, pixels, colour)
 
 
 def plain(text: str) -> str:
@@ -79,27 +68,29 @@ def plain(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def shortened(text: str, face: str, pixels: int, width: int) -> str:
-    size = font(face, pixels).size
-    if size(text)[0] <= width:
+    if fonts.width(text, face, pixels) <= width:
         return text
     fits, too_long = 0, len(text)
     while too_long - fits > 1:
         middle = (fits + too_long) // 2
-        fits, too_long = (middle, too_long) if size(text[:middle] + "…")[0] <= width else (fits, middle)
+        if fonts.width(text[:middle] + "…", face, pixels) <= width:
+            fits = middle
+        else:
+            too_long = middle
     return text[:fits].rstrip() + "…" if fits else ""
 
 
 @lru_cache(maxsize=256)
 def wrapped(text: str, face: str, pixels: int, width: int) -> tuple[str, ...]:
-    size, lines = font(face, pixels).size, []
+    lines = []
     for paragraph in text[:4000].strip().split("\n"):
         line = ""
         for word in map(plain, paragraph.split()):
-            if line and size(f"{line} {word}")[0] > width:
+            if line and fonts.width(f"{line} {word}", face, pixels) > width:
                 lines.append(line)
                 line = ""
             line = f"{line} {word}".lstrip()
-            while len(line) > 2 and size(line)[0] > width:  # a long path
+            while len(line) > 2 and fonts.width(line, face, pixels) > width:  # a long path, or Japanese
                 cut = max(1, len(shortened(line, face, pixels, width)) - 1)
                 lines.append(line[:cut])
                 line = line[cut:]
