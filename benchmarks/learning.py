@@ -32,9 +32,7 @@ def compare_learners(bench: Bench) -> None:
     for learner, steps, more in cases:
         settings = [word for setting in more for word in ("--set", setting)]
         (result,) = _sweep("safe", "--learner", learner, "--steps", steps, "--seeds", SEEDS, *settings)
-        alive = f"{result['mean'] / 16:.1%} ± {result['margin'] / 16:.1%}" + f", {result['failed']} diverged" * bool(
-            result["failed"]
-        )
+        alive = result["why_no_mean"] or f"{result['mean'] / 16:.1%} ± {result['margin'] / 16:.1%}"
         row("`safe`", f"alive at step {steps:,}", ", ".join(f"`{word}`" for word in (learner, *more)), alive)
 
     common = "hidden", "--steps", 50_000, "--measure", "mean_reward"
@@ -44,7 +42,7 @@ def compare_learners(bench: Bench) -> None:
         "exploitation_rate=1e-5,3e-5,6e-5,1e-4,3e-4,0.001,0.01",
     )
     tried = _sweep(*common, "--seeds", 4, *(word for values in grid for word in ("--vary", values)))
-    best = max((result for result in tried if result["runs"]), key=lambda result: result["mean"])
+    best = max((result for result in tried if result["mean"] is not None), key=lambda result: result["mean"])
     chosen = [f"{key}={best[key]}" for key in ("learning_rate", "discount_rate", "exploitation_rate")]
     for label, options in (
         (

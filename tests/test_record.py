@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pygame
@@ -55,6 +56,16 @@ def test_ffmpeg_failing_keeps_the_old_film(cli, tmp_path, monkeypatch, script):
     outcome = cli("record", "safe", "--out", film, *SHORT)
     assert (outcome.status, film.read_text()) == (2, "good")
     assert "ffmpeg failed" in outcome.err
+
+
+@posix
+def test_being_told_to_stop_leaves_no_draft(tmp_path):
+    with subprocess.Popen([*GAME, "record", "safe", "--out", tmp_path / "film.gif", "--seconds", "600"]) as game:
+        while not any(tmp_path.glob(".*.gif")):
+            assert game.poll() is None
+            time.sleep(0.05)
+        game.terminate()
+    assert list(tmp_path.glob("*.gif")) == []
 
 
 def test_only_an_mp4_needs_ffmpeg(cli, tmp_path, monkeypatch):

@@ -8,6 +8,7 @@ from typing import Any
 
 from game.cli import options, play
 from game.cli.progress import compiling, progress_bar
+from game.cli.signals import stop_signals
 from game.errors import InputError
 
 
@@ -34,7 +35,7 @@ def execute(args: argparse.Namespace) -> int:
     session, per_second = app.scene.session, recorder.FRAMES_PER_SECOND[args.out.suffix.lower()]
     size = args.size or DESIGN_SIZE
     count = 1 if per_second == 1 else args.seconds * per_second
-    with progress_bar() as show:
+    with stop_signals(), progress_bar() as show:
         # A still with no length given shows what `run` would have learned; a film shows the learning.
         if args.trials is not None or args.steps is not None or (count == 1 and not opened.saved_run):
             finish = Finish.after(session.run, args.trials, args.steps)

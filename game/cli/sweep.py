@@ -1,19 +1,20 @@
 """Run every combination of settings and seeds. Run it again to go on where it stopped."""
 
 import argparse
-import math
 import os
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from game.cli import INTERRUPTED, options
 from game.cli.progress import progress_bar
+from game.cli.signals import stop_signals
 from game.errors import InputError
 
 if TYPE_CHECKING:
-    from game.lab.statistics import Outcome
-
-_NOT_NUMBERS = ("digest", "status", "note", "setup", "curve")
+    from game.lab.sweeps.outcomes import Outcome
+    from game.lab.sweeps.plan import Sweep
+    from game.lab.sweeps.results import Results
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +23,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--vary", action="append", default=[], metavar="KEY=A,B,C|A..B", help="a setting's values; repeatable")
     add("--seeds", type=options.whole(1), default=1, metavar="N", help="runs of each, from --seed up (default: 1)")
     add("--out", type=Path, metavar="FILE.csv", help="write a row for each run")
-    add("--overwrite", action="store_true", help="replace other results in that file, or a plot")
+    add("--overwrite", action="store_true", help="replace another experiment's CSV or plot")
+    add("--no-run", action="store_true", help="only sum up the rows that are already in --out")
     options.add_length(parser)
     add("--measure", metavar="FIELD", help="the column to sum up (default: alive, steps or last_trial_steps)")
     add("--plot", type=Path, metavar="FILE", help="plot the outcomes to a .png, .svg or .pdf")
@@ -33,12 +35,45 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from game.lab import plots
-    from game.lab.results import Results
-    from game.lab.runs import WORLD_STEPS
-    from game.lab.statistics import outcomes
-    from game.lab.sweeps import Sweep, parse_vary, run_cases
-    from game.sim.level import MazeLevel
+    from game.cli import sweep_report
+    from game.lab.sweeps.outcomes import choose_measure, outcomes
+    from game.lab.sweeps.results import Results, sole_writer
+    from game.lab.sweeps.rows import Measures
+    from game.lab.sweeps.versions import load_version
+
+    sweep, title = _sweep_from(args)
+    measures = Measures.of(sweep)
+    measure = choose_measure(sweep, measures, args.measure)
+    if args.plot and args.curves and args.measure and args.measure not in measures.curve_columns:
+        raise InputError(f"{args.measure} has no learning curve: use {', '.join(measures.curve_columns)}")
+
+    writes_csv = args.out and not args.no_run
+    with stop_signals(), sole_writer(args.out, options.remark) if writes_csv else nullcontext():
+        results = Results(args.out, sweep, measures, load_version(sweep))
+        _read(args, results)
+        if args.no_run:
+            _check_can_sum_up(args, results)
+        elif not _run_the_rest(args, results):
+            return INTERRUPTED
+
+        found = outcomes(sweep, results.found(), measure)
+        if args.json:
+            sweep_report.print_json(sweep, found, measure)
+        else:
+            sweep_report.print_table(sweep, found, measure)
+        sweep_report.explain_problems(sweep, found)
+        has_a_good_run = any(each.problems.total() < len(each.rows) for each in found)
+        if args.plot:
+            _plot(args, title, results, found, measure)
+    return 0 if has_a_good_run else 1
+
+
+def _sweep_from(args: argparse.Namespace) -> tuple["Sweep", str]:
+    """The sweep that was asked for, checked, and its level's title."""
+    from game.lab.sweeps.checks import check
+    from game.lab.sweeps.plan import Sweep, parse_vary
+    from game.lab.sweeps.plot_file import check_can_plot
+    from game.levels.files import check_writable
 
     opened, vary = options.open_from(args), dict(map(parse_vary, args.vary))
     if opened.saved_run:
@@ -46,74 +81,102 @@ def execute(args: argparse.Namespace) -> int:
     if len(vary) < len(args.vary):
         raise InputError("a key is varied twice: list all of its values in one --vary")
     sweep = Sweep(opened.level, vary, args.seeds, args.trials, args.steps, options.own_learner_from(args), args.curves)
-    sweep.check()
-    is_maze = isinstance(opened.level, MazeLevel)
-    to_proof = args.trials is None and args.steps is None
-    measure = args.measure or ("alive" if not is_maze else "steps" if to_proof else "last_trial_steps")
-    if measure not in (measures := [name for name in sweep.columns if name not in (*sweep.keys, *_NOT_NUMBERS)]):
-        raise InputError(f"--measure {measure}: use one of {', '.join(measures)}")
+    check(sweep, options.choices_from(args).settings)
+
+    if args.no_run and not (args.out and args.out.is_file()):
+        raise InputError("--no-run sums up a CSV that exists: name it with --out")
+    if args.out and not args.no_run:
+        check_writable(args.out)
     if args.plot:
-        plots.check_can_plot(args.plot)
+        check_can_plot(args.plot)
         if args.out and args.out.resolve() == args.plot.resolve():
             raise InputError("--out and --plot name the same file: give each its own")
-        is_rerun = args.out and args.out.exists()
-        if args.plot.exists() and not (args.overwrite or is_rerun):
-            raise InputError(f"{args.plot} exists: choose another --plot, or add --overwrite")
+    return sweep, opened.title
 
-    results = Results(args.out, sweep, args.overwrite)
-    cases, total = results.missing(), len(sweep.cases())
+
+def _read(args: argparse.Namespace, results: "Results") -> None:
+    """Take in the rows so far, and make sure that nobody else's files are in the way."""
+    from game.lab.sweeps.plot_file import check_is_ours
+
+    try:
+        results.read()
+    except InputError as error:
+        if args.no_run:
+            raise InputError(f"{args.out}: {error}") from None
+        if not args.overwrite:
+            raise InputError(f"{args.out}: {error}. Choose another --out, or add --overwrite") from None
+    if args.plot and not args.overwrite:
+        check_is_ours(args.plot, results)
+
+
+def _check_can_sum_up(args: argparse.Namespace, results: "Results") -> None:
+    found, total = results.found(), len(results.cases)
+    if not found:
+        raise InputError(f"{args.out} has none of this sweep's runs")
+    versions = {row.get("version") for _, row in found}
+    if len(versions) > 1:
+        raise InputError(f"{args.out} mixes rows from different versions of the code: leave out --no-run")
+    if versions != {results.version}:
+        options.remark(f"These rows are from another version of {_code_named(results.sweep)}.")
+    if len(found) < total:
+        options.remark(f"{args.out} has only {len(found):,} of the {total:,} runs.")
+
+
+def _run_the_rest(args: argparse.Namespace, results: "Results") -> bool:
+    """False if it was interrupted."""
+    from game.lab.sweeps.cluster import cluster_workers
+    from game.lab.sweeps.workers import local_workers, run_cases
+
+    is_outdated = results.drop_other_versions()
+    cases, total = results.missing(), len(results.cases)
     if len(cases) < total:
         options.remark(f"{args.out} already has {total - len(cases):,} of the {total:,} runs.")
-    rows = run_cases(sweep, cases, args.jobs or os.cpu_count() or 1, args.scheduler)
+    if not cases:
+        return True
+
+    if args.scheduler:
+        pool = cluster_workers(args.scheduler, args.jobs, options.remark)
+    else:
+        pool = local_workers(results.sweep, args.jobs or os.cpu_count() or 1)
+    done = total - len(cases)
     try:
-        with progress_bar() as show:
-            for done, row in enumerate(rows, total - len(cases) + 1):
-                results.add(row)
-                show(done / total, f"{done:,} of {total:,} runs")
+        with pool as workers, progress_bar() as show:
+            if is_outdated:
+                options.remark(
+                    f"{args.out} has rows from another version of {_code_named(results.sweep)}, so they are run again. "
+                    f"The file as it was is now {results.keep_a_copy()}."
+                )
+            elif results.has_other_text:
+                options.remark(f"{args.out} holds more than runs. The file as it was is now {results.keep_a_copy()}.")
+            with results.adding():
+                for case, row in run_cases(results.sweep, results.version, cases, workers):
+                    results.add(case, row)
+                    done += 1
+                    show(done / total, f"{done:,} of {total:,} runs")
     except KeyboardInterrupt:
-        kept = f" {len(results.wanted()):,} runs are in {args.out}; the same command goes on from there."
-        options.remark("Stopped by Ctrl-C." + kept * bool(args.out))
-        return INTERRUPTED
+        options.remark("Stopped.")
+        return False
     finally:
-        rows.close()
-    results.tidy()
-
-    finished = results.wanted()
-    found = outcomes(finished, list(vary), measure)
-    _report(found, list(vary), measure, args.json)
-    if is_maze and to_proof and (unproved := sum(row["proved"] == "False" for row in finished)):
-        options.remark(
-            f"{unproved:,} of {total:,} runs could not prove a path, and ran 1,000 trials instead. "
-            "To compare runs of equal length, add --trials N."
-        )
-    if failures := [row for row in finished if row["status"] != "ok"]:
-        options.remark(f"{len(failures):,} of {total:,} runs did not end well. The first: {failures[0]['note']}")
-    if args.plot:
-        curve_labels = ("trial", "steps in a trial") if is_maze else ("step", "critters alive")
-        length = f"{args.trials:,} trials" if args.trials is not None else "to the proof"
-        length = f"{WORLD_STEPS if args.steps is None else args.steps:,} steps" if args.steps or not is_maze else length
-        plots.plot(
-            args.plot, f"{opened.title}, {length}", list(vary), found, curve_labels if args.curves else (measure,)
-        )
-    return 0
+        if args.out and 0 < done < total:
+            options.remark(f"{done:,} of {total:,} runs are in {args.out}; the same command goes on from there.")
+    return True
 
 
-def _report(found: list["Outcome"], keys: list[str], measure: str, as_json: bool) -> None:
-    if as_json:
-        for each in found:
-            figures = {name: None if math.isnan(x) else x for name, x in (("mean", each.mean), ("margin", each.margin))}
-            counts = {"runs": len(each.rows), "failed": each.failed, "measure": measure}
-            options.print_json(dict(zip(keys, each.values, strict=True)) | counts | figures)
-        return
-    from rich import box
-    from rich.console import Console
-    from rich.table import Column, Table
+def _code_named(sweep: "Sweep") -> str:
+    return "Critter Lab, or of a file that your learner imports" if sweep.own_learner else "Critter Lab"
 
-    def figure(value: float) -> str:
-        return "" if math.isnan(value) else f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
 
-    headings = (*keys, "runs", "diverged or failed", f"mean {measure}", "± (95%)")
-    table = Table(*(Column(heading, justify="right") for heading in headings), box=box.SIMPLE_HEAD)
-    for each in found:
-        table.add_row(*each.values, str(len(each.rows)), str(each.failed), figure(each.mean), figure(each.margin))
-    Console(markup=False, highlight=False, emoji=False).print(table)
+def _plot(args: argparse.Namespace, title: str, results: "Results", found: list["Outcome"], measure: str) -> None:
+    from game.lab.sweeps import plot_file, plots
+    from game.lab.sweeps.outcomes import with_companions
+
+    if args.curves:
+        curve_measure = args.measure or next(iter(results.measures.curve_columns))
+        if not results.has_curves(with_companions(curve_measure)):
+            raise InputError(f"{args.out} lacks the learning curves for this plot: leave out --no-run or --curves")
+        figure = plots.curve_figure(title, results.sweep, found, curve_measure, results.measures)
+    else:
+        figure = plots.outcome_figure(title, results.sweep, found, measure)
+    if not args.overwrite:
+        plot_file.check_is_ours(args.plot, results)  # another may have been made while this sweep ran
+    plot_file.save(figure, args.plot, results)

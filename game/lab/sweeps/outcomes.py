@@ -1,0 +1,118 @@
+"""A sweep's rows, summed up for each combination of settings.
+
+A combination has a mean only if every one of its runs counts. Leaving out those that went badly would flatter it.
+"""
+
+import math
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from game.errors import InputError
+from game.lab.sweeps.plan import Case, Sweep
+from game.lab.sweeps.rows import DIVERGED, OK, Measures, Row, number_in
+from game.sim.level import MazeLevel
+
+NO_ARRIVAL, GAVE_UP, NO_PROOF, NO_VALUE = "did not arrive", "gave up a trial", "found no proof", "had no value"
+# A robot that gives up takes few steps and fills few slots. Only these measures mean the same without an arrival.
+_NEED_NO_ARRIVAL = (
+    *("reached", "all_reached", "proved"),
+    *("rows", "columns", "shortest", "greedy_value", "best_value", "seconds"),
+)
+# These add up over all trials. In a run to the proof they are its cost; in any other, each cut trial flatters them.
+_TOTALS = ("steps", "trials")
+# A mean over the living rises when the worst critters die, so it never stands alone.
+_COMPANIONS = {"mean_reward": ("reward_per_starter", "alive")}
+_LABELS = {"mean_reward": "mean_reward while alive"}
+
+# Student's t for a two-sided 95% interval, by degrees of freedom; between them it is nearly straight in 1 / df.
+_FREEDOM = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 60, math.inf)
+_T_95 = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.306, 2.228, 2.131, 2.086, 2.042, 2.000, 1.960)
+
+
+class Estimate(NamedTuple):
+    mean: float
+    margin: float  # half of the 95% confidence interval; NaN with fewer than two runs
+
+
+class Outcome(NamedTuple):
+    values: tuple[str, ...]  # of the varied settings
+    rows: list[Row]
+    problems: Counter[str]  # why runs do not count, and how many
+    estimates: dict[str, Estimate]  # for the measure and its companions; NaN if there are problems
+
+    @property
+    def failed(self) -> int:
+        return sum(row["status"] != OK for row in self.rows)
+
+    @property
+    def why_no_mean(self) -> str:
+        return ", ".join(f"{count:,} of {len(self.rows):,} {problem}" for problem, count in self.problems.items())
+
+
+def choose_measure(sweep: Sweep, measures: Measures, asked: str | None) -> str:
+    if asked is None:
+        if not isinstance(sweep.level, MazeLevel):
+            return "alive"
+        return "steps" if sweep.runs_to_proof else "last_trial_steps"
+    known = [name for name in [*measures.names, "seconds"] if name not in sweep.vary]
+    if asked not in known:
+        raise InputError(f"--measure {asked}: use one of {', '.join(known)}")
+    return asked
+
+
+def with_companions(measure: str) -> list[str]:
+    return [measure, *_COMPANIONS.get(measure, ())]
+
+
+def label_of(measure: str) -> str:
+    return _LABELS.get(measure, measure)
+
+
+def any_proved(rows: list[Row]) -> bool:
+    return any(row.get("proved") == "True" for row in rows)
+
+
+def outcomes(sweep: Sweep, found: list[tuple[Case, Row]], measure: str) -> list[Outcome]:
+    groups: dict[tuple[str, ...], list[Row]] = {}
+    for case, row in found:
+        groups.setdefault(case[:-1], []).append(row)
+    # If no run could prove anything, all ran for the same number of trials, and can be compared.
+    needs_proof = sweep.runs_to_proof and measure in _TOTALS and any_proved([row for _, row in found])
+    fixed_total = "trials" if sweep.steps is None else "steps"  # the same in every run
+    needs_every_arrival = measure in _TOTALS and measure != fixed_total and not needs_proof
+    needs_arrival = isinstance(sweep.level, MazeLevel) and measure not in _NEED_NO_ARRIVAL
+
+    def problem_with(row: Row) -> str | None:
+        if row["status"] != OK:
+            return "diverged" if row["status"] == DIVERGED else "failed"
+        if needs_arrival and row.get("reached") != "True":
+            return NO_ARRIVAL
+        if needs_proof and row.get("proved") != "True":
+            return NO_PROOF
+        if needs_every_arrival and row.get("all_reached") == "False":
+            return GAVE_UP
+        return NO_VALUE if math.isnan(_value(row, measure)) else None
+
+    summed = []
+    for values, rows in groups.items():
+        problems = Counter(problem for row in rows if (problem := problem_with(row)))
+        counted = [] if problems else rows
+        estimates = {name: estimate([_value(row, name) for row in counted]) for name in with_companions(measure)}
+        summed.append(Outcome(values, rows, problems, estimates))
+    return summed
+
+
+def _value(row: Row, measure: str) -> float:
+    try:
+        return number_in(row.get(measure, ""))
+    except ValueError:
+        return math.nan
+
+
+def estimate(samples: list[float]) -> Estimate:
+    if len(samples) < 2:
+        return Estimate(samples[0] if samples else math.nan, math.nan)
+    t = np.interp(-1 / (len(samples) - 1), [-1 / freedom for freedom in _FREEDOM], _T_95)
+    return Estimate(float(np.mean(samples)), float(t * np.std(samples, ddof=1) / math.sqrt(len(samples))))

@@ -1,0 +1,125 @@
+"""Draw a sweep's outcomes, or its learning curves, as a matplotlib figure."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from game.errors import optional
+from game.lab.runs import TRIALS_WITHOUT_PROOF, WORLD_STEPS
+from game.lab.sweeps.outcomes import Outcome, any_proved, label_of, with_companions
+from game.lab.sweeps.plan import Sweep
+from game.lab.sweeps.rows import Measures, curve_in
+from game.sim.compiled import Array
+from game.sim.level import MazeLevel
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
+_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000000")
+_DASHES = ("-", "--", ":", "-.")
+_MOST_TICKS = 21
+
+
+def outcome_figure(title: str, sweep: Sweep, outcomes: list[Outcome], measure: str) -> Any:
+    """The first varied key's values are evenly spaced, in the order given. The other keys get a line each."""
+    keys, measures = list(sweep.vary), with_companions(measure)
+    across = sweep.vary[keys[0]] if keys else [""]
+    place_of = {value: place for place, value in enumerate(across)}
+    lines: dict[tuple[str, ...], list[Outcome]] = {}
+    for outcome in outcomes:
+        lines.setdefault(outcome.values[1:], []).append(outcome)
+    problems = list(dict.fromkeys(problem for outcome in outcomes for problem in outcome.problems))
+    heights = [3] * len(measures) + ([1] if problems else [])
+
+    with _figure(f"{title}, {_length(sweep, outcomes)}", heights) as (figure, panels):
+        for number, (others, line) in enumerate(lines.items()):
+            style = _style(number)
+            places = np.array([place_of[outcome.values[0]] if keys else 0 for outcome in line])
+            for panel, name in zip(panels, measures, strict=False):
+                means, margins = zip(*(outcome.estimates[name] for outcome in line), strict=True)
+                panel.errorbar(places, means, margins, marker="o", capsize=3, label=_name(keys[1:], others), **style)
+            if problems:
+                shares = [100 * outcome.problems.total() / len(outcome.rows) for outcome in line]
+                width = 0.5 / len(lines)
+                panels[-1].bar(places - 0.25 + width * (number + 0.5), shares, width, color=style["color"])
+
+        for panel, name in zip(panels, measures, strict=False):
+            panel.set_ylabel(label_of(name) + ("\nmean and 95% interval" if sweep.seeds > 1 else ""))
+            if not any(outcome.estimates[name].mean < 0 for outcome in outcomes):
+                panel.set_ylim(0, 1.05 * max(0, panel.get_ylim()[1]) or 1)
+        if problems:
+            panels[-1].set(ylim=(0, 100), ylabel="% of runs")
+            panels[-1].set_title(f"No mean where runs {' or '.join(problems)}", loc="left", fontsize="medium")
+        every = 1 + len(across) // _MOST_TICKS
+        panels[-1].set_xticks(range(0, len(across), every), across[::every])
+        panels[-1].set(xlim=(-0.5, len(across) - 0.5), xlabel=keys[0] if keys else "")
+    return figure
+
+
+def curve_figure(title: str, sweep: Sweep, outcomes: list[Outcome], measure: str, measures: Measures) -> Any:
+    names = with_companions(measure)
+    with _figure(f"{title}, {_length(sweep, outcomes)}", [3] * len(names)) as (figure, panels):
+        for panel, name in zip(panels, names, strict=True):
+            has_gaps = False
+            for number, outcome in enumerate(outcomes):
+                style = _style(number)
+                times, values = _curves_of(outcome, measures.curve_columns[name])
+                label = _name(list(sweep.vary), outcome.values)
+                if outcome.problems:
+                    label = f"{label}\n({outcome.why_no_mean})".strip()
+                means = values.mean(axis=0)  # NaN, and so a gap, wherever any run has no value
+                has_gaps |= bool(np.isnan(means).any())
+                panel.plot(times, means, marker=".", markersize=3, label=label, **style)
+                low, high = np.percentile(values, (25, 75), axis=0).reshape(2, -1)
+                panel.fill_between(times, low, high, color=style["color"], alpha=0.15, linewidth=0)
+            panel.set_ylabel(label_of(name) + ("\nmean, and middle half of runs" if sweep.seeds > 1 else ""))
+            if has_gaps:
+                cause = "a trial was cut short" if isinstance(sweep.level, MazeLevel) else "a run had no critters left"
+                panel.set_title(f"No line where {cause}", loc="right", fontsize="small")
+        panels[-1].set_xlabel("trial" if isinstance(sweep.level, MazeLevel) else "step")
+        panels[-1].set_xlim(left=0)
+    return figure
+
+
+def _curves_of(outcome: Outcome, column: str) -> tuple[Array, Array]:
+    """The times, as far as every run went, and a row of values for each run. Nothing if any run ended badly."""
+    curves = [] if outcome.failed else [curve_in(row[column]) for row in outcome.rows]
+    if not curves or any(curve.size == 0 for curve in curves):
+        return np.zeros(0), np.zeros((1, 0))
+    times = min((curve[0] for curve in curves), key=max)
+    return times, np.array([np.interp(times, *curve) for curve in curves])
+
+
+@contextmanager
+def _figure(title: str, heights: list[int]) -> Iterator[tuple[Any, list[Any]]]:
+    """A figure, and its panels from top to bottom."""
+    # A title with $ in it is still plain text.
+    with optional("matplotlib", "plot").rc_context({"text.parse_math": False}):
+        size = (8, max(5, 0.85 * sum(heights)))
+        figure = optional("matplotlib.figure", "plot").Figure(figsize=size, dpi=150, layout="constrained")
+        panels = list(figure.subplots(len(heights), sharex=True, height_ratios=heights, squeeze=False)[:, 0])
+        yield figure, panels
+        figure.suptitle(title, x=0.02, horizontalalignment="left", fontweight="bold")
+        for panel in panels:
+            panel.spines[["top", "right"]].set_visible(False)
+            panel.grid(alpha=0.25)
+        handles, labels = panels[0].get_legend_handles_labels()
+        if labels:
+            figure.legend(handles, labels, loc="outside right center", frameon=False)
+
+
+def _length(sweep: Sweep, outcomes: list[Outcome]) -> str:
+    if sweep.trials is not None:
+        return f"{sweep.trials:,} trials"
+    if not sweep.runs_to_proof:
+        return f"{WORLD_STEPS if sweep.steps is None else sweep.steps:,} steps"
+    return "to the proof" if any(any_proved(each.rows) for each in outcomes) else f"{TRIALS_WITHOUT_PROOF:,} trials"
+
+
+def _name(keys: list[str], values: tuple[str, ...]) -> str:
+    return ", ".join(f"{key} = {value}" for key, value in zip(keys, values, strict=True))
+
+
+def _style(number: int) -> dict[str, str]:
+    lap, colour = divmod(number, len(_COLOURS))
+    return {"color": _COLOURS[colour], "linestyle": _DASHES[lap % len(_DASHES)]}
