@@ -3,8 +3,11 @@
 import argparse
 import math
 import re
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from game.cli import INTERRUPTED, options
 from game.cli.progress import starting_up
@@ -13,6 +16,9 @@ from game.errors import InputError
 if TYPE_CHECKING:
     from game.levels.loading import Opened
     from game.play.app import App
+
+# Ctrl-C, `kill`, and a closed terminal on Unix and on Windows.
+QUIT_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
 
 
 def _speed(text: str) -> float:
@@ -67,30 +73,46 @@ def execute(args: argparse.Namespace) -> int:
     require_pygame_ce()
     from game.play.window import abandon, open_window, play, wait_for
 
-    app: Any = None
     try:
         with starting_up():
             opened = options.open_from(args)
             window = open_window(args.size, may_be_unseen=args.frames is not None)
             app = wait_for(window, f"Getting {opened.title} ready", lambda: create_app(args, opened, live=True))
-        report = play(window, app, args.frames)
-    except BaseException as error:
-        _rescue(app)
-        if isinstance(error, KeyboardInterrupt) and (app is None or app.stage.job):
-            abandon(INTERRUPTED)
-        raise
-    if args.json:
+    except KeyboardInterrupt:
+        abandon(INTERRUPTED)
+    with _quitting_on_signals(app) as signals:
+        try:
+            report = play(window, app, args.frames)
+        except KeyboardInterrupt:
+            signals.append(signal.SIGINT)
+        finally:
+            app.is_over = True
+            for remark in app.desk.close():
+                with suppress(OSError):  # the terminal may have gone
+                    options.remark(remark)
+    if args.json and not signals:
         options.print_json(report)
+    status = 128 + signals[0] if signals else 0
     if app.stage.job:
-        _rescue(app)
-        abandon()
-    return 0
+        abandon(status)
+    return status
 
 
-def _rescue(app: "App | None") -> None:
-    """The game is ending without having asked about edits."""
+@contextmanager
+def _quitting_on_signals(app: "App") -> Iterator[list[int]]:
+    """The game ends between two frames, when every run is whole. Gives the signals that have come."""
+    received: list[int] = []
+
+    def end_game(number: int, _frame: object) -> None:
+        received.append(number)
+        was_over, app.is_over = app.is_over, True
+        if app.scene.session.run.own_learner and not was_over:  # its frame may never end
+            raise KeyboardInterrupt
+
+    heard = [each for each in signal.Signals if each.name in QUIT_SIGNALS and signal.getsignal(each) != signal.SIG_IGN]
+    earlier = {number: signal.signal(number, end_game) for number in heard}
     try:
-        for path in app.desk.rescue_edits() if app else ():
-            options.remark(f"Your edits are saved as {path}.")
-    except InputError as error:
-        options.remark(f"Your edits could not be saved: {error}")
+        yield received
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler or signal.SIG_DFL)

@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from game import folders
-from game.levels.loading import Opened, bundled
+from game.levels.loading import bundled
 
 SAVE_SUFFIX = ".critterlab"
 CAMPAIGN = (
@@ -45,9 +45,3 @@ def version_of(path: Path | None) -> tuple[int, int] | None:
             status = path.stat()
             return status.st_mtime_ns, status.st_size
     return None
-
-
-def may_overwrite(opened: Opened) -> bool:
-    """Not a bundled level, a save, or a file in some other program's format."""
-    path = opened.path
-    return bool(path and not is_bundled(path) and not opened.saved_run and (opened.toml or path.suffix == ".maze"))

@@ -13,11 +13,11 @@ from game.levels.files import new_file
 from game.levels.loading import Opened
 from game.play.browser import Browser
 from game.play.coach import Coach
-from game.play.commands import COMMANDS, MAZE, WALK, Command
+from game.play.commands import COMMANDS, MAZE, WALK, command_for
 from game.play.controls import Controls
 from game.play.desk import Desk
 from game.play.dialogs import Help, NewMaze
-from game.play.keyboard import Keyboard
+from game.play.keyboard import KeyRepeat, key_names
 from game.play.pointer import Pointer
 from game.play.profile import TEXT_SIZES, Profile
 from game.play.scene import Scene
@@ -40,7 +40,9 @@ class App:
         self.stage = Stage(threaded=live)
         self.desk = Desk(self.stage, opened, extras or Extras(), speed)
         self.coach = Coach(self.desk, self.stage, Profile()) if live else None
-        self.page, self.pointer, self.keyboard = Page(), Pointer(), Keyboard()
+        self.page, self.pointer, self.key_repeat = Page(), Pointer(), KeyRepeat()
+        if live:
+            self.desk.kept.refresh()
         self.pen = self.page.pen  # the one that drew the last frame
         self.is_over = self.wants_full_screen = False
         self._put_off: list[pygame.Event] = []
@@ -48,10 +50,6 @@ class App:
     @property
     def scene(self) -> Scene:
         return self.desk.scene
-
-    @property
-    def takes_text(self) -> bool:
-        return hasattr(self.stage.dialog, "handle")
 
     def handle(self, event: pygame.Event) -> None:
         if self.stage.job and event.type == pygame.QUIT:  # the job may be a user's endless loop
@@ -65,7 +63,9 @@ class App:
             except InputError as error:
                 self.stage.complain(error)
 
-    def _action_for(self, event: pygame.Event) -> Action | None:
+    def _action_for(self, event: pygame.Event, is_repeat: bool = False) -> Action | None:
+        if not is_repeat:
+            self.key_repeat.notice(event)
         if event.type == pygame.QUIT:
             return ("quit",)
         if event.type == pygame.DROPFILE:
@@ -75,11 +75,12 @@ class App:
             return picker(event)
         if event.type != pygame.KEYDOWN:
             return self.pointer.handle(event, self.pen, self.scene)
-        return self._obey(self.keyboard.press(event, self.scene.KIND))
-
-    def _obey(self, command: Command | None) -> Action | None:
+        commands = (command_for(name, self.scene.KIND) for name in key_names(event))
+        command = next(filter(None, commands), None)
         if not command or (self.stage.dialog and command.name not in IN_DIALOGS):
             return None
+        if command.repeats and not is_repeat:
+            self.key_repeat.start(event)
         return "key", command.name
 
     def perform(self, action: Action | None) -> None:
@@ -101,12 +102,14 @@ class App:
         while self._put_off and not self.stage.job:
             self.handle(self._put_off.pop(0))
         self.stage.toast_seconds -= seconds
-        if not self.stage.job:
-            self.perform(self._obey(self.keyboard.repeat(seconds)))
+        if not self.stage.job and (press := self.key_repeat.due(seconds)):
+            self.perform(self._action_for(press, is_repeat=True))
         if not self.stage.job:
             self.scene.update(seconds, budget)
         if self.coach and not self.stage.job:
             self.coach.update(seconds)
+            self.desk.keep_left_runs()
+            self.scene.offer = self.desk.offer()
             self.desk.watch(seconds)
 
     def draw(self, surface: pygame.Surface) -> None:
@@ -218,9 +221,9 @@ class App:
         self._toggle_dialog(Help, self.scene.KIND)
 
     def on_levels(self) -> None:
-        self._toggle_dialog(
-            Browser, "Mazes" if self.desk.kind == MAZE else "Worlds", self.coach.profile.won if self.coach else set()
-        )
+        self.desk.kept.refresh()
+        tab, won = "Mazes" if self.desk.kind == MAZE else "Worlds", self.coach.profile.won if self.coach else set()
+        self._toggle_dialog(Browser, tab, won, self.desk.kept.newest_first())
 
     def on_generate(self) -> None:
         self._toggle_dialog(NewMaze)
@@ -251,4 +254,7 @@ class App:
         self.wants_full_screen = not self.wants_full_screen
 
     def on_quit(self) -> None:
-        self.desk.once_edits_are_safe(list(self.desk.scenes), lambda: setattr(self, "is_over", True))
+        def end() -> None:
+            self.is_over = self.desk.is_done_with_edits = True
+
+        self.desk.once_edits_are_safe(list(self.desk.scenes), end)

@@ -1,5 +1,7 @@
 """The level browser."""
 
+import time
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +13,7 @@ from game.errors import InputError
 from game.levels import catalogue
 from game.levels.loading import open_level
 from game.play.dialogs import frame
+from game.play.kept_runs import KeptRun
 from game.render import theme, widgets
 from game.render.pen import Pen
 from game.render.thumbnails import thumbnail
@@ -45,13 +48,14 @@ def _preview(path: Path, size: int, _version: object) -> Preview:
 
 
 class Browser:
-    def __init__(self, shelf: str, won: set[str]) -> None:
+    def __init__(self, shelf: str, won: set[str], kept: Sequence[KeptRun] = ()) -> None:
+        self.kept = kept
         self.shelves, self.shelf, self.won, self.page = catalogue.shelves(), shelf, won, 0
         self.previews: dict[tuple[Path, int], Preview] = {}
 
     def draw(self, pen: Pen) -> None:
         inside = frame(pen, (1180, 664), "Levels")
-        tabs = [Button(name, ("shelf", name), name == self.shelf) for name in self.shelves]
+        tabs = [Button(name, ("shelf", name), name == self.shelf) for name in [*self.shelves, "Kept runs"]]
         widgets.buttons(pen, (inside.x + 84, inside.y - 28), tabs, 28, 13.5)
         others = [
             Button("New maze…", ("command", "generate"), tip="M"),
@@ -59,17 +63,22 @@ class Browser:
         ]
         widgets.buttons(pen, (inside.right - 40, inside.y - 28), others, 28, 13.5, leftwards=True)
 
-        paths, across = self.shelves[self.shelf], 3 if inside.w > 1000 else 2
+        paths: Sequence[Path | KeptRun] = self.shelves.get(self.shelf, self.kept)
+        across = 3 if inside.w > 1000 else 2
         per_page = across * int((inside.h - 30) // (CARD_HEIGHT + GAP))
         pages = max(1, -(-len(paths) // per_page))
         self.page %= pages
         width, has_loaded = (inside.w - GAP * (across - 1)) / across, False
         for place, path in enumerate(paths[self.page * per_page :][:per_page]):
+            row, column = divmod(place, across)
+            rect = FRect(inside.x + column * (width + GAP), inside.y + row * (CARD_HEIGHT + GAP), width, CARD_HEIGHT)
+            if isinstance(path, KeptRun):
+                when = time.strftime("%d %B at %H:%M", time.localtime(path.when))
+                self._draw_card(pen, rect, path, Preview(path.title, f"Left at step {path.steps:,}, on {when}."))
+                continue
             key = path, round((CARD_HEIGHT - 20) * pen.scale)
             if key not in self.previews and not has_loaded:  # one a frame keeps the window alive
                 self.previews[key], has_loaded = _preview(*key, catalogue.version_of(path)), True
-            row, column = divmod(place, across)
-            rect = FRect(inside.x + column * (width + GAP), inside.y + row * (CARD_HEIGHT + GAP), width, CARD_HEIGHT)
             self._draw_card(pen, rect, path, self.previews.get(key, Preview(path.stem, "")))
 
         y, left = inside.bottom - 8, inside.right
@@ -81,8 +90,8 @@ class Browser:
         if not paths:
             pen.text("The levels and runs that you save appear here.", inside.center, 15, theme.MUTED, "center")
 
-    def _draw_card(self, pen: Pen, rect: FRect, path: Path, preview: Preview) -> None:
-        hovered = pen.hot(rect, ("open", path))
+    def _draw_card(self, pen: Pen, rect: FRect, path: Path | KeptRun, preview: Preview) -> None:
+        hovered = pen.hot(rect, ("open" if isinstance(path, Path) else "bring_back", path))
         pen.box(rect, theme.CONTROL if hovered else theme.WELL, 10)
         picture = FRect(rect.x + 10, rect.y + 10, rect.h - 20, rect.h - 20)
         if preview.picture:
@@ -93,7 +102,7 @@ class Browser:
         pen.text(preview.title, (words.x, rect.y + 20), 15, face="bold", width=words.w - 26)
         pen.paragraph(preview.brief, words, 12.5, theme.MUTED)
         badge = rect.right - 20, rect.y + 20
-        if catalogue.progress_key(path) in self.won:
+        if isinstance(path, Path) and catalogue.progress_key(path) in self.won:
             pen.icon("tick", badge, 18, theme.GOOD)
         elif preview.has_goal:
             pen.dot(badge, 8, theme.FAINT, ring=1.5)

@@ -99,7 +99,7 @@ class Coach:
         text = f"You took {scene.steps:,} steps, and the robot's first trial {scene.record:,}. "
         text += f"The shortest path is {scene.maze.shortest:,}. "
         challenge, won = scene.session.opened.level.settings.challenge, scene.steps < scene.record
-        if won and challenge and challenge.walk and scene.session.is_fair:
+        if won and challenge and challenge.walk and not scene.session.why_goal_is_off:
             self.stage.notice = Notice("Goal reached", text + challenge.lesson, (onward(scene.session),), theme.GOOD)
             self._record_win()
         else:

@@ -36,6 +36,7 @@ SECTIONS = {
         Command("slower", ("-", "[-]"), "Slower", repeats=True),
         Command("faster", ("+", "=", "[+]"), "Faster", hint="faster", repeats=True),
         Command("reset", ("r",), "Start again", ANYWHERE),
+        Command("bring_back", ("z",), "Bring back the last run", ANYWHERE),
         Command("jump", ("j",), "Jump to the result"),
         _overlay("brief", "b", "The brief and the goal", LEARNING, ""),
     ),

@@ -7,6 +7,7 @@ from game.lab.runs import Finish
 from game.play.clock import SPEEDS
 from game.play.race_dialog import RaceDialog
 from game.play.scene import Scene
+from game.render.pen import Action
 
 
 class Controls:
@@ -69,14 +70,21 @@ class Controls:
             self.restart({})
 
     def on_edit(self) -> None:
-        self.session.end_race()
-        self.scene.editor.is_open = not self.scene.editor.is_open
+        if self.session.rival:
+            self.scene.ask_which_side(("edit",))
+        else:
+            self.scene.editor.is_open = not self.scene.editor.is_open
 
     def on_race(self) -> None:
         if self.session.rival:
-            self.session.end_race()
+            self.scene.ask_which_side(None)
         else:
             self.stage.dialog = RaceDialog(self.session, self.scene.SLIDERS)
+
+    def on_keep_side(self, side: int, then: Action | None) -> Action | None:
+        self.stage.dialog = None
+        self.session.end_race(keep_copy=side == 1)
+        return then
 
     def on_start_race(self, settings: dict[str, Any], names: tuple[str, str]) -> None:
         def work() -> None:

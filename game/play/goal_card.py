@@ -19,7 +19,7 @@ def goal_card(session: Session) -> Notice:
     if not challenge:
         if not (written := session.opened.level.settings.challenge) or written.walk:
             return Notice("About this level", brief, colour=theme.TEXT)
-        reason = "It counts only in a fresh run of the level as it is saved, changed only as it allows."
+        reason = f"{(why := session.why_goal_is_off or '')[:1].upper()}{why[1:]}."
         return Notice("The goal is off", reason, (Button("Start again", ("command", "reset")),), theme.MUTED)
     if verdict and verdict.won:
         return Notice("Goal reached", challenge.lesson, (onward(session),), theme.GOOD)

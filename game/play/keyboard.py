@@ -1,34 +1,53 @@
-"""Keys become commands."""
+"""Key presses become the names that shortcuts use, on any keyboard layout."""
+
+import string
 
 import pygame
 
-from game.play.commands import Command, command_for
-
 REPEAT_AFTER, REPEAT_EVERY = 0.35, 0.06
+LAST_LATIN = "\u024f"
+# What a US keyboard has in each place. Keyboards for other alphabets have these printed on them too.
+US_KEYS = {pygame.KSCAN_A + place: letter for place, letter in enumerate(string.ascii_lowercase)} | {
+    pygame.KSCAN_LEFTBRACKET: "[",
+    pygame.KSCAN_RIGHTBRACKET: "]",
+    pygame.KSCAN_COMMA: ",",
+    pygame.KSCAN_PERIOD: ".",
+}
 
 
-class Keyboard:
-    """It does its own repeating, since pygame's would also repeat the keys that switch things on and off."""
+def key_names(event: pygame.Event) -> list[str]:
+    """What a press may mean, the likeliest first: the symbol typed, then the key's own name."""
+    typed, name = event.unicode.lower(), pygame.key.name(event.key)
+    if not name or typed > LAST_LATIN:  # pygame has no names for the letters of other alphabets
+        name = US_KEYS.get(event.scancode, name)
+    if event.mod & (pygame.KMOD_ALT | pygame.KMOD_MODE):
+        # AltGr and Option type symbols. Windows reports AltGr as Ctrl+Alt. Alt+Tab is the desktop's.
+        return [typed] if typed != name and not typed.isalpha() else []
+    if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
+        return [f"ctrl+{name}"]
+    return [typed, name]
+
+
+class KeyRepeat:
+    """pygame's own repeating would also repeat the keys that switch things on and off."""
 
     def __init__(self) -> None:
-        self._held: tuple[int, Command] | None = None
+        self._held: pygame.Event | None = None
         self._wait = 0.0
 
-    def press(self, event: pygame.Event, where: str) -> Command | None:
-        """The symbol typed comes before the key's own name, so that + and ? work on any layout."""
-        mod, symbol = getattr(event, "mod", 0), getattr(event, "unicode", "")
-        if mod & pygame.KMOD_LALT:  # Alt+Tab is the desktop's
-            return None
-        prefix = "ctrl+" if mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and not mod & pygame.KMOD_RALT else ""
-        command = command_for(prefix + symbol.lower(), where) or command_for(prefix + pygame.key.name(event.key), where)
-        self._held, self._wait = (event.key, command) if command and command.repeats else None, REPEAT_AFTER
-        return command
+    def start(self, press: pygame.Event) -> None:
+        self._held, self._wait = press, REPEAT_AFTER
 
-    def repeat(self, seconds: float) -> Command | None:
-        if self._held and not pygame.key.get_pressed()[self._held[0]]:
+    def notice(self, event: pygame.Event) -> None:
+        """Letting go of the key, or pressing another, ends the repeating."""
+        is_let_go = event.type == pygame.KEYUP and self._held and event.scancode == self._held.scancode
+        if is_let_go or event.type in (pygame.KEYDOWN, pygame.WINDOWFOCUSLOST):
             self._held = None
+
+    def due(self, seconds: float) -> pygame.Event | None:
+        """The held key's press, each time that it is to count again."""
         self._wait -= seconds
         if not self._held or self._wait > 0:
             return None
         self._wait = REPEAT_EVERY
-        return self._held[1]
+        return self._held

@@ -10,6 +10,7 @@ from pygame import FRect, Rect, Vector2
 
 from game.play.clock import SPEEDS
 from game.play.commands import WALK
+from game.play.dialogs import Question
 from game.play.editor import Editor
 from game.play.goal_card import goal_card
 from game.play.layout import GAP, Panel, cut, stack
@@ -41,6 +42,7 @@ class Scene(ABC):
         self.views: list[View] = []  # one for each board, as last drawn
         self.board = FRect()
         self.race_names = "", ""
+        self.offer: widgets.Button | None = None  # to bring back a kept run
         self._moment: object = None
 
     @abstractmethod
@@ -132,7 +134,7 @@ class Scene(ABC):
         self.crowded_out = {panel.name for panel in panels} - {panel.name for panel, _ in placed}
         main.w -= (side + GAP) * bool(placed)
         if self.KIND != WALK:
-            placed.append((Panel("timeline", 0, 0, self._draw_timeline), cut(main, TIMELINE_HEIGHT)))
+            placed.append((Panel("timeline", 0, 0, self._draw_timeline, self.offer), cut(main, TIMELINE_HEIGHT)))
         if below := self.graph_below(main.h):
             placed.append((Panel("below", 0, 0, below[1]), cut(main, below[0])))
         self.board = main
@@ -169,8 +171,10 @@ class Scene(ABC):
                 self.editor.draw_cursor(pen, view)
             strip = FRect(port.x + 6, port.y - STRIP - 2, port.w - 12, STRIP - 4)
             if self.session.rival:
-                status = pen.text(self.status(timeline.run), strip.midright, 13, theme.MUTED, "midright")
-                room = strip.w - status.w - 12
+                keep = widgets.Button("Keep", ("keep_side", side, None), tip="End the race, and go on with this side")
+                right = widgets.buttons(pen, strip.midright, [keep], 26, 12.5, leftwards=True) - 10
+                status = pen.text(self.status(timeline.run), (right, strip.centery), 13, theme.MUTED, "midright")
+                room = status.x - strip.x - 12
                 pen.text(self.race_names[side], strip.midleft, 15, RACE_COLOURS[side], face="bold", width=room)
             elif self.editor.is_open:
                 self.editor.draw_tools(pen, strip)
@@ -181,7 +185,17 @@ class Scene(ABC):
     def _draw_timeline(self, pen: Pen, rect: FRect) -> None:
         span, snapshots = self.session.span(), self.session.timeline.snapshots
         changes = [snapshot.step for snapshot in snapshots if snapshot.pinned and span[0] < snapshot.step <= span[1]]
-        chrome.draw_timeline(pen, rect, span, self.run.steps, changes[-200:])
+        chrome.draw_timeline(pen, rect, span, self.run.steps, changes[-200:], self.offer)
+
+    def ask_which_side(self, then: Action | None) -> None:
+        left, right = self.race_names
+        text = f"Left: {left}.\nRight: {right}.\nThe other side is put by, and Z brings it back."
+        buttons = (
+            widgets.Button("Cancel", ("command", "close")),
+            widgets.Button("Keep the left", ("keep_side", 0, then)),
+            widgets.Button("Keep the right", ("keep_side", 1, then)),
+        )
+        self.stage.dialog = Question(chrome.Notice("Which side goes on?", text, buttons))
 
     def close_something(self) -> Action | None:
         """For Esc, once there is no dialog or notice left to close."""

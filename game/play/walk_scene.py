@@ -33,7 +33,6 @@ class WalkScene(Scene):
         super().__init__(behind.session, behind.stage, behind.camera, behind.editor)
         self.behind, self.maze = behind, behind.run.maze
         self.editor.is_open = False
-        self.session.end_race()
         robot = MazeRun(MazeLevel(MazeSettings(), self.maze))
         robot.advance(robot.level.step_limit, last_trial=1)
         self.record = int(robot.score.last_length)  # the classic robot's first trial

@@ -5,7 +5,7 @@ import statistics
 import sys
 from collections.abc import Callable
 from time import perf_counter, sleep
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import pygame
 
@@ -42,7 +42,7 @@ def open_window(size: tuple[int, int] | None, may_be_unseen: bool) -> pygame.Win
     window = pygame.Window("Critter Lab", size, resizable=True, allow_high_dpi=True)
     window.minimum_size = SMALLEST_WINDOW
     window.set_icon(art.sprite("robot", 64, angle=90))
-    pygame.key.stop_text_input()  # an input method would swallow the shortcuts
+    pygame.key.start_text_input()  # without it, a key press does not say what Shift or AltGr made of it
     return window
 
 
@@ -63,7 +63,7 @@ def wait_for(window: pygame.Window, label: str, work: Callable[[], "App"]) -> "A
     return ready[0]
 
 
-def abandon(status: int = 0) -> None:
+def abandon(status: int = 0) -> NoReturn:
     """Leave at once. The compiler cannot be stopped, and would crash an interpreter that shut down under it."""
     sys.stdout.flush()
     os._exit(status)
@@ -73,19 +73,20 @@ def play(window: pygame.Window, app: "App", frames: int | None) -> dict[str, Any
     """Until the player quits, or for so many frames. Returns the fields of `--json`."""
     durations: list[float] = []
     overhead, seconds, steps = 0.008, FRAME_SECONDS, 0
-    is_full_screen = takes_text = False
+    is_full_screen = False
     app.draw(window.get_surface())  # keys pressed while it was getting ready need a frame to act on
     due = perf_counter()
     while not app.is_over and len(durations) != frames:
         began = perf_counter()
         for event in pygame.event.get():
+            if event.type == pygame.TEXTEDITING and event.text.isalpha() and not app.stage.dialog:
+                pygame.key.stop_text_input()  # an input method is swallowing the shortcuts
             app.handle(event)
+        if not app.stage.dialog:
+            pygame.key.set_repeat(0)  # the file picker's text field turns it on
         if app.wants_full_screen != is_full_screen:
             is_full_screen = app.wants_full_screen
             window.set_fullscreen(desktop=True) if is_full_screen else window.set_windowed()
-        if app.takes_text != takes_text:
-            takes_text = app.takes_text
-            pygame.key.start_text_input() if takes_text else pygame.key.stop_text_input()
         session, simulating = app.scene.session, perf_counter()
         before = session.steps_taken
         # Dragging the window blocks the loop on Windows, so a long frame counts as a short one.

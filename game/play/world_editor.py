@@ -2,6 +2,7 @@
 
 from typing import Any, ClassVar
 
+from game.errors import InputError
 from game.levels.validation import with_settings
 from game.play.editor import Editor
 from game.render import theme
@@ -35,7 +36,14 @@ class WorldEditor(Editor):
         design, settings = self.session.design, self.session.run.level.settings
         fertile = parse_terrain(settings.terrain, settings.rows, settings.columns).fertile
         drawing = draw_terrain(Terrain(self.session.run.world.grid, fertile))
-        self.session.redesign(with_settings(design, {"terrain": drawing, "plants": 0, "poison": 0, "rocks": 0}))
+        drawn = {"terrain": drawing, "plants": 0, "poison": 0, "rocks": 0}
+        try:
+            edited = with_settings(design, drawn)
+            with_settings(design, self.session.tweaks() | drawn)  # which is what R would start
+        except InputError as error:
+            self.session.paint(list(self._painted_over.items()))
+            raise InputError(f"That stroke is undone, as the level could not start again: {error}") from None
+        self.session.redesign(edited)
         return design, self._painted_over
 
     def revert(self, undo: Any) -> None:

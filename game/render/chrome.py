@@ -93,7 +93,13 @@ def draw_settings(pen: Pen, rect: FRect, sliders: Sequence[Slider], controls: Se
         pen.text("These take effect at once." * bool(sliders), (foot.x, y), 12.5, theme.MUTED, width=left - foot.x - 6)
 
 
-def draw_timeline(pen: Pen, rect: FRect, span: tuple[int, int], step: int, changes: Sequence[int]) -> None:
+def draw_timeline(
+    pen: Pen, rect: FRect, span: tuple[int, int], step: int, changes: Sequence[int], offer: Button | None
+) -> None:
+    if offer:
+        width = min(pen.measure(offer.label, 12.5) + 24, rect.w * 0.4)
+        widgets.button(pen, FRect(rect.right - width, rect.y, width, rect.h), offer, 12.5)
+        rect = FRect(rect.x, rect.y, rect.w - width - 8, rect.h)
     first, length = span[0], max(1, span[1] - span[0])
     pen.box(rect, theme.CARD, 10)
     label = pen.text("Rewind", (rect.x + 16, rect.centery), 12.5, theme.MUTED)

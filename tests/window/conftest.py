@@ -1,3 +1,5 @@
+import os
+
 import pygame
 import pytest
 
@@ -6,11 +8,16 @@ from game.play.app import App
 from game.play.session import Extras
 
 
+def rewrite(path, text):
+    path.write_text(text)
+    os.utime(path, ns=(0, path.stat().st_mtime_ns + 10**9))
+
+
 class Player:
     """Plays through pygame's own event queue, and reads the words on the screen."""
 
-    def __init__(self, level, size=(1440, 900), own_learner=None, **settings):
-        choices = Choices(settings)
+    def __init__(self, level, size=(1440, 900), own_learner=None, start=None, **settings):
+        choices = Choices(settings, start)
         self.app = App(open_level(level, choices), Extras(choices, own_learner))
         self.app.stage.threaded = False
         self.resize(size)
@@ -39,7 +46,9 @@ class Player:
     def press(self, *names):
         for name in names:
             key, mod = name.removeprefix("ctrl+"), pygame.KMOD_LCTRL * name.startswith("ctrl+")
-            self.post(pygame.KEYDOWN, key=pygame.key.key_code(key), mod=mod, unicode=key * (len(key) == 1))
+            fields = {"key": pygame.key.key_code(key), "mod": mod, "unicode": key * (len(key) == 1), "scancode": 0}
+            pygame.event.post(pygame.Event(pygame.KEYDOWN, **fields))
+            self.post(pygame.KEYUP, **fields)
 
     def hover(self, point):
         self.post(pygame.MOUSEMOTION, pos=tuple(point))
@@ -72,6 +81,11 @@ class Player:
         self.frame(1)
         self.session.clock.speed, self.session.clock.paused, self.session.clock.phase = 8, True, 1
         self.frame()
+
+    def quit(self):
+        self.post(pygame.QUIT)
+        assert self.app.is_over
+        return self.app.desk.close()
 
     def cell(self, row, column):
         return self.scene.views[0].to_screen(column + 0.5, row + 0.5)

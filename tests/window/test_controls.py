@@ -99,7 +99,8 @@ def test_an_unchanged_fork_stays_identical_and_a_changed_one_does_not(play, leve
     player.slide("seek", to=0.5)
     ours, theirs = player.session.runs
     assert (ours.steps, ours.digest()) == (350, theirs.digest())
-    player.press("x", "x")
+    player.click_on("Keep")
+    player.press("x")
     player.slide("pick", "learner", to=1)
     player.click_on("Start the race")
     player.advance(100)
@@ -155,7 +156,7 @@ def test_random_keys_clicks_and_resizes_never_crash_it(play, seed, level):
         if kind < 0.45:
             key = "escape" if player.app.stage.dialog and kind < 0.3 else dice.choice(keys)
             code, mod = pygame.key.key_code(key.removeprefix("ctrl+")), pygame.KMOD_LCTRL * key.startswith("ctrl+")
-            pygame.event.post(pygame.Event(pygame.KEYDOWN, key=code, unicode="", mod=mod))
+            pygame.event.post(pygame.Event(pygame.KEYDOWN, key=code, unicode="", mod=mod, scancode=0))
         elif kind < 0.9:
             button, points = dice.choice([1, 1, 1, 1, 3]), [tuple(somewhere()) for _ in range(dice.choice([1, 1, 3]))]
             pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=points[0], button=button))

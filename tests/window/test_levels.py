@@ -1,5 +1,4 @@
 import json
-import os
 
 import numpy as np
 import pygame
@@ -11,11 +10,7 @@ from game.render.world_board import centre_of
 from game.sim.critters.things import EMPTY, PLANT, POISON, ROCK
 from tests import oracles
 from tests.helpers import CS200
-
-
-def rewrite(path, text):
-    path.write_text(text)
-    os.utime(path, ns=(0, path.stat().st_mtime_ns + 10**9))
+from tests.window.conftest import rewrite
 
 
 def test_the_browser_opens_a_level_and_a_win_is_kept(play):
@@ -158,7 +153,7 @@ def test_edits_are_never_lost_or_overwritten_unasked(play, tmp_path, data_folder
         player.click_on("Cancel")
     player.press("ctrl+s")
     player.click_on("Cancel")
-    rewrite(path, CS200.decode() + "\n")
+    rewrite(path, CS200.decode().replace("|*|   ", "|*| | "))
     player.frame(1)
     player.click_on("Cancel")
     assert (player.app.is_over, player.run.maze.shortest, open_level(path).level.maze.shortest) == (False, 10, 8)
@@ -177,7 +172,7 @@ def test_only_a_file_that_is_as_it_was_read_can_be_overwritten(play, tmp_path, d
     player.click_on("Overwrite")
     assert open_level(path).level.maze.shortest == 10
     player.press("ctrl+z")
-    rewrite(path, newer := "Newer work\n" + path.read_text())
+    rewrite(path, newer := path.read_text().replace("|*|   ", "|*| | "))
     player.press("ctrl+s")
     assert path.read_text() == newer
     assert open_level(data_folder / "levels/mine-1.maze").level.maze.shortest == 8
@@ -189,22 +184,23 @@ def test_a_file_changed_while_the_game_asks_is_not_overwritten(play, tmp_path, d
     player.press("e")
     player.click(player.cell(1, 1.45))
     player.press("ctrl+s")
-    rewrite(path, newer := "Newer work\n" + path.read_text())
+    rewrite(path, newer := path.read_text().replace("|*|   ", "|*| | "))
     player.click_on("Overwrite")
     assert path.read_text() == newer
     assert open_level(data_folder / "levels/mine-1.maze").level.maze.shortest == 10
 
 
-def test_a_held_key_that_ends_an_impossible_stroke_leaves_the_game_open(play, monkeypatch):
+def test_a_stroke_that_leaves_no_room_for_the_critters_is_undone(play):
     player = play("safe", rows=2, columns=2, critters=4, plants=0, rocks=0, start_energy=0.01)
     player.advance(1)
     player.press("e")
-    monkeypatch.setattr(pygame.key, "get_pressed", lambda: {pygame.K_PERIOD: True})
-    player.press(".")
+    player.post(pygame.KEYDOWN, key=pygame.K_PERIOD, mod=0, unicode=".", scancode=0)  # its repeat ends the stroke
     player.hover(point := centre_of(player.scene.views[0], 0, 0))
     player.post(pygame.MOUSEBUTTONDOWN, pos=tuple(point), button=1)
+    assert player.run.world.grid[0, 0] == ROCK
     player.frame(0.5)
     assert "do not fit" in player.screen
+    assert not (player.run.world.grid.any() or player.session.has_unsaved_edits)
 
 
 def test_a_run_saved_in_the_game_resumes(play, data_folder):

@@ -1,0 +1,153 @@
+"""Put a player's edits into the level's own file, leaving all else in it byte for byte as it was.
+
+The result is read back before it is trusted. Where it is not the edited level, the file cannot hold the edits.
+"""
+
+import difflib
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import numpy as np
+import tomlkit
+from tomlkit.items import Item
+
+from game.errors import InputError
+from game.levels.files import to_text
+from game.levels.loading import Choices, read_level
+from game.levels.mazes import read_sketch
+from game.levels.redrawing import redraw_maze, redraw_terrain
+from game.levels.sketch import Grid, Line
+from game.levels.validation import fold_key
+from game.levels.writing import toml_value
+from game.sim.critters.terrain import drawn_rows
+from game.sim.level import Level, MazeLevel
+from game.sim.maze.layout import Maze
+
+BOM = "\ufeff"
+
+
+class Overwrite(NamedTuple):
+    data: bytes
+    choices: Choices  # those from the command line that no edit has replaced
+
+
+def with_edits(data: bytes, is_toml: bool, choices: Choices, before: Level, after: Level) -> Overwrite | None:
+    """`data` was read with `choices` as `before`. None if it no longer reads so, or cannot hold the edits."""
+    old, new = before.settings.model_dump(mode="json"), after.settings.model_dump(mode="json")
+    changes = {key: value for key, value in new.items() if value != old.get(key)}
+    start, goals = choices.start, choices.goals
+    if isinstance(before, MazeLevel) and isinstance(after, MazeLevel):
+        start = start if before.maze.start == after.maze.start else None
+        goals = goals if np.array_equal(before.maze.goals, after.maze.goals) else ()
+    remaining = Choices({k: v for k, v in choices.settings.items() if fold_key(k) not in changes}, start, goals)
+
+    with suppress(InputError):
+        opened = read_level(data, choices, is_toml)
+        if opened.level != before or (changes and not opened.toml):
+            return None
+        stood_alone = _reads(data, is_toml)
+        for text in _attempts(to_text(data), bool(opened.toml), before, after, remaining):
+            with suppress(InputError):
+                edited = _stored_like(data, _with_settings(text, changes) if changes else text)
+                is_right = _is_same(read_level(edited, remaining, is_toml).level, after)
+                if is_right and (_reads(edited, is_toml) or not stood_alone):
+                    return Overwrite(edited, remaining)
+    return None
+
+
+def _is_same(one: Level, other: Level) -> bool:
+    """Two drawings of terrain may be spaced differently."""
+    if isinstance(one, MazeLevel) or isinstance(other, MazeLevel):
+        return one == other
+    settings = [level.settings.model_dump(exclude={"terrain"}) for level in (one, other)]
+    return settings[0] == settings[1] and drawn_rows(one.settings.terrain) == drawn_rows(other.settings.terrain)
+
+
+def _reads(data: bytes, is_toml: bool) -> bool:
+    """Whether it is a level with no help from the command line."""
+    try:
+        read_level(data, Choices(), is_toml)
+    except InputError:
+        return False
+    return True
+
+
+def _attempts(text: str, is_toml: bool, before: Level, after: Level, choices: Choices) -> Iterator[str]:
+    """The text with its maze redrawn, the least changed first."""
+    if not (isinstance(before, MazeLevel) and isinstance(after, MazeLevel)) or before.maze == after.maze:
+        yield text
+        return
+    lines = _drawing_in(text, "maze") if is_toml else _numbered(text, 1)
+    sketch, maze = read_sketch("\n".join(line.text for line in lines)), after.maze
+    is_start_moved, are_goals_moved = before.maze.start != maze.start, not np.array_equal(before.maze.goals, maze.goals)
+    # A start or goal that the file leaves unmarked may be assumed elsewhere after the edit. It is then marked.
+    for marks_start, marks_goals in ((is_start_moved, are_goals_moved), (not choices.start, not choices.goals)):
+        file = text.split("\n")
+        starts = _start_of(maze) if marks_start else sketch.starts
+        redraw_maze(file, lines, sketch, maze, starts, maze.goals if marks_goals else sketch.goals)
+        yield "\n".join(file)
+
+
+def _start_of(maze: Maze) -> Grid:
+    starts = np.zeros_like(maze.goals)
+    starts[maze.start] = True
+    return starts
+
+
+def _numbered(text: str, first: int) -> list[Line]:
+    return [Line(number, line) for number, line in enumerate(text.split("\n"), first)]
+
+
+def _drawing_in(toml: str, key: str) -> list[Line]:
+    """The lines between a key's triple quotes; none if it is not written that way."""
+    pattern = rf"""^[ \t]*"?{key}"?[ \t]*=[ \t]*('''|\"\"\")[ \t]*\n(.*?)\1"""
+    match = re.search(pattern, toml, re.MULTILINE | re.IGNORECASE | re.DOTALL)
+    return _numbered(match[2], toml.count("\n", 0, match.start(2)) + 1) if match else []
+
+
+def _with_settings(toml: str, changes: dict[str, Any]) -> str:
+    changes, drawing = dict(changes), _drawing_in(toml, "terrain")
+    if changes.get("terrain") and any(line.text.strip() for line in drawing):
+        file = toml.split("\n")
+        redraw_terrain(file, drawing, changes.pop("terrain"))
+        toml = "\n".join(file)
+    document = tomlkit.parse(toml)
+    spellings = {fold_key(key): key for key in document}
+    for key, value in changes.items():
+        if value is not None:
+            document[spellings.get(key, key)] = toml_value(key, value)
+        elif key in spellings:
+            item = document.item(spellings[key])
+            if not isinstance(item, Item) or item.trivia.comment:
+                raise InputError(f"removing {key} would remove its comment")
+            del document[spellings[key]]
+    return tomlkit.dumps(document)
+
+
+def _stored_like(original: bytes, text: str) -> bytes:
+    """The text in the original's encoding and line ends. Lines that have not changed keep their very bytes."""
+    plain = to_text(original)
+    stored, encoding = _decoded(original, plain)
+    parts = re.split(r"(\r\r\n|\r\n|\r|\n)", stored.removeprefix(BOM))
+    usual_end = Counter(parts[1::2] or ["\n"]).most_common(1)[0][0]
+    old_lines, old_ends = parts[::2], [*parts[1::2], usual_end]
+
+    lines = text.split("\n")
+    ends = [usual_end] * len(lines)
+    for old, new, count in difflib.SequenceMatcher(None, plain.split("\n"), lines).get_matching_blocks():
+        lines[new : new + count], ends[new : new + count] = old_lines[old : old + count], old_ends[old : old + count]
+    ends[-1] = ""
+    start = BOM if stored.startswith(BOM) else ""
+    return (start + "".join(line + end for line, end in zip(lines, ends, strict=True))).encode(encoding)
+
+
+def _decoded(data: bytes, plain: str) -> tuple[str, str]:
+    """The text with nothing tidied, and the encoding in which it was read as `plain`."""
+    for encoding in ("utf-8", "cp1252", "utf-16-le", "utf-16-be"):
+        with suppress(UnicodeError, InputError):
+            if to_text((stored := data.decode(encoding)).encode()) == plain:
+                return stored, encoding
+    raise InputError("its encoding is not known")
