@@ -59,8 +59,8 @@ def _browse(bench: Bench, count: int) -> float:
         (levels / f"{seed}.maze").write_text(draw(generate(20, 20, seed)))
     script = """
 import time, pygame
-from game.play.browser import Browser
-from game.render.pen import Pen
+from game.play.shell.browser import Browser
+from game.render.toolkit.pen import Pen
 began, browser, surface = time.perf_counter(), Browser("Yours", set()), pygame.Surface((1440, 900))
 for _ in range(12): browser.draw(Pen(surface))
 print(time.perf_counter() - began)"""

@@ -8,7 +8,7 @@ from typing import Any
 
 from benchmarks.bench import GAME, ROOT, Bench, game, head, output_of, row, seconds
 from game.api import load
-from game.play.commands import MAZE, WORLD, overlay_names
+from game.play.shell.shortcuts import MAZE, WORLD, overlay_names
 
 ROUNDS = 3
 

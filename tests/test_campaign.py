@@ -2,7 +2,7 @@ import pytest
 
 from game.levels.catalogue import CAMPAIGN
 from game.levels.loading import open_level
-from game.play.sliders import stops
+from game.play.common.sliders import stops
 
 SOLUTIONS = {
     "ripples": {"step_limit": 100},

@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from game.play.commands import LEARNING, overlay_names
+from game.play.shell.shortcuts import LEARNING, overlay_names
 from tests.helpers import GAME, ROOT, read
 
 PAGES = {path.name: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}

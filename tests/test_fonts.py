@@ -5,7 +5,7 @@ import pygame
 import pytest
 
 from game.api import load
-from game.render import art, fonts, reading_order
+from game.render.toolkit import art, fonts, reading_order
 from tests.helpers import ROOT
 
 WHITE = (255, 255, 255)
@@ -79,7 +79,7 @@ def test_japanese_wraps_without_spaces():
 def test_installed_fonts_are_not_listed_until_needed():
     program = """
 import pygame
-from game.render import fonts
+from game.render.toolkit import fonts
 pygame.font.get_fonts = None
 fonts.render("α × γ − Привет…", "regular", 14, (0, 0, 0))
 """

@@ -7,7 +7,7 @@ import pygame
 import pytest
 from PIL import Image, ImageSequence
 
-from game.render import export
+from game.render.toolkit import export
 from tests.helpers import GAME
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")

@@ -15,7 +15,7 @@ from game.errors import InputError
 
 if TYPE_CHECKING:
     from game.levels.loading import Opened
-    from game.play.app import App
+    from game.play.shell.app import App
 
 # Ctrl-C, `kill`, and a closed terminal on Unix and on Windows.
 QUIT_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
@@ -59,9 +59,9 @@ def require_pygame_ce() -> None:
 
 
 def create_app(args: argparse.Namespace, opened: "Opened", live: bool) -> "App":
-    from game.play.app import App
-    from game.play.recorder import compose
-    from game.play.session import Extras
+    from game.play.common.session import Extras
+    from game.play.shell.app import App
+    from game.play.shell.recorder import compose
 
     app = App(opened, Extras(options.choices_from(args), options.own_learner_from(args), args.brains), args.speed, live)
     if not live or args.overlays or args.critter is not None or args.zoom > 1:
@@ -71,7 +71,7 @@ def create_app(args: argparse.Namespace, opened: "Opened", live: bool) -> "App":
 
 def execute(args: argparse.Namespace) -> int:
     require_pygame_ce()
-    from game.play.window import abandon, open_window, play, wait_for
+    from game.play.shell.window import abandon, open_window, play, wait_for
 
     try:
         with starting_up():

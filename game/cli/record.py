@@ -27,8 +27,8 @@ def execute(args: argparse.Namespace) -> int:
     play.require_pygame_ce()
     with compiling():
         from game.lab.runs import Finish
-        from game.play import recorder
-        from game.play.splash import DESIGN_SIZE
+        from game.play.shell import recorder
+        from game.play.shell.waiting import DESIGN_SIZE
 
         recorder.check_can_record(args.out)
         app = play.create_app(args, opened, live=False)

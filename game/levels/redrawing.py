@@ -86,9 +86,7 @@ def _redraw_blocks(
     drawing: Drawing, dialect: block_grid.Dialect, sketch: Sketch, maze: Maze, starts: Grid, goals: Grid
 ) -> None:
     """A grid has no thin walls, so it can show only cells that were walled in, or opened up, on every side."""
-    if (
-        sketch.floor is None or not dialect.start
-    ):  # a MovingAI map has no marks, and several kinds of wall
+    if sketch.floor is None or not dialect.start:  # a MovingAI map has no marks, and several kinds of wall
         return
     old = Maze.from_passages(sketch.across, sketch.down, maze.start, maze.goals)
     walls = np.where(old.exits != maze.exits, maze.solid, ~sketch.floor) & ~starts & ~goals

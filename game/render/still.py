@@ -5,10 +5,12 @@ from typing import Any
 import numpy as np
 import pygame
 
-from game.render import maze_actors, theme, world_board
-from game.render.camera import Camera
-from game.render.maze_overlays import draw_knowledge
-from game.render.pen import Pen
+from game.render.critters import board as world_board
+from game.render.maze import actors
+from game.render.maze.overlays import draw_knowledge
+from game.render.toolkit import theme
+from game.render.toolkit.camera import Camera
+from game.render.toolkit.pen import Pen
 from game.sim.maze.run import MazeRun
 
 
@@ -20,8 +22,8 @@ def still(run: Any, size: tuple[int, int], overlays: tuple[str, ...] = ("values"
     if isinstance(run, MazeRun):
         view = Camera(run.maze.columns, run.maze.rows).view(port)
         draw_knowledge(Pen(surface), view, run, list(overlays), None)
-        maze_actors.draw_flags(surface, view, run.maze, 1)
-        maze_actors.draw_robot(surface, view, run.trail(), 1, "trail" in overlays, 1)
+        actors.draw_flags(surface, view, run.maze, 1)
+        actors.draw_robot(surface, view, run.trail(), 1, "trail" in overlays, 1)
     else:
         view = world_board.world_camera(*run.world.grid.shape).view(port)
         world_board.draw_ground(surface, view, run.world, run.teams)

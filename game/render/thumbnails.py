@@ -3,9 +3,11 @@
 import numpy as np
 import pygame
 
-from game.render import maze_actors, theme, world_board
-from game.render.camera import Camera
-from game.render.maze_board import draw_board
+from game.render.critters import board as world_board
+from game.render.maze import actors
+from game.render.maze.board import draw_board
+from game.render.toolkit import theme
+from game.render.toolkit.camera import Camera
 from game.sim.critters.genesis import create_world
 from game.sim.critters.teams import teams_of
 from game.sim.level import Level, MazeLevel
@@ -17,8 +19,8 @@ def thumbnail(level: Level, size: int) -> pygame.Surface:
     if isinstance(level, MazeLevel):
         view = Camera(level.maze.columns, level.maze.rows).view(surface.get_rect().inflate(-6, -6))
         draw_board(surface, view, level.maze)
-        maze_actors.draw_flags(surface, view, level.maze, size / 130)
-        maze_actors.draw_robot(surface, view, [level.maze.start], 1, False, size / 130)
+        actors.draw_flags(surface, view, level.maze, size / 130)
+        actors.draw_robot(surface, view, [level.maze.start], 1, False, size / 130)
         return surface
     settings, teams = level.settings, teams_of(level.settings)
     world = create_world(settings, np.random.default_rng(settings.seed))

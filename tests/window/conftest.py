@@ -4,8 +4,8 @@ import pygame
 import pytest
 
 from game.levels.loading import Choices, open_level
-from game.play.app import App
-from game.play.session import Extras
+from game.play.common.session import Extras
+from game.play.shell.app import App
 
 
 def rewrite(path, text):

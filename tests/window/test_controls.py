@@ -6,8 +6,8 @@ import pytest
 
 from game.api import load
 from game.lab.own_learner import OwnLearner
-from game.play.commands import COMMANDS, LEARNING, command_for, overlay_names
-from game.play.controls import Controls
+from game.play.common.controls import Controls
+from game.play.shell.shortcuts import COMMANDS, LEARNING, command_for, overlay_names
 from tests.helpers import EVERY_LEARNER, ROOT
 
 

@@ -10,8 +10,8 @@ import pytest
 
 from game.api import load
 from game.lab.own_learner import OwnLearner
-from game.play import kept_runs
-from game.play.profile import Profile
+from game.play.campaign.profile import Profile
+from game.play.shell import kept_runs
 from tests.helpers import CS200, GAME, ROOT
 from tests.window.conftest import rewrite
 

@@ -5,8 +5,8 @@ import pygame
 import pytest
 
 from game.levels.loading import open_level
-from game.play.profile import Profile
-from game.render.world_board import centre_of
+from game.play.campaign.profile import Profile
+from game.render.critters.board import centre_of
 from game.sim.critters.things import EMPTY, PLANT, POISON, ROCK
 from tests import oracles
 from tests.helpers import CS200

@@ -7,7 +7,7 @@ import pytest
 from game.levels.loading import Choices, open_level, read_level
 from game.levels.overwriting import with_edits
 from game.levels.wall_drawing import draw
-from game.render.world_board import centre_of
+from game.render.critters.board import centre_of
 from game.sim.level import MazeLevel
 from game.sim.maze.generate import generate
 from tests.helpers import ROOT

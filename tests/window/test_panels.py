@@ -5,8 +5,8 @@ import pygame
 import pytest
 
 from game.api import load
-from game.render import theme
-from game.render.world_board import centre_of
+from game.render.critters.board import centre_of
+from game.render.toolkit import theme
 from tests import oracles
 
 

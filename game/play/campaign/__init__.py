@@ -1,0 +1,1 @@
+"""The player's progress, and tips for a first visit."""

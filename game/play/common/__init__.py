@@ -1,0 +1,1 @@
+"""What playing a maze and playing a world have in common."""

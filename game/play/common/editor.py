@@ -1,0 +1,81 @@
+"""Editing a level while it runs: tools, strokes and undo."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar
+
+from pygame import FRect, Vector2
+
+from game.play.common.session import Session
+from game.render.toolkit.camera import View
+from game.render.toolkit.pen import Pen, Point
+from game.render.toolkit.widgets import Button, buttons
+
+MOST_UNDOS = 100
+
+
+class Editor(ABC):
+    TOOLS: ClassVar[dict[str, str]]  # name: what it does
+
+    def __init__(self, session: Session) -> None:
+        self.session, self.is_open, self.tool = session, False, next(iter(self.TOOLS))
+        self.undos: list[Any] = []
+        self._last: Point | None = None
+
+    @abstractmethod
+    def begin(self, view: View, point: Point) -> None: ...
+
+    @abstractmethod
+    def apply(self, view: View, points: list[Point]) -> None: ...
+
+    @abstractmethod
+    def finish(self) -> Any:
+        """What `revert` needs to undo the stroke; None if it changed nothing."""
+
+    @abstractmethod
+    def revert(self, undo: Any) -> None: ...
+
+    @abstractmethod
+    def mark(self, pen: Pen, view: View, point: Point) -> None:
+        """Show what a click at `point` would change."""
+
+    @property
+    def is_drawing(self) -> bool:
+        return self._last is not None
+
+    def stroke(self, view: View, point: Point) -> None:
+        """The mouse skips, so the way from its last place is filled in."""
+        if self._last is None:
+            self.session.keep_edits()
+            self.begin(view, point)
+        last, self._last = Vector2(self._last or point), point
+        count = min(2000, int(last.distance_to(point) / view.cell_width * 4) + 1)
+        self.apply(view, [(x, y) for x, y in (last.lerp(point, (n + 1) / count) for n in range(count))])
+
+    def end_stroke(self) -> None:
+        if self.is_drawing:
+            self._last = None
+            if (undo := self.finish()) is not None:
+                self.undos = [*self.undos[1 - MOST_UNDOS :], undo]
+
+    def on_tool(self, tool: str) -> None:
+        self.tool = tool
+
+    def on_undo(self) -> None:
+        self.end_stroke()
+        if self.undos and not self.session.rival:
+            self.session.keep_edits()
+            self.revert(self.undos.pop())
+
+    def draw_tools(self, pen: Pen, strip: FRect) -> None:
+        tools = [Button(name, ("tool", name), name == self.tool, tip) for name, tip in self.TOOLS.items()]
+        buttons(pen, strip.midleft, tools, 26, 12.5)
+        others = [
+            Button("Undo", ("command", "undo"), tip="Ctrl+Z"),
+            Button("Save level", ("command", "save"), self.session.has_unsaved_edits, "Ctrl+S"),
+            Button("Done", ("command", "edit"), tip="E"),
+        ]
+        buttons(pen, strip.midright, others, 26, 12.5, leftwards=True)
+
+    def draw_cursor(self, pen: Pen, view: View) -> None:
+        if self.is_open and pen.mouse:
+            self.mark(pen, view, (pen.mouse[0] * pen.scale, pen.mouse[1] * pen.scale))

@@ -1,0 +1,42 @@
+"""Share a column among panels."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from pygame import FRect
+
+from game.render.toolkit.pen import Pen
+
+GAP = 12
+
+
+class Panel(NamedTuple):
+    name: str  # the overlay that shows it
+    least: float
+    grow: float  # its share of any height left over
+    draw: Callable[[Pen, FRect], object]
+    look: object = None
+    follows_run: bool = True
+
+
+def stack(column: FRect, panels: list[Panel], wishes: list[str]) -> list[tuple[Panel, FRect]]:
+    """The panels wished for, top to bottom. Where not all fit, the latest wishes win."""
+    room, chosen = column.h + GAP, set[str]()
+    for name in reversed(wishes):
+        for panel in panels:
+            if panel.name == name and (panel.least + GAP <= room or not chosen):
+                room -= panel.least + GAP
+                chosen.add(name)
+    shown = [panel for panel in panels if panel.name in chosen]
+    growth, top, placed = sum(panel.grow for panel in shown), column.y, []
+    for panel in shown:
+        height = panel.least + (room * panel.grow / growth if growth else 0)
+        placed.append((panel, FRect(column.x, top, column.w, height)))
+        top += height + GAP
+    return placed
+
+
+def cut(rect: FRect, height: float) -> FRect:
+    """Take a strip off the bottom of `rect`."""
+    rect.h -= height + GAP
+    return FRect(rect.x, rect.bottom + GAP, rect.w, height)

@@ -1,0 +1,53 @@
+"""Sliders for settings, made from the settings' own declarations."""
+
+from typing import Any
+
+from game.render.toolkit.widgets import Slider
+from game.sim.level import Level, MazeLevel
+
+LABELS = {"k": "hash k", "discount_rate": "discount", "exploitation_rate": "exploitation"}
+
+
+def stops(level: Level, original: Level, key: str) -> list[Any]:
+    """The values that a slider stops at. The level's own is always one of them."""
+    settings = level.settings
+    if key == "learner":
+        return list(settings.LEARNERS)
+    values: Any = settings.about(key).slider
+    if key == "seed":
+        values = range(20)
+    elif key == "k":
+        assert isinstance(level, MazeLevel)
+        width = level.maze.columns
+        values = {*range(1, 21), *(width * eighths // 8 or 1 for eighths in range(1, 11)), max(1, width - 1)}
+        values = values | set(range(21, min(width, 32) + 6))
+    numbers = sorted({*values, current(level, key), current(original, key)} - {None})
+    return [*numbers, None] if key == "capacity" else numbers
+
+
+def current(level: Level, key: str) -> Any:
+    if key in ("k", "step_limit"):
+        return getattr(level, key)
+    return getattr(level.settings, key) if key in ("learner", "capacity") else level.settings.value(key)
+
+
+def slider(level: Level, original: Level, key: str, action: str, value: Any = ...) -> Slider:
+    """`value` shows a choice that is not yet made."""
+    values, value = stops(level, original, key), current(level, key) if value is ... else value
+    about = level.settings.about(key)
+    meaning = level.settings.LEARNERS[value].summary if key == "learner" else about.meaning
+    return Slider(
+        label=LABELS.get(key, key.replace("_", " ")),
+        value="grows" if value is None else value if isinstance(value, str) else f"{value:,.10g}",
+        share=values.index(value) / max(1, len(values) - 1),
+        action=(action, key),
+        meaning=meaning,
+        stops=len(values),
+        restarts=not about.live,
+        changed=value != current(original, key),
+    )
+
+
+def value_at(level: Level, original: Level, key: str, share: float) -> Any:
+    values = stops(level, original, key)
+    return values[round(share * (len(values) - 1))]

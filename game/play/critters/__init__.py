@@ -1,0 +1,1 @@
+"""Playing a world: watching the critters, and painting."""

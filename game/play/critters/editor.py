@@ -1,0 +1,56 @@
+"""Paint rocks and plants."""
+
+from typing import Any, ClassVar
+
+from game.errors import InputError
+from game.levels.validation import with_settings
+from game.play.common.editor import Editor
+from game.render.critters.board import cell_at, outline_cell
+from game.render.toolkit import theme
+from game.render.toolkit.camera import View
+from game.render.toolkit.pen import Pen, Point
+from game.sim.critters.terrain import Terrain, draw_terrain, parse_terrain
+from game.sim.critters.things import EMPTY, PLANT, POISON, ROCK
+
+THINGS = {"Rock": ROCK, "Plant": PLANT, "Poison": POISON, "Erase": EMPTY}
+
+
+class WorldEditor(Editor):
+    TOOLS: ClassVar[dict[str, str]] = dict.fromkeys(THINGS, "Click or drag over the world")
+    _painted_over: dict[tuple[int, int], int]
+
+    def begin(self, view: View, point: Point) -> None:
+        self._painted_over = {}
+
+    def apply(self, view: View, points: list[Point]) -> None:
+        grid, thing = self.session.run.world.grid, THINGS[self.tool]
+        cells = {cell_at(view, grid.shape, point) for point in points}
+        if changing := [cell for cell in cells if cell and grid[cell] != thing and grid[cell] in THINGS.values()]:
+            self._painted_over = {cell: int(grid[cell]) for cell in changing} | self._painted_over
+            self.session.paint([(cell, thing) for cell in changing])
+
+    def finish(self) -> Any:
+        """The level becomes a drawing of the world as it is now, so that a reset or a save keeps it."""
+        if not self._painted_over:
+            return None
+        design, settings = self.session.design, self.session.run.level.settings
+        fertile = parse_terrain(settings.terrain, settings.rows, settings.columns).fertile
+        drawing = draw_terrain(Terrain(self.session.run.world.grid, fertile))
+        drawn = {"terrain": drawing, "plants": 0, "poison": 0, "rocks": 0}
+        try:
+            edited = with_settings(design, drawn)
+            with_settings(design, self.session.tweaks() | drawn)  # which is what R would start
+        except InputError as error:
+            self.session.paint(list(self._painted_over.items()))
+            raise InputError(f"That stroke is undone, as the level could not start again: {error}") from None
+        self.session.redesign(edited)
+        return design, self._painted_over
+
+    def revert(self, undo: Any) -> None:
+        design, painted_over = undo
+        self.session.paint(list(painted_over.items()))
+        self.session.redesign(design)
+
+    def mark(self, pen: Pen, view: View, point: Point) -> None:
+        if cell := cell_at(view, self.session.run.world.grid.shape, point):
+            outline_cell(pen.surface, view, cell, theme.TEXT, 2 * pen.scale)

@@ -1,0 +1,1 @@
+"""Playing a maze: watching the robot, editing, and walking it yourself."""

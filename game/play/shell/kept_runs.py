@@ -1,0 +1,151 @@
+"""Runs that the player has left behind, kept so that they can be brought back.
+
+Each is kept in memory for this sitting, and in a folder of its own for the next. Its `about.json` is written
+last, so two games at once never see half of one.
+"""
+
+import json
+import shutil
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from game import folders
+from game.errors import InputError
+from game.levels.catalogue import SAVE_SUFFIX
+from game.levels.files import blaming
+from game.levels.saves import save_run
+from game.levels.writing import write_text
+from game.play.common.session import LeftRun
+
+NEWEST, LONGEST = 8, 4  # so many of each are kept, so that quick tries cannot push out a long run
+MOST_BYTES = 512 * 2**20  # on the disk, and again in memory
+ABANDONED_SECONDS = 3600  # a folder that is still unfinished after this long was left by a crash
+
+
+@dataclass(eq=False)
+class KeptRun:
+    title: str
+    level: str  # its file, or "" if it had none
+    steps: int
+    seconds: float  # that it ran for
+    when: float
+    size: int
+    file: Path | None = None
+    left: LeftRun | None = None  # for one from this sitting
+
+
+class KeptRuns:
+    def __init__(self) -> None:
+        self.folder = folders.user_data() / "kept"
+        self.trouble = ""  # for the player to be told once
+        self._writer = ThreadPoolExecutor(1)
+        self._runs: list[KeptRun] = []
+        self._in_play: list[KeptRun] = []  # brought back. Their files stay until a later state replaces them
+
+    def newest_first(self) -> list[KeptRun]:
+        return sorted(self._runs, key=lambda kept: kept.when, reverse=True)
+
+    def offer(self, level: Path | None) -> KeptRun | None:
+        """The last one left in this sitting; or else this level's; or else the newest."""
+        name = _name_of(level)
+        return max(
+            self._runs,
+            key=lambda kept: (bool(kept.left), not kept.left and kept.level == name, kept.when),
+            default=None,
+        )
+
+    def refresh(self) -> None:
+        """Take in what other games have kept, and forget what they have removed."""
+        self.wait()
+        ours = [kept for kept in self._runs if kept.left]
+        known = {kept.file for kept in ours + self._in_play}
+        self._runs = ours + [kept for kept in self._stored() if kept.file not in known]
+
+    def keep(self, left: LeftRun) -> None:
+        """It is written in the background: nothing changes a run that has been left."""
+        run, opened = left.run, left.opened
+        kept = KeptRun(opened.title, _name_of(opened.path), run.steps, left.seconds, time.time(), run.size(), left=left)
+        earlier = next((each for each in self._in_play if each is left.continues), None)
+        ours = [each for each in self._runs if each.left]
+        for surplus in _surplus([*ours, kept]):
+            surplus.left = None
+        self._runs = [each for each in self._runs if each.left or (each.file and each.file.exists())] + [kept]
+        if earlier:
+            self._in_play.remove(earlier)
+        if not run.own_learner and run.is_consistent():
+            self._writer.submit(self._write, kept, left, earlier)
+
+    def take(self, kept: KeptRun) -> None:
+        """It is being played again, so it is no longer on offer."""
+        self.wait()
+        self._runs = [each for each in self._runs if each is not kept and not (kept.file and each.file == kept.file)]
+        self._in_play.append(kept)
+        kept.left = None
+
+    def wait(self) -> None:
+        """Until all that was kept is on the disk."""
+        self._writer.submit(lambda: None).result()
+
+    def _write(self, kept: KeptRun, left: LeftRun, earlier: KeptRun | None) -> None:
+        folder = None
+        try:
+            with blaming(f"cannot write in {self.folder}"):
+                self.folder.mkdir(parents=True, exist_ok=True)
+                folder = Path(tempfile.mkdtemp(prefix="run-", dir=self.folder))
+            file = folder / f"{left.opened.name}{SAVE_SUFFIX}"
+            save_run(left.run, file)
+            about = {"title": kept.title, "level": kept.level, "steps": kept.steps, "seconds": kept.seconds}
+            write_text(folder / "about.json", json.dumps(about | {"when": kept.when}))
+        except InputError as error:
+            self.trouble = f"The run is kept only until you quit: {error}"
+            if folder:
+                shutil.rmtree(folder, ignore_errors=True)
+            return
+        kept.file = file
+        _delete([earlier] if earlier else [])
+        _delete(_surplus(self._stored()))
+
+    def _stored(self) -> list[KeptRun]:
+        stored = []
+        for folder in self.folder.glob("run-*"):
+            try:
+                stored.append(_read(folder))
+            except (OSError, ValueError, TypeError, KeyError, OverflowError, RecursionError):
+                with suppress(OSError):
+                    if time.time() - folder.stat().st_mtime > ABANDONED_SECONDS:
+                        shutil.rmtree(folder)
+        return stored
+
+
+def _read(folder: Path) -> KeptRun:
+    about = json.loads((folder / "about.json").read_bytes())
+    (file,) = folder.glob(f"*{SAVE_SUFFIX}")
+    title, level, steps = str(about["title"]), str(about["level"]), int(about["steps"])
+    when = min(max(0.0, float(about["when"])), time.time())
+    return KeptRun(title, level, steps, int(about["seconds"]), when, file.stat().st_size, file)
+
+
+def _name_of(level: Path | None) -> str:
+    return str(level.resolve()) if level else ""
+
+
+def _surplus(runs: list[KeptRun]) -> list[KeptRun]:
+    """Those for which there is no room. The very newest always stays."""
+    newest = sorted(runs, key=lambda kept: kept.when, reverse=True)
+    longest = sorted(newest, key=lambda kept: (kept.seconds, kept.steps), reverse=True)
+    staying, room = newest[:1], MOST_BYTES - sum(kept.size for kept in newest[:1])
+    for kept in longest[:LONGEST] + newest[:NEWEST]:
+        if kept not in staying and kept.size <= room:
+            staying.append(kept)
+            room -= kept.size
+    return [kept for kept in runs if kept not in staying]
+
+
+def _delete(runs: list[KeptRun]) -> None:
+    for kept in runs:
+        if kept.file:
+            shutil.rmtree(kept.file.parent, ignore_errors=True)

@@ -1,0 +1,79 @@
+"""Save an edited level: over its own file if only the edits would change there, and otherwise as a copy."""
+
+import os
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+from game import folders
+from game.errors import InputError
+from game.levels import catalogue
+from game.levels.files import blaming, new_file, read_limited, replacing
+from game.levels.loading import Choices, open_level
+from game.levels.overwriting import Overwrite, with_edits
+from game.levels.validation import with_settings
+from game.levels.writing import is_bare_maze, level_text, write_text
+from game.play.common.session import Session
+from game.sim.level import Level
+
+
+def can_overwrite(session: Session) -> bool:
+    path = session.opened.path
+    return bool(path and not catalogue.is_bundled(path) and os.access(path, os.W_OK) and _edited_file(session))
+
+
+def overwrite(session: Session) -> Path:
+    """It saves a copy if the file's level has changed since `can_overwrite` was asked."""
+    path, edited = session.opened.path, _edited_file(session)
+    if not (path and edited):
+        return save_copy(session)
+    with replacing(path) as draft:
+        draft.write_bytes(edited.data)
+        shutil.copymode(path, draft)
+    _note_saved(session, path, edited.choices)
+    return path
+
+
+def save_copy(session: Session) -> Path:
+    """The level as it is on the screen, in its author's style where that can hold it."""
+    opened, level, folder = session.opened, _level_to_save(session), folders.user_data() / "levels"
+    edited = _edited_file(session)
+    if opened.path and edited and _says_it_all(edited.choices):
+        with new_file(folder, opened.name, opened.path.suffix) as path, replacing(path) as draft:
+            draft.write_bytes(edited.data)
+        _note_saved(session, path, edited.choices)
+    else:
+        with new_file(folder, opened.name, ".maze" if is_bare_maze(level) else ".toml") as path:
+            write_text(path, level_text(level, opened.toml))
+        _note_saved(session, path, Choices())
+    return path
+
+
+def _says_it_all(choices: Choices) -> bool:
+    """Whether the command line adds nothing that a file could hold. A user's own learner unsets `learner`."""
+    return not (choices.start or choices.goals) and dict(choices.settings) in ({}, {"learner": None})
+
+
+def _level_to_save(session: Session) -> Level:
+    """The sliders' values go in too, except where they are the answer to the level's own challenge."""
+    return session.design if session.design.settings.challenge else with_settings(session.design, session.tweaks())
+
+
+def _edited_file(session: Session) -> Overwrite | None:
+    opened = session.opened
+    if not opened.path or opened.saved_run or not catalogue.version_of(opened.path):
+        return None
+    try:
+        with blaming(opened.path), opened.path.open("rb") as file:
+            data = read_limited(file)
+    except InputError:
+        return None
+    is_toml = opened.path.suffix.lower() == ".toml"
+    return with_edits(data, is_toml, session.extras.choices, opened.level, _level_to_save(session))
+
+
+def _note_saved(session: Session, path: Path, choices: Choices) -> None:
+    """From now on the level is the file's."""
+    session.opened = replace(open_level(path, choices), notes=[])
+    session.design, session.extras = session.opened.level, session.extras._replace(choices=choices)
+    session.file_version = catalogue.version_of(path)

@@ -1,0 +1,115 @@
+"""The real window, and its loop of sixty frames a second."""
+
+import os
+import statistics
+import sys
+from collections.abc import Callable
+from time import perf_counter, sleep
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import pygame
+
+from game.errors import InputError
+from game.play.common.worker import Stage
+from game.play.shell.waiting import DESIGN_SIZE, draw_waiting, scale_for
+from game.render.toolkit import art
+from game.render.toolkit.pen import Pen
+
+if TYPE_CHECKING:
+    from game.play.shell.app import App
+
+FRAME_SECONDS = 1 / 61  # a little under, since a sleep may run long but never short
+LEAST_BUDGET, LONGEST_FRAME = 0.003, 0.1
+SMALLEST_WINDOW = 800, 500
+
+
+def open_window(size: tuple[int, int] | None, may_be_unseen: bool) -> pygame.Window:
+    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+    no_display = InputError("there is no display to open a window on. To learn without one: python main.py run LEVEL")
+    try:
+        pygame.display.init()  # not pygame.init(), which starts audio too
+    except pygame.error:
+        raise no_display from None
+    is_unseen = pygame.display.get_driver() in ("offscreen", "dummy", "evdev")
+    if is_unseen and not (may_be_unseen and os.environ.get("SDL_VIDEODRIVER")):
+        raise no_display
+    if pygame.display.get_driver() == "x11":
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")  # every pixel is drawn in memory anyway
+    if size is None:
+        width, height = pygame.display.get_desktop_sizes()[0]
+        zoom = max(1, min(width / 1920, height / 1080))
+        size = min(round(DESIGN_SIZE[0] * zoom), width), min(round(DESIGN_SIZE[1] * zoom), height - 80)
+    window = pygame.Window("Critter Lab", size, resizable=True, allow_high_dpi=True)
+    window.minimum_size = SMALLEST_WINDOW
+    window.set_icon(art.sprite("robot", 64, angle=90))
+    pygame.key.start_text_input()  # without it, a key press does not say what Shift or AltGr made of it
+    return window
+
+
+def wait_for(window: pygame.Window, label: str, work: Callable[[], "App"]) -> "App":
+    """Keep the window alive, and saying why, while the game gets ready."""
+    stage, ready, began = Stage(threaded=True), list["App"](), perf_counter()
+    stage.work(label, work, ready.append)
+    while stage.job:
+        if pygame.event.peek(pygame.QUIT):
+            abandon()
+        surface = window.get_surface()
+        draw_waiting(Pen(surface, scale_for(surface.get_size())), label, perf_counter() - began)
+        window.flip()
+        stage.job.done.wait(0.05)
+        stage.collect()
+    if stage.notice:
+        raise InputError(stage.notice.text)
+    return ready[0]
+
+
+def abandon(status: int = 0) -> NoReturn:
+    """Leave at once. The compiler cannot be stopped, and would crash an interpreter that shut down under it."""
+    sys.stdout.flush()
+    os._exit(status)
+
+
+def play(window: pygame.Window, app: "App", frames: int | None) -> dict[str, Any]:
+    """Until the player quits, or for so many frames. Returns the fields of `--json`."""
+    durations: list[float] = []
+    overhead, seconds, steps = 0.008, FRAME_SECONDS, 0
+    is_full_screen = False
+    app.draw(window.get_surface())  # keys pressed while it was getting ready need a frame to act on
+    due = perf_counter()
+    while not app.is_over and len(durations) != frames:
+        began = perf_counter()
+        for event in pygame.event.get():
+            if event.type == pygame.TEXTEDITING and event.text.isalpha() and not app.stage.dialog:
+                pygame.key.stop_text_input()  # an input method is swallowing the shortcuts
+            app.handle(event)
+        if not app.stage.dialog:
+            pygame.key.set_repeat(0)  # the file picker's text field turns it on
+        if app.wants_full_screen != is_full_screen:
+            is_full_screen = app.wants_full_screen
+            window.set_fullscreen(desktop=True) if is_full_screen else window.set_windowed()
+        session, simulating = app.scene.session, perf_counter()
+        before = session.steps_taken
+        # Dragging the window blocks the loop on Windows, so a long frame counts as a short one.
+        app.update(min(seconds, LONGEST_FRAME), max(LEAST_BUDGET, FRAME_SECONDS - overhead))
+        simulating, steps = perf_counter() - simulating, steps + session.steps_taken - before
+        surface = window.get_surface()
+        app.pointer.pixels_per_point = surface.get_width() / window.size[0]
+        app.draw(surface)
+        window.flip()
+
+        now = perf_counter()
+        overhead += (now - began - simulating - overhead) / 8
+        due = max(due + FRAME_SECONDS, now - FRAME_SECONDS)  # a quick frame makes up for a slow one
+        if len(durations) + 1 != frames:
+            sleep(max(0, due - now))
+        seconds = perf_counter() - began
+        if frames:
+            durations.append(seconds)
+    durations = sorted(durations) or [0]
+    return {
+        "frames": len(durations),
+        "steps": steps,
+        "seconds": round(sum(durations), 4),
+        "frame_ms_median": round(1000 * statistics.median(durations), 2),
+        "frame_ms_p99": round(1000 * durations[int(0.99 * (len(durations) - 1) + 0.5)], 2),
+    }

@@ -1,0 +1,1 @@
+"""The hex world and its critters, and their panels."""

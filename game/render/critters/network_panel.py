@@ -1,0 +1,150 @@
+"""One critter's network: what it felt, what it made of that, and what it last learned."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from pygame import FRect
+
+from game.render.critters.network_diagram import draw_diagram
+from game.render.critters.network_matrix import LABELS, changed_mark, draw_matrix
+from game.render.critters.network_parts import Network, Part
+from game.render.toolkit import theme, widgets
+from game.render.toolkit.pen import Pen
+from game.render.toolkit.widgets import Button, figure
+from game.sim.compiled import is_built_in
+from game.sim.critters import what_if
+from game.sim.critters.minds import NONE
+from game.sim.critters.run import WorldRun
+from game.sim.critters.things import ACTION_NAMES, ACTIONS, PREDATOR
+
+
+@dataclass(frozen=True)
+class Focus:
+    """Which critter is open, and how it is being looked at."""
+
+    animal: int
+    imagined: tuple[int, ...] | None = None  # textures that the player has put in place of what it feels
+    pinned: Part | None = None
+
+
+def network_of(run: WorldRun, focus: Focus) -> Network:
+    _, brains, critter = run.locate(focus.animal)
+    minds, note = brains.minds, brains.minds.notes[critter]
+    if focus.imagined is not None:
+        thought = what_if.imagined(brains, critter, np.array(focus.imagined))
+        return Network(brains.layers(critter), thought, minds.textures, None, (), None)
+    action, learned = (None if value == NONE else int(value) for value in (note.action, note.learned_action))
+    changed = np.arange(minds.learned_x.shape[1]) * minds.textures + minds.learned_x[critter]
+    thought = what_if.recorded(brains, critter)
+    if action is None:
+        thought = thought._replace(x=np.full(len(thought.x), NONE))  # it has felt nothing yet
+    return Network(brains.layers(critter), thought, minds.textures, action, changed, learned)
+
+
+def draw_network(pen: Pen, rect: FRect, run: WorldRun, focus: Focus, overlays: list[str]) -> None:
+    team, brains, critter = run.locate(focus.animal)
+    body, note, network = run.world.bodies[focus.animal], brains.minds.notes[critter], network_of(run, focus)
+    inside = widgets.card(pen, rect)
+    title = f"{'Predator' if team.kind == PREDATOR else 'Critter'} {focus.animal}"
+    title_end = pen.text(title, (inside.x, inside.y + 12), 15, face="bold").right
+    controls = [
+        Button("‹", ("command", "previous"), tip="The previous critter"),
+        Button("›", ("command", "next"), tip="The next critter"),
+        Button("diagram", ("command", "diagram"), "diagram" in overlays, "Units and connections, or the matrix"),
+        Button("×", ("command", "network"), tip="Close"),
+    ]
+    left = widgets.buttons(pen, (inside.right, inside.y + 12), controls, 24, 12.5, leftwards=True)
+    state = f"age {widgets.brief(note.age)}   energy {widgets.brief(body.energy)}"
+    state, colour = (state, theme.MUTED) if body.alive else (f"died at step {body.died_at:,}", theme.BAD)
+    pen.text(state, (title_end + 12, inside.y + 13), 12.5, colour, width=left - title_end - 16)
+
+    is_deep, is_diagram = len(network.layers) > 1, "diagram" in overlays
+    foot = 150 + 16 * (is_deep or is_diagram)
+    picture = FRect(inside.x, inside.y + 32, inside.w, inside.h - 32 - foot)
+    hovered = None
+    if network.layers:
+        hovered = (draw_diagram if is_diagram else draw_matrix)(pen, picture, network)
+    else:
+        pen.paragraph("This critter has no network. It acts at random, as a baseline.", picture, 13.5, theme.MUTED)
+    outputs = FRect(inside.x, inside.bottom - 146, inside.w, 62)
+    hovered = _outputs(pen, outputs, network, named=is_deep or is_diagram or not network.layers) or hovered
+    if hovered and hovered[:2] != ("unit", 0):
+        pen.hot(
+            FRect(picture.topleft, (inside.w, outputs.bottom - picture.y)), ("pin", hovered), network.describe(hovered)
+        )
+
+    lines = FRect(inside.x, outputs.bottom + 9, inside.w, 50)
+    if focus.imagined is not None:
+        end = widgets.buttons(
+            pen, (lines.right, lines.centery), [Button("Back to live", ("feel",), True)], 26, 12.5, True
+        )
+        story = "What if: these are the Q-values for the inputs that you set. The run is not disturbed."
+        pen.paragraph(story, FRect(lines.x, lines.y + 4, end - lines.x - 8, 40), 12.5, theme.ACCENT)
+    else:
+        _last_update(pen, lines, brains, note, network)
+    part = hovered or focus.pinned
+    if reading := part and network.describe(part):
+        pen.text(reading, (inside.x, inside.bottom - 8), 12.5, width=inside.w)
+    elif network.layers:
+        _key(pen, FRect(inside.x, inside.bottom - 16, inside.w, 16), has_marks=not (is_deep or is_diagram))
+
+
+def _outputs(pen: Pen, rect: FRect, network: Network, named: bool) -> Part | None:
+    thought, width = network.thought, (rect.w - LABELS) / ACTIONS
+    pen.text("Q = sum of lit rows" if not named else "Q", (rect.x, rect.y + 9), 12.5)
+    if thought.chances.any():
+        pen.text("chance of choosing", (rect.x, rect.y + 40), 12.5)
+    hovered = None
+    for u, (q, chance) in enumerate(zip(thought.q.tolist(), thought.chances.tolist(), strict=True)):
+        column = FRect(rect.x + LABELS + u * width, rect.y, width, rect.h)
+        colour = theme.ACCENT if u == network.action else theme.TEXT
+        if named:
+            pen.text(ACTION_NAMES[u], (column.centerx, rect.y - 8), 11, theme.MUTED, "center")
+        value = figure(q) if abs(q) < 10 else widgets.brief(q, int(abs(q) < 100))
+        pen.text(value, (column.centerx, rect.y + 9), min(12, width / 3.3), colour, "center", "mono")
+        if thought.chances.any():
+            bar = FRect(column.x + 5, rect.y + 21, width - 10, 25)
+            pen.box(bar, theme.WELL, 3)
+            filled = FRect(bar.x, bar.bottom - bar.h * chance, bar.w, bar.h * chance)
+            pen.box(filled, theme.ACCENT if u == network.action else theme.LINE, 3)
+            pen.text(f"{chance:.0%}", (column.centerx, rect.y + 55), 11, theme.MUTED, "center")
+        hovered = ("unit", len(network.activities) - 1, u) if pen.is_over(column) else hovered
+    return hovered
+
+
+def _last_update(pen: Pen, rect: FRect, brains: Any, note: Any, network: Network) -> None:
+    if network.changed_action is None or not network.layers:
+        pen.text(
+            f"It has not {'taken a step' if network.action is None else 'learned anything'} yet.",
+            (rect.x, rect.y + 12),
+            12.5,
+            theme.MUTED,
+        )
+        return
+    reward, action = figure(note.reward), ACTION_NAMES[network.changed_action]
+    if not is_built_in(brains):
+        pen.text(f"Your learner learned from a reward of {reward} for {action}.", rect.midleft, 12.5, width=rect.w)
+        return
+    target, error, minds = figure(note.target), figure(note.error), brains.minds
+    rows = [
+        (f"target = {reward} + {minds.gamma:g} × {figure(note.best)} = {target}", f"reward for {action} + γ × max Q"),
+        (f"error  = {target} − {figure(note.predicted)} = {error}", "target − its old Q"),
+        (f"change = {minds.eta:g} × {error} = {figure(note.change, 3)}", "η × error"),
+    ]
+    for number, (sums, words) in enumerate(rows):
+        y = rect.y + 7 + 17.5 * number
+        end = pen.text(sums, (rect.x, y), 12.5, theme.ACCENT, face="mono", width=rect.w).right
+        if end + pen.measure(words, 11.5) + 8 < rect.right:
+            pen.text(words, (rect.right, y), 11.5, theme.MUTED, "midright")
+        pen.hot(FRect(rect.x, y - 8, rect.w, 16), ("nothing",), words)
+
+
+def _key(pen: Pen, rect: FRect, has_marks: bool) -> None:
+    x = pen.text("weight −", rect.midleft, 11.5, theme.MUTED).right + 5
+    widgets.colour_bar(pen, FRect(x, rect.centery - 4, 56, 8), theme.WEIGHT_RAMP)
+    x = pen.text("+", (x + 61, rect.centery), 11.5, theme.MUTED).right + 14
+    if has_marks:
+        changed_mark(pen, (x, rect.centery))
+        x = pen.text("just changed", (x + 8, rect.centery), 11.5, theme.MUTED).right + 14
+    pen.text("click an input: what if?", rect.midright, 11.5, theme.MUTED, "midright", width=rect.right - x)

@@ -1,0 +1,81 @@
+"""What the network views show of one critter, and the words for each part of it."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from game.render.toolkit import theme
+from game.render.toolkit.widgets import figure
+from game.sim.critters.hexes import CELL_NAMES
+from game.sim.critters.things import ACTION_NAMES, texture_names
+from game.sim.critters.what_if import Thought
+
+# ("unit", layer, number) or ("weight", layer, from, to). The inputs are layer 0.
+Part = tuple[Any, ...]
+
+
+class Network(NamedTuple):
+    layers: list[Any]  # as Brains.layers gives them
+    thought: Thought
+    textures: int
+    action: int | None  # the one that it took
+    changed_inputs: Any  # the last update changed the weights from these inputs ...
+    changed_action: int | None  # ... that lead to this action
+
+    @property
+    def inputs(self) -> int:
+        return len(self.thought.x) * self.textures
+
+    @property
+    def lit(self) -> Any:
+        """The inputs that are 1."""
+        x = self.thought.x
+        return (np.arange(len(x)) * self.textures + x)[x >= 0]
+
+    @property
+    def activities(self) -> list[Any]:
+        inputs = np.zeros(self.inputs)
+        inputs[self.lit] = 1
+        return [layer for layer in (inputs, self.thought.hidden, self.thought.q) if layer is not None]
+
+    def colours(self, layer: int) -> Any:
+        """Orange for positive and blue for negative. The square root lets small weights show."""
+        weights = self.layers[layer]
+        share = weights / max(abs(weights).max(), 0.5)
+        return theme.shades(0.5 + np.sign(share) * abs(share) ** 0.6 / 2, theme.WEIGHT_RAMP)
+
+    def name(self, layer: int, unit: int) -> str:
+        units = self.activities
+        if layer == len(units) - 1:
+            return ACTION_NAMES[unit]
+        if unit == len(units[layer]):
+            return "bias"
+        if layer:
+            return f"hidden {unit}"
+        cell, texture = divmod(unit, self.textures)
+        return f"{CELL_NAMES[cell]}: {texture_names(self.textures)[texture]}"
+
+    def describe(self, part: Part) -> str:
+        """A part's live value, or nothing if this network has no such part."""
+        kind, layer, unit, *target = part
+        if kind == "weight":
+            if layer >= len(self.layers) or np.any(np.array([unit, *target]) >= self.layers[layer].shape):
+                return ""
+            weight = figure(self.layers[layer][unit, target[0]], 4)
+            return f"weight from {self.name(layer, unit)} to {self.name(layer + 1, target[0])} = {weight}"
+        units = self.activities
+        if layer >= len(units) or unit >= len(units[layer]):
+            return ""
+        if layer == len(units) - 1:
+            chance = f", chance {self.thought.chances[unit]:.2%}" * bool(self.thought.chances.any())
+            return f"Q({ACTION_NAMES[unit]}) = {figure(units[layer][unit], 4)}{chance}"
+        return f"{'input ' * (layer == 0)}{self.name(layer, unit)} = {figure(units[layer][unit], 4 * layer)}"
+
+    def as_text(self) -> str:
+        """Every weight, as tables."""
+        lines = []
+        for layer, weights in enumerate(self.layers):
+            lines.append(" " * 26 + "".join(f"{self.name(layer + 1, to):>11}" for to in range(weights.shape[1])))
+            for unit, row in enumerate(weights.tolist()):
+                lines.append(f"{self.name(layer, unit):<26}" + "".join(f" {weight:10.5f}" for weight in row))
+        return "\n".join(lines)

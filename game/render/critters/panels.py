@@ -1,0 +1,130 @@
+"""The world's graphs, and the roster of its critters."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from pygame import FRect
+
+from game.render.critters.board import SPRITES
+from game.render.toolkit import theme, widgets
+from game.render.toolkit.charts import Axes, Series, thinned
+from game.render.toolkit.pen import Pen
+from game.sim.critters.run import WorldRun
+from game.sim.critters.things import ACTION_NAMES, ACTIONS, CRITTER
+from game.sim.critters.world import ALIVE, CHOSE, REWARD
+
+# A name, a colour, a run, and which of its teams: None for all of its critters.
+Line = tuple[str, theme.Colour, WorldRun, int | None]
+# A critter's number, and its step, energy and total reward at times since it was chosen.
+Diary = tuple[int, Sequence[tuple[int, float, float]]]
+POINTS = 96
+
+
+def team_lines(run: WorldRun) -> list[Line]:
+    return [(team.name, theme.TEAMS[team.colour], run, t) for t, team in enumerate(run.teams)]
+
+
+def _alive(name: str, colour: theme.Colour, run: WorldRun, team: int | None) -> Series:
+    edges, totals = thinned(run.world.history.edges(), 2 * POINTS, run.totals(ALIVE, team))
+    started = run.level.settings.critter_count if team is None else run.teams[team].count
+    return Series(name, colour, edges, np.append(started, totals / np.diff(edges)))
+
+
+def _reward(name: str, colour: theme.Colour, run: WorldRun, team: int | None) -> Series:
+    edges, rewards, steps = thinned(
+        run.world.history.edges(), POINTS, run.totals(REWARD, team), run.critter_steps(team)
+    )
+    return Series(name, colour, edges[1:][steps > 0], rewards[steps > 0] / steps[steps > 0])
+
+
+def _chart(pen: Pen, rect: FRect, title: str, lines: Sequence[Series], x_range: Any, also: float = 0) -> Axes:
+    title = title if pen.measure(title, 13, "bold") <= rect.w else title.replace(" per step", "")
+    pen.text(title, (rect.x, rect.y + 8), 13, face="bold", width=rect.w + 14)
+    values = np.concatenate([[0, also], *(line.y for line in lines)])
+    axes = Axes(pen, FRect(rect.x, rect.y + 20, rect.w, rect.h - 20), x_range, (values.min(), values.max()))
+    for line in lines:
+        axes.line(line)
+    hovered = [(line, point) for line in lines if (point := axes.hovered(line)) is not None]
+    axes.read_out([f"{line.name}, step {line.x[i]:,.0f}: {widgets.figure(line.y[i])}" for line, i in hovered])
+    return axes
+
+
+def _columns(rect: FRect, count: int) -> list[FRect]:
+    width = (rect.w - 22 * (count - 1)) / count
+    return [FRect(rect.x + place * (width + 22), rect.y, width, rect.h) for place in range(count)]
+
+
+def draw_graphs(
+    pen: Pen, rect: FRect, lines: list[Line], baseline: WorldRun | None, diary: Diary | None = None
+) -> None:
+    """`baseline` is the same world with critters that act at random. `diary` is the chosen critter's."""
+    inside, span = widgets.card(pen, rect), (0, max(run.steps for _, _, run, _ in lines))
+    runs = list(dict.fromkeys(run for _, _, run, _ in lines))
+    left, middle, *right = _columns(FRect(inside.x, inside.y, inside.w, inside.h - 18), 2 + len(runs) + bool(diary))
+    alive, rewards = [_alive(*line) for line in lines], [_reward(*line) for line in lines]
+    legend = [line[:2] for line in lines]
+    if diary:
+        name, (steps, energy, earned) = f"critter {diary[0]}", np.array(diary[1]).T
+        marks = np.unique(np.searchsorted(steps, np.arange(steps[0], steps[-1], max(20, np.ptp(steps) / 24))))
+        rewards.append(Series(name, theme.GOOD, steps[marks][1:], np.diff(earned[marks]) / np.diff(steps[marks])))
+        _chart(pen, right.pop(0), f"Energy of {diary[0]}", [Series(name, theme.GOOD, steps, energy)], steps[[0, -1]])
+        legend.append((name, theme.GOOD))
+    chance = baseline.summary()["mean_reward"] if baseline else None
+    if baseline:
+        _, _, x, y, _ = _alive("random", theme.FAINT, baseline, None)
+        alive.insert(0, Series("random", theme.FAINT, x[x <= span[1]], y[x <= span[1]]))
+        legend.append(("acting at random", theme.FAINT))
+    _chart(pen, left, "Critters alive", alive, span)
+    axes = _chart(pen, middle, "Reward per step", rewards, span, chance or 0)
+    if chance is not None:
+        axes.level(chance, theme.FAINT, "", dash=3)
+    for place, run, side in zip(right, runs, (", left", ", right"), strict=False):
+        _action_mix(pen, place, run, span, "Action mix" + side * (len(runs) > 1))
+
+    x, y, actions_at = inside.x, inside.bottom - 5, inside.right - 160
+    for name, colour in legend:
+        if x + pen.measure(name, 11.5) + 20 < actions_at:
+            x = widgets.swatch(pen, (x, y), colour, name, 11.5)
+    for name, action in (("move", 0), ("turns", 2), ("rest", 6)):
+        actions_at = widgets.swatch(pen, (actions_at, y), theme.ACTIONS[action], name, 11.5) - 2
+
+
+def _action_mix(pen: Pen, rect: FRect, run: WorldRun, span: Any, title: str) -> None:
+    pen.text(f"{title}, %", (rect.x, rect.y + 8), 13, face="bold", width=rect.w)
+    axes = Axes(pen, FRect(rect.x, rect.y + 20, rect.w, rect.h - 20), span, (0, 100))
+    edges, *counts = thinned(run.world.history.edges(), POINTS / 2, *(run.totals(CHOSE + u) for u in range(ACTIONS)))
+    shares = 100 * np.array(counts) / np.maximum(1, np.sum(counts, axis=0))
+    tops = np.pad(shares.cumsum(axis=0), ((1, 0), (1, 0)))
+    for action, colour in enumerate(theme.ACTIONS):
+        axes.area(edges, tops[action], tops[action + 1], colour)
+    if (point := axes.hovered(Series("", theme.TEXT, edges[1:], shares[0]))) is not None:
+        axes.read_out([f"{name}: {share:.0f}%" for name, share in zip(ACTION_NAMES, shares[:, point], strict=True)])
+
+
+def draw_roster(pen: Pen, rect: FRect, run: WorldRun) -> None:
+    bodies, settings = run.world.bodies, run.level.settings
+    inside = widgets.card(pen, rect, "Critters", f"{np.count_nonzero(bodies['alive']):,} of {len(bodies):,} alive")
+    story = f"{settings.brief * (not settings.challenge)} Click a critter, here or in the world, to open its network."
+    top = inside.y + pen.paragraph(story, FRect(inside.topleft, (inside.w, 120)), 13.5, theme.MUTED) + 12
+    across = 4 if len(bodies) <= 24 else 6
+    width = (inside.w + 8) / across
+    height = max(52, min(width, (inside.bottom - top + 8) / max(1, -(-len(bodies) // across))))
+    room = across * int((inside.bottom - top + 8.1) / height)
+    shown = np.arange(len(bodies)) if len(bodies) <= room else np.flatnonzero(bodies["alive"])[:room]
+    for place, animal in enumerate(shown.tolist()):
+        body, (team, _, _) = bodies[animal], run.locate(animal)
+        tile = FRect(inside.x + place % across * width, top + place // across * height, width - 8, height - 8)
+        fate = f"energy {body.energy:,.0f}" if body.alive else f"died at step {body.died_at:,}"
+        hovered = pen.hot(tile, ("choose", animal), f"Number {animal} ({team.name}): {fate}")
+        pen.box(tile, theme.CONTROL if hovered else theme.WELL, 8)
+        pen.text(str(animal), (tile.x + 7, tile.y + 12), 11.5, theme.MUTED)
+        centre, size = (tile.centerx, tile.centery - 4), min(tile.size) * 0.52
+        if not body.alive:
+            pen.icon("ghost", centre, size * 0.7)
+            continue
+        pen.icon(SPRITES[team.kind], centre, size, theme.TEAMS[team.colour], 90)
+        bar = FRect(tile.x + 10, tile.bottom - 11, tile.w - 20, 4)
+        most = (settings if team.kind == CRITTER else settings.predators).max_energy
+        pen.box(bar, theme.CARD, 2)
+        pen.box(FRect(bar.topleft, (max(2, bar.w * body.energy / most), 4)), theme.GOOD, 2)

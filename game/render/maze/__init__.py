@@ -1,0 +1,1 @@
+"""The maze and its robot, and their panels."""

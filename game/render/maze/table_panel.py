@@ -1,0 +1,103 @@
+"""The robot's hash table: its slots, a search's probes, and the two things that can go wrong in it."""
+
+import math
+
+import numpy as np
+import pygame
+from pygame import FRect
+
+from game.render.maze.actors import cells_with_key
+from game.render.maze.overlays import top_prediction
+from game.render.toolkit import art, theme, widgets
+from game.render.toolkit.pen import Pen
+from game.sim.maze.layout import Cell
+from game.sim.maze.run import MazeRun
+
+SMALLEST_SLOT, LARGEST_SLOT, MARKED_SLOT = 3, 26, 7
+
+
+def draw_table(pen: Pen, rect: FRect, run: MazeRun, cell: Cell) -> int | None:
+    """It traces the search for `cell`, or for the slot under the mouse. Returns that slot's key."""
+    table, k = run.table, run.level.k
+    if run.own_learner:
+        inside = widgets.card(pen, rect, "Hash table")
+        pen.paragraph("Your own learner keeps its own memory, so there is no table to show.", inside, 13, theme.MUTED)
+        return None
+    load = f"{table.used:,} of {table.capacity:,} slots ({table.used / table.capacity:.0%})"
+    asides = f"{load}    key = {k} × row + column + 1", f"{load}    k = {k}"
+    inside = widgets.card(pen, rect, "Hash table", asides[pen.measure(asides[0], 12.5) > rect.w - 130])
+    grid = FRect(inside.x, inside.y, inside.w, inside.h - 40)
+
+    # A large table shows every so-manyth slot.
+    stride = math.ceil(table.capacity / max(1, (grid.w // SMALLEST_SLOT) * (grid.h // SMALLEST_SLOT)))
+    keys = table.keys[:-1:stride].astype(np.int64)
+    across = max(int(grid.w // LARGEST_SLOT), int(math.sqrt(len(keys) * grid.w / grid.h)))
+    while math.ceil(len(keys) / across) * grid.w / across > grid.h:
+        across += 1
+    pitch = grid.w / across
+
+    def place(slot: int) -> FRect:
+        row, column = divmod(slot // stride, across)
+        return FRect(grid.x + column * pitch, grid.y + row * pitch, pitch, pitch)
+
+    colours = theme.shades(run.slot_predictions(stride) / top_prediction(run), theme.STEPS_RAMP)
+    colours[keys == 0] = theme.WELL
+    displaced = (keys != 0) & (keys % table.capacity != np.arange(0, table.capacity, stride))
+    shared = np.isin(keys, run.level.shared_keys)
+    if pitch >= MARKED_SLOT:
+        for slot, colour in enumerate((colours // 4 * 4).tolist()):
+            box = place(slot).inflate(-pitch / 7, -pitch / 7)
+            pen.box(box, tuple(colour), pitch / 5)
+            _marks(pen, box, displaced[slot], shared[slot])
+    else:
+        colours[shared], colours[displaced] = theme.SHARED, theme.TEXT
+        pixels = np.full(math.ceil(len(keys) / across) * across, art.packed(theme.CARD))
+        pixels[: len(keys)] = art.packed(colours)
+        area = pen.pixels(FRect(grid.topleft, (grid.w, len(pixels) // across * pitch)))
+        pen.surface.blit(pygame.transform.scale(art.picture(pixels.reshape(-1, across)), area.size), area)
+
+    hovered = None
+    if pen.mouse and pen.is_over(grid):
+        shown = int((pen.mouse[1] - grid.y) / pitch) * across + int((pen.mouse[0] - grid.x) / pitch)
+        hovered = shown if shown < len(keys) else None
+    key = int(table.keys_of(*cell)) if hovered is None else int(keys[hovered])
+    if hovered is not None and not key:
+        path, story = np.array([hovered * stride]), f"Slot {hovered * stride:,} is free."
+    else:
+        path = table.probe_path(key)
+        story = _story(run, key, path)
+    for slot in path[-300:-1].tolist():
+        pen.outline(place(slot), theme.TEXT, pitch / 4, 1)
+    pen.outline(place(int(path[-1])).inflate(2, 2), theme.ACCENT, pitch / 4, 2)
+
+    pen.text(story, (inside.x, inside.bottom - 26), 12.5, width=inside.w)
+    x, y = inside.x, inside.bottom - 6
+    probes = f"collision ({widgets.brief(table.counts[0].extra_probes)} extra probes so far)"
+    for label, marks in ((probes, (True, False)), ("shared key", (False, True))):
+        pen.box(box := FRect(x, y - 6, 12, 12), theme.CONTROL_LIT, 3)
+        _marks(pen, box, *marks)
+        x = pen.text(label, (x + 17, y), 11.5, theme.MUTED).right + 14
+    if stride > 1:
+        pen.text(f"1 slot in {stride:,}", (inside.right, y), 11.5, theme.MUTED, "midright", width=inside.right - x)
+    return key if hovered is not None else None
+
+
+def _marks(pen: Pen, box: FRect, displaced: bool, shared: bool) -> None:
+    if shared:
+        pen.fill(FRect(box.x, box.bottom - box.h * 0.3, box.w, box.h * 0.3), theme.SHARED)
+    if displaced:
+        pen.dot(box.center, box.w * 0.27, theme.INK)
+        pen.dot(box.center, box.w * 0.18, theme.TEXT)
+
+
+def _story(run: MazeRun, key: int, path: np.ndarray) -> str:
+    cells = cells_with_key(run.maze, run.level.k, key)
+    owner = (
+        "cell " + str(cells[0])
+        if len(cells) == 1
+        else f"cells {' = '.join(map(str, cells[:3]))}{' …' * (len(cells) > 3)}"
+    )
+    is_held = run.table.keys[path[-1]] == key
+    where = f"slot {path[-1]:,}" if is_held else "not stored"
+    home = f"home {path[0]:,} taken, " * (len(path) > 1)
+    return f"{owner if cells else 'a wall'}: key {key:,}, {home}{where}, {len(path):,} probe{'s' * (len(path) > 1)}"

@@ -1,0 +1,86 @@
+"""Zoom and pan over a grid."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pygame import Rect
+
+from game.render.toolkit.pen import Point
+
+CRISP = 7  # from this many pixels up, a cell is a whole number of them
+CLOSEST = 1 / 3  # of the view, for one cell
+
+
+class View(NamedTuple):
+    """Where a grid lies on the screen, in pixels."""
+
+    port: tuple[int, int, int, int]
+    left: int
+    top: int
+    cell_width: float
+    cell_height: float
+
+    def to_screen(self, x: float, y: float) -> Point:
+        return self.left + x * self.cell_width, self.top + y * self.cell_height
+
+    def to_grid(self, point: Point) -> Point:
+        return (point[0] - self.left) / self.cell_width, (point[1] - self.top) / self.cell_height
+
+    def visible(self, shape: tuple[int, ...], margin: int = 0) -> tuple[slice, slice]:
+        """The rows and columns in view. Far out, only as many of them as there are pixels."""
+        port = Rect(self.port)
+        (x0, y0), (x1, y1) = self.to_grid(port.topleft), self.to_grid(port.bottomright)
+        stride = math.ceil(1 / self.cell_width - 1e-9)
+
+        def span(first: float, last: float, size: int) -> slice:
+            start = min(size - 1, max(0, math.floor(first) - margin)) // stride * stride
+            return slice(start, max(start + 1, min(size, math.ceil(last) + margin)), stride)
+
+        return span(y0, y1, shape[0]), span(x0, x1, shape[1])
+
+    def area_of(self, rows: slice, columns: slice) -> Rect:
+        left, top = map(round, self.to_screen(columns.start, rows.start))
+        right, bottom = map(round, self.to_screen(columns.stop, rows.stop))
+        return Rect(left, top, max(1, right - left), max(1, bottom - top))
+
+
+@dataclass
+class Camera:
+    width: float  # of the grid, in cells
+    height: float
+    aspect: float = 1.0  # a row's height over a column's width
+    zoom: float = 1.0  # 1 shows the whole grid
+    centre: Point = (0.0, 0.0)
+
+    def view(self, port: Rect) -> View:
+        whole = min(port.w / (self.width + 0.16), port.h / ((self.height + 0.16) * self.aspect))
+        whole = max(1e-3, min(whole, min(port.size) * CLOSEST))
+        self.zoom = max(1.0, min(self.zoom, min(port.size) * CLOSEST / whole))
+        across, down = whole * self.zoom, whole * self.zoom * self.aspect
+        if across >= CRISP:
+            across, down = int(across), int(down)
+
+        def held(centre: float, size: float, room: float) -> float:
+            reach = room / 2 - 0.08
+            return size / 2 if size <= 2 * reach else min(max(centre, reach), size - reach)
+
+        self.centre = x, y = (
+            held(self.centre[0], self.width, port.w / across),
+            held(self.centre[1], self.height, port.h / down),
+        )
+        left, top = round(port.centerx - x * across), round(port.centery - y * down)
+        return View((port.x, port.y, port.w, port.h), left, top, across, down)
+
+    def pan(self, view: View, pixels: Point) -> None:
+        self.centre = (self.centre[0] - pixels[0] / view.cell_width, self.centre[1] - pixels[1] / view.cell_height)
+
+    def zoom_at(self, view: View, point: Point, factor: float) -> None:
+        """The place under `point` stays under it."""
+        port, (x, y) = Rect(view.port), view.to_grid(point)
+        self.zoom *= factor
+        closer = self.view(port)
+        self.centre = (
+            x - (point[0] - port.centerx) / closer.cell_width,
+            y - (point[1] - port.centery) / closer.cell_height,
+        )

@@ -1,0 +1,143 @@
+"""Graphs with axes, a hover read-out, and bands that keep the spikes of merged samples."""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from pygame import FRect
+
+from game.render.toolkit import theme
+from game.render.toolkit.pen import Pen
+from game.render.toolkit.theme import Colour
+from game.render.toolkit.widgets import brief
+
+
+class Series(NamedTuple):
+    name: str
+    colour: Colour
+    x: Any
+    y: Any
+    band: tuple[Any, Any] | None = None  # the lowest and highest sample behind each point
+
+
+class Axes:
+    """Draws the grid, and then maps values onto it."""
+
+    def __init__(
+        self, pen: Pen, rect: FRect, x_range: tuple[float, float], y_range: tuple[float, float], log: bool = False
+    ) -> None:
+        self.pen, self.log = pen, log
+        self.x_range = x_range[0], max(x_range[1], x_range[0] + 10)
+        ticks = _powers(*y_range, rect.h) if log else _round_steps(*y_range, max(2, rect.h / 36))
+        self.y_range = ticks[0], ticks[-1]
+        labels = [_tick_label(tick) for tick in ticks]
+        margin = max(pen.measure(label, 11) for label in labels) + 7
+        self.plot = plot = FRect(rect.x + margin, rect.y + 6, rect.w - margin, rect.h - 24)
+        for tick, label in zip(ticks, labels, strict=True):
+            y = float(self.y(tick))
+            pen.rule((plot.x, y), (plot.right, y), theme.WELL if tick else theme.CONTROL)
+            pen.text(label, (plot.x - 6, y), 11, theme.MUTED, "midright")
+        room = plot.w / max(36, pen.measure(brief(self.x_range[1]), 11) + 14)
+        for tick in _round_steps(*self.x_range, max(2, min(room, 7)), choices=1):
+            label, x = brief(tick), float(self.x(tick))
+            if self.x_range[0] <= tick <= self.x_range[1] and x + pen.measure(label, 11) / 2 <= plot.right + 8:
+                pen.text(label, (x, plot.bottom + 12), 11, theme.MUTED, "center")
+
+    def x(self, values: Any) -> Any:
+        low, high = self.x_range
+        return self.plot.x + (np.asarray(values) - low) / (high - low) * self.plot.w
+
+    def y(self, values: Any) -> Any:
+        values, (low, high) = np.clip(values, *self.y_range), self.y_range
+        share = np.log(values / low) / math.log(high / low) if self.log else (values - low) / (high - low)
+        return self.plot.bottom - share * self.plot.h
+
+    def line(self, series: Series) -> None:
+        x, y = self.x(series.x), self.y(series.y)
+        if series.band:
+            self.area(series.x, *series.band, theme.mix(theme.CARD, series.colour, 0.42))
+        if len(x) == 1:
+            self.pen.dot((x[0], y[0]), 2.5, series.colour)
+        self.pen.curve(np.stack([x, y], axis=1), series.colour, 1.6 if len(x) < self.plot.w / 2 else 1)
+
+    def area(self, x: Any, low: Any, high: Any, colour: Colour) -> None:
+        """A column of pixels at a time: a polygon of a thousand spikes is slow to fill."""
+        if len(x) < 2:
+            return
+        scale, edges = self.pen.scale, self.x(x) * self.pen.scale
+        tops, bottoms = self.y(high) * scale, self.y(low) * scale
+        lefts = np.append(edges[0], edges[:-1]).astype(int)
+        boxes = np.stack(
+            [lefts, tops.round(), np.maximum(1, edges.astype(int) - lefts), bottoms.round() - tops.round()]
+        )
+        for box in boxes[:, boxes[3] > 0].T.astype(int).tolist():
+            self.pen.surface.fill(colour, box)
+
+    def level(self, value: float, colour: Colour, label: str, dash: float = 0, below: bool = True) -> None:
+        y = float(self.y(value))
+        self.pen.rule((self.plot.x, y), (self.plot.right, y), colour, dash)
+        if below and y >= self.plot.bottom - 15:  # no room beneath, and above it a curve is calmest at its end
+            self.pen.text(label, (self.plot.right - 5, y - 9), 11.5, colour, "midright")
+        else:
+            self.pen.text(label, (self.plot.x + 5, y + (9 if below or y < self.plot.y + 16 else -9)), 11.5, colour)
+
+    def moment(self, value: float, colour: Colour, label: str, row: int = 0) -> None:
+        x = float(self.x(value))
+        self.pen.rule((x, self.plot.y), (x, self.plot.bottom), colour, 3)
+        on_left = x + self.pen.measure(label, 11.5) + 8 > self.plot.right
+        at = x + (-5 if on_left else 5), self.plot.y + 9 + 15 * row
+        self.pen.text(label, at, 11.5, colour, "midright" if on_left else "midleft")
+
+    def hovered(self, series: Series) -> int | None:
+        """The point nearest the mouse, which gets a mark."""
+        if not len(series.x) or not self.pen.mouse or not self.pen.is_over(self.plot.inflate(10, 10)):
+            return None
+        nearest = int(np.argmin(abs(self.x(series.x) - self.pen.mouse[0])))
+        x = float(self.x(series.x[nearest]))
+        self.pen.rule((x, self.plot.y), (x, self.plot.bottom), theme.FAINT)
+        self.pen.dot((x, float(self.y(series.y[nearest]))), 3.5, theme.TEXT)
+        return nearest
+
+    def read_out(self, lines: Sequence[str]) -> None:
+        if lines:
+            self.pen.hot(self.plot.inflate(10, 10), ("nothing",), "\n".join(lines))
+
+
+def thinned(edges: Any, most: float, *totals: Any) -> tuple[Any, ...]:
+    """Merge neighbouring buckets, down to `most`. Returns the new edges, then each of the totals."""
+    starts = np.arange(0, len(edges) - 1, max(1, math.ceil((len(edges) - 1) / max(1, most))))
+    merged = (np.add.reduceat(total, starts) if len(starts) else total for total in totals)
+    return np.append(edges[starts], edges[-1]), *merged
+
+
+def _round_steps(low: float, high: float, most: float, choices: int = 3) -> list[float]:
+    """Round numbers that span the range, with as little to spare as they can."""
+    span = max(high - low, abs(high) * 1e-6) or 1.0
+    power = 10.0 ** math.floor(math.log10(span / most))
+
+    def ticks(step: float) -> list[float]:
+        first = math.floor(low / step)
+        return [n * step for n in range(first, max(first + 1, math.ceil(high / step - 1e-9)) + 1)]
+
+    sizes = (1, 2, 4, 5, 8, 10, 20) if choices > 1 else (1, 2, 5, 10, 20)
+    options = [ticks(size * power) for size in sizes if span / (size * power) <= most]
+    return min(options[:choices], key=lambda option: round((option[-1] - option[0]) / span, 1))
+
+
+def _powers(low: float, high: float, height: float) -> list[float]:
+    """For a log scale: 1, 2, 5, 10 and so on; or, with less room, only the powers of ten."""
+    most = max(2, (height - 24) // 19 + 1)
+    for sizes in ((1, 2, 5), (1, 3), (1,)):
+        ladder = [size * 10.0**power for power in range(16) for size in sizes]
+        first = max(0, bisect_right(ladder, low * 0.85) - 1)
+        last = max(first + 1, bisect_left(ladder, high))
+        if last - first < most:
+            break
+    stride = math.ceil((last - first) / (most - 1))
+    return ladder[first : last + stride : stride]
+
+
+def _tick_label(tick: float) -> str:
+    return brief(tick) if abs(tick - round(tick)) < 1e-9 or abs(tick) >= 1e4 else f"{tick:.4g}".replace("-", "−")

@@ -1,0 +1,142 @@
+"""A line of text as pixels: in the game's own fonts where they have the characters, and else in installed ones."""
+
+import unicodedata
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+import pygame
+import pygame.freetype
+
+from game.render.toolkit import reading_order
+from game.render.toolkit.theme import Colour
+
+_FACES = {"regular": "NotoSans-Regular.ttf", "bold": "NotoSans-Bold.ttf", "mono": "FiraCode-Regular.ttf"}
+# Installed fonts that suit ours are tried first, and then all the others.
+_PREFERRED = (
+    *("notosansarabic", "notosanshebrew", "notosansmath", "notosanscjkjp", "dejavusans"),  # Linux
+    *("segoeui", "segoeuisymbol", "yugothic", "microsoftyahei", "malgungothic"),  # Windows
+    *("geezapro", "hiraginosans", "pingfangsc", "applesdgothicneo", "arialunicodems"),  # macOS
+)
+# Letters of these scripts join or change places, but only if the font is told the script's ISO 15924 code.
+_SCRIPTS = {
+    "ARABIC": "Arab",
+    "BENGALI": "Beng",
+    "DEVANAGARI": "Deva",
+    "HEBREW": "Hebr",
+    "TAMIL": "Taml",
+    "TELUGU": "Telu",
+    "THAI": "Thai",
+}
+# For each face, the file of the font that draws each character seen so far.
+_font_files: dict[str, dict[str, str]] = {face: {} for face in _FACES}
+
+
+class _Run(NamedTuple):
+    """Neighbouring characters that share a font, a direction and a script."""
+
+    text: str
+    font: pygame.font.Font
+
+
+def width(text: str, face: str, pixels: int) -> int:
+    return sum(run.font.size(run.text)[0] for run in _runs(text, face, pixels))
+
+
+def render(text: str, face: str, pixels: int, colour: Colour) -> pygame.Surface:
+    own, runs = _own_font(face, pixels), _runs(text, face, pixels)
+    if all(run.font is own for run in runs):
+        return own.render(text, True, colour)
+
+    # Every run stands on our own font's baseline. Taller scripts get the same margin above as below.
+    images = [run.font.render(run.text, True, colour) for run in runs]
+    tops = [own.get_ascent() - run.font.get_ascent() for run in runs]
+    inked = [image.get_bounding_rect().move(0, top) for image, top in zip(images, tops, strict=True)]
+    height = own.size(" ")[1]
+    margin = max(max(0, -ink.top, ink.bottom - height) for ink in inked)
+    line = pygame.Surface((sum(image.width for image in images), height + 2 * margin), pygame.SRCALPHA)
+    left = 0
+    for image, top in zip(images, tops, strict=True):
+        line.blit(image, (left, top + margin))
+        left += image.width
+    return line
+
+
+def _runs(text: str, face: str, pixels: int) -> list[_Run]:
+    """From left to right."""
+    if text.isascii():
+        return [_Run(text, _own_font(face, pixels))]
+    scripts = [_SCRIPTS.get(unicodedata.name(character, "").split(" ")[0]) for character in text]
+    styles = zip(_files_for(text, face), reading_order.levels(text), scripts, strict=True)
+    runs, start = [], 0
+    for (file, level, script), group in groupby(styles):
+        end = start + len(list(group))
+        runs.append((level, _Run(text[start:end], _font(file, pixels, level % 2 == 1, script))))
+        start = end
+    return reading_order.left_to_right(runs)
+
+
+def _files_for(text: str, face: str) -> list[str]:
+    """A font file for each character."""
+    known, own = _font_files[face], _own_file(face)
+    if missing := set(text) - known.keys():
+        known.update(dict.fromkeys(missing, own))  # what no font has is drawn as a box
+        missing -= _drawable(own, missing)
+        # Listing the installed fonts can take seconds, so it waits for a character that needs one.
+        for file in _installed_files(face == "bold") if missing else ():
+            found = _drawable(file, missing)
+            known.update(dict.fromkeys(found, file))
+            missing -= found
+            if not missing:
+                break
+    files: list[str] = []
+    for character in text:
+        is_accent = unicodedata.combining(character) and len(files) > 0  # it must stay in its letter's run
+        files.append(files[-1] if is_accent else known[character])
+    return files
+
+
+def _drawable(file: str, characters: set[str]) -> set[str]:
+    """pygame.font cannot tell a missing character from the box that stands for it; pygame.freetype can."""
+    pygame.freetype.init()
+    try:
+        font = pygame.freetype.Font(file, 12)
+        return {each for each in characters if font.scalable and font.get_metrics(each)[0] is not None}
+    except (OSError, pygame.error):
+        return set()  # one damaged font must not stop the game
+
+
+@cache
+def _own_file(face: str) -> str:
+    """The fonts come with pygame_gui. Importing it would slow the start."""
+    spec = find_spec("pygame_gui")
+    assert spec is not None and spec.origin is not None
+    return str(Path(spec.origin).parent / "data" / _FACES[face])
+
+
+@cache
+def _installed_files(bold: bool) -> list[str]:
+    names = [name for name in pygame.font.get_fonts() if "lastresort" not in name]  # that one is all boxes
+    names.sort(key=lambda name: ("sans" not in name, name))
+    preferred = [name for name in _PREFERRED if name in names]
+    files = [pygame.font.match_font(name, bold) for name in preferred + names]
+    return [file for file in dict.fromkeys(files) if file]
+
+
+def _own_font(face: str, pixels: int) -> pygame.font.Font:
+    return _font(_own_file(face), pixels, False, None)
+
+
+@lru_cache(maxsize=128)
+def _font(file: str, pixels: int, right_to_left: bool, script: str | None) -> pygame.font.Font:
+    pygame.font.init()
+    # pygame.quit(), which Gymnasium's own environments call on closing, spoils every open font.
+    pygame.register_quit(_font.cache_clear)
+    font = pygame.font.Font(file, max(1, pixels))
+    if right_to_left:
+        font.set_direction(pygame.DIRECTION_RTL)
+    if script:
+        font.set_script(script)
+    return font

@@ -1,0 +1,77 @@
+"""The screen, kept between frames, so that a panel is drawn again only when what it shows has changed."""
+
+from collections.abc import Callable
+from time import perf_counter
+from typing import NamedTuple
+
+import pygame
+from pygame import FRect
+
+from game.render.toolkit.pen import Pen
+from game.render.toolkit.theme import BACKGROUND
+
+FRAME_ALLOWANCE = 0.005  # seconds of drawing, after which panels that are merely behind wait a frame
+
+
+class _Drawn(NamedTuple):
+    look: object
+    moment: object
+    pen: Pen
+    ended: float
+    took: float
+
+
+class Page:
+    def __init__(self) -> None:
+        self.surface = pygame.Surface((1, 1), 0, 32)
+        self.pen = Pen(self.surface)
+        self._drawn: dict[str, _Drawn] = {}
+        self._layout: object = None
+        self._patience = self._spent = 0.0
+
+    def begin(self, screen: Pen, layout: object, patience: float) -> None:
+        """Start a frame. A new `layout` wipes the page.
+
+        A panel that is behind the run rests for `patience` times as long as it took to draw.
+        """
+        layout = layout, screen.surface.get_size(), screen.scale
+        if layout != self._layout:
+            if self.surface.get_size() != screen.surface.get_size():
+                self.surface = pygame.Surface(screen.surface.get_size(), 0, 32)
+            self.surface.fill(BACKGROUND)
+            self._drawn, self._layout = {}, layout
+        self.pen, self._patience, self._spent = screen, patience, 0.0
+
+    def panel(
+        self,
+        name: str,
+        rect: FRect,
+        draw: Callable[[Pen, FRect], object],
+        look: object = None,
+        moment: object = None,
+        hovers: bool = True,
+    ) -> None:
+        """A change of `look` or of the mouse shows at once. A new `moment` of the run may have to wait."""
+        mouse = self.pen.mouse if hovers and self.pen.is_over(rect) else None
+        look, drawn, began = (look, mouse), self._drawn.get(name), perf_counter()
+        if drawn is None or drawn.look != look or (drawn.moment != moment and self._has_rested(drawn, began)):
+            pen = Pen(self.surface, self.pen.scale, mouse)
+            with pen.clipped(rect):
+                pen.fill(rect, BACKGROUND)
+                draw(pen, rect)
+            ended = perf_counter()
+            drawn = self._drawn[name] = _Drawn(look, moment, pen, ended, ended - began)
+            self._spent += drawn.took
+        self.pen.hits += drawn.pen.hits
+        self.pen.written += drawn.pen.written
+
+    def _has_rested(self, drawn: _Drawn, now: float) -> bool:
+        rest, rested = min(0.25, drawn.took * self._patience), now - drawn.ended
+        return not rest or (rested > rest and (self._spent < FRAME_ALLOWANCE or rested > 0.5))
+
+    def forget(self) -> None:
+        """Draw every panel afresh in the next frame."""
+        self._drawn = {}
+
+    def show(self) -> None:
+        self.pen.surface.blit(self.surface, (0, 0))

@@ -1,0 +1,156 @@
+"""Drawing in layout units, which `scale` turns into pixels, so that every size of window is sharp."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import numpy as np
+import pygame
+from pygame import FRect, Rect
+
+from game.render.toolkit import art
+from game.render.toolkit.theme import TEXT, Colour
+
+Point = tuple[float, float]
+Action = tuple[Any, ...]  # a name and its arguments: what a click there asks the game to do
+LINE_SPACING = 1.42
+
+
+class Hit(NamedTuple):
+    rect: FRect
+    action: Action
+    tip: str = ""
+
+
+class Written(NamedTuple):
+    rect: FRect
+    text: str
+
+
+class Pen:
+    def __init__(self, surface: pygame.Surface, scale: float = 1, mouse: Point | None = None) -> None:
+        self.surface, self.scale, self.mouse = surface, scale, mouse
+        self.hits: list[Hit] = []  # what can be clicked, topmost last
+        self.written: list[Written] = []
+
+    @property
+    def area(self) -> FRect:
+        return FRect(0, 0, self.surface.get_width() / self.scale, self.surface.get_height() / self.scale)
+
+    def pixels(self, rect: FRect) -> Rect:
+        left, top = round(rect.left * self.scale), round(rect.top * self.scale)
+        return Rect(left, top, round(rect.right * self.scale) - left, round(rect.bottom * self.scale) - top)
+
+    def units(self, pixels: Sequence[float]) -> FRect:
+        return FRect([length / self.scale for length in pixels])
+
+    def is_over(self, rect: FRect) -> bool:
+        return self.mouse is not None and rect.collidepoint(self.mouse)
+
+    def hot(self, rect: FRect, action: Action, tip: str = "") -> bool:
+        """Make a place clickable. Returns whether the mouse is on it."""
+        self.hits.append(Hit(rect, action, tip))
+        return self.is_over(rect)
+
+    @contextmanager
+    def clipped(self, rect: FRect) -> Iterator[None]:
+        before = self.surface.get_clip()
+        self.surface.set_clip(self.pixels(rect).clip(before))
+        try:
+            yield
+        finally:
+            self.surface.set_clip(before)
+
+    def fill(self, rect: FRect, colour: Colour) -> None:
+        self.surface.fill(colour, self.pixels(rect).clip(self.surface.get_clip()))
+
+    def box(self, rect: FRect, colour: Colour, radius: float = 8) -> None:
+        place, corner = self.pixels(rect), round(radius * self.scale)
+        if place.w <= 0 or place.h <= 0:
+            return
+        if place.w * place.h < 3000 or min(place.size) < 2 * corner:
+            corner = min(corner, place.w // 2, place.h // 2)
+        if place.w * place.h < 1200:
+            self.surface.blit(art.rounded(place.w, place.h, corner, colour), place)
+            return
+        disc = art.rounded(2 * corner, 2 * corner, corner, colour)
+        for right in (0, 1):
+            for low in (0, 1):
+                spot = place.left + right * (place.w - corner), place.top + low * (place.h - corner)
+                self.surface.blit(disc, spot, (right * corner, low * corner, corner, corner))
+        self.surface.fill(colour, place.inflate(0, -2 * corner))
+        for top in (place.top, place.bottom - corner):
+            self.surface.fill(colour, (place.left + corner, top, place.w - 2 * corner, corner))
+
+    def outline(self, rect: FRect, colour: Colour, radius: float = 3, width: float = 1.5) -> None:
+        place = self.pixels(rect)
+        self.surface.blit(art.rounded(*place.size, radius * self.scale, colour, width * self.scale), place)
+
+    def dot(self, centre: Point, radius: float, colour: Colour, ring: float = 0) -> None:
+        size = max(2, round(2 * radius * self.scale))
+        self.stamp(art.rounded(size, size, size / 2, colour, ring * self.scale), centre)
+
+    def icon(self, name: str, centre: Point, size: float, colour: Colour = TEXT, angle: int = 0) -> None:
+        self.stamp(art.sprite(name, round(size * self.scale), colour, angle), centre)
+
+    def stamp(self, image: pygame.Surface, centre: Point) -> None:
+        width, height = image.get_size()
+        self.surface.blit(
+            image, (round(centre[0] * self.scale - width / 2), round(centre[1] * self.scale - height / 2))
+        )
+
+    def rule(self, start: Point, end: Point, colour: Colour, dash: float = 0) -> None:
+        """A level or upright hairline."""
+        thin = max(1, round(self.scale)) / self.scale
+        line = FRect(start, (max(end[0] - start[0], thin), max(end[1] - start[1], thin)))
+        if not dash:
+            self.fill(line, colour)
+            return
+        for offset in np.arange(0, max(line.size), 2 * dash).tolist():
+            part = (line.x + offset, line.y, dash, thin) if line.w > line.h else (line.x, line.y + offset, thin, dash)
+            self.fill(line.clip(part), colour)
+
+    def curve(self, points: Sequence[Point] | Any, colour: Colour, width: float = 1.5) -> None:
+        if len(points) < 2:
+            return
+        path = np.asarray(points) * self.scale
+        passes = max(1, round(width * self.scale))
+        for offset in (np.arange(passes) - (passes - 1) / 2).tolist():
+            for shift in {(offset * 0.7, 0.0), (0.0, offset * 0.7)}:
+                pygame.draw.aalines(self.surface, colour, False, (path + shift).tolist())
+
+    def measure(self, text: str, size: float = 14, face: str = "regular") -> float:
+        return art.lettering(art.plain(text), face, round(size * self.scale), TEXT).get_width() / self.scale
+
+    def text(
+        self,
+        text: str,
+        at: Point,
+        size: float = 14,
+        colour: Colour = TEXT,
+        anchor: str = "midleft",
+        face: str = "regular",
+        width: float | None = None,
+    ) -> FRect:
+        """One line. Past `width`, it ends in an ellipsis."""
+        pixels, text = round(size * self.scale), art.plain(text)
+        if width is not None:
+            text = art.shortened(text, face, pixels, int(width * self.scale))
+        image = art.lettering(text, face, pixels, colour)
+        place = image.get_rect(**{anchor: (round(at[0] * self.scale), round(at[1] * self.scale))})
+        self.surface.blit(image, place)
+        rect = FRect(place.x / self.scale, place.centery / self.scale - size / 2, place.w / self.scale, size)
+        self.written.append(Written(rect, text))
+        return rect
+
+    def lines(self, text: str, width: float, size: float = 14) -> tuple[str, ...]:
+        return art.wrapped(text, "regular", round(size * self.scale), int(width * self.scale))
+
+    def paragraph(self, text: str, rect: FRect, size: float = 14, colour: Colour = TEXT) -> float:
+        """As many lines as fit. Returns their height."""
+        lines, pitch = self.lines(text, rect.w, size), size * LINE_SPACING
+        room = max(1, int(rect.h / pitch + 0.1))
+        shown = [*lines[: room - 1], " ".join(lines[room - 1 :])] if len(lines) > room else lines
+        for number, line in enumerate(shown):
+            self.text(line, (rect.x, rect.y + (number + 0.5) * pitch), size, colour, width=rect.w + 1)
+        return len(shown) * pitch

@@ -1,0 +1,138 @@
+"""Cards, buttons, sliders and key caps."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pygame
+from pygame import FRect
+
+from game.render.toolkit import art, theme
+from game.render.toolkit.pen import Action, Pen, Point
+from game.render.toolkit.theme import Colour
+
+PAD = 16
+KNOB = 8
+
+
+class Button(NamedTuple):
+    label: str
+    action: Action
+    lit: bool = False
+    tip: str = ""
+
+
+class Slider(NamedTuple):
+    label: str
+    value: str
+    share: float  # where the knob is, from 0 to 1
+    action: Action
+    meaning: str = ""
+    restarts: bool = False
+    changed: bool = False  # from the level's own value
+    stops: int = 0
+
+
+def card(pen: Pen, rect: FRect, title: str = "", aside: str = "") -> FRect:
+    """Returns the room inside."""
+    pen.box(rect, theme.CARD, 10)
+    inside = rect.inflate(-2 * PAD, -20)
+    if not title:
+        return inside
+    heading = pen.text(title, (inside.x, inside.y + 12), 15, face="bold", width=inside.w)
+    pen.text(aside, (inside.right, inside.y + 12), 12.5, theme.MUTED, "midright", width=inside.w - heading.w - 14)
+    return FRect(inside.x, inside.y + 30, inside.w, inside.h - 30)
+
+
+def button(pen: Pen, rect: FRect, what: Button, size: float = 14) -> None:
+    hovered = pen.hot(rect, what.action, what.tip)
+    fills = (theme.ACCENT, theme.ACCENT_LIT) if what.lit else (theme.CONTROL, theme.CONTROL_LIT)
+    pen.box(rect, fills[hovered], min(8, rect.h / 3.5))
+    pen.text(what.label, rect.center, size, theme.INK if what.lit else theme.TEXT, "center", width=rect.w - 6)
+
+
+def buttons(
+    pen: Pen, at: Point, row: Sequence[Button], height: float = 32, size: float = 14, leftwards: bool = False
+) -> float:
+    """A row, starting or ending at `at`, which is level with its middle. Returns where its other end is."""
+    widths, gap = [pen.measure(each.label, size) + height * 0.75 for each in row], height / 5
+    x = first = at[0] - (sum(widths) + gap * (len(row) - 1)) * leftwards
+    for each, width in zip(row, widths, strict=True):
+        button(pen, FRect(x, at[1] - height / 2, width, height), each, size)
+        x += width + gap
+    return first if leftwards else x - gap
+
+
+def track(pen: Pen, rect: FRect, share: float, action: Action, tip: str = "", stops: int = 0) -> None:
+    """A slider's rail and knob. A click on it gets the share of the way along."""
+    hovered = pen.hot(rect, ("drag", *action), tip)
+    rail = FRect(rect.x + KNOB, rect.centery - 2, rect.w - 2 * KNOB, 4)
+    pen.box(rail, theme.CONTROL, 2)
+    pen.box(FRect(rail.topleft, (rail.w * share, 4)), theme.ACCENT, 2)
+    for notch in np.linspace(0, 1, stops if stops <= 6 else 0).tolist():
+        pen.dot((rail.x + rail.w * notch, rail.centery), 4, theme.ACCENT if notch < share else theme.CONTROL_LIT)
+    pen.dot((rail.x + rail.w * share, rail.centery), KNOB - (not hovered), theme.TEXT)
+
+
+def share_along(rect: FRect, x: float) -> float:
+    return min(1.0, max(0.0, (x - rect.x - KNOB) / (rect.w - 2 * KNOB)))
+
+
+def sliders(pen: Pen, rect: FRect, row: Sequence[Slider], across: int = 3) -> Slider | None:
+    """In rows of 48 units. Returns the one under the mouse."""
+    hovered, width = None, (rect.w - 22 * (across - 1)) / across
+    for number, each in enumerate(row):
+        place = FRect(rect.x + number % across * (width + 22), rect.y + number // across * 48, width, 44)
+        colour = theme.ACCENT if each.changed else theme.TEXT
+        value = pen.text(each.value, (place.right, place.y + 10), 12.5, colour, "midright", width=width / 2)
+        room = width - value.w - 5 - 14 * each.restarts
+        label = pen.text(each.label, (place.x, place.y + 10), 12.5, theme.MUTED, width=room)
+        if each.restarts:
+            pen.icon("restart", (label.right + 8, place.y + 10.5), 11, theme.MUTED)
+        track(pen, FRect(place.x - 7, place.y + 19, width + 14, 24), each.share, each.action, stops=each.stops)
+        hovered = each if pen.is_over(place) else hovered
+    return hovered
+
+
+def key_cap(pen: Pen, at: Point, name: str, lit: bool = False, hovered: bool = False) -> FRect:
+    rect = FRect(at[0], at[1] - 11, cap_width(pen, name), 22)
+    pen.box(rect, theme.ACCENT if lit else theme.CONTROL_LIT if hovered else theme.CONTROL, 5)
+    pen.text(name, rect.center, 12, theme.INK if lit else theme.TEXT, "center", "bold")
+    return rect
+
+
+def cap_width(pen: Pen, name: str) -> float:
+    return max(22, pen.measure(name, 12, "bold") + 13)
+
+
+def colour_bar(pen: Pen, rect: FRect, ramp: Any) -> None:
+    place = pen.pixels(rect)
+    pen.surface.blit(pygame.transform.scale(art.picture(art.packed(ramp)[None]), place.size), place)
+
+
+def swatch(pen: Pen, at: Point, colour: Colour, label: str, size: float = 12) -> float:
+    """One entry of a legend. Returns where the next can start."""
+    pen.box(FRect(at[0], at[1] - 5, 10, 10), colour, 2)
+    return pen.text(label, (at[0] + 15, at[1]), size, theme.MUTED).right + 12
+
+
+def brief(value: float, decimals: int = 0) -> str:
+    """A number in a few characters."""
+    if abs(value) < 9999.5:
+        return signed(f"{round(value, decimals) + 0:,.{decimals}f}")
+    rounded = float(f"{value:.3g}")
+    for size, letter in ((1e3, "k"), (1e6, "M"), (1e9, "G"), (1e12, "T")):
+        if abs(rounded) < 1000 * size:
+            return signed(f"{rounded / size:g}{letter}")
+    return signed(f"{value:.0e}")
+
+
+def figure(value: float, decimals: int = 2) -> str:
+    """A number in an equation."""
+    return signed(
+        f"{round(value, decimals) + 0:.{decimals}f}" if abs(value) < 1e6 or not np.isfinite(value) else f"{value:.3g}"
+    )
+
+
+def signed(text: str) -> str:
+    return text.replace("-", "−")
