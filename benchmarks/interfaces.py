@@ -61,7 +61,7 @@ def _browse(bench: Bench, count: int) -> float:
 import time, pygame
 from game.play.shell.browser import Browser
 from game.render.toolkit.pen import Pen
-began, browser, surface = time.perf_counter(), Browser("Yours", set()), pygame.Surface((1440, 900))
+began, browser, surface = time.perf_counter(), Browser("Yours", set(), [], print, print), pygame.Surface((1440, 900))
 for _ in range(12): browser.draw(Pen(surface))
 print(time.perf_counter() - began)"""
     return float(output_of(sys.executable, "-c", script).split()[-1])

@@ -8,7 +8,8 @@ from typing import Any
 
 from benchmarks.bench import GAME, ROOT, Bench, game, head, output_of, row, seconds
 from game.api import load
-from game.play.shell.shortcuts import MAZE, WORLD, overlay_names
+from game.play.critters.scene import WorldScene
+from game.play.maze.scene import MazeScene
 
 ROUNDS = 3
 
@@ -71,8 +72,8 @@ def _find_a_display() -> None:
 def window(bench: Bench) -> None:
     _find_a_display()
     head("1440 × 900, `--speed max`", "Frames/s", "99th percentile, ms", "Share of `run`'s speed")
-    every_maze = ",".join(name for name in overlay_names(MAZE) if name not in ("visits", "error"))
-    every_world = ",".join(overlay_names(WORLD))
+    every_maze = ",".join(name for name in MazeScene.OVERLAYS if name not in ("visits", "error"))
+    every_world = ",".join(WorldScene.OVERLAYS)
     cases: list[tuple[Any, ...]] = [("cs200", "cs200"), ("safe", "safe")]
     for zoom in (1, 3, 8, 12, 30):
         cases.append(

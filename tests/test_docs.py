@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from game.play.shell.shortcuts import LEARNING, overlay_names
+from game.render.toolkit.actions import Overlay
 from tests.helpers import GAME, ROOT, read
 
 PAGES = {path.name: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
@@ -52,7 +52,7 @@ def test_the_settings_page_is_current(cli):
 
 
 def test_every_overlay_is_documented():
-    assert all(f"`{name}`" in PAGES["playing.md"] for where in LEARNING for name in overlay_names(where))
+    assert all(f"`{name}`" in PAGES["playing.md"] for name in Overlay)
 
 
 @pytest.mark.parametrize("page", sorted(PAGES))

@@ -59,11 +59,13 @@ def require_pygame_ce() -> None:
 
 
 def create_app(args: argparse.Namespace, opened: "Opened", live: bool) -> "App":
-    from game.play.common.session import Extras
+    from game.play.common.session import LaunchOptions
     from game.play.shell.app import App
     from game.play.shell.recorder import compose
 
-    app = App(opened, Extras(options.choices_from(args), options.own_learner_from(args), args.brains), args.speed, live)
+    app = App(
+        opened, LaunchOptions(options.choices_from(args), options.own_learner_from(args), args.brains), args.speed, live
+    )
     if not live or args.overlays or args.critter is not None or args.zoom > 1:
         compose(app, args.overlays, args.critter, args.zoom)
     return app
@@ -87,13 +89,13 @@ def execute(args: argparse.Namespace) -> int:
             signals.append(signal.SIGINT)
         finally:
             app.is_over = True
-            for remark in app.desk.close():
+            for remark in app.workspace.close():
                 with suppress(OSError):  # the terminal may have gone
                     options.remark(remark)
     if args.json and not signals:
         options.print_json(report)
     status = 128 + signals[0] if signals else 0
-    if app.stage.job:
+    if app.worker.job:
         abandon(status)
     return status
 

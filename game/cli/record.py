@@ -39,8 +39,8 @@ def execute(args: argparse.Namespace) -> int:
         # A still with no length given shows what `run` would have learned; a film shows the learning.
         if args.trials is not None or args.steps is not None or (count == 1 and not opened.saved_run):
             finish = Finish.after(session.run, args.trials, args.steps)
-            session.rushing_to = finish
-            while session.rushing_to:
+            session.jumping_to = finish
+            while session.jumping_to:
                 app.scene.update(0, 0.002)
                 show(finish.share_done(session.run), "learning")
             session.clock.phase = 1

@@ -7,13 +7,14 @@ from game import folders
 from game.levels.loading import bundled
 
 SAVE_SUFFIX = ".critterlab"
+LEVEL_SUFFIXES = (".maze", ".toml", SAVE_SUFFIX, ".txt", ".maz", ".num", ".map", ".lay")
 CAMPAIGN = (
     *("cs200", "ripples", "optimist", "twins", "crowded", "patience", "blindfold", "planning"),
     *("safe", "hasty", "farsighted", "numb", "toadstools", "hunted", "blowup", "replay", "hidden"),
 )
 
 
-def shelves() -> dict[str, list[Path]]:
+def levels_by_tab() -> dict[str, list[Path]]:
     known = bundled()
     paths = [known[name] for name in dict.fromkeys([*CAMPAIGN, *known]) if name in known]
     own = [path for folder in ("levels", "saves") for path in (folders.user_data() / folder).glob("[!.]*")]

@@ -1,30 +1,37 @@
 """A picture of a run's board alone, for notebooks and environments. It opens no window."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pygame
+from numpy.typing import NDArray
 
 from game.render.critters import board as world_board
 from game.render.maze import actors
 from game.render.maze.overlays import draw_knowledge
 from game.render.toolkit import theme
+from game.render.toolkit.actions import Overlay
 from game.render.toolkit.camera import Camera
 from game.render.toolkit.pen import Pen
+from game.sim.critters.run import WorldRun
 from game.sim.maze.run import MazeRun
+from game.sim.simulation import Simulation
 
 
-def still(run: Any, size: tuple[int, int], overlays: tuple[str, ...] = ("values", "arrows")) -> Any:
+def still(
+    run: Simulation[Any], size: tuple[int, int], overlays: Sequence[str] = ("values", "arrows")
+) -> NDArray[np.uint8]:
     """(height, width, 3) bytes of red, green and blue."""
     surface = pygame.Surface(size, 0, 32)
     surface.fill(theme.CARD)
     port = surface.get_rect().inflate(-8, -8)
     if isinstance(run, MazeRun):
         view = Camera(run.maze.columns, run.maze.rows).view(port)
-        draw_knowledge(Pen(surface), view, run, list(overlays), None)
+        draw_knowledge(Pen(surface), view, run, [Overlay(name) for name in overlays], None)
         actors.draw_flags(surface, view, run.maze, 1)
         actors.draw_robot(surface, view, run.trail(), 1, "trail" in overlays, 1)
-    else:
+    elif isinstance(run, WorldRun):
         view = world_board.world_camera(*run.world.grid.shape).view(port)
         world_board.draw_ground(surface, view, run.world, run.teams)
         world_board.draw_life(surface, view, run.world, run.teams, 1, 1)

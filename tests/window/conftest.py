@@ -4,8 +4,10 @@ import pygame
 import pytest
 
 from game.levels.loading import Choices, open_level
-from game.play.common.session import Extras
+from game.play.common.session import LaunchOptions
 from game.play.shell.app import App
+from game.render.toolkit import panel_cache
+from game.render.toolkit.actions import Slide
 
 
 def rewrite(path, text):
@@ -18,8 +20,8 @@ class Player:
 
     def __init__(self, level, size=(1440, 900), own_learner=None, start=None, **settings):
         choices = Choices(settings, start)
-        self.app = App(open_level(level, choices), Extras(choices, own_learner))
-        self.app.stage.threaded = False
+        self.app = App(open_level(level, choices), LaunchOptions(choices, own_learner))
+        self.app.worker.threaded = False
         self.resize(size)
 
     scene = property(lambda self: self.app.scene)
@@ -36,7 +38,6 @@ class Player:
         for event in pygame.event.get():
             self.app.handle(event)
         self.app.update(seconds, budget)
-        self.app.page.forget()
         self.app.draw(self.surface)
 
     def post(self, kind, **fields):
@@ -69,11 +70,11 @@ class Player:
         (place, *_) = (written.rect for written in reversed(self.app.pen.written) if written.text == text)
         self.click(self.pixels(place.center))
 
-    def place_of(self, *action):
-        return next(hit.rect for hit in self.app.pen.hits if hit.action[: len(action)] == action)
+    def place_of(self, action):
+        return next(hit.rect for hit in self.app.pen.hits if hit.action == action)
 
-    def slide(self, *action, to):
-        rail = self.place_of("drag", *action)
+    def slide(self, name, to):
+        (rail,) = (hit.rect for hit in self.app.pen.hits if isinstance(hit.action, Slide) and hit.action.name == name)
         self.click(self.pixels((rail.x + 8 + (rail.w - 16) * to, rail.centery)))
 
     def advance(self, steps):
@@ -85,15 +86,17 @@ class Player:
     def quit(self):
         self.post(pygame.QUIT)
         assert self.app.is_over
-        return self.app.desk.close()
+        return self.app.workspace.close()
 
     def cell(self, row, column):
         return self.scene.views[0].to_screen(column + 0.5, row + 0.5)
 
 
 @pytest.fixture
-def play():
+def play(monkeypatch):
+    # The cache is on. With its clock stopped, no panel waits for its turn, so only a stale one can differ.
+    monkeypatch.setattr(panel_cache, "perf_counter", lambda: 0.0)
     pygame.display.init()
-    pygame.display.set_mode((1, 1))  # the file picker converts its pictures for the display
+    pygame.display.set_mode((1, 1))  # the clipboard needs a window
     pygame.event.clear()
     return Player

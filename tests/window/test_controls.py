@@ -6,8 +6,10 @@ import pytest
 
 from game.api import load
 from game.lab.own_learner import OwnLearner
-from game.play.common.controls import Controls
-from game.play.shell.shortcuts import COMMANDS, LEARNING, command_for, overlay_names
+from game.play.shell.browser import Browser
+from game.play.shell.shortcuts import SHORTCUTS, shortcut_for
+from game.render.toolkit.actions import Call, Command, Overlay
+from game.render.toolkit.panel_cache import PanelCache
 from tests.helpers import EVERY_LEARNER, ROOT
 
 
@@ -24,7 +26,7 @@ def test_it_starts_running_and_obeys_pause_step_back_speed_and_reset(play):
     player.frame(1)
     assert player.run.steps == 9 + 15
     player.slide("speed", to=0)
-    assert "1 steps/s" in player.texts
+    assert "1 step/s" in player.texts
     player.press("r")
     assert player.run.steps == 0
 
@@ -39,23 +41,40 @@ def test_the_hidden_scene_waits_as_it_was(play):
     assert player.run.steps == 8
 
 
-@pytest.mark.parametrize("where", LEARNING)
-def test_every_command_has_its_own_key_a_method_and_a_line_in_the_help(play, where):
-    player = play({"maze": "cs200", "world": "safe"}[where])
-    player.press("f1")
-    scene = player.scene
-    for command in (each for each in COMMANDS.values() if where in each.where):
-        assert all(command_for(key, where) is command for key in command.keys)
-        assert player.place_of("from_help", command.name)
-        parts = player.app, scene, Controls, scene.editor, player.app.desk, player.app.coach
-        assert command.is_overlay or any(hasattr(part, f"on_{command.name}") for part in parts)
+def test_every_command_has_its_own_key_and_a_line_in_the_help(play):
+    offered = set()
+    for level in ("cs200", "safe", "blindfold"):
+        player = play(level)
+        player.press("f1")
+        offered |= (possible := player.app.possible())
+        for shortcut in (each for each in SHORTCUTS if each.action in possible):
+            assert all(shortcut_for([key], possible) is shortcut for key in shortcut.keys)
+            assert player.place_of(Call(player.app.choose_from_help, shortcut.action))
+    assert offered == {*Command, *Overlay} == {Command.NEXT_LEVEL, *(each.action for each in SHORTCUTS)}
+
+
+@pytest.mark.parametrize("action", [Command.NEXT_CRITTER, Overlay.NETWORK, ("pause",), "pause"])
+def test_an_action_that_nothing_can_do_is_an_error(play, action):
+    with pytest.raises((LookupError, AssertionError)):
+        play("cs200").app.perform(action)
+
+
+def test_saving_the_sliders_values_takes_away_the_button_that_puts_them_back(play):
+    player = play("cs200")
+    player.slide("learning_rate", to=1)
+    player.hover((0, 0))
+    player.press("e")
+    assert "Level's values" in player.texts
+    player.press("ctrl+s")
+    assert "Level's values" not in player.texts
 
 
 @pytest.mark.parametrize(("level", "settings"), EVERY_LEARNER)
 def test_overlays_panels_and_speed_never_change_the_run(play, level, settings):
     player = play(level, **settings)
-    for name in overlay_names(player.scene.KIND) * 2:
-        player.press(COMMANDS[name].keys[0])
+    keys = {shortcut.action: shortcut.keys[0] for shortcut in SHORTCUTS}
+    for name in player.scene.OVERLAYS * 2:
+        player.press(keys[name])
         player.advance(random.Random(name).randrange(1, 40))
         player.hover((400, 300))
         player.hover((1200, 200))
@@ -65,9 +84,9 @@ def test_overlays_panels_and_speed_never_change_the_run(play, level, settings):
 def test_sliders_are_live_or_restart_and_can_be_put_back(play):
     player = play("cs200")
     player.advance(100)
-    player.slide("slide", "learning_rate", to=1)
+    player.slide("learning_rate", to=1)
     assert (player.run.steps, player.run.robot.alpha) == (100, 1)
-    player.slide("slide", "k", to=0)
+    player.slide("k", to=0)
     assert (player.run.steps, player.run.table.k, player.run.robot.alpha) == (0, 1, 1)
     player.hover((0, 0))
     player.click_on("Level's values")
@@ -77,13 +96,13 @@ def test_sliders_are_live_or_restart_and_can_be_put_back(play):
 def test_scrubbing_replays_a_slider_change_and_an_edit(play):
     player = play("cs200")
     player.advance(100)
-    player.slide("slide", "learning_rate", to=1)
+    player.slide("learning_rate", to=1)
     player.advance(100)
     player.press("e")
     player.click(player.cell(1, 1.45))
     player.advance(200)
     digest = player.run.digest()
-    player.slide("seek", to=0.125)
+    player.slide("rewind", to=0.125)
     assert (player.run.steps, player.run.robot.alpha, player.run.maze.shortest) == (50, 0.1, 8)
     player.advance(350)
     assert (player.run.digest(), player.run.maze.shortest) == (digest, 10)
@@ -96,12 +115,12 @@ def test_an_unchanged_fork_stays_identical_and_a_changed_one_does_not(play, leve
     player.press("x")
     player.click_on("Start the race")
     player.advance(500)
-    player.slide("seek", to=0.5)
+    player.slide("rewind", to=0.5)
     ours, theirs = player.session.runs
     assert (ours.steps, ours.digest()) == (350, theirs.digest())
     player.click_on("Keep")
     player.press("x")
-    player.slide("pick", "learner", to=1)
+    player.slide("learner", to=1)
     player.click_on("Start the race")
     player.advance(100)
     ours, theirs = player.session.runs
@@ -129,7 +148,7 @@ def test_a_students_brain_has_the_network_view_and_rewinds(play):
     player.press("n", ".", ",")
     assert player.run.digest() == digest
     assert "Your learner learned from" in player.screen
-    player.click(player.pixels(player.place_of("feel", 0, 1).center))
+    player.click(player.pixels(player.place_of(Call(player.scene.imagine, 0, 1)).center))
     assert "Back to live" in player.texts
 
 
@@ -140,9 +159,9 @@ def test_divergence_is_explained(play):
 
 
 @pytest.mark.parametrize(("seed", "level"), list(enumerate(["cs200", "safe", "twins", "hunted", "blindfold", "oasis"])))
-def test_random_keys_clicks_and_resizes_never_crash_it(play, seed, level):
+def test_random_keys_clicks_and_resizes_never_crash_it_or_leave_a_stale_panel(play, seed, level):
     dice, player = random.Random(seed), play(level, (1024, 640))
-    keys = [command.keys[0] for command in COMMANDS.values()]
+    keys = [shortcut.keys[0] for shortcut in SHORTCUTS]
     screens = set()
     random.seed(seed)  # the new-maze dialog's first suggestion
 
@@ -151,12 +170,13 @@ def test_random_keys_clicks_and_resizes_never_crash_it(play, seed, level):
         rect = dice.choice(hits).rect if hits and dice.random() < 0.7 else player.app.pen.area
         return player.pixels((rect.x + dice.random() * rect.w, rect.y + dice.random() * rect.h))
 
-    for _ in range(250):
+    for _ in range(200):
         kind = dice.random()
         if kind < 0.45:
-            key = "escape" if player.app.stage.dialog and kind < 0.3 else dice.choice(keys)
+            key = "escape" if player.app.popups.dialog and kind < 0.3 else dice.choice(keys)
             code, mod = pygame.key.key_code(key.removeprefix("ctrl+")), pygame.KMOD_LCTRL * key.startswith("ctrl+")
-            pygame.event.post(pygame.Event(pygame.KEYDOWN, key=code, unicode="", mod=mod, scancode=0))
+            for change in (pygame.KEYDOWN, pygame.KEYUP):
+                pygame.event.post(pygame.Event(change, key=code, unicode="", mod=mod, scancode=0))
         elif kind < 0.9:
             button, points = dice.choice([1, 1, 1, 1, 3]), [tuple(somewhere()) for _ in range(dice.choice([1, 1, 3]))]
             pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=points[0], button=button))
@@ -169,8 +189,16 @@ def test_random_keys_clicks_and_resizes_never_crash_it(play, seed, level):
             player.surface = pygame.Surface((dice.randint(300, 1700), dice.randint(200, 1000)), 0, 32)
         player.frame(dice.random() / 10, budget=0.002)
         screens.add(player.screen)
+        for _ in range(12 if isinstance(player.app.popups.dialog, Browser) else 2):
+            player.app.draw(player.surface)  # what the mouse is over, and the browser's pictures, come a frame late
+        cached, words = player.surface.get_buffer().raw, player.texts
+        player.app.cache = PanelCache()
+        player.app.draw(player.surface)
+        assert words == player.texts
+        is_same = cached == player.surface.get_buffer().raw
+        assert is_same
     assert len(screens) > 50
-    assert all(scene.run.is_consistent() for scene in player.app.desk.scenes.values())
+    assert all(scene.run.is_consistent() for scene in player.app.workspace.scenes.values())
 
 
 @pytest.mark.parametrize(("size", "larger"), [((1024, 640), 0), ((1024, 768), 2), ((1920, 1080), 0), ((3840, 2160), 0)])
@@ -183,7 +211,7 @@ def test_no_words_overlap_or_leave_the_window(play, size, larger):
     ]
     for level, settings, keys in scripts:
         player = play(level, size, **settings)
-        player.press(*["u"] * larger * (player.app.coach.profile.text_size == 1))
+        player.press(*["u"] * larger * (player.app.profile.text_size == 1))
         player.advance(3000)
         for key in keys:
             player.press(key)

@@ -26,15 +26,15 @@ def new_maze(player):
 
 
 def rewind_and_slide(player):
-    player.slide("seek", to=0.1)
-    player.slide("slide", "learning_rate", to=1)
+    player.slide("rewind", to=0.1)
+    player.slide("learning_rate", to=1)
 
 
 WAYS_TO_LEAVE = {
     "reset": lambda player: player.press("r"),
-    "rewind and reset": lambda player: (player.slide("seek", to=0), player.press("r")),
+    "rewind and reset": lambda player: (player.slide("rewind", to=0), player.press("r")),
     "rewind and slide": rewind_and_slide,
-    "slider": lambda player: player.slide("slide", "k", to=0),
+    "slider": lambda player: player.slide("k", to=0),
     "open": lambda player: player.post(pygame.DROPFILE, file="twins"),
     "new maze": new_maze,
 }
@@ -182,7 +182,7 @@ def test_touching_the_file_or_its_notes_changes_nothing_and_a_real_change_keeps_
 def race(play, level="wide"):
     player = play(level)
     player.press("x")
-    player.slide("pick", "learner", to=1)
+    player.slide("learner", to=1)
     player.click_on("Start the race")
     player.advance(200)
     return player, [run.digest() for run in player.session.runs]

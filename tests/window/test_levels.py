@@ -21,7 +21,7 @@ def test_the_browser_opens_a_level_and_a_win_is_kept(play):
     player.click_on("Small steps")
     player.click_on("Jump to the result")
     assert "Not this time" in player.texts
-    player.slide("slide", "learning_rate", to=1)
+    player.slide("learning_rate", to=1)
     assert player.run.steps == 0, "a change after a loss is a new attempt"
     player.click_on("Jump to the result")
     assert "Goal reached" in player.texts
@@ -136,7 +136,7 @@ def test_an_undone_edit_does_not_smuggle_in_a_win(play):
     player.press("escape", "e")
     player.click_on("Start")
     player.click(player.cell(0, 8))
-    player.app.perform(("set", "learner", "planner"))
+    player.scene.settings.set("learner", "planner")
     player.press("ctrl+z", "r", "j")
     assert (player.run.proved, Profile().won) == (True, set())
     player.click_on("Level's values")
@@ -215,7 +215,7 @@ def test_a_run_saved_in_the_game_resumes(play, data_folder):
 def test_a_new_maze_in_the_game(play):
     player = play("safe")
     player.press("m")
-    player.slide("pick", "rows", to=0)
+    player.slide("rows", to=0)
     player.click_on("Generate")
     assert player.run.level.shape == (2, 12)
 

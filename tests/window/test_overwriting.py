@@ -59,7 +59,7 @@ def test_a_slider_changes_its_own_line(play, tmp_path):
     text = "Learning-Rate = 0.5 # fast\n" + TOML.format(PLAIN)
     (path := tmp_path / "a.toml").write_text(text, encoding="utf-8")
     player = play(path, learning_rate=0.2)
-    player.slide("slide", "learning_rate", to=1)
+    player.slide("learning_rate", to=1)
     player.press("e", "ctrl+s")
     player.click_on("Overwrite")
     assert path.read_text(encoding="utf-8") == text.replace("0.5", "1.0")
@@ -105,7 +105,7 @@ def test_a_grid_takes_a_moved_goal_and_a_thin_wall_goes_in_a_copy(play, tmp_path
 def test_a_bare_drawing_cannot_hold_a_slider(play, tmp_path, data_folder):
     (path := tmp_path / "a.maze").write_text(PLAIN)
     player = play(path)
-    player.slide("slide", "learning_rate", to=1)
+    player.slide("learning_rate", to=1)
     build_a_wall_and_save(player)
     assert path.read_text() == PLAIN
     assert open_level(data_folder / "levels/a-1.toml").level.settings.learning_rate == 1

@@ -7,6 +7,7 @@ import pytest
 from game.api import load
 from game.render.critters.board import centre_of
 from game.render.toolkit import theme
+from game.render.toolkit.actions import Call
 from tests import oracles
 
 
@@ -85,7 +86,7 @@ def test_the_network_panel(play, capsys):
     assert f"target = {number(reward)} + 0.8 × {number(q.max())} = {number(reward + 0.8 * q.max())}" in player.texts
 
     (weights,) = player.run.weights(0)
-    switch = player.place_of("feel", 0, 1)
+    switch = player.place_of(Call(player.scene.imagine, 0, 1))
     player.click(player.pixels((switch.right + 20, switch.centery)))
     player.hover((5, 5))
     assert f"weight from front: plant to move = {number(weights[1, 0], 4)}" in player.texts
@@ -103,7 +104,7 @@ def test_the_network_panel(play, capsys):
 def test_no_input_is_lit_before_the_first_step(play):
     player = play("safe")
     player.press("space", "n")
-    player.hover(player.pixels(player.place_of("feel", 0, 0).center))
+    player.hover(player.pixels(player.place_of(Call(player.scene.imagine, 0, 0)).center))
     assert "input front: empty = 0" in player.texts
 
 

@@ -9,7 +9,7 @@ import pygame
 import pytest
 
 from game.api import load
-from tests.helpers import GAME
+from tests.helpers import GAME, ROOT
 
 pytestmark = pytest.mark.skipif(
     not all(map(shutil.which, ("Xvfb", "xdotool", "setxkbmap"))), reason="needs Xvfb, xdotool and setxkbmap"
@@ -87,7 +87,7 @@ def start(data_folder):
     def start(layout, *words):
         subprocess.run(["setxkbmap", layout], env=env, check=True)
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        games.append(subprocess.Popen([*GAME, *words, "--size", "1024x640"], env=env, **pipes))
+        games.append(subprocess.Popen([*GAME, *words, "--size", "1024x640"], env=env, cwd=ROOT, **pipes))
         return RealGame(env, games[-1], data_folder)
 
     yield start
@@ -134,10 +134,16 @@ def test_the_keys_on_a_layout(start, layout, step, back, slower, previous, follo
     assert speed_and_brightness()[1] < brightness, "the help dims the screen"
 
 
+def test_a_path_typed_on_a_french_keyboard_opens(start):
+    game = start("fr", "cs200")
+    # On AZERTY, these keys spell worlds/saf.
+    game.press("o", *"zorlds", "shift .", *"sqf", "enter")
+    assert "alive" in game.saved()
+
+
 def test_after_the_file_picker_a_held_space_pauses_once_and_a_held_step_repeats(start):
     game = start("us", "cs200", "--speed", "1000")
     game.press("o")
-    game.xdotool("sleep", 2, "mousemove", 500, 150, "click", 1)
     game.press("a", "esc", "space", "r")
     game.xdotool("keydown", KEYS["."], "sleep", 2, "keyup", KEYS["."])
     steps = game.saved()["steps"]

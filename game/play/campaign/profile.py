@@ -2,22 +2,25 @@
 
 import json
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from game import folders
 from game.errors import InputError
+from game.levels.catalogue import progress_key
 from game.levels.files import blaming, new_file, replacing
 
 TEXT_SIZES = (1.0, 1.15, 1.35, 1.6)
 
 
 class Profile:
-    def __init__(self) -> None:
+    def __init__(self, stored: bool = True) -> None:
+        """One that is not `stored` starts empty."""
         self.path = folders.user_data() / "progress.json"
         self.won: set[str] = set()
         self.hints_seen: set[str] = set()
         self.trouble = ""  # for the player to be told once
-        self.text_size: float = self._merge().get("text_size", 1.0)
+        self.text_size: float = self._merge().get("text_size", 1.0) if stored else 1.0
 
     def _merge(self) -> dict[str, Any]:
         """Take in what is on the disk, where another copy of the game may have added to it."""
@@ -36,6 +39,10 @@ class Profile:
         self.won.update(lists[0])
         self.hints_seen.update(lists[1])
         return stored if stored.get("text_size") in TEXT_SIZES else stored | {"text_size": 1.0}
+
+    def record_win(self, level: Path) -> None:
+        self.won.add(progress_key(level))
+        self.save()
 
     def save(self) -> None:
         stored = {"version": 1} | self._merge()  # keys from a later version stay

@@ -1,121 +1,72 @@
-"""What the game tells the player: verdicts, why a run stopped, and first-run hints."""
+"""Tips for a first visit. Each is shown until it has been followed or closed, and then never again."""
 
-from typing import Any
+from typing import NamedTuple
 
-from game.lab.referee import judge
-from game.levels import catalogue
 from game.play.campaign.profile import Profile
-from game.play.common.goal_card import onward
-from game.play.common.worker import Stage
-from game.play.maze.walk import WalkScene
-from game.play.shell.shortcuts import MAZE, WORLD
-from game.play.shell.workspace import Desk
-from game.render.toolkit import theme
-from game.render.toolkit.bars import Notice
-from game.render.toolkit.widgets import Button
+from game.play.common.scene import AnyScene
+from game.play.critters.scene import WorldScene
+from game.play.maze.scene import MazeScene
+from game.render.toolkit.actions import Command
 
-# name: where it shows, its text, and its button, which runs commands
-HINTS = {
-    "values": (
-        MAZE,
+
+class Tip(NamedTuple):
+    name: str  # as the profile stores it
+    scene: type[AnyScene]
+    delay: float  # seconds after the last tip, or after the level opens
+    text: str
+    button: str
+    commands: tuple[Command, ...]
+
+
+TIPS = (
+    Tip(
+        "values", MazeScene, 3,
         "Each number is the robot's guess at the steps to the flag. V hides and shows them.",
-        Button("Speed it up", ("hinted", "values", "faster", "faster", "faster"), True),
+        "Speed it up", (Command.FASTER, Command.FASTER, Command.FASTER),
     ),
-    "critters": (
-        MAZE,
+    Tip(
+        "critters", MazeScene, 12,
         "Tab shows critters that learn to eat, each with its own neural network.",
-        Button("Show me", ("hinted", "critters", "switch"), True),
+        "Show me", (Command.SWITCH,),
     ),
-    "click": (
-        WORLD,
+    Tip(
+        "click", WorldScene, 2,
         "Click a critter to see what it feels, and what it has learned.",
-        Button("Pick one", ("hinted", "click", "next"), True),
+        "Pick one", (Command.NEXT_CRITTER,),
     ),
-    "levels": (
-        WORLD,
+    Tip(
+        "levels", WorldScene, 25,
         "Your turn: in the campaign, each learner has one thing wrong for you to put right.",
-        Button("Levels", ("hinted", "levels", "levels"), True),
+        "Levels", (Command.LEVELS,),
     ),
-}
-# Seconds after the last hint, or after the level opens.
-HINT_DELAYS = {"values": 3, "critters": 12, "click": 2, "levels": 25}
+)  # fmt: skip
 
 
-class Coach:
-    def __init__(self, desk: Desk, stage: Stage, profile: Profile) -> None:
-        self.desk, self.stage, self.profile = desk, stage, profile
-        self._told: dict[str, Any] = {}  # what has been said already, so that it is said once
+class Tips:
+    def __init__(self, profile: Profile) -> None:
+        self.profile = profile
+        self._scene: AnyScene | None = None
         self._quiet_seconds = 0.0
 
-    def _is_news(self, topic: str, value: Any) -> bool:
-        topic = f"{self.desk.kind} {topic}"
-        is_new, self._told[topic] = self._told.get(topic) != value, value
-        return bool(is_new and value)
+    def update(self, scene: AnyScene, seconds: float) -> None:
+        self._quiet_seconds = self._quiet_seconds + seconds if scene is self._scene else seconds
+        self._scene = scene
+        if isinstance(scene, WorldScene):  # the player has found these unaided
+            self.mark_seen("critters")
+            if scene.focus:
+                self.mark_seen("click")
 
-    def update(self, seconds: float) -> None:
-        scene, session = self.desk.scene, self.desk.scene.session
-        self._quiet_seconds += seconds
-        if self._is_news("session", session):
-            self._quiet_seconds = 0
-        if self.profile.trouble:
-            self.stage.say(self.profile.trouble)
-            self.profile.trouble = ""
-        if getattr(scene, "focus", None):
-            self.on_seen("click")
-        if self.desk.kind == WORLD:
-            self.on_seen("critters")
-        if isinstance(scene, WalkScene):
-            if self._is_news("walk", scene.has_arrived):
-                self._end_walk(scene)
-            return
-        again = Button("Start again", ("command", "reset"), True)
-        if self._is_news("halt", session.halt):
-            self.stage.notice = Notice("The run has stopped", session.halt or "", (again,), theme.BAD)
-        if self._is_news("verdict", session.verdict) and session.verdict and session.challenge:
-            session.clock.paused, session.rushing_to = True, None
-            scene.bring_forward("settings", "brief")
-            if session.verdict.won:
-                self._record_win()
-            if session.rival:
-                verdicts = session.verdict, judge(session.challenge, session.rival.run)
-                fates = ("Still going." if each is None else each.reason or "Goal reached." for each in verdicts)
-                self.stage.say("Left: {} Right: {}".format(*fates))
-        if self.desk.kind == MAZE and not scene.editor.is_drawing:
-            run = scene.run
-            trial, length = run.score.proved_trial, run.score.proved_length
-            if self._is_news("proof", run.proved) and not (session.challenge or session.rival):
-                self.stage.say(f"Proved in trial {trial:,}: no path is shorter than {length:,} steps.")
-            if self._is_news("doubt", not run.own_learner and run.why_no_proof()) and not (
-                session.challenge or session.halt
-            ):
-                self.stage.say(run.why_no_proof())
-
-    def _record_win(self) -> None:
-        if path := self.desk.scene.session.opened.path:
-            self.profile.won.add(catalogue.progress_key(path))
-            self.profile.save()
-
-    def _end_walk(self, scene: WalkScene) -> None:
-        text = f"You took {scene.steps:,} steps, and the robot's first trial {scene.record:,}. "
-        text += f"The shortest path is {scene.maze.shortest:,}. "
-        challenge, won = scene.session.opened.level.settings.challenge, scene.steps < scene.record
-        if won and challenge and challenge.walk and not scene.session.why_goal_is_off:
-            self.stage.notice = Notice("Goal reached", text + challenge.lesson, (onward(scene.session),), theme.GOOD)
-            self._record_win()
-        else:
-            again = Button("Again", ("command", "reset"), True)
-            self.stage.notice = Notice("You beat the robot" if won else "The robot was no slower", text, (again,))
-
-    def hint(self) -> tuple[str, str, Button] | None:
-        scene = self.desk.scene
-        if scene.session.design.settings.challenge or scene.editor.is_open or scene.session.rival:
+    def due(self, scene: AnyScene) -> Tip | None:
+        if scene is not self._scene or scene.session.design.settings.challenge:
             return None
-        for name, (where, text, button) in HINTS.items():
-            if where == scene.KIND and name not in self.profile.hints_seen:
-                return (name, text, button) if self._quiet_seconds > HINT_DELAYS[name] else None
+        if scene.is_editing or scene.session.rival:
+            return None
+        for tip in TIPS:
+            if isinstance(scene, tip.scene) and tip.name not in self.profile.hints_seen:
+                return tip if self._quiet_seconds > tip.delay else None
         return None
 
-    def on_seen(self, name: str) -> None:
+    def mark_seen(self, name: str) -> None:
         if name not in self.profile.hints_seen:
             self._quiet_seconds = 0
             self.profile.hints_seen.add(name)

@@ -8,8 +8,9 @@ SINGLE_STEP_SECONDS, LONGEST_STEP_SECONDS = 0.25, 0.7
 
 
 class Clock:
-    def __init__(self, speed: float) -> None:
-        self.speed, self.paused = speed, False
+    def __init__(self) -> None:
+        self.speed: float = SPEEDS[0]
+        self.paused = False
         self.phase = 1.0  # from 0, as a step begins to show, to 1
         self.rate = 0.0  # steps a second, as measured
         self._owed = self._counted = self._counted_seconds = 0.0

@@ -1,24 +1,27 @@
 """Editing a level while it runs: tools, strokes and undo."""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar
+from collections.abc import Callable
+from typing import ClassVar
 
 from pygame import FRect, Vector2
 
-from game.play.common.session import Session
+from game.play.common.session import AnySession
+from game.render.toolkit.actions import Call, Command
 from game.render.toolkit.camera import View
 from game.render.toolkit.pen import Pen, Point
 from game.render.toolkit.widgets import Button, buttons
 
 MOST_UNDOS = 100
+Undo = Callable[[], None]
 
 
 class Editor(ABC):
     TOOLS: ClassVar[dict[str, str]]  # name: what it does
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: AnySession) -> None:
         self.session, self.is_open, self.tool = session, False, next(iter(self.TOOLS))
-        self.undos: list[Any] = []
+        self.undos: list[Undo] = []
         self._last: Point | None = None
 
     @abstractmethod
@@ -28,11 +31,8 @@ class Editor(ABC):
     def apply(self, view: View, points: list[Point]) -> None: ...
 
     @abstractmethod
-    def finish(self) -> Any:
-        """What `revert` needs to undo the stroke; None if it changed nothing."""
-
-    @abstractmethod
-    def revert(self, undo: Any) -> None: ...
+    def finish(self) -> Undo | None:
+        """What undoes the stroke; None if it changed nothing."""
 
     @abstractmethod
     def mark(self, pen: Pen, view: View, point: Point) -> None:
@@ -45,7 +45,7 @@ class Editor(ABC):
     def stroke(self, view: View, point: Point) -> None:
         """The mouse skips, so the way from its last place is filled in."""
         if self._last is None:
-            self.session.keep_edits()
+            self.session.prepare_change()
             self.begin(view, point)
         last, self._last = Vector2(self._last or point), point
         count = min(2000, int(last.distance_to(point) / view.cell_width * 4) + 1)
@@ -57,25 +57,29 @@ class Editor(ABC):
             if (undo := self.finish()) is not None:
                 self.undos = [*self.undos[1 - MOST_UNDOS :], undo]
 
-    def on_tool(self, tool: str) -> None:
+    def toggle(self) -> None:
+        self.is_open = not self.is_open
+
+    def choose_tool(self, tool: str) -> None:
         self.tool = tool
 
-    def on_undo(self) -> None:
+    def undo(self) -> None:
         self.end_stroke()
         if self.undos and not self.session.rival:
-            self.session.keep_edits()
-            self.revert(self.undos.pop())
+            self.session.prepare_change()
+            undo = self.undos.pop()
+            undo()
 
     def draw_tools(self, pen: Pen, strip: FRect) -> None:
-        tools = [Button(name, ("tool", name), name == self.tool, tip) for name, tip in self.TOOLS.items()]
+        tools = [Button(name, Call(self.choose_tool, name), name == self.tool, tip) for name, tip in self.TOOLS.items()]
         buttons(pen, strip.midleft, tools, 26, 12.5)
         others = [
-            Button("Undo", ("command", "undo"), tip="Ctrl+Z"),
-            Button("Save level", ("command", "save"), self.session.has_unsaved_edits, "Ctrl+S"),
-            Button("Done", ("command", "edit"), tip="E"),
+            Button("Undo", Command.UNDO, tip="Ctrl+Z"),
+            Button("Save level", Command.SAVE, self.session.has_unsaved_edits, "Ctrl+S"),
+            Button("Done", Command.EDIT, tip="E"),
         ]
         buttons(pen, strip.midright, others, 26, 12.5, leftwards=True)
 
     def draw_cursor(self, pen: Pen, view: View) -> None:
-        if self.is_open and pen.mouse:
+        if pen.mouse:
             self.mark(pen, view, (pen.mouse[0] * pen.scale, pen.mouse[1] * pen.scale))

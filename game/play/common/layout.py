@@ -1,6 +1,6 @@
 """Share a column among panels."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from pygame import FRect
@@ -12,17 +12,17 @@ GAP = 12
 
 class Panel(NamedTuple):
     name: str  # the overlay that shows it
-    least: float
+    least: float  # height
     grow: float  # its share of any height left over
     draw: Callable[[Pen, FRect], object]
-    look: object = None
+    look: object = None  # all that it shows besides the run: it is drawn again when this changes
     follows_run: bool = True
 
 
-def stack(column: FRect, panels: list[Panel], wishes: list[str]) -> list[tuple[Panel, FRect]]:
-    """The panels wished for, top to bottom. Where not all fit, the latest wishes win."""
+def stack(column: FRect, panels: list[Panel], wanted: Sequence[str]) -> list[tuple[Panel, FRect]]:
+    """The wanted panels, top to bottom. Where not all fit, the last in `wanted` win."""
     room, chosen = column.h + GAP, set[str]()
-    for name in reversed(wishes):
+    for name in reversed(wanted):
         for panel in panels:
             if panel.name == name and (panel.least + GAP <= room or not chosen):
                 room -= panel.least + GAP

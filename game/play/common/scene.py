@@ -1,67 +1,100 @@
-"""What the maze and the world have in common on screen: a board, panels and a timeline."""
+"""What fills the window between its bars: one or two boards, with panels beside and under them."""
 
-import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Sequence
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Generic
 
-from pygame import FRect, Rect, Vector2
+from pygame import FRect, Rect
 
-from game.play.common.clock import SPEEDS
-from game.play.common.editor import Editor
-from game.play.common.goal_card import goal_card
 from game.play.common.layout import GAP, Panel, cut, stack
-from game.play.common.session import Session
-from game.play.common.settings_card import SettingsCard
-from game.play.common.worker import Stage
-from game.play.shell.help import Question
-from game.play.shell.shortcuts import WALK
-from game.render.toolkit import bars, theme, widgets
+from game.play.common.popups import Popups
+from game.play.common.session import RunType, Session
+from game.render.toolkit import bars, widgets
+from game.render.toolkit.actions import Action, Board, Command, Commands, Overlay
 from game.render.toolkit.camera import Camera, View
-from game.render.toolkit.panel_cache import Page
-from game.render.toolkit.pen import Action, Pen, Point
+from game.render.toolkit.panel_cache import PanelCache
+from game.render.toolkit.pen import Pen, Point
+from game.sim.simulation import Simulation
 
-TIMELINE_HEIGHT, STRIP = 32, 34
-RACE_COLOURS = theme.LINE, theme.ACCENT
+HEADING_HEIGHT = 34
 PAN_PIXELS = 60
 
 
-class Scene(ABC):
-    KIND: ClassVar[str]
-    OVERLAYS: ClassVar[tuple[str, ...]]  # at first. The last are the last to give way in a small window
-    SLIDERS: ClassVar[tuple[str, ...]]
+class Scene(ABC, Generic[RunType]):
+    OVERLAYS: ClassVar[tuple[Overlay, ...]] = ()  # all that it has
     LEGEND_HEIGHT: ClassVar[float] = 0
 
-    def __init__(self, session: Session, stage: Stage, camera: Camera, editor: Editor) -> None:
-        self.session, self.stage, self.camera, self.editor = session, stage, camera, editor
-        challenge = session.opened.level.settings.challenge
-        self.overlays = [*self.OVERLAYS, *["brief"] * bool(challenge and not challenge.walk)]
+    def __init__(self, session: Session[RunType], popups: Popups, camera: Camera) -> None:
+        self.session, self.popups, self.camera = session, popups, camera
+        self.overlays: list[Overlay] = []  # those switched on. The last are the last to give way in a small window
         self.crowded_out: set[str] = set()
-        self.settings = SettingsCard(session, self.SLIDERS)
         self.views: list[View] = []  # one for each board, as last drawn
         self.board = FRect()
-        self.race_names = "", ""
-        self.offer: widgets.Button | None = None  # to bring back a kept run
-        self._moment: object = None
+        self._announced: dict[str, object] = {}
+
+    @property
+    def run(self) -> RunType:
+        return self.session.run
+
+    # What each kind of scene says for itself.
+
+    @property
+    @abstractmethod
+    def moment(self) -> object:
+        """It changes whenever panels that follow the run must be drawn again."""
+
+    @property
+    @abstractmethod
+    def has_won(self) -> bool: ...
 
     @abstractmethod
-    def panels(self) -> list[Panel]:
+    def update(self, seconds: float, budget: float) -> None:
+        """`budget` is the most time to spend simulating."""
+
+    @abstractmethod
+    def announce(self) -> None:
+        """Tell the player what has just happened. A recording is told nothing."""
+
+    @abstractmethod
+    def top_bar(self) -> bars.TopBar: ...
+
+    @abstractmethod
+    def side_panels(self, pen: Pen, column: FRect) -> list[Panel]:
         """Those that the side column can show, top to bottom."""
 
     @abstractmethod
-    def graph_below(self, room: float) -> tuple[float, Callable[[Pen, FRect], object]] | None:
-        """The height of a graph under the board, and how to draw it."""
-
-    @abstractmethod
-    def draw_ground(self, pen: Pen, view: View, run: Any, legend: FRect) -> None:
+    def draw_ground(self, pen: Pen, view: View, side: int, legend: FRect) -> None:
         """The part of a board that is kept between frames."""
 
     @abstractmethod
-    def draw_actors(self, pen: Pen, view: View, run: Any) -> None: ...
+    def draw_actors(self, pen: Pen, view: View, side: int) -> None: ...
 
-    @abstractmethod
-    def status(self, run: Any) -> str: ...
+    # What a kind of scene may add to.
+
+    def commands(self) -> Commands:
+        """The keys, the hint bar and the help offer just these."""
+        return {
+            Command.ZOOM_IN: partial(self.zoom, 1.25),
+            Command.ZOOM_OUT: partial(self.zoom, 0.8),
+            Command.SHOW_ALL: self.show_all,
+            Command.LEFT: partial(self.arrow, -1, 0),
+            Command.RIGHT: partial(self.arrow, 1, 0),
+            Command.UP: partial(self.arrow, 0, -1),
+            Command.DOWN: partial(self.arrow, 0, 1),
+        }
+
+    def is_on(self, action: Action) -> bool:
+        """Whether its key is lit in the hint bar."""
+        return isinstance(action, Overlay) and self.shows(action)
+
+    def wanted_panels(self) -> Sequence[str]:
+        """The most wanted is last."""
+        return self.overlays
+
+    def panels_below(self, room: FRect) -> list[Panel]:
+        """Those under the board, from the bottom up."""
+        return []
 
     def ground_moment(self, view: View) -> object:
         return self.moment
@@ -69,147 +102,125 @@ class Scene(ABC):
     def ground_look(self) -> object:
         return tuple(self.overlays)
 
-    def wishes(self) -> list[str]:
-        """The panels that the player wants, the keenest wish last."""
-        return self.overlays
+    @property
+    def redraw_delay(self) -> float:
+        """See `PanelCache.begin`."""
+        return 0
 
-    def warm_up(self) -> None:  # noqa: B027
-        """Compile what drawing needs, away from the window's thread."""
+    @property
+    def is_editing(self) -> bool:
+        """Whether a drag over the board draws on it."""
+        return False
 
-    def update(self, seconds: float, budget: float) -> None:
-        self.session.update(seconds, budget)
+    def draw_heading(self, pen: Pen, strip: FRect, side: int) -> None:
+        """Above a board, while editing or racing."""
 
-    def click(self, view: View, point: Point, scale: float) -> None:  # noqa: B027
+    def click(self, view: View, point: Point, scale: float) -> None:
         """On the board, in pixels."""
 
-    @property
-    def run(self) -> Any:
-        return self.session.run
+    def stroke(self, view: View, point: Point) -> None:
+        """A drag has reached this point, while editing."""
 
-    @property
-    def moment(self) -> object:
-        return self.session.revision, *(run.steps for run in self.session.runs)
+    def end_drag(self) -> None:
+        """The mouse has been let go, or a key has cut its drag short."""
 
-    @property
-    def patience(self) -> float:
-        """Panels give way to a simulation that wants all the time it can get."""
-        session = self.session
-        return 60 if session.rushing_to or session.clock.is_behind else 0 if session.clock.paused else 6
+    def close_something(self) -> None:
+        """For Esc, once there is no dialog or notice left to close."""
 
-    def shows(self, overlay: str) -> bool:
+    def is_news(self, topic: str, value: object) -> bool:
+        """True once, each time that a topic's value becomes something new and true."""
+        has_changed = self._announced.get(topic) != value
+        self._announced[topic] = value
+        return has_changed and bool(value)
+
+    # Overlays.
+
+    def shows(self, overlay: Overlay) -> bool:
         return overlay in self.overlays and overlay not in self.crowded_out
 
-    def hide(self, *overlays: str) -> None:
+    def hide(self, *overlays: Overlay) -> None:
         self.overlays = [name for name in self.overlays if name not in overlays]
 
-    def bring_forward(self, *overlays: str) -> None:
+    def bring_forward(self, *overlays: Overlay) -> None:
         self.hide(*overlays)
         self.overlays += overlays
 
-    def toggle(self, overlay: str) -> None:
-        (self.hide if self.shows(overlay) else self.bring_forward)(overlay)
+    def toggle(self, overlay: Overlay) -> None:
+        if self.shows(overlay):
+            self.hide(overlay)
+        else:
+            self.bring_forward(overlay)
 
-    def top_bar(self) -> bars.TopBar:
-        session, clock = self.session, self.session.clock
-        goal = session.challenge and f"Goal: {session.challenge.describe()}"
-        pace = clock.rate if clock.is_behind and clock.rate else clock.speed
-        speed = "top speed" if pace == math.inf else f"{widgets.brief(pace)} steps/s"
-        title = session.opened.title + " (edited)" * session.has_unsaved_edits
-        subtitle = goal or session.opened.brief
-        return bars.TopBar(
-            title, subtitle, clock.paused, clock.notch / (len(SPEEDS) - 1), (speed, self.status(self.run))
-        )
+    # Drawing.
 
-    def draw(self, page: Page, pen: Pen, body: FRect) -> None:
-        session, panels, main = self.session, self.panels(), body.copy()
-        if not self.editor.is_drawing:  # a large maze is too slow to solve again for every wall of a stroke
-            self._moment = self.moment
-        panels.append(Panel("settings", bars.SETTINGS_HEIGHT, 0, self.settings.draw, self.settings.look, False))
-        side = min(580, max(430, body.w * 0.385))
-        card = goal_card(session)
-        draw_card = partial(bars.draw_notice_card, notice=card, close=("command", "brief"))
-        height = min(bars.notice_height(pen, card, side), body.h - bars.SETTINGS_HEIGHT - GAP)
-        panels.insert(-1, Panel("brief", height, 0, draw_card, card, False))
-        placed = [] if session.rival else stack(FRect(body.right - side, body.y, side, body.h), panels, self.wishes())
+    def draw(self, cache: PanelCache, pen: Pen, body: FRect) -> None:
+        width = min(580, max(430, body.w * 0.385))
+        column, main = FRect(body.right - width, body.y, width, body.h), body.copy()
+        panels = self.side_panels(pen, column)
+        placed = [] if self.session.rival else stack(column, panels, self.wanted_panels())
         self.crowded_out = {panel.name for panel in panels} - {panel.name for panel, _ in placed}
-        main.w -= (side + GAP) * bool(placed)
-        if self.KIND != WALK:
-            placed.append((Panel("timeline", 0, 0, self._draw_timeline, self.offer), cut(main, TIMELINE_HEIGHT)))
-        if below := self.graph_below(main.h):
-            placed.append((Panel("below", 0, 0, below[1]), cut(main, below[0])))
+        if placed:
+            main.w -= width + GAP
+        for panel in self.panels_below(main):
+            placed.append((panel, cut(main, panel.least)))
         self.board = main
 
-        page.begin(pen, (self, bool(session.rival), [(p.name, tuple(r)) for p, r in placed]), self.patience)
+        layout = self, len(self.session.runs), [(panel.name, tuple(rect)) for panel, rect in placed]
+        cache.begin(pen, layout, self.redraw_delay)
         for panel, rect in placed:
-            page.panel(panel.name, rect, panel.draw, panel.look, self._moment if panel.follows_run else None)
-        self._lay_out_boards(page, pen, main)
+            cache.panel(panel.name, rect, panel.draw, panel.look, self.moment if panel.follows_run else None)
+        self._lay_out_boards(cache, pen, main)
 
-    def _lay_out_boards(self, page: Page, pen: Pen, room: FRect) -> None:
-        timelines, self.views = self.session.timelines, []
-        width = (room.w - GAP * (len(timelines) - 1)) / len(timelines)
-        strip = STRIP * (self.editor.is_open or len(timelines) > 1)
-        for side, timeline in enumerate(timelines):
+    def _lay_out_boards(self, cache: PanelCache, pen: Pen, room: FRect) -> None:
+        count, self.views = len(self.session.runs), []
+        width = (room.w - GAP * (count - 1)) / count
+        heading = HEADING_HEIGHT if self.is_editing or count > 1 else 0
+        for side in range(count):
             card = FRect(room.x + side * (width + GAP), room.y, width, room.h)
-            port = FRect(card.x + 10, card.y + 10 + strip, card.w - 20, card.h - 20 - strip - self.LEGEND_HEIGHT)
-            self.views.append(view := self.camera.view(pen.pixels(port)))
+            port = FRect(card.x + 10, card.y + 10 + heading, card.w - 20, card.h - 20 - heading - self.LEGEND_HEIGHT)
+            view = self.camera.view(pen.pixels(port))
+            self.views.append(view)
             look = view, self.ground_look(), self.session.revision
-            draw = partial(self._draw_card, view=view, run=timeline.run)
-            page.panel(f"board {side}", card, draw, look, self.ground_moment(view), hovers=False)
-            pen.hot(port, ("board", side))
+            draw = partial(self._draw_card, view=view, side=side)
+            cache.panel(f"board {side}", card, draw, look, self.ground_moment(view), hovers=False)
+            pen.hot(port, Board(side))
 
-    def _draw_card(self, pen: Pen, card: FRect, view: View, run: Any) -> None:
+    def _draw_card(self, pen: Pen, card: FRect, view: View, side: int) -> None:
         widgets.card(pen, card)
         legend = FRect(card.x + 12, card.bottom - self.LEGEND_HEIGHT - 6, card.w - 24, self.LEGEND_HEIGHT)
-        self.draw_ground(pen, view, run, legend)
+        self.draw_ground(pen, view, side, legend)
 
     def draw_over(self, pen: Pen) -> None:
-        """What moves, on top of the page."""
-        for side, (view, timeline) in enumerate(zip(self.views, self.session.timelines, strict=False)):
+        """What moves, on top of the cached panels."""
+        for side, view in enumerate(self.views):
             port = pen.units(view.port)
             with pen.clipped(port):
-                self.draw_actors(pen, view, timeline.run)
-                self.editor.draw_cursor(pen, view)
-            strip = FRect(port.x + 6, port.y - STRIP - 2, port.w - 12, STRIP - 4)
-            if self.session.rival:
-                keep = widgets.Button("Keep", ("keep_side", side, None), tip="End the race, and go on with this side")
-                right = widgets.buttons(pen, strip.midright, [keep], 26, 12.5, leftwards=True) - 10
-                status = pen.text(self.status(timeline.run), (right, strip.centery), 13, theme.MUTED, "midright")
-                room = status.x - strip.x - 12
-                pen.text(self.race_names[side], strip.midleft, 15, RACE_COLOURS[side], face="bold", width=room)
-            elif self.editor.is_open:
-                self.editor.draw_tools(pen, strip)
+                self.draw_actors(pen, view, side)
+            self.draw_heading(
+                pen, FRect(port.x + 6, port.y - HEADING_HEIGHT - 2, port.w - 12, HEADING_HEIGHT - 4), side
+            )
             if self.camera.zoom > 1:
-                whole = [widgets.Button("Show all", ("command", "fit"), tip="0")]
+                whole = [widgets.Button("Show all", Command.SHOW_ALL, tip="0")]
                 widgets.buttons(pen, (port.right - 6, port.bottom - 18), whole, 24, 12.5, leftwards=True)
 
-    def _draw_timeline(self, pen: Pen, rect: FRect) -> None:
-        span, snapshots = self.session.span(), self.session.timeline.snapshots
-        changes = [snapshot.step for snapshot in snapshots if snapshot.pinned and span[0] < snapshot.step <= span[1]]
-        bars.draw_timeline(pen, rect, span, self.run.steps, changes[-200:], self.offer)
-
-    def ask_which_side(self, then: Action | None) -> None:
-        left, right = self.race_names
-        text = f"Left: {left}.\nRight: {right}.\nThe other side is put by, and Z brings it back."
-        buttons = (
-            widgets.Button("Cancel", ("command", "close")),
-            widgets.Button("Keep the left", ("keep_side", 0, then)),
-            widgets.Button("Keep the right", ("keep_side", 1, then)),
-        )
-        self.stage.dialog = Question(bars.Notice("Which side goes on?", text, buttons))
-
-    def close_something(self) -> Action | None:
-        """For Esc, once there is no dialog or notice left to close."""
-        return ("edit",) if self.editor.is_open else ("race",) if self.session.rival else None
+    # The camera.
 
     def zoom(self, factor: float, point: Point | None = None) -> None:
-        for view in self.views[: None if point else 1]:
+        """About a point, or else about the middle."""
+        for view in self.views:
             if point is None or Rect(view.port).collidepoint(point):
                 self.camera.zoom_at(view, point or Rect(view.port).center, factor)
+                return
+
+    def show_all(self) -> None:
+        self.camera.zoom = 1
 
     def pan(self, pixels: Point) -> None:
         if self.views:
             self.camera.pan(self.views[0], pixels)
 
     def arrow(self, right: int, down: int) -> None:
-        x, y = Vector2(right, down) * -PAN_PIXELS
-        self.pan((x, y))
+        self.pan((-right * PAN_PIXELS, -down * PAN_PIXELS))
+
+
+AnyScene = Scene[Simulation[Any]]

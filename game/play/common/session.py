@@ -1,10 +1,10 @@
 """One level being played: its run, its past, its rival in a race, and its challenge."""
 
+from abc import ABC, abstractmethod
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from game.lab.learner_file import LearnerError
 from game.lab.own_learner import OwnLearner
@@ -18,17 +18,17 @@ from game.levels.loading import Choices, Opened
 from game.levels.validation import with_settings
 from game.play.common.clock import Clock
 from game.sim.challenge import Challenge
-from game.sim.level import Level, MazeLevel
+from game.sim.level import Level
 from game.sim.simulation import Simulation
 
 CHECKPOINT_SECONDS = 0.05  # of simulating: about the longest that a step back has to work
-COPY_PATIENCE = 60  # copying a large run holds up a frame, so it is done that much less often
+COPY_RARITY = 60  # copying a large run holds up a frame, so it is done that much less often
 EDITED = "a goal counts only in the level as it is saved, and this run has been edited"
 COPIED = "a goal counts only in a fresh run, and this is the copy from a race"
 LONG_STEPS, LONG_SECONDS = 1000, 30  # a run that has reached either is worth keeping
 
 
-class Extras(NamedTuple):
+class LaunchOptions(NamedTuple):
     """What the command line adds to a level."""
 
     choices: Choices = Choices()
@@ -41,7 +41,7 @@ class LeftRun(NamedTuple):
 
     run: Simulation[Any]
     opened: Opened
-    extras: Extras
+    options: LaunchOptions
     design: Level
     seconds: float
     why_altered: str | None
@@ -49,20 +49,23 @@ class LeftRun(NamedTuple):
     continues: object = None  # the kept run of which this is a later state
 
 
-class Session:
+RunType = TypeVar("RunType", bound=Simulation[Any], covariant=True)
+
+
+class Session(ABC, Generic[RunType]):
     verdict: Verdict | None
     _why_altered: str | None  # what has put the goal off since the run began
     _continues: object
 
-    def __init__(self, opened: Opened, extras: Extras, speed: float, left: LeftRun | None = None) -> None:
+    def __init__(self, opened: Opened, options: LaunchOptions, left: LeftRun | None = None) -> None:
         """It goes on with `left`, if that is given."""
-        self.opened, self.extras, self.clock = opened, extras, Clock(speed)
-        self.file_version = version_of(opened.path)  # when the file was last looked at
+        self.opened, self.options, self.clock = opened, options, Clock()
+        self.file_version, self.file_level = version_of(opened.path), opened.level  # as the file last was
         self.design: Level = opened.level  # the level as edited, without what the sliders changed
         self.left_runs: list[LeftRun] = []  # for the workspace to take and keep
         self.revision = 0  # counts the changes to the run that are not just steps
         self.steps_taken = 0
-        self._take_up(left.run if left else begin(opened, extras.own_learner, extras.brains))
+        self._take_up(left.run if left else begin(opened, options.own_learner, options.brains))
         if left:
             self.design, self.seconds, self.verdict = left.design, left.seconds, left.verdict
             self._why_altered, self._continues = left.why_altered, left.continues
@@ -76,23 +79,27 @@ class Session:
         self.seconds = 0.0  # that the run has been running for
         self.verdict, self._why_altered, self._continues = None, None, None
         self._saved_step: int | None = None
-        self._paints: list[tuple[int, tuple[int, int], int]] = []  # step, cell, thing
         self.failure: str | None = None  # of a user's own learner
-        self.rushing_to: Finish | None = None
+        self.jumping_to: Finish | None = None
         self.clock.phase, self.revision = 1.0, self.revision + 1
-        self._pacer, self._unsaved_seconds = Pacer(), 0.0
+        self._pacer, self._since_checkpoint = Pacer(), 0.0
 
     @property
-    def run(self) -> Any:
-        return self.timeline.run
+    def run(self) -> RunType:
+        return cast(RunType, self.timeline.run)
+
+    @property
+    def level(self) -> Level:
+        """The run's, with what the sliders have changed."""
+        return self.run.level
 
     @property
     def timelines(self) -> list[Timeline]:
         return [self.timeline, self.rival] if self.rival else [self.timeline]
 
     @property
-    def runs(self) -> list[Any]:
-        return [timeline.run for timeline in self.timelines]
+    def runs(self) -> list[RunType]:
+        return [cast(RunType, timeline.run) for timeline in self.timelines]
 
     @property
     def halt(self) -> str | None:
@@ -104,7 +111,7 @@ class Session:
 
     @property
     def why_goal_is_off(self) -> str | None:
-        return why_goal_is_off(self.opened, *self.extras) or self._why_altered
+        return why_goal_is_off(self.opened, *self.options) or self._why_altered
 
     @property
     def challenge(self) -> Challenge | None:
@@ -113,21 +120,24 @@ class Session:
         return challenge if challenge and not self.why_goal_is_off and not challenge.walk else None
 
     @property
+    def open_challenge(self) -> Challenge | None:
+        """The same, until it has been judged."""
+        return None if self.verdict else self.challenge
+
+    @property
     def has_lost(self) -> bool:
         """Any change after that is a new attempt."""
         return self.verdict is not None and not self.verdict.won
 
     def tweaks(self) -> dict[str, Any]:
         """The settings that the sliders have changed from the level's."""
-        now, level = self.run.level.settings, self.design.settings
-        is_painted = getattr(now, "terrain", "") != getattr(level, "terrain", "")  # which draws all the plants
-        keys = [key for key in now.adjustable() if not (key == "plants" and is_painted)]
-        return {key: getattr(now, key) for key in keys if getattr(now, key) != getattr(level, key)}
+        now, own = self.level.settings, self.design.settings
+        return {key: getattr(now, key) for key in now.adjustable() if getattr(now, key) != getattr(own, key)}
 
     def restart(self, tweaks: dict[str, Any]) -> None:
         """It may compile. A user's own learner is read again, so that a fix to it takes effect."""
-        own_learner = self.extras.own_learner and OwnLearner.read(self.extras.own_learner.path)
-        run = begin(Opened(with_settings(self.design, tweaks)), own_learner, self.extras.brains)
+        own_learner = self.options.own_learner and OwnLearner.read(self.options.own_learner.path)
+        run = begin(Opened(with_settings(self.design, tweaks)), own_learner, self.options.brains)
         run.warm_up()
         self.leave()
         self._take_up(run)
@@ -149,14 +159,14 @@ class Session:
         """At the furthest step that it has reached, even if it has been rewound."""
         with suppress(LearnerError):
             timeline.seek(timeline.end)
-        left = LeftRun(timeline.run, self.opened, self.extras, self.design, self.seconds, COPIED)
+        left = LeftRun(timeline.run, self.opened, self.options, self.design, self.seconds, COPIED)
         if timeline is self.timeline:
             left = left._replace(why_altered=self._why_altered, verdict=self.verdict, continues=self._continues)
             self._continues = None
         self.left_runs.append(left)
 
     def _leave_future(self) -> None:
-        """A change made after rewinding replaces the steps that were rewound."""
+        """Keep the steps that have been rewound, if they were many or took long."""
         here, end = self.run.steps, self.timeline.end
         if end - here >= LONG_STEPS or (end - here) * self.seconds > end * LONG_SECONDS:
             self._leave(self.timeline)
@@ -165,31 +175,22 @@ class Session:
 
     def tweak(self, settings: dict[str, Any]) -> None:
         """Change live settings in mid-run."""
-        self.keep_edits()
-        self.run.change(with_settings(self.run.level, settings))
+        self.prepare_change()
+        self.run.change(with_settings(self.level, settings))
         self.note_change()
 
-    def keep_edits(self) -> None:
-        """A change made after rewinding replaces the future, but not the edits in it: they take effect now."""
+    def prepare_change(self) -> None:
+        """Call it before changing the run by hand, which replaces any steps that have been rewound."""
         self._leave_future()
-        run, design = self.run, self.design
-        if isinstance(design, MazeLevel) and run.maze is not design.maze and run.maze != design.maze:
-            run.change(replace(run.level, maze=design.maze))
-            self.note_change()
-        if later := [(cell, thing) for step, cell, thing in self._paints if step > run.steps]:
-            self._paints = [paint for paint in self._paints if paint[0] <= run.steps]
-            self.paint(later)
+        self._restore_edits()
 
-    def paint(self, cells: list[tuple[tuple[int, int], int]]) -> None:
-        for cell, thing in cells:
-            self.run.paint(cell, thing)
-            self._paints.append((self.run.steps, cell, thing))
-        self._why_altered = EDITED
-        self.note_change()
+    @abstractmethod
+    def _restore_edits(self) -> None:
+        """Make now any edits that were made in steps that have been rewound."""
 
     def note_change(self) -> None:
         self.timeline.note_change()
-        self.revision, self.rushing_to, self._saved_step = self.revision + 1, None, None
+        self.revision, self.jumping_to, self._saved_step = self.revision + 1, None, None
         if self.verdict and self.run.steps < self.verdict.step:
             self.verdict = None
 
@@ -200,7 +201,7 @@ class Session:
 
     def start_race(self, settings: dict[str, Any]) -> None:
         """Both futures begin from the present state. It may compile."""
-        self.keep_edits()
+        self.prepare_change()
         rival = self.run.fork()
         rival.change(with_settings(rival.level, settings))
         rival.warm_up()
@@ -214,26 +215,28 @@ class Session:
         self._leave(self.timeline if keep_copy else self.rival)
         if keep_copy:
             self.timeline, self.verdict, self._why_altered = self.rival, None, COPIED
-        self.rival, self.revision, self.rushing_to = None, self.revision + 1, None
+        self.rival, self.revision, self.jumping_to = None, self.revision + 1, None
 
     def update(self, seconds: float, budget: float) -> None:
         """Take the steps that `seconds` are worth, in at most `budget` seconds."""
         due, before, began = self.clock.due(seconds), self.steps_taken, perf_counter()
-        if self.rushing_to:
-            self._pacer.spend(budget, self._rush)
+        if self.jumping_to:
+            self._pacer.spend(budget, self._jump)
         elif due:
             self._pacer.spend(budget, partial(self._advance, finish=Finish(steps=self.run.steps + due)))
         taken = self.steps_taken - before
-        self.seconds += seconds if taken or not (self.clock.paused or self.halt) else 0
+        if taken or not (self.clock.paused or self.halt):
+            self.seconds += seconds
         self.clock.count(0 if self.clock.paused else taken, due, seconds)
-        self._unsaved_seconds += (perf_counter() - began) * bool(taken)
-        if self._unsaved_seconds > CHECKPOINT_SECONDS + COPY_PATIENCE * self.timeline.copy_seconds:
-            self._unsaved_seconds = 0
+        if taken:
+            self._since_checkpoint += perf_counter() - began
+        if self._since_checkpoint > CHECKPOINT_SECONDS + COPY_RARITY * self.timeline.copy_seconds:
+            self._since_checkpoint = 0
             for timeline in self.timelines:
                 timeline.checkpoint()
 
     def step(self) -> None:
-        self.rushing_to = None
+        self.jumping_to = None
         self.clock.single_step()
         self._advance(1, Finish())
 
@@ -249,18 +252,18 @@ class Session:
         for timeline in self.timelines:
             timeline.approach(step)
         self.revision += 1
-        self.rushing_to = Finish(steps=step)
+        self.jumping_to = Finish(steps=step)
 
-    def _rush(self, steps: int) -> bool:
-        if self.rushing_to and not self._advance(steps, self.rushing_to):
-            self.rushing_to = None
-        return self.rushing_to is not None
+    def _jump(self, steps: int) -> bool:
+        if self.jumping_to and not self._advance(steps, self.jumping_to):
+            self.jumping_to = None
+        return self.jumping_to is not None
 
     def _advance(self, steps: int, finish: Finish) -> bool:
         """False once there is nothing more to do."""
         if self.failure:
             return False
-        timeline, rival, challenge = self.timeline, self.rival, None if self.verdict else self.challenge
+        timeline, rival, challenge = self.timeline, self.rival, self.open_challenge
         try:
             if rival and rival.run.steps < self.run.steps:  # it is catching up after a seek
                 rival.advance(min(steps, self.run.steps - rival.run.steps))
@@ -268,7 +271,7 @@ class Session:
             before, bound = self.run.steps, finish
             if challenge:
                 bound = bound.or_sooner(deadline(challenge))
-            if not (bound.is_reached(self.run) or (self.halt and not self.rushing_to)):
+            if not (bound.is_reached(self.run) or (self.halt and not self.jumping_to)):
                 bound.advance(self.run, timeline.room(steps))
             self.steps_taken += self.run.steps - before
             timeline.moved_on_from(before)
@@ -282,3 +285,6 @@ class Session:
             if self.verdict:
                 return False
         return self.run.steps > before and not finish.is_reached(self.run)
+
+
+AnySession = Session[Simulation[Any]]

@@ -1,12 +1,14 @@
-"""The card of live sliders."""
+"""The card of sliders for the run's settings."""
 
+import math
 from typing import Any
 
 from pygame import FRect
 
 from game.lab.starting import has_effect
 from game.play.common import sliders
-from game.play.common.session import Session
+from game.play.common.controls import Controls
+from game.render.toolkit.actions import Call
 from game.render.toolkit.bars import draw_settings
 from game.render.toolkit.pen import Pen
 from game.render.toolkit.widgets import Button
@@ -15,39 +17,67 @@ PER_PAGE = 3
 
 
 class SettingsCard:
-    def __init__(self, session: Session, keys: tuple[str, ...]) -> None:
-        self.session, self._keys, self.page = session, keys, 0
+    def __init__(self, controls: Controls, keys: tuple[str, ...]) -> None:
+        self.controls, self.session, self._keys, self.page = controls, controls.session, keys, 0
         self.pending: dict[str, Any] = {}  # a slider that restarts the run does so only when it is let go
 
     @property
     def keys(self) -> list[str]:
         session = self.session
         keys = session.challenge.allow if session.challenge else self._keys
-        return [key for key in keys if has_effect(session.run.level, key, bool(session.extras.own_learner))]
+        return [key for key in keys if has_effect(session.level, key, bool(session.options.own_learner))]
 
     @property
     def look(self) -> object:
-        return self.page, tuple(self.pending.items()), self.session.run.level.settings, self.session.has_lost, self.keys
+        """All that the card shows depends on."""
+        session = self.session
+        return (
+            self.page,
+            dict(self.pending),
+            session.level.settings,
+            session.design.settings,
+            session.has_lost,
+            self.keys,
+        )
 
     def draw(self, pen: Pen, rect: FRect) -> None:
-        level, keys = self.session.run.level, self.keys
-        pages = max(1, -(-len(keys) // PER_PAGE))
-        first = self.page % pages * PER_PAGE
-        shown = [
-            sliders.slider(level, self.session.design, key, "slide", self.pending.get(key, ...))
-            for key in keys[first : first + PER_PAGE]
-        ]
-        shown = [slider._replace(restarts=slider.restarts or self.session.has_lost) for slider in shown]
-        controls = [Button("Level's values", ("restore",), tip="Put every setting back")] * bool(self.session.tweaks())
-        controls += [Button(f"More settings  {self.page % pages + 1}/{pages}", ("more",))] * (pages > 1)
-        draw_settings(pen, rect, shown, controls)
+        session, keys = self.session, self.keys
+        pages = max(1, math.ceil(len(keys) / PER_PAGE))
+        page = self.page % pages
+        shown = []
+        for key in keys[page * PER_PAGE : (page + 1) * PER_PAGE]:
+            value = self.pending.get(key, sliders.current(session.level, key))
+            slider = sliders.slider(session.level, session.design, key, value, self.drag)
+            shown.append(slider._replace(restarts=slider.restarts or session.has_lost))
+        buttons = []
+        if session.tweaks():
+            buttons.append(Button("Level's values", Call(self.restore), tip="Put every setting back"))
+        if pages > 1:
+            buttons.append(Button(f"More settings  {page + 1}/{pages}", Call(self.turn_page)))
+        draw_settings(pen, rect, shown, buttons)
 
-    def on_more(self) -> None:
+    def turn_page(self) -> None:
         self.page += 1
 
-    def on_slide(self, key: str, share: float, released: bool) -> tuple[Any, ...] | None:
-        level = self.session.run.level
+    def drag(self, key: str, share: float, released: bool) -> None:
+        level = self.session.level
         value = sliders.value_at(level, self.session.design, key, share)
         waits = not (released or level.settings.about(key).live or key == "k")
         self.pending = {key: value} if waits else {}
-        return None if waits or value == sliders.current(level, key) else ("set", key, value)
+        if not waits and value != sliders.current(level, key):
+            self.set(key, value)
+
+    def set(self, key: str, value: object) -> None:
+        if key not in self.keys:
+            self.controls.popups.say(f"{key} cannot be changed in this level.")
+        elif self.session.level.settings.about(key).live and not self.session.has_lost:
+            self.session.tweak({key: value})
+        else:
+            self.controls.restart(self.session.tweaks() | {key: value})
+
+    def restore(self) -> None:
+        own, tweaks = self.session.design.settings, self.session.tweaks()
+        if all(own.about(key).live for key in tweaks):
+            self.session.tweak({key: getattr(own, key) for key in tweaks})
+        else:
+            self.controls.restart({})

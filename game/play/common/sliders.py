@@ -1,7 +1,10 @@
 """Sliders for settings, made from the settings' own declarations."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+from game.render.toolkit.actions import Slide
 from game.render.toolkit.widgets import Slider
 from game.sim.level import Level, MazeLevel
 
@@ -31,16 +34,26 @@ def current(level: Level, key: str) -> Any:
     return getattr(level.settings, key) if key in ("learner", "capacity") else level.settings.value(key)
 
 
-def slider(level: Level, original: Level, key: str, action: str, value: Any = ...) -> Slider:
-    """`value` shows a choice that is not yet made."""
-    values, value = stops(level, original, key), current(level, key) if value is ... else value
+def label(key: str) -> str:
+    return LABELS.get(key, key.replace("_", " "))
+
+
+def spelled(value: str | float | None) -> str:
+    if value is None:
+        return "grows"
+    return value if isinstance(value, str) else f"{value:,.10g}"
+
+
+def slider(level: Level, original: Level, key: str, value: Any, drag: Callable[[str, float, bool], object]) -> Slider:
+    """With its knob at `value`, which may be a choice that is not yet made."""
+    values = stops(level, original, key)
     about = level.settings.about(key)
     meaning = level.settings.LEARNERS[value].summary if key == "learner" else about.meaning
     return Slider(
-        label=LABELS.get(key, key.replace("_", " ")),
-        value="grows" if value is None else value if isinstance(value, str) else f"{value:,.10g}",
+        label=label(key),
+        value=spelled(value),
         share=values.index(value) / max(1, len(values) - 1),
-        action=(action, key),
+        action=Slide(key, partial(drag, key)),
         meaning=meaning,
         stops=len(values),
         restarts=not about.live,

@@ -1,76 +1,57 @@
-"""What a scene can ask of the window: a word to the player, a dialog, or time for slow work."""
+"""Slow work, such as compiling or reading a large file, done while the window stays alive."""
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from time import perf_counter
-from typing import Any, Protocol
+from typing import Any, Generic, TypeVar
 
 from game.errors import InputError
-from game.render.toolkit import theme
-from game.render.toolkit.bars import Notice
-from game.render.toolkit.pen import Pen
 
-TOAST_SECONDS = 5
+T = TypeVar("T")
+UNNOTICED_SECONDS = 0.03
 
 
-class Dialog(Protocol):
-    """It takes the mouse and keys while it is open. Its `on_<name>` methods handle its own actions."""
-
-    def draw(self, pen: Pen) -> None: ...
-
-
-@dataclass
-class Job:
-    label: str
-    work: Callable[[], Any]
-    then: Callable[[Any], object]
-    result: Any = None
-    error: BaseException | None = None
-    began: float = field(default_factory=perf_counter)
-    done: threading.Event = field(default_factory=threading.Event)
+class Job(Generic[T]):
+    def __init__(self, label: str, work: Callable[[], T], then: Callable[[T], object] | None) -> None:
+        self.label, self.began, self.done = label, perf_counter(), threading.Event()
+        self._work, self._then = work, then
+        self._error: BaseException | None = None
 
     def run(self) -> None:
         try:
-            self.result = self.work()
-        except BaseException as error:  # raised again on the window's own thread
-            self.error = error
+            self._result = self._work()
+        except MemoryError:
+            self._error = InputError("There is not enough memory for that.")
+        except BaseException as error:
+            self._error = error
         self.done.set()
 
+    def finish(self) -> None:
+        """On the window's own thread."""
+        if self._error:
+            raise self._error
+        if self._then:
+            self._then(self._result)
 
-class Stage:
+
+class Worker:
+    """One job at a time. The scenes stand still until it is done."""
+
     def __init__(self, threaded: bool) -> None:
         self.threaded = threaded
-        self.dialog: Dialog | None = None
-        self.notice: Notice | None = None  # stays until it is closed, and the run goes on beneath it
-        self.toast, self.toast_seconds = "", 0.0
-        self.job: Job | None = None
+        self.job: Job[Any] | None = None
 
-    def say(self, text: str) -> None:
-        self.toast, self.toast_seconds = text, TOAST_SECONDS + len(text) / 25
-
-    def complain(self, error: InputError) -> None:
-        self.notice = Notice("That did not work", str(error), colour=theme.BAD)
-
-    def work(self, label: str, work: Callable[[], Any], then: Callable[[Any], object] = lambda _: None) -> None:
-        """Do something slow while the window stays alive. The scenes stand still until it is done."""
+    def do(self, label: str, work: Callable[[], T], then: Callable[[T], object] | None = None) -> None:
         job = self.job = Job(label, work, then)
         if self.threaded:
             threading.Thread(target=job.run, daemon=True).start()
-            job.done.wait(0.03)  # most jobs are over before they could be seen
+            job.done.wait(UNNOTICED_SECONDS)  # most jobs are over before they could be seen
         else:
             job.run()
         self.collect()
 
     def collect(self) -> None:
-        if (job := self.job) is None or not job.done.is_set():
-            return
-        self.job = None
-        if isinstance(job.error, InputError):
-            self.complain(job.error)
-        elif isinstance(job.error, MemoryError):
-            self.complain(InputError("There is not enough memory for that."))
-        elif job.error:
-            raise job.error
-        else:
-            job.then(job.result)
+        """If the job is done, pass on its result or raise its error."""
+        if (job := self.job) and job.done.is_set():
+            self.job = None
+            job.finish()

@@ -1,10 +1,11 @@
 """Paint rocks and plants."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from game.errors import InputError
 from game.levels.validation import with_settings
-from game.play.common.editor import Editor
+from game.play.common.editor import Editor, Undo
+from game.play.critters.session import WorldSession
 from game.render.critters.board import cell_at, outline_cell
 from game.render.toolkit import theme
 from game.render.toolkit.camera import View
@@ -17,6 +18,7 @@ THINGS = {"Rock": ROCK, "Plant": PLANT, "Poison": POISON, "Erase": EMPTY}
 
 class WorldEditor(Editor):
     TOOLS: ClassVar[dict[str, str]] = dict.fromkeys(THINGS, "Click or drag over the world")
+    session: WorldSession
     _painted_over: dict[tuple[int, int], int]
 
     def begin(self, view: View, point: Point) -> None:
@@ -27,9 +29,9 @@ class WorldEditor(Editor):
         cells = {cell_at(view, grid.shape, point) for point in points}
         if changing := [cell for cell in cells if cell and grid[cell] != thing and grid[cell] in THINGS.values()]:
             self._painted_over = {cell: int(grid[cell]) for cell in changing} | self._painted_over
-            self.session.paint([(cell, thing) for cell in changing])
+            self.session.paint(dict.fromkeys(changing, thing))
 
-    def finish(self) -> Any:
+    def finish(self) -> Undo | None:
         """The level becomes a drawing of the world as it is now, so that a reset or a save keeps it."""
         if not self._painted_over:
             return None
@@ -41,15 +43,16 @@ class WorldEditor(Editor):
             edited = with_settings(design, drawn)
             with_settings(design, self.session.tweaks() | drawn)  # which is what R would start
         except InputError as error:
-            self.session.paint(list(self._painted_over.items()))
+            self.session.paint(self._painted_over)
             raise InputError(f"That stroke is undone, as the level could not start again: {error}") from None
         self.session.redesign(edited)
-        return design, self._painted_over
+        painted_over = self._painted_over
 
-    def revert(self, undo: Any) -> None:
-        design, painted_over = undo
-        self.session.paint(list(painted_over.items()))
-        self.session.redesign(design)
+        def undo() -> None:
+            self.session.paint(painted_over)
+            self.session.redesign(design)
+
+        return undo
 
     def mark(self, pen: Pen, view: View, point: Point) -> None:
         if cell := cell_at(view, self.session.run.world.grid.shape, point):

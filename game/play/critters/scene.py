@@ -1,51 +1,65 @@
 """The critters in their world."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 from pygame import FRect
 
 from game.lab.baseline import random_baseline
+from game.levels.loading import Opened
+from game.play.common import race
 from game.play.common.layout import Panel
-from game.play.common.scene import RACE_COLOURS, Scene
-from game.play.common.session import Session
-from game.play.common.worker import Stage
+from game.play.common.popups import Popups
+from game.play.common.run_scene import RunScene
+from game.play.common.session import LaunchOptions, LeftRun
+from game.play.common.worker import Worker
 from game.play.critters.editor import WorldEditor
-from game.play.shell.shortcuts import WORLD
+from game.play.critters.session import WorldSession
 from game.render.critters import board as world_board
 from game.render.critters import panels as world_panels
-from game.render.critters.network_panel import Focus, draw_network, network_of
+from game.render.critters.network_panel import Focus, NetworkActions, draw_network, network_of
 from game.render.critters.network_parts import Part
+from game.render.toolkit.actions import Command, Commands, Overlay
 from game.render.toolkit.camera import View
-from game.render.toolkit.pen import Action, Pen, Point
+from game.render.toolkit.pen import Pen, Point
 from game.render.toolkit.widgets import brief
 from game.sim.critters.run import WorldRun
 
-DIARY_LENGTH = 256
+LOG_LENGTH = 256
 FOLLOWING_CELL_PIXELS = 46
 
 
-class WorldScene(Scene):
-    KIND = WORLD
-    OVERLAYS = ("senses", "graphs", "settings")
+class WorldScene(RunScene[WorldRun]):
+    NAME = "world"
+    FIRST_OVERLAYS = (Overlay.SENSES, Overlay.GRAPHS, Overlay.SETTINGS)
+    OVERLAYS = (*FIRST_OVERLAYS, Overlay.NETWORK, Overlay.FOLLOW, Overlay.DIAGRAM, Overlay.BRIEF)
     SLIDERS = (
         *("learning_rate", "discount_rate", "exploitation_rate", "learner", "touch_cells", "textures"),
         *("replays", "memory", "hidden_units", "initial_weight", "seed"),
     )
 
-    def __init__(self, session: Session, stage: Stage) -> None:
+    def __init__(
+        self, opened: Opened, options: LaunchOptions, left: LeftRun | None, popups: Popups, worker: Worker
+    ) -> None:
+        session = WorldSession(opened, options, left)
         camera = world_board.world_camera(*session.run.world.grid.shape)
-        super().__init__(session, stage, camera, WorldEditor(session))
+        super().__init__(session, popups, worker, camera, WorldEditor(session))
         self.focus: Focus | None = None
-        self.diary: list[tuple[int, float, float]] = []  # the chosen critter's step, energy and total reward
+        self.energy_log: list[tuple[int, float, float]] = []  # the chosen critter's step, energy and total reward
         self.baseline: WorldRun | None = None
+
+    def commands(self) -> Commands:
+        return super().commands() | {
+            Command.NEXT_CRITTER: partial(self._choose_neighbour, 1),
+            Command.PREVIOUS_CRITTER: partial(self._choose_neighbour, -1),
+            Command.PRINT_WEIGHTS: self.print_weights,
+        }
 
     def warm_up(self) -> None:
         self.baseline = random_baseline(self.run.level)
-        self.diary = []
+        self.energy_log = []
         if self.focus:
             self.focus = Focus(self.focus.animal) if self.focus.animal < len(self.run.world.bodies) else None
 
@@ -55,52 +69,62 @@ class WorldScene(Scene):
             return
         body = self.run.world.bodies[self.focus.animal]
         step = self.run.steps if body.alive else int(body.died_at)
-        self.diary = [entry for entry in self.diary if entry[0] < step] + [(step, body.energy, body.earned)]
-        if len(self.diary) > DIARY_LENGTH:
-            self.diary = self.diary[::2]
-        if "follow" in self.overlays and self.views:
+        self.energy_log = [entry for entry in self.energy_log if entry[0] < step] + [(step, body.energy, body.earned)]
+        if len(self.energy_log) > LOG_LENGTH:
+            self.energy_log = self.energy_log[::2]
+        if Overlay.FOLLOW in self.overlays and self.views:
             view = self.views[0]
             self.camera.centre = view.to_grid(
                 world_board.position_of(view, self.run.world, self.focus.animal, self.session.clock.phase)
             )
 
-    def toggle(self, overlay: str) -> None:
-        if overlay in ("network", "follow", "diagram") and not self.shows(overlay):
+    def toggle(self, overlay: Overlay) -> None:
+        if overlay in (Overlay.NETWORK, Overlay.FOLLOW, Overlay.DIAGRAM) and not self.shows(overlay):
             if not (self.focus or self._choose_neighbour(1)):
                 return
-            if overlay == "follow" and self.views:
+            if overlay == Overlay.FOLLOW and self.views:
                 self.camera.zoom *= max(1, FOLLOWING_CELL_PIXELS / self.views[0].cell_width)
-            self.bring_forward(overlay, *["network"] * (overlay == "diagram"))
+            self.bring_forward(overlay)
+            if overlay == Overlay.DIAGRAM:
+                self.bring_forward(Overlay.NETWORK)
         else:
             super().toggle(overlay)
 
-    def wishes(self) -> list[str]:
-        if self.focus and "network" in self.overlays:
+    def wanted_panels(self) -> Sequence[str]:
+        if self.focus and Overlay.NETWORK in self.overlays:
             return self.overlays
-        return ["roster", *(name for name in self.overlays if name != "network")]
+        return ["roster", *(name for name in self.overlays if name != Overlay.NETWORK)]
 
     def panels(self) -> list[Panel]:
-        panels = [Panel("roster", 200, 1, partial(world_panels.draw_roster, run=self.run))]
+        panels = [Panel("roster", 200, 1, partial(world_panels.draw_roster, run=self.run, choose=self.open_critter))]
         if self.focus:
-            draw = partial(draw_network, run=self.run, focus=self.focus, overlays=self.overlays)
-            panels.append(Panel("network", 400, 1, draw, (self.focus, "diagram" in self.overlays)))
+            is_diagram = Overlay.DIAGRAM in self.overlays
+            actions = NetworkActions(self.pin, self.imagine, self.stop_imagining)
+            draw = partial(draw_network, run=self.run, focus=self.focus, is_diagram=is_diagram, actions=actions)
+            panels.append(Panel(Overlay.NETWORK, 400, 1, draw, (self.focus, is_diagram)))
         return panels
 
-    def graph_below(self, room: float) -> tuple[float, Callable[[Pen, FRect], object]] | None:
+    def graph_below(self, room: float) -> Panel | None:
         if self.session.rival:
-            lines: list[Any] = [
-                (*racer, None) for racer in zip(self.race_names, RACE_COLOURS, self.session.runs, strict=True)
-            ]
-            return max(150, room * 0.26), partial(world_panels.draw_graphs, lines=lines, baseline=self.baseline)
-        if "graphs" not in self.overlays:
+            sides = zip(self.race.names, race.COLOURS, self.session.runs, strict=True)
+            lines: list[world_panels.Line] = [(name, colour, run, None) for name, colour, run in sides]
+            draw = partial(world_panels.draw_graphs, lines=lines, baseline=self.baseline)
+            return Panel("race", max(150, room * 0.26), 0, draw)
+        if Overlay.GRAPHS not in self.overlays:
             return None
-        return max(136, room * 0.21), self._draw_graphs
+        look = self.focus and self.focus.animal, bool(self.energy_log)
+        return Panel(Overlay.GRAPHS, max(136, room * 0.21), 0, self._draw_graphs, look)
 
     def _draw_graphs(self, pen: Pen, rect: FRect) -> None:
-        diary = (self.focus.animal, self.diary) if self.focus and self.diary and self.shows("network") else None
-        world_panels.draw_graphs(pen, rect, world_panels.team_lines(self.run), self.baseline, diary)
+        energy_log = (
+            (self.focus.animal, self.energy_log)
+            if self.focus and self.energy_log and self.shows(Overlay.NETWORK)
+            else None
+        )
+        world_panels.draw_graphs(pen, rect, world_panels.team_lines(self.run), self.baseline, energy_log)
 
-    def status(self, run: WorldRun) -> str:
+    def status(self, side: int) -> str:
+        run = self.session.runs[side]
         alive = np.count_nonzero(run.world.bodies["alive"][: run.level.settings.critter_count])
         return f"{brief(int(alive))} of {brief(run.level.settings.critter_count)} alive"
 
@@ -108,80 +132,84 @@ class WorldScene(Scene):
         return None
 
     def ground_moment(self, view: View) -> object:
-        return self.moment if world_board.is_far(view) else None
+        return super().ground_moment(view) if world_board.is_far(view) else None
 
-    def draw_ground(self, pen: Pen, view: View, run: WorldRun, legend: FRect) -> None:
+    def draw_ground(self, pen: Pen, view: View, side: int, legend: FRect) -> None:
+        run = self.session.runs[side]
         with pen.clipped(pen.units(view.port)):
             world_board.draw_ground(pen.surface, view, run.world, run.teams)
 
-    def draw_actors(self, pen: Pen, view: View, run: WorldRun) -> None:
-        clock = self.session.clock
+    def draw_actors(self, pen: Pen, view: View, side: int) -> None:
+        run, clock = self.session.runs[side], self.session.clock
         world_board.draw_life(
             pen.surface, view, run.world, run.teams, clock.phase, min(max(6, 1.5 * clock.speed), 1000)
         )
-        if self.focus and (self.shows("network") or "follow" in self.overlays):
-            senses = "senses" in self.overlays
+        if self.focus and (self.shows(Overlay.NETWORK) or Overlay.FOLLOW in self.overlays):
+            senses = Overlay.SENSES in self.overlays
             world_board.draw_chosen(pen.surface, view, run.world, self.focus.animal, clock.phase, senses, pen.scale)
 
     def click(self, view: View, point: Point, scale: float) -> None:
         animal = world_board.animal_at(view, self.run.world, point, self.session.clock.phase, 14 * scale)
         if animal is not None and not self.session.rival:
-            self.on_choose(animal)
+            self.open_critter(animal)
 
     def pan(self, pixels: Point) -> None:
-        self.hide("follow")
+        self.hide(Overlay.FOLLOW)
         super().pan(pixels)
 
-    def close_something(self) -> Action | None:
-        if action := super().close_something():
-            return action
-        if self.focus and self.focus.imagined:
-            return ("feel",)
-        self.hide("network", "follow")
-        return None
+    def close_something(self) -> None:
+        if self.is_editing or self.session.rival:
+            super().close_something()
+        elif self.focus and self.focus.imagined:
+            self.stop_imagining()
+        else:
+            self.hide(Overlay.NETWORK, Overlay.FOLLOW)
 
-    def on_choose(self, animal: int) -> None:
-        self.focus, self.diary = Focus(animal), []
-        self.bring_forward("network")
+    def open_critter(self, number: int) -> None:
+        if number >= len(self.run.world.bodies):
+            super().open_critter(number)
+        self.focus, self.energy_log = Focus(number), []
+        self.bring_forward(Overlay.NETWORK)
         self.session.revision += 1
 
     def _choose_neighbour(self, way: int) -> bool:
         """The next living animal, or the next of the dead if none is left. False if there are no animals."""
         alive = self.run.world.bodies["alive"]
-        order = np.roll(np.arange(len(alive)), -self.focus.animal - (way > 0) if self.focus else 0)[::way]
-        if not len(order):
-            self.stage.say("There are no critters in this world.")
+        if not len(alive):
+            self.popups.say("There are no critters in this world.")
             return False
-        self.on_choose(int(order[alive[order].argmax()]))
+        first = 0 if way > 0 else -1
+        if self.focus:
+            first = self.focus.animal + way
+        order = (first + way * np.arange(len(alive))) % len(alive)
+        self.open_critter(int(order[alive[order].argmax()]))
         return True
 
-    def on_next(self) -> None:
-        self._choose_neighbour(1)
-
-    def on_previous(self) -> None:
-        self._choose_neighbour(-1)
-
-    def on_pin(self, part: Part) -> None:
+    def pin(self, part: Part) -> None:
         if self.focus:
             self.focus = replace(self.focus, pinned=None if part == self.focus.pinned else part)
 
-    def on_feel(self, cell: int | None = None, texture: int = 0) -> None:
-        """What if it felt this there? With no cell, back to what it really feels."""
+    def imagine(self, cell: int, texture: int) -> None:
+        """What if it felt this there?"""
         if not self.focus:
-            return
-        if cell is None:
-            self.focus = replace(self.focus, imagined=None)
             return
         x = network_of(self.run, self.focus).thought.x.clip(0).tolist()
         x[cell] = texture
         focus = replace(self.focus, imagined=tuple(x))
-        self.stage.work(
-            "Asking the network", lambda: network_of(self.run, focus), lambda _: setattr(self, "focus", focus)
-        )
 
-    def on_print(self) -> None:
-        if self.focus or self._choose_neighbour(1):
-            assert self.focus
+        def show(_network: object) -> None:
+            self.focus = focus
+
+        self.worker.do("Asking the network", partial(network_of, self.run, focus), show)
+
+    def stop_imagining(self) -> None:
+        if self.focus:
+            self.focus = replace(self.focus, imagined=None)
+
+    def print_weights(self) -> None:
+        if not self.focus:
+            self._choose_neighbour(1)
+        if self.focus:
             print(f"Critter {self.focus.animal} at step {self.run.steps:,}")
             print(network_of(self.run, self.focus).as_text(), flush=True)
-            self.stage.say(f"Critter {self.focus.animal}'s weights are printed in the terminal.")
+            self.popups.say(f"Critter {self.focus.animal}'s weights are printed in the terminal.")

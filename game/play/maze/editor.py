@@ -1,11 +1,13 @@
 """Draw walls, and move the start and the goals."""
 
 from dataclasses import replace
-from typing import Any, ClassVar
+from functools import partial
+from typing import ClassVar
 
 from pygame import Rect
 
-from game.play.common.editor import Editor
+from game.play.common.editor import Editor, Undo
+from game.play.maze.session import MazeSession
 from game.render.maze.actors import highlight
 from game.render.maze.board import cell_at, cell_rect
 from game.render.toolkit import theme
@@ -21,6 +23,7 @@ class MazeEditor(Editor):
         "Goal": "Move the goal",
         "More goals": "Add a goal, or remove one",
     }
+    session: MazeSession
     _before: Maze
     _builds = True
 
@@ -40,11 +43,11 @@ class MazeEditor(Editor):
         maze = self._before = self.maze
         if self.tool == "Walls" and (edge := self._edge(view, point)):
             self._builds = maze.is_open(*edge)
-            self._use(maze.with_wall(*edge, self._builds))
+            self.session.use_maze(maze.with_wall(*edge, self._builds))
         elif self.tool == "More goals" and (cell := cell_at(view, maze, point)):
             goals = maze.goals.copy()
             goals[cell] ^= True
-            self._use(replace(maze, goals=goals) if goals.any() else maze)
+            self.session.use_maze(replace(maze, goals=goals) if goals.any() else maze)
 
     def apply(self, view: View, points: list[Point]) -> None:
         maze, cell = self.maze, cell_at(view, self.maze, points[-1])
@@ -53,19 +56,10 @@ class MazeEditor(Editor):
                 maze = maze.with_wall(*edge, self._builds) if edge else maze
         elif cell and self.tool != "More goals":
             maze = maze.with_start(cell) if self.tool == "Start" else maze.with_goals([cell])
-        self._use(maze)
+        self.session.use_maze(maze)
 
-    def finish(self) -> Any:
-        return None if self.maze == self._before else self._before
-
-    def revert(self, undo: Any) -> None:
-        self._use(undo)
-
-    def _use(self, maze: Maze) -> None:
-        if maze != self.maze:
-            run, design = self.session.run, self.session.design
-            run.change(replace(run.level, maze=maze))
-            self.session.redesign(replace(run.level, maze=maze, settings=design.settings))
+    def finish(self) -> Undo | None:
+        return None if self.maze == self._before else partial(self.session.use_maze, self._before)
 
     def mark(self, pen: Pen, view: View, point: Point) -> None:
         if not (edge := self._edge(view, point)):

@@ -1,20 +1,22 @@
 """The player walks the maze unseen, knowing no more than the robot does."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 import pygame
 from pygame import FRect
 
+from game.play.common.goal_card import onward_button
 from game.play.common.layout import Panel
+from game.play.common.popups import Popups
 from game.play.common.scene import Scene
-from game.play.maze.scene import MazeScene
-from game.play.shell.shortcuts import WALK
+from game.play.common.session import Session
 from game.render.maze import actors
 from game.render.maze.board import Shading, cell_at, draw_board
 from game.render.toolkit import bars, theme, widgets
-from game.render.toolkit.camera import View
+from game.render.toolkit.actions import Action, Command, Commands
+from game.render.toolkit.camera import Camera, View
+from game.render.toolkit.notices import Notice
 from game.render.toolkit.pen import Pen, Point
 from game.sim.level import MazeLevel
 from game.sim.maze.layout import COLUMN_STEP, ROW_STEP, neighbour
@@ -25,19 +27,21 @@ GLIDE_SECONDS = 0.11
 LEAST_CELL_PIXELS = 30
 
 
-class WalkScene(Scene):
-    KIND = WALK
-    OVERLAYS = ("score",)
-    SLIDERS = ()
-
-    def __init__(self, behind: MazeScene) -> None:
-        super().__init__(behind.session, behind.stage, behind.camera, behind.editor)
-        self.behind, self.maze = behind, behind.run.maze
-        self.editor.is_open = False
+class WalkScene(Scene[MazeRun]):
+    def __init__(self, session: Session[MazeRun], popups: Popups, camera: Camera, leave: Callable[[], None]) -> None:
+        super().__init__(session, popups, camera)
+        self.maze, self.leave = session.run.maze, leave
+        self.attempt = 1
         robot = MazeRun(MazeLevel(MazeSettings(), self.maze))
         robot.advance(robot.level.step_limit, last_trial=1)
         self.record = int(robot.score.last_length)  # the classic robot's first trial
-        self.on_reset()
+        self._to_start()
+
+    def commands(self) -> Commands:
+        return super().commands() | {Command.RESET: self.reset, Command.WALK: self.leave}
+
+    def is_on(self, action: Action) -> bool:
+        return action is Command.WALK
 
     @property
     def steps(self) -> int:
@@ -49,14 +53,34 @@ class WalkScene(Scene):
 
     @property
     def moment(self) -> object:
-        return self.steps
+        return self.attempt, self.steps
 
     @property
-    def patience(self) -> float:
-        return 0
+    def has_won(self) -> bool:
+        challenge = self.session.opened.level.settings.challenge
+        counts = challenge is not None and challenge.walk and not self.session.why_goal_is_off
+        return counts and self.has_arrived and self.steps < self.record
 
-    def on_reset(self) -> None:
-        self.path, self.phase, self.stage.notice = [self.maze.start], 1.0, None
+    def announce(self) -> None:
+        if not self.is_news("arrival", self.has_arrived):
+            return
+        text = f"You took {self.steps:,} steps, and the robot's first trial {self.record:,}. "
+        text += f"The shortest path is {self.maze.shortest:,}. "
+        challenge = self.session.opened.level.settings.challenge
+        if challenge and self.has_won:
+            onward = onward_button(self.session)
+            self.popups.notice = Notice("Goal reached", text + challenge.lesson, (onward,), theme.GOOD)
+        else:
+            title = "You beat the robot" if self.steps < self.record else "The robot was no slower"
+            self.popups.notice = Notice(title, text, (widgets.Button("Again", Command.RESET, True),))
+
+    def reset(self) -> None:
+        self.popups.close_notice()
+        self.attempt += 1
+        self._to_start()
+
+    def _to_start(self) -> None:
+        self.path, self.phase = [self.maze.start], 1.0
         self.visits = np.zeros(self.maze.exits.shape)
         self.visits[self.maze.start] = 1
 
@@ -71,7 +95,10 @@ class WalkScene(Scene):
         """A click takes one step its way."""
         if (cell := cell_at(view, self.maze, point)) and cell != self.path[-1]:
             down, right = np.subtract(cell, self.path[-1]).tolist()
-            self.arrow(*((int(np.sign(right)), 0) if abs(right) >= abs(down) else (0, int(np.sign(down)))))
+            if abs(right) >= abs(down):
+                self.arrow(int(np.sign(right)), 0)
+            else:
+                self.arrow(0, int(np.sign(down)))
 
     def update(self, seconds: float, budget: float) -> None:
         self.phase = min(1, self.phase + seconds / GLIDE_SECONDS)
@@ -80,16 +107,13 @@ class WalkScene(Scene):
         self.camera.centre = self.path[-1][1] + 0.5, self.path[-1][0] + 0.5
 
     def top_bar(self) -> bars.TopBar:
-        return bars.TopBar(self.session.opened.title, "Find the flag with the arrow keys.", None, 0, ("", ""))
+        return bars.TopBar(self.session.opened.title, "Find the flag with the arrow keys.")
 
-    def status(self, run: Any) -> str:
-        return ""
-
-    def panels(self) -> list[Panel]:
+    def side_panels(self, pen: Pen, column: FRect) -> list[Panel]:
         return [Panel("score", 200, 1, self._draw_score)]
 
-    def graph_below(self, room: float) -> tuple[float, Callable[[Pen, FRect], object]] | None:
-        return None
+    def wanted_panels(self) -> list[str]:
+        return ["score"]
 
     def _draw_score(self, pen: Pen, rect: FRect) -> None:
         inside = widgets.card(pen, rect, "You against the robot")
@@ -97,7 +121,7 @@ class WalkScene(Scene):
         for number, (name, steps, colour) in enumerate(rows):
             y = inside.y + 20 + 62 * number
             pen.text(name, (inside.x, y), 14, theme.MUTED)
-            pen.text(f"{steps:,} step{'s' * (steps != 1)}", (inside.right, y), 18, colour, "midright", "bold")
+            pen.text(f"{steps:,} step{'' if steps == 1 else 's'}", (inside.right, y), 18, colour, "midright", "bold")
             pen.box(FRect(inside.x, y + 17, inside.w, 8), theme.WELL, 4)
             pen.box(FRect(inside.x, y + 17, inside.w * steps / max(1, self.steps, self.record), 8), colour, 4)
         story = (
@@ -106,12 +130,12 @@ class WalkScene(Scene):
         )
         height = pen.paragraph(story, FRect(inside.x, inside.y + 140, inside.w, 140), 14, theme.MUTED)
         choices = [
-            widgets.Button("Start again", ("command", "reset")),
-            widgets.Button("Watch the robot", ("command", "walk")),
+            widgets.Button("Start again", Command.RESET),
+            widgets.Button("Watch the robot", Command.WALK),
         ]
         widgets.buttons(pen, (inside.x, inside.y + 174 + height), choices)
 
-    def draw_ground(self, pen: Pen, view: View, run: Any, legend: FRect) -> None:
+    def draw_ground(self, pen: Pen, view: View, side: int, legend: FRect) -> None:
         window = view.visible(self.maze.exits.shape)
         visits = np.where(self.visits[window] > 0, self.visits[window], np.nan)
         area = view.area_of(*window)
@@ -128,7 +152,7 @@ class WalkScene(Scene):
                 fog.fill((0, 0, 0, 0), seen.move(-view.port[0], -view.port[1]).clip(fog.get_rect()))
             pen.surface.blit(fog, view.port)
 
-    def draw_actors(self, pen: Pen, view: View, run: Any) -> None:
+    def draw_actors(self, pen: Pen, view: View, side: int) -> None:
         if self.has_arrived:
             actors.draw_flags(pen.surface, view, self.maze, pen.scale)
         actors.draw_robot(pen.surface, view, self.path[-3:], self.phase, False, pen.scale)

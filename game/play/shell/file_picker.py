@@ -1,70 +1,190 @@
-"""The file picker. This is the only module that imports pygame_gui."""
+"""Choose a level's file. What is typed narrows the list, or is a path of its own."""
 
-import locale
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import pygame
-import pygame_gui
-from pygame_gui.windows import UIFileDialog
+from pygame import FRect
 
-from game.errors import InputError
-from game.render.toolkit import art, theme
-from game.render.toolkit.pen import Action, Pen
+from game.levels.catalogue import LEVEL_SUFFIXES
+from game.play.common.popups import Dialog
+from game.play.common.worker import Worker
+from game.play.shell.keyboard import key_names
+from game.render.toolkit import notices, theme, widgets
+from game.render.toolkit.actions import Call
+from game.render.toolkit.pen import Pen
+from game.render.toolkit.widgets import Button
 
-_COLOURS = {
-    "dark_bg": theme.CARD,
-    "normal_bg": theme.CONTROL,
-    "hovered_bg": theme.CONTROL_LIT,
-    "selected_bg": theme.ACCENT,
-    "selected_text": theme.INK,
-    "disabled_bg": theme.WELL,
-    "normal_border": theme.CONTROL_LIT,
-    "normal_text": theme.TEXT,
-}
+ROW_HEIGHT, WHEEL_ROWS, LONGEST_PATH = 28, 3, 4096
 
 
-class FilePicker:
-    """pygame_gui lays out in pixels, so it draws on a surface of layout units, which is then enlarged."""
+class Entry(NamedTuple):
+    name: str
+    is_folder: bool
 
-    def __init__(self, area: pygame.FRect, pixels_per_point: float) -> None:
-        self.canvas = pygame.Surface(area.size, pygame.SRCALPHA)
-        style = {"defaults": {"colours": {name: art.css(colour) for name, colour in _COLOURS.items()}}}
-        self.manager = pygame_gui.UIManager(self.canvas.get_size(), style)
-        self.manager.calculate_scaled_mouse_position = self._to_canvas  # type: ignore[method-assign,assignment]
-        self.pixels_per_point, self.scale = pixels_per_point, 1.0
-        rect = pygame.Rect(0, 0, min(720, area.w - 40), min(520, area.h - 40))
-        rect.center = self.canvas.get_rect().center
-        try:
-            self.window = UIFileDialog(
-                rect, self.manager, "Open a level or a save", {""}, str(Path.cwd()), allow_existing_files_only=True
-            )
-        except (locale.Error, OSError) as error:
-            raise InputError(f"The file picker cannot start ({error}). Drop the file on the window instead.") from None
-        self.window.delete_button.hide()  # opening a level is no place to delete files
-        self.window.refresh_button.hide()
 
-    def _to_canvas(self, point: tuple[int, int]) -> tuple[int, int]:
-        ratio = self.pixels_per_point / self.scale
-        return int(point[0] * ratio), int(point[1] * ratio)
+class Listing(NamedTuple):
+    folder: str
+    entries: list[Entry]
+    trouble: str = ""
 
-    def handle(self, event: pygame.Event) -> Action | None:
-        with suppress(OSError):  # it takes a broken link for a folder, and fails to enter it
-            self.manager.process_events(event)
-        if event.type == pygame_gui.UI_FILE_DIALOG_PATH_PICKED:
-            return "open", Path(event.text)
-        is_enter = event.type == pygame.KEYDOWN and event.key in (pygame.K_RETURN, pygame.K_KP_ENTER)
-        if is_enter or event.type == pygame_gui.UI_SELECTION_LIST_DOUBLE_CLICKED_SELECTION:
-            chosen = self.window.file_path_text_line.get_text()
-            if not os.path.isdir(chosen):
-                return "open", Path(chosen)
-        return ("command", "close") if event.type == pygame_gui.UI_WINDOW_CLOSE else None
+
+def list_folder(folder: str) -> Listing:
+    """Its folders and then its levels, without the hidden ones."""
+    entries = []
+    try:
+        with os.scandir(folder) as found:
+            for each in found:
+                with suppress(OSError):  # such as a link that leads round in a circle
+                    is_level = each.name.lower().endswith(LEVEL_SUFFIXES) and each.is_file()
+                    if not each.name.startswith(".") and (is_level or each.is_dir()):
+                        entries.append(Entry(each.name, is_folder=not is_level))
+    except OSError as error:
+        return Listing(folder, [], f"This folder cannot be read: {error.strerror}.")
+    return Listing(folder, sorted(entries, key=lambda entry: (not entry.is_folder, entry.name.casefold())))
+
+
+class FilePicker(Dialog):
+    def __init__(self, folder: str, worker: Worker, open_file: Callable[[Path], None]) -> None:
+        self.folder, self.worker, self.open_file = folder, worker, open_file
+        self.typed, self.problem = "", ""
+        self.listing = Listing("", [])
+        self.shown: list[Entry] = []
+        self.selected: int | None = None
+        self.top, self.rows = 0, 1  # the first row in view, and how many fit
+        self._has_seen_key = False  # the key that opened the picker sends its letter afterwards
+        self._type("")
+
+    @property
+    def path(self) -> str:
+        """What is typed, taken from the present folder unless it is a whole path. Copied paths come in quotes."""
+        return os.path.join(self.folder, os.path.expanduser(self.typed.strip("\"'")))
+
+    def _type(self, text: str) -> None:
+        self.typed, self.problem = "".join(filter(str.isprintable, text))[:LONGEST_PATH], ""
+        folder = os.path.abspath(os.path.dirname(self.path))
+        if folder == self.listing.folder:
+            self._show(self.listing)
+        else:
+            self.worker.do("Reading the folder", lambda: list_folder(folder), self._show)
+
+    def _show(self, listing: Listing) -> None:
+        wanted = os.path.basename(self.path).casefold()
+        self.listing, self.top, self.selected = listing, 0, None
+        self.shown = [entry for entry in listing.entries if wanted in entry.name.casefold()]
+
+    def choose(self, path: str) -> None:
+        """Go into a folder, or open a file."""
+        if os.path.isdir(path):
+            self.folder = os.path.abspath(path)
+            self._type("")
+        elif os.path.exists(path):
+            self.folder = os.path.dirname(os.path.abspath(path))
+            self.open_file(Path(path))
+        else:
+            self.problem = "There is no such file or folder."
+
+    def go_up(self) -> None:
+        self.choose(os.path.dirname(self.listing.folder))
+
+    def accept(self) -> None:
+        """The selected row; or else the very path that is typed; or else the first row that it fits."""
+        if self.selected is not None or (self.shown and not os.path.exists(self.path)):
+            self.choose(os.path.join(self.listing.folder, self.shown[self.selected or 0].name))
+        else:
+            self.choose(self.path)
+
+    def handle(self, event: pygame.Event) -> bool:
+        self._has_seen_key |= event.type in (pygame.KEYDOWN, pygame.KEYUP)
+        if event.type == pygame.TEXTINPUT and self._has_seen_key:
+            self._type(self.typed + event.text)
+        elif event.type == pygame.MOUSEWHEEL:
+            self._scroll_to(self.top - event.y * WHEEL_ROWS)
+        elif event.type == pygame.KEYDOWN and event.key not in (pygame.K_ESCAPE, pygame.K_F11, pygame.K_F12):
+            self._press(event)
+        else:
+            return False
+        return True
+
+    def _press(self, event: pygame.Event) -> None:
+        moves = {
+            pygame.K_UP: -1,
+            pygame.K_DOWN: 1,
+            pygame.K_PAGEUP: -self.rows,
+            pygame.K_PAGEDOWN: self.rows,
+            pygame.K_HOME: -len(self.shown),
+            pygame.K_END: len(self.shown),
+        }
+        names = key_names(event)
+        if event.key in moves and self.shown:
+            here = -1 if self.selected is None else self.selected
+            self.selected = min(max(here + moves[event.key], 0), len(self.shown) - 1)
+            self._scroll_to(min(max(self.top, self.selected - self.rows + 1), self.selected))
+        elif event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
+            self.accept()
+        elif event.key == pygame.K_LEFT and not self.typed:
+            self.go_up()
+        elif "ctrl+backspace" in names:
+            self._type("")
+        elif event.key == pygame.K_BACKSPACE:
+            self._type(self.typed[:-1])
+        elif "ctrl+v" in names:
+            pasted = pygame.scrap.get_text().strip()
+            self._type(pasted if os.path.isabs(pasted.strip("\"'")) else self.typed + pasted)
+
+    def _scroll_to(self, top: int) -> None:
+        self.top = max(0, min(top, len(self.shown) - self.rows))
 
     def draw(self, pen: Pen) -> None:
-        self.scale = pen.scale
-        self.manager.update(1 / 60)
-        self.canvas.fill((0, 0, 0, 0))
-        self.manager.draw_ui(self.canvas)
-        enlarged = pygame.transform.smoothscale_by(self.canvas, pen.scale)
-        pen.surface.blit(enlarged, (0, 0), special_flags=pygame.BLEND_PREMULTIPLIED)
+        inside = notices.dialog_frame(pen, (760, 580), "Open a level or a save")
+        places = [Button("Up", Call(self.go_up), tip="Left arrow"), Button("Home", Call(self.choose, str(Path.home())))]
+        left = widgets.buttons(pen, (inside.x, inside.y + 12), places, 28, 13.5) + 12
+        pen.text(_ending(pen, self.listing.folder, inside.right - left), (left, inside.y + 12), 14, theme.MUTED)
+        self._draw_list(pen, FRect(inside.x, inside.y + 36, inside.w, inside.h - 106))
+
+        y = inside.bottom - 42
+        right = widgets.buttons(pen, (inside.right, y), [Button("Open", Call(self.accept), True)], leftwards=True)
+        field = FRect(inside.x, y - 16, right - inside.x - 8, 32)
+        pen.box(field, theme.WELL)
+        end = pen.text(_ending(pen, self.typed, field.w - 24), (field.x + 10, y)).right
+        pen.fill(FRect(end + 1, y - 9, 2, 18), theme.ACCENT)
+        if not self.typed:
+            pen.text("Type part of a name, or type or paste a path", (end + 8, y), 14, theme.FAINT, width=field.w - 30)
+        advice = self.problem or "A level with an unusual ending is not listed, but opens if you type its name."
+        colour = theme.BAD if self.problem else theme.MUTED
+        pen.text(advice, (inside.x, inside.bottom - 6), 12.5, colour, width=inside.w)
+
+    def _draw_list(self, pen: Pen, rect: FRect) -> None:
+        pen.box(rect, theme.WELL)
+        self.rows = max(1, int((rect.h - 8) // ROW_HEIGHT))
+        for number, entry in enumerate(self.shown[self.top : self.top + self.rows], self.top):
+            row = FRect(rect.x + 4, rect.y + 4 + (number - self.top) * ROW_HEIGHT, rect.w - 20, ROW_HEIGHT)
+            hovered = pen.hot(row, Call(self.choose, os.path.join(self.listing.folder, entry.name)))
+            if hovered or number == self.selected:
+                pen.box(row, theme.CONTROL_LIT if number == self.selected else theme.CONTROL, 6)
+            if entry.is_folder:
+                pen.box(FRect(row.x + 9, row.centery - 7, 8, 6), theme.LINE, 2)
+                pen.box(FRect(row.x + 9, row.centery - 5, 17, 12), theme.LINE, 2)
+            else:
+                pen.icon("flag", (row.x + 18, row.centery), 20)
+            pen.text(entry.name, (row.x + 36, row.centery), width=row.w - 44)
+        if len(self.shown) > self.rows:
+            thumb = FRect(rect.right - 11, 0, 6, max(20, (rect.h - 8) * self.rows / len(self.shown)))
+            thumb.y = rect.y + 4 + (rect.h - 8 - thumb.h) * min(1, self.top / (len(self.shown) - self.rows))
+            pen.box(thumb, theme.FAINT, 3)
+        if not self.shown:
+            nothing = (
+                "No level or folder here has that in its name." if self.listing.entries else "There are no levels here."
+            )
+            pen.text(self.listing.trouble or nothing, rect.center, 14, theme.MUTED, "center", width=rect.w - 20)
+
+
+def _ending(pen: Pen, path: str, width: float) -> str:
+    """As much of a path's end as fits, since the end says most."""
+    shown = path[-150:]
+    while shown and pen.measure(f"…{shown}") > width:
+        shown = shown[4:]
+    return path if shown == path else f"…{shown}"

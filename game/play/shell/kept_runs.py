@@ -17,9 +17,11 @@ from game import folders
 from game.errors import InputError
 from game.levels.catalogue import SAVE_SUFFIX
 from game.levels.files import blaming
+from game.levels.loading import open_level
 from game.levels.saves import save_run
+from game.levels.validation import with_settings
 from game.levels.writing import write_text
-from game.play.common.session import LeftRun
+from game.play.common.session import LaunchOptions, LeftRun
 
 NEWEST, LONGEST = 8, 4  # so many of each are kept, so that quick tries cannot push out a long run
 MOST_BYTES = 512 * 2**20  # on the disk, and again in memory
@@ -51,12 +53,10 @@ class KeptRuns:
 
     def offer(self, level: Path | None) -> KeptRun | None:
         """The last one left in this sitting; or else this level's; or else the newest."""
-        name = _name_of(level)
-        return max(
-            self._runs,
-            key=lambda kept: (bool(kept.left), not kept.left and kept.level == name, kept.when),
-            default=None,
-        )
+        runs, name = self.newest_first(), _name_of(level)
+        from_this_sitting = [kept for kept in runs if kept.left]
+        of_this_level = [kept for kept in runs if kept.level == name]
+        return next(iter(from_this_sitting + of_this_level + runs), None)
 
     def refresh(self) -> None:
         """Take in what other games have kept, and forget what they have removed."""
@@ -119,6 +119,23 @@ class KeptRuns:
                     if time.time() - folder.stat().st_mtime > ABANDONED_SECONDS:
                         shutil.rmtree(folder)
         return stored
+
+
+def read_kept(kept: KeptRun) -> LeftRun:
+    """One from an earlier sitting. It goes back into its level, unless more than the sliders now differ."""
+    if not (kept.file and kept.file.exists()):
+        raise InputError("That run is no longer kept: another game has gone on with it, or needed the room.")
+    opened = open_level(kept.file)
+    if not (run := opened.saved_run):
+        raise InputError(f"{kept.file} is not a save")
+    with suppress(InputError):
+        original = open_level(kept.level)
+        now, own = run.level.settings.model_dump(), original.level.settings.model_dump()
+        sliders = {key: now[key] for key in run.level.settings.adjustable() if now[key] != own.get(key)}
+        if with_settings(original.level, sliders) == run.level:
+            opened = original
+    why = "a goal counts only in a fresh run, and this one is from an earlier sitting"
+    return LeftRun(run, opened, LaunchOptions(), opened.level, kept.seconds, why)
 
 
 def _read(folder: Path) -> KeptRun:

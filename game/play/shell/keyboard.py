@@ -35,8 +35,9 @@ class KeyRepeat:
         self._held: pygame.Event | None = None
         self._wait = 0.0
 
-    def start(self, press: pygame.Event) -> None:
-        self._held, self._wait = press, REPEAT_AFTER
+    def hold(self, press: pygame.Event) -> None:
+        if press is not self._held:
+            self._held, self._wait = press, REPEAT_AFTER
 
     def notice(self, event: pygame.Event) -> None:
         """Letting go of the key, or pressing another, ends the repeating."""

@@ -13,16 +13,16 @@ from game.levels.loading import Choices, open_level
 from game.levels.overwriting import Overwrite, with_edits
 from game.levels.validation import with_settings
 from game.levels.writing import is_bare_maze, level_text, write_text
-from game.play.common.session import Session
+from game.play.common.session import AnySession
 from game.sim.level import Level
 
 
-def can_overwrite(session: Session) -> bool:
+def can_overwrite(session: AnySession) -> bool:
     path = session.opened.path
     return bool(path and not catalogue.is_bundled(path) and os.access(path, os.W_OK) and _edited_file(session))
 
 
-def overwrite(session: Session) -> Path:
+def overwrite(session: AnySession) -> Path:
     """It saves a copy if the file's level has changed since `can_overwrite` was asked."""
     path, edited = session.opened.path, _edited_file(session)
     if not (path and edited):
@@ -34,7 +34,7 @@ def overwrite(session: Session) -> Path:
     return path
 
 
-def save_copy(session: Session) -> Path:
+def save_copy(session: AnySession) -> Path:
     """The level as it is on the screen, in its author's style where that can hold it."""
     opened, level, folder = session.opened, _level_to_save(session), folders.user_data() / "levels"
     edited = _edited_file(session)
@@ -54,12 +54,12 @@ def _says_it_all(choices: Choices) -> bool:
     return not (choices.start or choices.goals) and dict(choices.settings) in ({}, {"learner": None})
 
 
-def _level_to_save(session: Session) -> Level:
+def _level_to_save(session: AnySession) -> Level:
     """The sliders' values go in too, except where they are the answer to the level's own challenge."""
     return session.design if session.design.settings.challenge else with_settings(session.design, session.tweaks())
 
 
-def _edited_file(session: Session) -> Overwrite | None:
+def _edited_file(session: AnySession) -> Overwrite | None:
     opened = session.opened
     if not opened.path or opened.saved_run or not catalogue.version_of(opened.path):
         return None
@@ -69,11 +69,11 @@ def _edited_file(session: Session) -> Overwrite | None:
     except InputError:
         return None
     is_toml = opened.path.suffix.lower() == ".toml"
-    return with_edits(data, is_toml, session.extras.choices, opened.level, _level_to_save(session))
+    return with_edits(data, is_toml, session.options.choices, opened.level, _level_to_save(session))
 
 
-def _note_saved(session: Session, path: Path, choices: Choices) -> None:
+def _note_saved(session: AnySession, path: Path, choices: Choices) -> None:
     """From now on the level is the file's."""
     session.opened = replace(open_level(path, choices), notes=[])
-    session.design, session.extras = session.opened.level, session.extras._replace(choices=choices)
-    session.file_version = catalogue.version_of(path)
+    session.design, session.options = session.opened.level, session.options._replace(choices=choices)
+    session.file_version, session.file_level = catalogue.version_of(path), session.design

@@ -1,19 +1,18 @@
-"""One table of commands drives the keys, the hint bar and the help. Each runs the method `on_<name>`."""
+"""One table drives the keys, the hint bar and the help. Each shows only what the present scene can do."""
 
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-MAZE, WORLD, WALK = "maze", "world", "walk"
-LEARNING = (MAZE, WORLD)
-ANYWHERE = (MAZE, WORLD, WALK)
+from game.render.toolkit.actions import Command, Overlay
+
+_CAPS = {"escape": "Esc", "page up": "PgUp", "page down": "PgDn", "-": "−"}
 
 
-class Command(NamedTuple):
-    name: str
+class Shortcut(NamedTuple):
+    action: Command | Overlay
     keys: tuple[str, ...]  # as pygame names them; the first is the one shown
     help: str
-    where: tuple[str, ...] = LEARNING
     hint: str = ""  # its label in the hint bar, if it has a place there
-    is_overlay: bool = False
     repeats: bool = False  # while its key is held
 
     @property
@@ -21,74 +20,71 @@ class Command(NamedTuple):
         return _CAPS.get(self.keys[0]) or self.keys[0].title()
 
 
-_CAPS = {"escape": "Esc", "page up": "PgUp", "page down": "PgDn", "-": "−"}
-
-
-def _overlay(name: str, key: str, help: str, where: tuple[str, ...], hint: str | None = None) -> Command:
-    return Command(name, (key,), help, where, name if hint is None else hint, is_overlay=True)
-
-
 SECTIONS = {
     "Run": (
-        Command("pause", ("space",), "Pause or play", hint="pause"),
-        Command("step", (".", "[.]"), "Take one step", repeats=True),
-        Command("back", (",",), "Go back one step", repeats=True),
-        Command("slower", ("-", "[-]"), "Slower", repeats=True),
-        Command("faster", ("+", "=", "[+]"), "Faster", hint="faster", repeats=True),
-        Command("reset", ("r",), "Start again", ANYWHERE),
-        Command("bring_back", ("z",), "Bring back the last run", ANYWHERE),
-        Command("jump", ("j",), "Jump to the result"),
-        _overlay("brief", "b", "The brief and the goal", LEARNING, ""),
+        Shortcut(Command.PAUSE, ("space",), "Pause or play", "pause"),
+        Shortcut(Command.STEP, (".", "[.]"), "Take one step", repeats=True),
+        Shortcut(Command.BACK, (",",), "Go back one step", repeats=True),
+        Shortcut(Command.SLOWER, ("-", "[-]"), "Slower", repeats=True),
+        Shortcut(Command.FASTER, ("+", "=", "[+]"), "Faster", "faster", repeats=True),
+        Shortcut(Command.RESET, ("r",), "Start again"),
+        Shortcut(Command.BRING_BACK, ("z",), "Bring back the last run"),
+        Shortcut(Command.JUMP, ("j",), "Jump to the result"),
+        Shortcut(Overlay.BRIEF, ("b",), "The brief and the goal"),
     ),
     "See": (
-        _overlay("values", "v", "Predicted steps to the goal", (MAZE,)),
-        _overlay("arrows", "a", "The way it would go", (MAZE,)),
-        _overlay("trail", "t", "Where it has just been", (MAZE,)),
-        _overlay("graph", "g", "Steps per trial", (MAZE,)),
-        _overlay("table", "h", "The hash table", (MAZE,), "hash table"),
-        _overlay("equation", "s", "This step's update", (MAZE,), "this step"),
-        _overlay("visits", "c", "Visit counts", (MAZE,)),
-        _overlay("error", "d", "Error against true distance", (MAZE,)),
-        _overlay("study", "k", "The k study", (MAZE,), "k study"),
-        _overlay("network", "n", "A critter's network", (WORLD,)),
-        _overlay("senses", "s", "The cells that it feels", (WORLD,)),
-        _overlay("graphs", "g", "Graphs of the world", (WORLD,)),
-        _overlay("follow", "f", "Follow the critter", (WORLD,)),
-        _overlay("diagram", "d", "Network as a diagram", (WORLD,)),
-        Command("previous", ("[",), "The previous critter", (WORLD,), repeats=True),
-        Command("next", ("]",), "The next critter", (WORLD,), repeats=True),
-        Command("print", ("p",), "Print its weights", (WORLD,)),
-        _overlay("settings", "i", "The sliders", LEARNING, ""),
+        Shortcut(Overlay.VALUES, ("v",), "Predicted steps to the goal", "values"),
+        Shortcut(Overlay.ARROWS, ("a",), "The way it would go", "arrows"),
+        Shortcut(Overlay.TRAIL, ("t",), "Where it has just been", "trail"),
+        Shortcut(Overlay.GRAPH, ("g",), "Steps per trial", "graph"),
+        Shortcut(Overlay.TABLE, ("h",), "The hash table", "hash table"),
+        Shortcut(Overlay.EQUATION, ("s",), "This step's update", "this step"),
+        Shortcut(Overlay.VISITS, ("c",), "Visit counts", "visits"),
+        Shortcut(Overlay.ERROR, ("d",), "Error against true distance", "error"),
+        Shortcut(Overlay.STUDY, ("k",), "The k study", "k study"),
+        Shortcut(Overlay.NETWORK, ("n",), "A critter's network", "network"),
+        Shortcut(Overlay.SENSES, ("s",), "The cells that it feels", "senses"),
+        Shortcut(Overlay.GRAPHS, ("g",), "Graphs of the world", "graphs"),
+        Shortcut(Overlay.FOLLOW, ("f",), "Follow the critter", "follow"),
+        Shortcut(Overlay.DIAGRAM, ("d",), "Network as a diagram", "diagram"),
+        Shortcut(Command.PREVIOUS_CRITTER, ("[",), "The previous critter", repeats=True),
+        Shortcut(Command.NEXT_CRITTER, ("]",), "The next critter", repeats=True),
+        Shortcut(Command.PRINT_WEIGHTS, ("p",), "Print its weights"),
+        Shortcut(Overlay.SETTINGS, ("i",), "The sliders"),
     ),
     "Try": (
-        Command("edit", ("e",), "Edit the level as it runs", hint="edit"),
-        Command("undo", ("ctrl+z",), "Undo an edit", repeats=True),
-        Command("race", ("x",), "Race a changed copy", hint="race"),
-        Command("walk", ("w",), "Walk the maze yourself", (MAZE, WALK), "walk"),
-        Command("generate", ("m",), "Make a new maze", ANYWHERE),
-        Command("levels", ("l",), "Levels and the campaign", ANYWHERE),
-        Command("browse", ("o", "ctrl+o"), "Open a file", ANYWHERE),
-        Command("save", ("ctrl+s",), "Save the run, or your edits"),
-        Command("screenshot", ("f12",), "Save a screenshot", ANYWHERE),
+        Shortcut(Command.EDIT, ("e",), "Edit the level as it runs", "edit"),
+        Shortcut(Command.UNDO, ("ctrl+z",), "Undo an edit", repeats=True),
+        Shortcut(Command.RACE, ("x",), "Race a changed copy", "race"),
+        Shortcut(Command.WALK, ("w",), "Walk the maze yourself", "walk"),
+        Shortcut(Command.NEW_MAZE, ("m",), "Make a new maze"),
+        Shortcut(Command.LEVELS, ("l",), "Levels and the campaign"),
+        Shortcut(Command.OPEN_FILE, ("o", "ctrl+o"), "Open a file"),
+        Shortcut(Command.SAVE, ("ctrl+s",), "Save the run, or your edits"),
+        Shortcut(Command.SCREENSHOT, ("f12",), "Save a screenshot"),
     ),
     "View": (
-        Command("zoom_in", ("page up",), "Zoom in, as the wheel does", ANYWHERE, repeats=True),
-        Command("zoom_out", ("page down",), "Zoom out", ANYWHERE, repeats=True),
-        Command("fit", ("0", "home"), "Show the whole level", ANYWHERE),
-        *(Command(way, (way,), f"Move {way}", ANYWHERE, repeats=True) for way in ("left", "right", "up", "down")),
-        Command("text_size", ("u",), "Larger text, for a projector", ANYWHERE),
-        Command("full_screen", ("f11",), "Fill the screen", ANYWHERE),
-        Command("close", ("escape",), "Close the top panel", ANYWHERE),
-        Command("switch", ("tab",), "Maze or critters", ANYWHERE, "critters"),
-        Command("help", ("f1", "?"), "This help", ANYWHERE, "help"),
+        Shortcut(Command.ZOOM_IN, ("page up",), "Zoom in, as the wheel does", repeats=True),
+        Shortcut(Command.ZOOM_OUT, ("page down",), "Zoom out", repeats=True),
+        Shortcut(Command.SHOW_ALL, ("0", "home"), "Show the whole level"),
+        Shortcut(Command.LEFT, ("left",), "Move left", repeats=True),
+        Shortcut(Command.RIGHT, ("right",), "Move right", repeats=True),
+        Shortcut(Command.UP, ("up",), "Move up", repeats=True),
+        Shortcut(Command.DOWN, ("down",), "Move down", repeats=True),
+        Shortcut(Command.TEXT_SIZE, ("u",), "Larger text, for a projector"),
+        Shortcut(Command.FULL_SCREEN, ("f11",), "Fill the screen"),
+        Shortcut(Command.CLOSE, ("escape",), "Close the top panel"),
+        Shortcut(Command.SWITCH, ("tab",), "Maze or critters", "switch"),
+        Shortcut(Command.HELP, ("f1", "?"), "This help", "help"),
     ),
 }
-COMMANDS = {command.name: command for section in SECTIONS.values() for command in section}
+SHORTCUTS = [shortcut for section in SECTIONS.values() for shortcut in section]
 
 
-def command_for(key: str, where: str) -> Command | None:
-    return next((each for each in COMMANDS.values() if key in each.keys and where in each.where), None)
-
-
-def overlay_names(where: str) -> list[str]:
-    return [each.name for each in COMMANDS.values() if each.is_overlay and where in each.where]
+def shortcut_for(key_names: Sequence[str], possible: Container[Command | Overlay]) -> Shortcut | None:
+    """That of the first name that has one."""
+    for name in key_names:
+        for shortcut in SHORTCUTS:
+            if name in shortcut.keys and shortcut.action in possible:
+                return shortcut
+    return None

@@ -5,7 +5,7 @@ import math
 import pygame
 from pygame import FRect
 
-from game.render.toolkit import bars, theme
+from game.render.toolkit import notices, theme
 from game.render.toolkit.pen import Pen
 
 DESIGN_SIZE, LEAST_LAYOUT = (1440, 900), (960, 600)
@@ -25,7 +25,7 @@ def draw_waiting(pen: Pen, label: str, seconds: float, behind: pygame.Surface | 
         pen.surface.blit(behind, (0, 0))
     card = FRect(0, 0, 620, 190)
     card.center = pen.area.center
-    bars.cover(pen, card)
+    notices.cover(pen, card)
     pen.icon(
         "robot",
         (card.centerx + 60 * math.sin(2 * seconds), card.y + 58),

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import pygame
 
 from game.errors import InputError
-from game.play.common.worker import Stage
+from game.play.common.worker import Worker
 from game.play.shell.waiting import DESIGN_SIZE, draw_waiting, scale_for
 from game.render.toolkit import art
 from game.render.toolkit.pen import Pen
@@ -48,18 +48,17 @@ def open_window(size: tuple[int, int] | None, may_be_unseen: bool) -> pygame.Win
 
 def wait_for(window: pygame.Window, label: str, work: Callable[[], "App"]) -> "App":
     """Keep the window alive, and saying why, while the game gets ready."""
-    stage, ready, began = Stage(threaded=True), list["App"](), perf_counter()
-    stage.work(label, work, ready.append)
-    while stage.job:
+    ready: list[App] = []
+    worker, began = Worker(threaded=True), perf_counter()
+    worker.do(label, work, ready.append)
+    while worker.job:
         if pygame.event.peek(pygame.QUIT):
             abandon()
         surface = window.get_surface()
         draw_waiting(Pen(surface, scale_for(surface.get_size())), label, perf_counter() - began)
         window.flip()
-        stage.job.done.wait(0.05)
-        stage.collect()
-    if stage.notice:
-        raise InputError(stage.notice.text)
+        worker.job.done.wait(0.05)
+        worker.collect()
     return ready[0]
 
 
@@ -73,20 +72,24 @@ def play(window: pygame.Window, app: "App", frames: int | None) -> dict[str, Any
     """Until the player quits, or for so many frames. Returns the fields of `--json`."""
     durations: list[float] = []
     overhead, seconds, steps = 0.008, FRAME_SECONDS, 0
-    is_full_screen = False
+    is_full_screen = had_dialog = False
     app.draw(window.get_surface())  # keys pressed while it was getting ready need a frame to act on
     due = perf_counter()
     while not app.is_over and len(durations) != frames:
         began = perf_counter()
         for event in pygame.event.get():
-            if event.type == pygame.TEXTEDITING and event.text.isalpha() and not app.stage.dialog:
+            if event.type == pygame.TEXTEDITING and event.text.isalpha() and not app.popups.dialog:
                 pygame.key.stop_text_input()  # an input method is swallowing the shortcuts
             app.handle(event)
-        if not app.stage.dialog:
-            pygame.key.set_repeat(0)  # the file picker's text field turns it on
+        if app.popups.dialog and not had_dialog:
+            pygame.key.start_text_input()
+        had_dialog = app.popups.dialog is not None
         if app.wants_full_screen != is_full_screen:
             is_full_screen = app.wants_full_screen
-            window.set_fullscreen(desktop=True) if is_full_screen else window.set_windowed()
+            if is_full_screen:
+                window.set_fullscreen(desktop=True)
+            else:
+                window.set_windowed()
         session, simulating = app.scene.session, perf_counter()
         before = session.steps_taken
         # Dragging the window blocks the loop on Windows, so a long frame counts as a short one.

@@ -8,9 +8,8 @@ import numpy as np
 import pygame
 from pygame import Vector2
 
-from game.render.maze.actors import ease
 from game.render.toolkit import art, theme
-from game.render.toolkit.camera import Camera, View
+from game.render.toolkit.camera import Camera, View, ease
 from game.render.toolkit.widgets import signed
 from game.sim.critters.hexes import touched_cells
 from game.sim.critters.teams import Team
@@ -133,9 +132,9 @@ def _draw_far(
 
 
 def draw_life(
-    surface: pygame.Surface, view: View, world: World, teams: list[Team], phase: float, mourning: float
+    surface: pygame.Surface, view: View, world: World, teams: list[Team], phase: float, ghost_steps: float
 ) -> None:
-    """Plants, rocks and animals, `phase` of the way through the last step. Ghosts last `mourning` steps."""
+    """Plants, rocks and animals, `phase` of the way through the last step. Ghosts last `ghost_steps` steps."""
     if is_far(view):
         return
     rows, columns = window = view.visible(world.grid.shape, 1)
@@ -152,7 +151,7 @@ def draw_life(
         bodies = bodies[(row >= rows.start) & (row < rows.stop) & (column >= columns.start) & (column < columns.stop)]
         most = world.rules.max_energy if team.kind == CRITTER else world.rules.predator_max_energy
         _animals(surface, view, bodies[bodies["alive"]], team, phase, most)
-        since = (world.history.samples - bodies["died_at"] + phase) / mourning
+        since = (world.history.samples - bodies["died_at"] + phase) / ghost_steps
         for body, age in zip(bodies[(fresh := ~bodies["alive"] & (since < 1))], since[fresh].tolist(), strict=True):
             ghost = art.sprite("ghost", size, opacity=round(1 - age, 1))
             art.stamp(surface, ghost, centre_of(view, body.row, body.column) - (0, age * size * 0.7))

@@ -4,8 +4,9 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from game.render.critters.network_parts import Network, Part
+from game.render.critters.network_parts import Imagine, Network, Part
 from game.render.toolkit import theme
+from game.render.toolkit.actions import Call
 from game.render.toolkit.pen import Pen
 from game.render.toolkit.widgets import figure
 from game.sim.critters.hexes import CELL_NAMES
@@ -14,7 +15,7 @@ from game.sim.critters.things import ACTION_NAMES, texture_names
 MOST_LINES = 700  # in a layer; past it, only the strongest of those from silent units are drawn
 
 
-def draw_diagram(pen: Pen, rect: FRect, network: Network) -> Part | None:
+def draw_diagram(pen: Pen, rect: FRect, network: Network, imagine: Imagine) -> Part | None:
     """Returns the part under the mouse."""
     activities, textures = network.activities, network.textures
     xs = np.linspace(rect.x + 140, rect.right - 62, len(activities))
@@ -45,7 +46,7 @@ def draw_diagram(pen: Pen, rect: FRect, network: Network) -> Part | None:
                 pen.dot(centre, radius, theme.mix(theme.CONTROL_LIT, theme.ACCENT, round(min(1, max(0, activity)), 1)))
             if layer == 0:
                 cell, texture = divmod(unit, textures)
-                pen.hot(place, ("feel", cell, texture), f"What if it felt: {network.name(0, unit)}?")
+                pen.hot(place, Call(imagine, cell, texture), f"What if it felt: {network.name(0, unit)}?")
                 if pitch >= 9 or (activity and pitch * textures >= 14 * (textures - 1)):
                     colour = theme.TEXT if activity else theme.FAINT
                     pen.text(

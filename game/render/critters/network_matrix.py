@@ -3,8 +3,9 @@
 import numpy as np
 from pygame import FRect
 
-from game.render.critters.network_parts import Network, Part
+from game.render.critters.network_parts import Imagine, Network, Part
 from game.render.toolkit import theme
+from game.render.toolkit.actions import Call
 from game.render.toolkit.pen import Pen
 from game.sim.critters.hexes import CELL_NAMES
 from game.sim.critters.things import ACTION_NAMES, ACTIONS, texture_names
@@ -13,7 +14,7 @@ LABELS = 150  # the width left of the weights
 LEAST_ROW = 10.5
 
 
-def draw_matrix(pen: Pen, rect: FRect, network: Network) -> Part | None:
+def draw_matrix(pen: Pen, rect: FRect, network: Network, imagine: Imagine) -> Part | None:
     """Returns the part under the mouse."""
     weights = FRect(rect.x + LABELS, rect.y + 18, rect.w - LABELS, rect.h - 18)
     pen.text("inputs", (weights.x - 6, rect.y + 7), 11.5, theme.MUTED, "midright")
@@ -27,7 +28,7 @@ def draw_matrix(pen: Pen, rect: FRect, network: Network) -> Part | None:
         for u, name in enumerate(ACTION_NAMES):
             colour = theme.ACCENT if u == network.action else theme.MUTED
             pen.text(name, (weights.x + (u + 0.5) * weights.w / ACTIONS, rect.y + 7), 11.5, colour, "center")
-    return _first_layer(pen, weights, network) or hovered
+    return _first_layer(pen, weights, network, imagine) or hovered
 
 
 def _tiles(pen: Pen, rect: FRect, colours: np.ndarray, pitch: float | None = None) -> int | None:
@@ -42,7 +43,7 @@ def _tiles(pen: Pen, rect: FRect, colours: np.ndarray, pitch: float | None = Non
     return hovered
 
 
-def _first_layer(pen: Pen, rect: FRect, network: Network) -> Part | None:
+def _first_layer(pen: Pen, rect: FRect, network: Network, imagine: Imagine) -> Part | None:
     """A row for each texture of each cell; or, with too little room, a cell's textures side by side."""
     cells, textures = len(network.thought.x), network.textures
     colours, names = network.colours(0), texture_names(textures)
@@ -70,7 +71,7 @@ def _first_layer(pen: Pen, rect: FRect, network: Network) -> Part | None:
                 centre = switch.center
             lamp = theme.ACCENT if is_roomy or not texture else theme.THINGS[texture]
             pen.dot(centre, min(4.5, switch.h / 2.4, switch.w / 2.4), lamp if is_lit else theme.CONTROL)
-            if pen.hot(switch, ("feel", cell, texture), f"What if it felt: {network.name(0, unit)}?"):
+            if pen.hot(switch, Call(imagine, cell, texture), f"What if it felt: {network.name(0, unit)}?"):
                 hovered = "unit", 0, unit
             if (target := _tiles(pen, row, colours[unit], pitch)) is not None:
                 hovered = "weight", 0, unit, target

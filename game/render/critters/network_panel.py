@@ -1,15 +1,17 @@
 """One critter's network: what it felt, what it made of that, and what it last learned."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from pygame import FRect
 
 from game.render.critters.network_diagram import draw_diagram
 from game.render.critters.network_matrix import LABELS, changed_mark, draw_matrix
-from game.render.critters.network_parts import Network, Part
+from game.render.critters.network_parts import Imagine, Network, Part
 from game.render.toolkit import theme, widgets
+from game.render.toolkit.actions import Call, Command, NoAction, Overlay
 from game.render.toolkit.pen import Pen
 from game.render.toolkit.widgets import Button, figure
 from game.sim.compiled import is_built_in
@@ -28,6 +30,14 @@ class Focus:
     pinned: Part | None = None
 
 
+class NetworkActions(NamedTuple):
+    """What clicks in the panel do."""
+
+    pin: Callable[[Part], object]
+    imagine: Imagine
+    stop_imagining: Callable[[], object]
+
+
 def network_of(run: WorldRun, focus: Focus) -> Network:
     _, brains, critter = run.locate(focus.animal)
     minds, note = brains.minds, brains.minds.notes[critter]
@@ -42,42 +52,50 @@ def network_of(run: WorldRun, focus: Focus) -> Network:
     return Network(brains.layers(critter), thought, minds.textures, action, changed, learned)
 
 
-def draw_network(pen: Pen, rect: FRect, run: WorldRun, focus: Focus, overlays: list[str]) -> None:
+def draw_network(pen: Pen, rect: FRect, run: WorldRun, focus: Focus, is_diagram: bool, actions: NetworkActions) -> None:
     team, brains, critter = run.locate(focus.animal)
     body, note, network = run.world.bodies[focus.animal], brains.minds.notes[critter], network_of(run, focus)
     inside = widgets.card(pen, rect)
     title = f"{'Predator' if team.kind == PREDATOR else 'Critter'} {focus.animal}"
     title_end = pen.text(title, (inside.x, inside.y + 12), 15, face="bold").right
     controls = [
-        Button("‹", ("command", "previous"), tip="The previous critter"),
-        Button("›", ("command", "next"), tip="The next critter"),
-        Button("diagram", ("command", "diagram"), "diagram" in overlays, "Units and connections, or the matrix"),
-        Button("×", ("command", "network"), tip="Close"),
+        Button("‹", Command.PREVIOUS_CRITTER, tip="The previous critter"),
+        Button("›", Command.NEXT_CRITTER, tip="The next critter"),
+        Button("diagram", Overlay.DIAGRAM, is_diagram, "Units and connections, or the matrix"),
+        Button("×", Overlay.NETWORK, tip="Close"),
     ]
     left = widgets.buttons(pen, (inside.right, inside.y + 12), controls, 24, 12.5, leftwards=True)
     state = f"age {widgets.brief(note.age)}   energy {widgets.brief(body.energy)}"
     state, colour = (state, theme.MUTED) if body.alive else (f"died at step {body.died_at:,}", theme.BAD)
     pen.text(state, (title_end + 12, inside.y + 13), 12.5, colour, width=left - title_end - 16)
 
-    is_deep, is_diagram = len(network.layers) > 1, "diagram" in overlays
-    foot = 150 + 16 * (is_deep or is_diagram)
+    is_deep = len(network.layers) > 1
+    foot = 166 if is_deep or is_diagram else 150
     picture = FRect(inside.x, inside.y + 32, inside.w, inside.h - 32 - foot)
     hovered = None
     if network.layers:
-        hovered = (draw_diagram if is_diagram else draw_matrix)(pen, picture, network)
+        draw = draw_diagram if is_diagram else draw_matrix
+        hovered = draw(pen, picture, network, actions.imagine)
     else:
         pen.paragraph("This critter has no network. It acts at random, as a baseline.", picture, 13.5, theme.MUTED)
     outputs = FRect(inside.x, inside.bottom - 146, inside.w, 62)
     hovered = _outputs(pen, outputs, network, named=is_deep or is_diagram or not network.layers) or hovered
     if hovered and hovered[:2] != ("unit", 0):
         pen.hot(
-            FRect(picture.topleft, (inside.w, outputs.bottom - picture.y)), ("pin", hovered), network.describe(hovered)
+            FRect(picture.topleft, (inside.w, outputs.bottom - picture.y)),
+            Call(actions.pin, hovered),
+            network.describe(hovered),
         )
 
     lines = FRect(inside.x, outputs.bottom + 9, inside.w, 50)
     if focus.imagined is not None:
         end = widgets.buttons(
-            pen, (lines.right, lines.centery), [Button("Back to live", ("feel",), True)], 26, 12.5, True
+            pen,
+            (lines.right, lines.centery),
+            [Button("Back to live", Call(actions.stop_imagining), True)],
+            26,
+            12.5,
+            True,
         )
         story = "What if: these are the Q-values for the inputs that you set. The run is not disturbed."
         pen.paragraph(story, FRect(lines.x, lines.y + 4, end - lines.x - 8, 40), 12.5, theme.ACCENT)
@@ -137,7 +155,7 @@ def _last_update(pen: Pen, rect: FRect, brains: Any, note: Any, network: Network
         end = pen.text(sums, (rect.x, y), 12.5, theme.ACCENT, face="mono", width=rect.w).right
         if end + pen.measure(words, 11.5) + 8 < rect.right:
             pen.text(words, (rect.right, y), 11.5, theme.MUTED, "midright")
-        pen.hot(FRect(rect.x, y - 8, rect.w, 16), ("nothing",), words)
+        pen.hot(FRect(rect.x, y - 8, rect.w, 16), NoAction.TIP, words)
 
 
 def _key(pen: Pen, rect: FRect, has_marks: bool) -> None:

@@ -1,5 +1,6 @@
 """What the network views show of one critter, and the words for each part of it."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from game.sim.critters.what_if import Thought
 
 # ("unit", layer, number) or ("weight", layer, from, to). The inputs are layer 0.
 Part = tuple[Any, ...]
+Imagine = Callable[[int, int], object]  # asks what the critter would do if it felt, in this cell, this texture
 
 
 class Network(NamedTuple):
@@ -67,9 +69,11 @@ class Network(NamedTuple):
         if layer >= len(units) or unit >= len(units[layer]):
             return ""
         if layer == len(units) - 1:
-            chance = f", chance {self.thought.chances[unit]:.2%}" * bool(self.thought.chances.any())
+            chance = f", chance {self.thought.chances[unit]:.2%}" if self.thought.chances.any() else ""
             return f"Q({ACTION_NAMES[unit]}) = {figure(units[layer][unit], 4)}{chance}"
-        return f"{'input ' * (layer == 0)}{self.name(layer, unit)} = {figure(units[layer][unit], 4 * layer)}"
+        if layer == 0:
+            return f"input {self.name(layer, unit)} = {figure(units[layer][unit], 0)}"
+        return f"{self.name(layer, unit)} = {figure(units[layer][unit], 4)}"
 
     def as_text(self) -> str:
         """Every weight, as tables."""

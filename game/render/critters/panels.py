@@ -1,6 +1,7 @@
 """The world's graphs, and the roster of its critters."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from pygame import FRect
 
 from game.render.critters.board import SPRITES
 from game.render.toolkit import theme, widgets
+from game.render.toolkit.actions import Call
 from game.render.toolkit.charts import Axes, Series, thinned
 from game.render.toolkit.pen import Pen
 from game.sim.critters.run import WorldRun
@@ -17,7 +19,7 @@ from game.sim.critters.world import ALIVE, CHOSE, REWARD
 # A name, a colour, a run, and which of its teams: None for all of its critters.
 Line = tuple[str, theme.Colour, WorldRun, int | None]
 # A critter's number, and its step, energy and total reward at times since it was chosen.
-Diary = tuple[int, Sequence[tuple[int, float, float]]]
+EnergyLog = tuple[int, Sequence[tuple[int, float, float]]]
 POINTS = 96
 
 
@@ -56,31 +58,35 @@ def _columns(rect: FRect, count: int) -> list[FRect]:
 
 
 def draw_graphs(
-    pen: Pen, rect: FRect, lines: list[Line], baseline: WorldRun | None, diary: Diary | None = None
+    pen: Pen, rect: FRect, lines: list[Line], baseline: WorldRun | None, energy_log: EnergyLog | None = None
 ) -> None:
-    """`baseline` is the same world with critters that act at random. `diary` is the chosen critter's."""
+    """`baseline` is the same world with critters that act at random. `energy_log` is the chosen critter's."""
     inside, span = widgets.card(pen, rect), (0, max(run.steps for _, _, run, _ in lines))
     runs = list(dict.fromkeys(run for _, _, run, _ in lines))
-    left, middle, *right = _columns(FRect(inside.x, inside.y, inside.w, inside.h - 18), 2 + len(runs) + bool(diary))
+    left, middle, *right = _columns(
+        FRect(inside.x, inside.y, inside.w, inside.h - 18), len(runs) + (3 if energy_log else 2)
+    )
     alive, rewards = [_alive(*line) for line in lines], [_reward(*line) for line in lines]
     legend = [line[:2] for line in lines]
-    if diary:
-        name, (steps, energy, earned) = f"critter {diary[0]}", np.array(diary[1]).T
+    if energy_log:
+        name, (steps, energy, earned) = f"critter {energy_log[0]}", np.array(energy_log[1]).T
         marks = np.unique(np.searchsorted(steps, np.arange(steps[0], steps[-1], max(20, np.ptp(steps) / 24))))
         rewards.append(Series(name, theme.GOOD, steps[marks][1:], np.diff(earned[marks]) / np.diff(steps[marks])))
-        _chart(pen, right.pop(0), f"Energy of {diary[0]}", [Series(name, theme.GOOD, steps, energy)], steps[[0, -1]])
+        _chart(
+            pen, right.pop(0), f"Energy of {energy_log[0]}", [Series(name, theme.GOOD, steps, energy)], steps[[0, -1]]
+        )
         legend.append((name, theme.GOOD))
-    chance = baseline.summary()["mean_reward"] if baseline else None
+    random_reward = baseline.summary()["mean_reward"] if baseline else None
     if baseline:
         _, _, x, y, _ = _alive("random", theme.FAINT, baseline, None)
         alive.insert(0, Series("random", theme.FAINT, x[x <= span[1]], y[x <= span[1]]))
         legend.append(("acting at random", theme.FAINT))
     _chart(pen, left, "Critters alive", alive, span)
-    axes = _chart(pen, middle, "Reward per step", rewards, span, chance or 0)
-    if chance is not None:
-        axes.level(chance, theme.FAINT, "", dash=3)
+    axes = _chart(pen, middle, "Reward per step", rewards, span, random_reward or 0)
+    if random_reward is not None:
+        axes.level(random_reward, theme.FAINT, "", dash=3)
     for place, run, side in zip(right, runs, (", left", ", right"), strict=False):
-        _action_mix(pen, place, run, span, "Action mix" + side * (len(runs) > 1))
+        _action_mix(pen, place, run, span, f"Action mix{side}" if len(runs) > 1 else "Action mix")
 
     x, y, actions_at = inside.x, inside.bottom - 5, inside.right - 160
     for name, colour in legend:
@@ -102,21 +108,22 @@ def _action_mix(pen: Pen, rect: FRect, run: WorldRun, span: Any, title: str) -> 
         axes.read_out([f"{name}: {share:.0f}%" for name, share in zip(ACTION_NAMES, shares[:, point], strict=True)])
 
 
-def draw_roster(pen: Pen, rect: FRect, run: WorldRun) -> None:
+def draw_roster(pen: Pen, rect: FRect, run: WorldRun, choose: Callable[[int], object]) -> None:
     bodies, settings = run.world.bodies, run.level.settings
     inside = widgets.card(pen, rect, "Critters", f"{np.count_nonzero(bodies['alive']):,} of {len(bodies):,} alive")
-    story = f"{settings.brief * (not settings.challenge)} Click a critter, here or in the world, to open its network."
+    brief = "" if settings.challenge else settings.brief  # a level with a goal has a card for its brief
+    story = f"{brief} Click a critter, here or in the world, to open its network."
     top = inside.y + pen.paragraph(story, FRect(inside.topleft, (inside.w, 120)), 13.5, theme.MUTED) + 12
     across = 4 if len(bodies) <= 24 else 6
     width = (inside.w + 8) / across
-    height = max(52, min(width, (inside.bottom - top + 8) / max(1, -(-len(bodies) // across))))
+    height = max(52, min(width, (inside.bottom - top + 8) / max(1, math.ceil(len(bodies) / across))))
     room = across * int((inside.bottom - top + 8.1) / height)
     shown = np.arange(len(bodies)) if len(bodies) <= room else np.flatnonzero(bodies["alive"])[:room]
     for place, animal in enumerate(shown.tolist()):
         body, (team, _, _) = bodies[animal], run.locate(animal)
         tile = FRect(inside.x + place % across * width, top + place // across * height, width - 8, height - 8)
         fate = f"energy {body.energy:,.0f}" if body.alive else f"died at step {body.died_at:,}"
-        hovered = pen.hot(tile, ("choose", animal), f"Number {animal} ({team.name}): {fate}")
+        hovered = pen.hot(tile, Call(choose, animal), f"Number {animal} ({team.name}): {fate}")
         pen.box(tile, theme.CONTROL if hovered else theme.WELL, 8)
         pen.text(str(animal), (tile.x + 7, tile.y + 12), 11.5, theme.MUTED)
         centre, size = (tile.centerx, tile.centery - 4), min(tile.size) * 0.52

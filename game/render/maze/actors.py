@@ -9,15 +9,11 @@ from pygame import Vector2
 
 from game.render.maze.board import cell_rect
 from game.render.toolkit import art, theme
-from game.render.toolkit.camera import View
+from game.render.toolkit.camera import View, ease
 from game.sim.maze.layout import Cell, Maze
 
 TRAIL_LENGTH = 48
 MOST_FLAGS = 400
-
-
-def ease(phase: float) -> float:
-    return phase * phase * (3 - 2 * phase)
 
 
 def _centre(view: View, cell: Cell) -> Vector2:

@@ -1,6 +1,7 @@
 """What a run's robot knows, as colours, arrows and a legend for the board."""
 
 import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,12 +9,13 @@ from pygame import FRect
 
 from game.render.maze.board import ARROWS, Shading, draw_board
 from game.render.toolkit import theme, widgets
+from game.render.toolkit.actions import Overlay
 from game.render.toolkit.camera import View
 from game.render.toolkit.pen import Pen
 from game.sim.maze.layout import COLUMN_STEP, ROW_STEP, open_ways
 from game.sim.maze.run import MazeRun
 
-SHADINGS = ("values", "visits", "error")
+SHADINGS = (Overlay.VALUES, Overlay.VISITS, Overlay.ERROR)
 
 
 class Legend(NamedTuple):
@@ -42,15 +44,15 @@ def top_prediction(run: MazeRun) -> float:
     )
 
 
-def _shade(run: MazeRun, window: tuple[slice, slice], kind: str) -> tuple[Shading, Legend]:
-    if kind == "visits":
+def _shade(run: MazeRun, window: tuple[slice, slice], kind: Overlay) -> tuple[Shading, Legend]:
+    if kind is Overlay.VISITS:
         counts = run.state.course.visits[window].astype(np.float32)
         counts[counts == 0] = np.nan
         most = max(10, _round_up(np.fmax.reduce(counts, axis=None, initial=0)))
         shading = Shading(counts, np.log(counts) / math.log(most), theme.VISITS_RAMP, 0)
         return shading, Legend("visits (log scale)", shading.ramp, 1, most)
     values = run.predictions(*window)
-    if kind == "error":
+    if kind is Overlay.ERROR:
         distances = run.maze.distances[window]
         errors = np.where(distances >= 0, values - distances, np.nan)
         most = _round_up(np.fmax.reduce(abs(errors), axis=None, initial=0))
@@ -84,12 +86,12 @@ def policy(run: MazeRun, window: tuple[slice, slice]) -> Any:
     return np.where(has_choice, np.nan_to_num(options, nan=np.inf).argmin(axis=-1), -1)
 
 
-def draw_knowledge(pen: Pen, view: View, run: MazeRun, overlays: list[str], legend_at: FRect | None) -> None:
+def draw_knowledge(pen: Pen, view: View, run: MazeRun, overlays: Sequence[Overlay], legend_at: FRect | None) -> None:
     window = view.visible(run.maze.exits.shape)
     kind = next((name for name in SHADINGS if name in overlays), None)
     shading, legend = _shade(run, window, kind) if kind else (None, None)
-    arrows = policy(run, window) if "arrows" in overlays and view.cell_width >= ARROWS * pen.scale else None
-    glow = run.ask_robot("just_swept", *window) if kind == "values" and not run.proved else None
+    arrows = policy(run, window) if Overlay.ARROWS in overlays and view.cell_width >= ARROWS * pen.scale else None
+    glow = run.ask_robot("just_swept", *window) if kind is Overlay.VALUES and not run.proved else None
     with pen.clipped(pen.units(view.port)):
         draw_board(pen.surface, view, run.maze, shading, arrows, pen.scale, glow)
     if legend and legend_at:
@@ -97,7 +99,9 @@ def draw_knowledge(pen: Pen, view: View, run: MazeRun, overlays: list[str], lege
 
 
 def _legend(pen: Pen, rect: FRect, legend: Legend, has_glow: bool) -> None:
-    entries = [(theme.WELL, "never visited"), *[((190, 205, 205), "last sweep")] * has_glow]
+    entries = [(theme.WELL, "never visited")]
+    if has_glow:
+        entries.append(((190, 205, 205), "last sweep"))
     ends, y = [widgets.brief(end, 1).removesuffix(".0") for end in (legend.low, legend.high)], rect.centery
     words = [legend.label, *ends, *(label for _, label in entries)]
     taken = sum(pen.measure(word, 12) for word in words) + 40 + 27 * len(entries)

@@ -1,12 +1,13 @@
 """The maze's side panels: this step, steps per trial, and the k study."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from pygame import FRect
 
 from game.lab.k_study import KStudy
 from game.render.toolkit import theme
+from game.render.toolkit.actions import Call
 from game.render.toolkit.charts import Axes, Series
 from game.render.toolkit.pen import Pen
 from game.render.toolkit.widgets import brief, card, figure
@@ -104,14 +105,14 @@ def draw_trials(pen: Pen, rect: FRect, racers: Sequence[Racer]) -> None:
 
 
 def _trial_read_out(line: Series, point: int) -> str:
-    name = f"{line.name}, " * bool(line.name)
+    name = f"{line.name}, " if line.name else ""
     if line.band is None:
         return f"{name}trial {line.x[point]:,}: {line.y[point]:,.0f} steps"
     first, (low, high) = line.x[point - 1] + 1 if point else 1, (side[point] for side in line.band)
     return f"{name}trials {first:,} to {line.x[point]:,}: {low:,.0f} to {high:,.0f} steps, mean {line.y[point]:,.1f}"
 
 
-def draw_k_study(pen: Pen, rect: FRect, study: KStudy, present_k: int) -> None:
+def draw_k_study(pen: Pen, rect: FRect, study: KStudy, present_k: int, try_k: Callable[[int], object]) -> None:
     inside = card(pen, rect, "k study", "the built-in td, 1,000 trials each" if study.is_done else "running…")
     width, height = inside.w / len(KS), (inside.h - 18) / 2
     for row, (label, colour) in enumerate(
@@ -130,6 +131,8 @@ def draw_k_study(pen: Pen, rect: FRect, study: KStudy, present_k: int) -> None:
     for place, k in enumerate(KS):
         column = FRect(inside.x + place * width, inside.y, width, inside.h)
         tip = "k = {}: {:,} steps in the last trial, {:,} slots used".format(k, *study.results.get(k, (0, 0)))
-        tip += "\nBelow the maze's width: cells share keys." * (k < study.maze.columns) + "\nClick to try it."
-        is_lit = pen.hot(column, ("set", "k", k), tip if k in study.results else "") or k == present_k
+        if k < study.maze.columns:
+            tip += "\nBelow the maze's width: cells share keys."
+        tip += "\nClick to try it."
+        is_lit = pen.hot(column, Call(try_k, k), tip if k in study.results else "") or k == present_k
         pen.text(str(k), (column.centerx, inside.bottom - 7), 11.5, theme.ACCENT if is_lit else theme.MUTED, "center")

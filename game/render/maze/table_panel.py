@@ -24,8 +24,10 @@ def draw_table(pen: Pen, rect: FRect, run: MazeRun, cell: Cell) -> int | None:
         pen.paragraph("Your own learner keeps its own memory, so there is no table to show.", inside, 13, theme.MUTED)
         return None
     load = f"{table.used:,} of {table.capacity:,} slots ({table.used / table.capacity:.0%})"
-    asides = f"{load}    key = {k} × row + column + 1", f"{load}    k = {k}"
-    inside = widgets.card(pen, rect, "Hash table", asides[pen.measure(asides[0], 12.5) > rect.w - 130])
+    aside = f"{load}    key = {k} × row + column + 1"
+    if pen.measure(aside, 12.5) > rect.w - 130:
+        aside = f"{load}    k = {k}"
+    inside = widgets.card(pen, rect, "Hash table", aside)
     grid = FRect(inside.x, inside.y, inside.w, inside.h - 40)
 
     # A large table shows every so-manyth slot.
@@ -62,15 +64,15 @@ def draw_table(pen: Pen, rect: FRect, run: MazeRun, cell: Cell) -> int | None:
         hovered = shown if shown < len(keys) else None
     key = int(table.keys_of(*cell)) if hovered is None else int(keys[hovered])
     if hovered is not None and not key:
-        path, story = np.array([hovered * stride]), f"Slot {hovered * stride:,} is free."
+        path, sentence = np.array([hovered * stride]), f"Slot {hovered * stride:,} is free."
     else:
         path = table.probe_path(key)
-        story = _story(run, key, path)
+        sentence = _search_in_words(run, key, path)
     for slot in path[-300:-1].tolist():
         pen.outline(place(slot), theme.TEXT, pitch / 4, 1)
     pen.outline(place(int(path[-1])).inflate(2, 2), theme.ACCENT, pitch / 4, 2)
 
-    pen.text(story, (inside.x, inside.bottom - 26), 12.5, width=inside.w)
+    pen.text(sentence, (inside.x, inside.bottom - 26), 12.5, width=inside.w)
     x, y = inside.x, inside.bottom - 6
     probes = f"collision ({widgets.brief(table.counts[0].extra_probes)} extra probes so far)"
     for label, marks in ((probes, (True, False)), ("shared key", (False, True))):
@@ -90,14 +92,14 @@ def _marks(pen: Pen, box: FRect, displaced: bool, shared: bool) -> None:
         pen.dot(box.center, box.w * 0.18, theme.TEXT)
 
 
-def _story(run: MazeRun, key: int, path: np.ndarray) -> str:
+def _search_in_words(run: MazeRun, key: int, path: np.ndarray) -> str:
     cells = cells_with_key(run.maze, run.level.k, key)
-    owner = (
-        "cell " + str(cells[0])
-        if len(cells) == 1
-        else f"cells {' = '.join(map(str, cells[:3]))}{' …' * (len(cells) > 3)}"
-    )
+    if len(cells) > 1:
+        owner = "cells " + " = ".join(map(str, cells[:3])) + (" …" if len(cells) > 3 else "")
+    else:
+        owner = f"cell {cells[0]}" if cells else "a wall"
     is_held = run.table.keys[path[-1]] == key
     where = f"slot {path[-1]:,}" if is_held else "not stored"
-    home = f"home {path[0]:,} taken, " * (len(path) > 1)
-    return f"{owner if cells else 'a wall'}: key {key:,}, {home}{where}, {len(path):,} probe{'s' * (len(path) > 1)}"
+    if len(path) == 1:
+        return f"{owner}: key {key:,}, {where}, 1 probe"
+    return f"{owner}: key {key:,}, home {path[0]:,} taken, {where}, {len(path):,} probes"

@@ -12,6 +12,10 @@ CRISP = 7  # from this many pixels up, a cell is a whole number of them
 CLOSEST = 1 / 3  # of the view, for one cell
 
 
+def ease(phase: float) -> float:
+    return phase * phase * (3 - 2 * phase)
+
+
 class View(NamedTuple):
     """Where a grid lies on the screen, in pixels."""
 

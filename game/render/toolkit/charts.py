@@ -9,6 +9,7 @@ import numpy as np
 from pygame import FRect
 
 from game.render.toolkit import theme
+from game.render.toolkit.actions import NoAction
 from game.render.toolkit.pen import Pen
 from game.render.toolkit.theme import Colour
 from game.render.toolkit.widgets import brief
@@ -102,7 +103,7 @@ class Axes:
 
     def read_out(self, lines: Sequence[str]) -> None:
         if lines:
-            self.pen.hot(self.plot.inflate(10, 10), ("nothing",), "\n".join(lines))
+            self.pen.hot(self.plot.inflate(10, 10), NoAction.TIP, "\n".join(lines))
 
 
 def thinned(edges: Any, most: float, *totals: Any) -> tuple[Any, ...]:

@@ -21,18 +21,18 @@ class _Drawn(NamedTuple):
     took: float
 
 
-class Page:
+class PanelCache:
     def __init__(self) -> None:
         self.surface = pygame.Surface((1, 1), 0, 32)
         self.pen = Pen(self.surface)
         self._drawn: dict[str, _Drawn] = {}
         self._layout: object = None
-        self._patience = self._spent = 0.0
+        self._delay = self._spent = 0.0
 
-    def begin(self, screen: Pen, layout: object, patience: float) -> None:
-        """Start a frame. A new `layout` wipes the page.
+    def begin(self, screen: Pen, layout: object, delay: float) -> None:
+        """Start a frame. A new `layout` wipes the cache.
 
-        A panel that is behind the run rests for `patience` times as long as it took to draw.
+        A panel that is behind the run waits `delay` times as long as it took to draw.
         """
         layout = layout, screen.surface.get_size(), screen.scale
         if layout != self._layout:
@@ -40,7 +40,7 @@ class Page:
                 self.surface = pygame.Surface(screen.surface.get_size(), 0, 32)
             self.surface.fill(BACKGROUND)
             self._drawn, self._layout = {}, layout
-        self.pen, self._patience, self._spent = screen, patience, 0.0
+        self.pen, self._delay, self._spent = screen, delay, 0.0
 
     def panel(
         self,
@@ -54,7 +54,7 @@ class Page:
         """A change of `look` or of the mouse shows at once. A new `moment` of the run may have to wait."""
         mouse = self.pen.mouse if hovers and self.pen.is_over(rect) else None
         look, drawn, began = (look, mouse), self._drawn.get(name), perf_counter()
-        if drawn is None or drawn.look != look or (drawn.moment != moment and self._has_rested(drawn, began)):
+        if drawn is None or drawn.look != look or (drawn.moment != moment and self._has_waited(drawn, began)):
             pen = Pen(self.surface, self.pen.scale, mouse)
             with pen.clipped(rect):
                 pen.fill(rect, BACKGROUND)
@@ -65,9 +65,9 @@ class Page:
         self.pen.hits += drawn.pen.hits
         self.pen.written += drawn.pen.written
 
-    def _has_rested(self, drawn: _Drawn, now: float) -> bool:
-        rest, rested = min(0.25, drawn.took * self._patience), now - drawn.ended
-        return not rest or (rested > rest and (self._spent < FRAME_ALLOWANCE or rested > 0.5))
+    def _has_waited(self, drawn: _Drawn, now: float) -> bool:
+        wait, waited = min(0.25, drawn.took * self._delay), now - drawn.ended
+        return not wait or (waited > wait and (self._spent < FRAME_ALLOWANCE or waited > 0.5))
 
     def forget(self) -> None:
         """Draw every panel afresh in the next frame."""

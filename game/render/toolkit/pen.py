@@ -9,10 +9,10 @@ import pygame
 from pygame import FRect, Rect
 
 from game.render.toolkit import art
+from game.render.toolkit.actions import Action
 from game.render.toolkit.theme import TEXT, Colour
 
 Point = tuple[float, float]
-Action = tuple[Any, ...]  # a name and its arguments: what a click there asks the game to do
 LINE_SPACING = 1.42
 
 

@@ -8,7 +8,8 @@ import pygame
 from pygame import FRect
 
 from game.render.toolkit import art, theme
-from game.render.toolkit.pen import Action, Pen, Point
+from game.render.toolkit.actions import Action, Slide
+from game.render.toolkit.pen import Pen, Point
 from game.render.toolkit.theme import Colour
 
 PAD = 16
@@ -26,7 +27,7 @@ class Slider(NamedTuple):
     label: str
     value: str
     share: float  # where the knob is, from 0 to 1
-    action: Action
+    action: Slide
     meaning: str = ""
     restarts: bool = False
     changed: bool = False  # from the level's own value
@@ -46,8 +47,8 @@ def card(pen: Pen, rect: FRect, title: str = "", aside: str = "") -> FRect:
 
 def button(pen: Pen, rect: FRect, what: Button, size: float = 14) -> None:
     hovered = pen.hot(rect, what.action, what.tip)
-    fills = (theme.ACCENT, theme.ACCENT_LIT) if what.lit else (theme.CONTROL, theme.CONTROL_LIT)
-    pen.box(rect, fills[hovered], min(8, rect.h / 3.5))
+    plain, bright = (theme.ACCENT, theme.ACCENT_LIT) if what.lit else (theme.CONTROL, theme.CONTROL_LIT)
+    pen.box(rect, bright if hovered else plain, min(8, rect.h / 3.5))
     pen.text(what.label, rect.center, size, theme.INK if what.lit else theme.TEXT, "center", width=rect.w - 6)
 
 
@@ -56,22 +57,23 @@ def buttons(
 ) -> float:
     """A row, starting or ending at `at`, which is level with its middle. Returns where its other end is."""
     widths, gap = [pen.measure(each.label, size) + height * 0.75 for each in row], height / 5
-    x = first = at[0] - (sum(widths) + gap * (len(row) - 1)) * leftwards
+    whole = sum(widths) + gap * (len(row) - 1)
+    x = first = at[0] - whole if leftwards else at[0]
     for each, width in zip(row, widths, strict=True):
         button(pen, FRect(x, at[1] - height / 2, width, height), each, size)
         x += width + gap
     return first if leftwards else x - gap
 
 
-def track(pen: Pen, rect: FRect, share: float, action: Action, tip: str = "", stops: int = 0) -> None:
+def track(pen: Pen, rect: FRect, share: float, action: Slide, tip: str = "", stops: int = 0) -> None:
     """A slider's rail and knob. A click on it gets the share of the way along."""
-    hovered = pen.hot(rect, ("drag", *action), tip)
+    hovered = pen.hot(rect, action, tip)
     rail = FRect(rect.x + KNOB, rect.centery - 2, rect.w - 2 * KNOB, 4)
     pen.box(rail, theme.CONTROL, 2)
     pen.box(FRect(rail.topleft, (rail.w * share, 4)), theme.ACCENT, 2)
     for notch in np.linspace(0, 1, stops if stops <= 6 else 0).tolist():
         pen.dot((rail.x + rail.w * notch, rail.centery), 4, theme.ACCENT if notch < share else theme.CONTROL_LIT)
-    pen.dot((rail.x + rail.w * share, rail.centery), KNOB - (not hovered), theme.TEXT)
+    pen.dot((rail.x + rail.w * share, rail.centery), KNOB if hovered else KNOB - 1, theme.TEXT)
 
 
 def share_along(rect: FRect, x: float) -> float:
@@ -85,7 +87,7 @@ def sliders(pen: Pen, rect: FRect, row: Sequence[Slider], across: int = 3) -> Sl
         place = FRect(rect.x + number % across * (width + 22), rect.y + number // across * 48, width, 44)
         colour = theme.ACCENT if each.changed else theme.TEXT
         value = pen.text(each.value, (place.right, place.y + 10), 12.5, colour, "midright", width=width / 2)
-        room = width - value.w - 5 - 14 * each.restarts
+        room = width - value.w - (19 if each.restarts else 5)
         label = pen.text(each.label, (place.x, place.y + 10), 12.5, theme.MUTED, width=room)
         if each.restarts:
             pen.icon("restart", (label.right + 8, place.y + 10.5), 11, theme.MUTED)

@@ -1,0 +1,59 @@
+"""What appears over a scene: a passing message, a notice, or a dialog."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+
+import pygame
+
+from game.errors import InputError
+from game.render.toolkit import notices, theme
+from game.render.toolkit.actions import Call, Command
+from game.render.toolkit.notices import Notice
+from game.render.toolkit.pen import Pen
+from game.render.toolkit.widgets import Button
+
+TOAST_SECONDS, LETTERS_READ_A_SECOND = 5, 25
+
+
+class Dialog(ABC):
+    """It takes the mouse, and most keys, while it is open."""
+
+    @abstractmethod
+    def draw(self, pen: Pen) -> None: ...
+
+    def handle(self, event: pygame.Event) -> bool:
+        """Whether it has used the event, which then goes no further."""
+        return False
+
+
+class Question(Dialog):
+    def __init__(self, notice: Notice) -> None:
+        self.notice = notice
+
+    def draw(self, pen: Pen) -> None:
+        notices.draw_notice(pen, pen.area, self.notice)
+
+
+class Popups:
+    def __init__(self) -> None:
+        self.dialog: Dialog | None = None
+        self.notice: Notice | None = None  # stays until it is closed, and the run goes on beneath it
+        self.toast, self.toast_seconds = "", 0.0
+
+    def say(self, text: str) -> None:
+        self.toast, self.toast_seconds = text, TOAST_SECONDS + len(text) / LETTERS_READ_A_SECOND
+
+    def show_error(self, error: InputError) -> None:
+        self.dialog, self.notice = None, Notice("That did not work", str(error), colour=theme.BAD)
+
+    def close_notice(self) -> None:
+        self.notice = None
+
+    def ask(self, title: str, text: str, answers: Mapping[str, Callable[[], object]], advised: str = "") -> None:
+        """A button for each answer, and one to cancel."""
+        buttons = [Button(label, Call(self.close_then, answer), label == advised) for label, answer in answers.items()]
+        self.dialog = Question(Notice(title, text, (Button("Cancel", Command.CLOSE), *buttons)))
+
+    def close_then(self, answer: Callable[[], object]) -> None:
+        self.dialog = None
+        answer()

@@ -1,0 +1,185 @@
+"""A scene in which learners run: it adds the clock, rewinding, sliders, the goal, editing and races."""
+
+import math
+from abc import abstractmethod
+from functools import partial
+from typing import Any, ClassVar
+
+from pygame import FRect
+
+from game.errors import InputError
+from game.lab.referee import judge
+from game.play.common.clock import SPEEDS
+from game.play.common.controls import Controls
+from game.play.common.editor import Editor
+from game.play.common.goal_card import goal_card
+from game.play.common.layout import GAP, Panel
+from game.play.common.popups import Popups
+from game.play.common.race import Race
+from game.play.common.scene import AnyScene, Scene
+from game.play.common.session import RunType, Session
+from game.play.common.settings_card import SettingsCard
+from game.play.common.worker import Worker
+from game.render.toolkit import bars, notices, theme, widgets
+from game.render.toolkit.actions import Action, Command, Commands, Overlay, Slide
+from game.render.toolkit.camera import Camera, View
+from game.render.toolkit.notices import Notice
+from game.render.toolkit.pen import Pen, Point
+from game.render.toolkit.widgets import Button
+from game.sim.simulation import Simulation
+
+REWIND_HEIGHT, MOST_MARKS = 32, 200
+
+
+class RunScene(Scene[RunType]):
+    NAME: ClassVar[str]  # of its kind of level
+    FIRST_OVERLAYS: ClassVar[tuple[Overlay, ...]]
+    SLIDERS: ClassVar[tuple[str, ...]]
+
+    def __init__(
+        self, session: Session[RunType], popups: Popups, worker: Worker, camera: Camera, editor: Editor
+    ) -> None:
+        super().__init__(session, popups, camera)
+        self.worker, self.editor = worker, editor
+        self.controls = Controls(session, popups, worker, self.warm_up)
+        self.settings, self.race = SettingsCard(self.controls, self.SLIDERS), Race(self.controls, self.SLIDERS)
+        self.in_front: AnyScene | None = None  # a scene in which the player takes the learner's place
+        self.offer: Button | None = None  # to bring back a kept run
+        self._moment: object = None
+        self.overlays = list(self.FIRST_OVERLAYS)
+        challenge = session.opened.level.settings.challenge
+        if challenge and not challenge.walk:
+            self.overlays.append(Overlay.BRIEF)
+
+    @abstractmethod
+    def warm_up(self) -> None:
+        """Get ready to draw a new run. It may compile, so it is called away from the window's thread."""
+
+    @abstractmethod
+    def panels(self) -> list[Panel]:
+        """Its own side panels, top to bottom."""
+
+    @abstractmethod
+    def graph_below(self, room: float) -> Panel | None: ...
+
+    @abstractmethod
+    def status(self, side: int) -> str: ...
+
+    def open_critter(self, number: int) -> None:
+        raise InputError(f"there is no critter {number} in this level: they are numbered from 0")
+
+    def commands(self) -> Commands:
+        own: Commands = {
+            Command.EDIT: lambda: self.race.end_then(self.editor.toggle),
+            Command.UNDO: self.editor.undo,
+            Command.RACE: self.race.toggle,
+        }
+        return super().commands() | self.controls.commands() | own
+
+    def is_on(self, action: Action) -> bool:
+        if action is Command.EDIT:
+            return self.is_editing
+        if action is Command.RACE:
+            return self.session.rival is not None
+        return super().is_on(action)
+
+    def update(self, seconds: float, budget: float) -> None:
+        if self.session.rival:
+            self.editor.is_open = False
+        self.session.update(seconds, budget)
+
+    @property
+    def has_won(self) -> bool:
+        return bool(self.session.challenge and self.session.verdict and self.session.verdict.won)
+
+    def announce(self) -> None:
+        session = self.session
+        if self.is_news("halt", session.halt):
+            again = Button("Start again", Command.RESET, True)
+            self.popups.notice = Notice("The run has stopped", session.halt or "", (again,), theme.BAD)
+        if self.is_news("verdict", session.verdict) and session.challenge:
+            session.clock.paused, session.jumping_to = True, None
+            self.bring_forward(Overlay.SETTINGS, Overlay.BRIEF)
+            if session.rival:
+                verdicts = session.verdict, judge(session.challenge, session.rival.run)
+                left, right = ("Still going." if each is None else each.reason or "Goal reached." for each in verdicts)
+                self.popups.say(f"Left: {left} Right: {right}")
+
+    @property
+    def moment(self) -> object:
+        if not self.editor.is_drawing:  # a large maze is too slow to solve again for every wall of a stroke
+            self._moment = self.session.revision, [run.steps for run in self.session.runs]
+        return self._moment
+
+    def ground_moment(self, view: View) -> object:
+        return [run.steps for run in self.session.runs]
+
+    @property
+    def redraw_delay(self) -> float:
+        """Panels give way to a simulation that wants all the time it can get."""
+        if self.session.jumping_to or self.session.clock.is_behind:
+            return 60
+        return 0 if self.session.clock.paused else 6
+
+    def top_bar(self) -> bars.TopBar:
+        session, clock = self.session, self.session.clock
+        title = f"{session.opened.title} (edited)" if session.has_unsaved_edits else session.opened.title
+        subtitle = f"Goal: {session.challenge.describe()}" if session.challenge else session.opened.brief
+        pace = clock.rate if clock.is_behind and clock.rate else clock.speed
+        speed = "top speed" if pace == math.inf else f"{widgets.brief(pace)} step{'' if pace == 1 else 's'}/s"
+        slide = Slide("speed", self.controls.drag_speed)
+        controls = bars.RunControls(clock.paused, clock.notch / (len(SPEEDS) - 1), slide)
+        return bars.TopBar(title, subtitle, controls, (speed, self.status(0)))
+
+    def side_panels(self, pen: Pen, column: FRect) -> list[Panel]:
+        card = goal_card(self.session)
+        height = min(notices.notice_height(pen, card, column.w), column.h - bars.SETTINGS_HEIGHT - GAP)
+        draw_card = partial(notices.draw_notice_card, notice=card, close=Overlay.BRIEF)
+        return [
+            *self.panels(),
+            Panel(Overlay.BRIEF, height, 0, draw_card, card, follows_run=False),
+            Panel(Overlay.SETTINGS, bars.SETTINGS_HEIGHT, 0, self.settings.draw, self.settings.look, follows_run=False),
+        ]
+
+    def panels_below(self, room: FRect) -> list[Panel]:
+        rewind = Panel("rewind", REWIND_HEIGHT, 0, self._draw_rewind_bar, self.offer)
+        graph = self.graph_below(room.h - REWIND_HEIGHT - GAP)
+        return [rewind, graph] if graph else [rewind]
+
+    def _draw_rewind_bar(self, pen: Pen, rect: FRect) -> None:
+        span, snapshots = self.session.span(), self.session.timeline.snapshots
+        changes = [snapshot.step for snapshot in snapshots if snapshot.pinned and span[0] < snapshot.step <= span[1]]
+        slide = Slide("rewind", self.controls.drag_rewind)
+        bars.draw_rewind_bar(pen, rect, span, self.run.steps, changes[-MOST_MARKS:], slide, self.offer)
+
+    def draw_over(self, pen: Pen) -> None:
+        super().draw_over(pen)
+        if self.is_editing:
+            with pen.clipped(pen.units(self.views[0].port)):
+                self.editor.draw_cursor(pen, self.views[0])
+
+    def draw_heading(self, pen: Pen, strip: FRect, side: int) -> None:
+        if self.session.rival:
+            self.race.draw_heading(pen, strip, side, self.status(side))
+        elif self.is_editing:
+            self.editor.draw_tools(pen, strip)
+
+    @property
+    def is_editing(self) -> bool:
+        return self.editor.is_open and not self.session.rival
+
+    def stroke(self, view: View, point: Point) -> None:
+        self.editor.stroke(view, point)
+
+    def end_drag(self) -> None:
+        self.settings.pending = {}
+        self.editor.end_stroke()
+
+    def close_something(self) -> None:
+        if self.session.rival:
+            self.race.toggle()
+        else:
+            self.editor.is_open = False
+
+
+AnyRunScene = RunScene[Simulation[Any]]
