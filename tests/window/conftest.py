@@ -27,7 +27,7 @@ class Player:
     scene = property(lambda self: self.app.scene)
     session = property(lambda self: self.scene.session)
     run = property(lambda self: self.scene.run)
-    texts = property(lambda self: [written.text for written in self.app.pen.written])
+    texts = property(lambda self: [written.text for written in self.app.screen.pen.written])
     screen = property(lambda self: " ".join(self.texts))
 
     def resize(self, size):
@@ -64,17 +64,19 @@ class Player:
     click = drag
 
     def pixels(self, point):
-        return pygame.Vector2(point) * self.app.pen.scale
+        return pygame.Vector2(point) * self.app.screen.pen.scale
 
     def click_on(self, text):
-        (place, *_) = (written.rect for written in reversed(self.app.pen.written) if written.text == text)
+        (place, *_) = (written.rect for written in reversed(self.app.screen.pen.written) if written.text == text)
         self.click(self.pixels(place.center))
 
     def place_of(self, action):
-        return next(hit.rect for hit in self.app.pen.hits if hit.action == action)
+        return next(hit.rect for hit in self.app.screen.pen.hits if hit.action == action)
 
     def slide(self, name, to):
-        (rail,) = (hit.rect for hit in self.app.pen.hits if isinstance(hit.action, Slide) and hit.action.name == name)
+        (rail,) = (
+            hit.rect for hit in self.app.screen.pen.hits if isinstance(hit.action, Slide) and hit.action.name == name
+        )
         self.click(self.pixels((rail.x + 8 + (rail.w - 16) * to, rail.centery)))
 
     def advance(self, steps):

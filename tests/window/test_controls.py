@@ -118,7 +118,7 @@ def test_an_unchanged_fork_stays_identical_and_a_changed_one_does_not(play, leve
     player.slide("rewind", to=0.5)
     ours, theirs = player.session.runs
     assert (ours.steps, ours.digest()) == (350, theirs.digest())
-    player.click_on("Keep")
+    player.click_on("Keep this run")
     player.press("x")
     player.slide("learner", to=1)
     player.click_on("Start the race")
@@ -166,8 +166,8 @@ def test_random_keys_clicks_and_resizes_never_crash_it_or_leave_a_stale_panel(pl
     random.seed(seed)  # the new-maze dialog's first suggestion
 
     def somewhere():
-        hits = player.app.pen.hits
-        rect = dice.choice(hits).rect if hits and dice.random() < 0.7 else player.app.pen.area
+        hits = player.app.screen.pen.hits
+        rect = dice.choice(hits).rect if hits and dice.random() < 0.7 else player.app.screen.pen.area
         return player.pixels((rect.x + dice.random() * rect.w, rect.y + dice.random() * rect.h))
 
     for _ in range(200):
@@ -192,7 +192,7 @@ def test_random_keys_clicks_and_resizes_never_crash_it_or_leave_a_stale_panel(pl
         for _ in range(12 if isinstance(player.app.popups.dialog, Browser) else 2):
             player.app.draw(player.surface)  # what the mouse is over, and the browser's pictures, come a frame late
         cached, words = player.surface.get_buffer().raw, player.texts
-        player.app.cache = PanelCache()
+        player.app.screen.cache = PanelCache()
         player.app.draw(player.surface)
         assert words == player.texts
         is_same = cached == player.surface.get_buffer().raw
@@ -215,8 +215,8 @@ def test_no_words_overlap_or_leave_the_window(play, size, larger):
         player.advance(3000)
         for key in keys:
             player.press(key)
-            written = [each for each in player.app.pen.written if each.text]
-            assert all(player.app.pen.area.contains(each.rect) for each in written)
+            written = [each for each in player.app.screen.pen.written if each.text]
+            assert all(player.app.screen.pen.area.contains(each.rect) for each in written)
             pairs = itertools.combinations(written, 2)
             assert not [
                 (a.text, b.text) for a, b in pairs if a.rect.inflate(-1, -2).colliderect(b.rect.inflate(-1, -2))

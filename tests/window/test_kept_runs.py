@@ -213,7 +213,7 @@ def test_leaving_a_race_keeps_both_sides(play, data_folder, way):
 
 def test_keeping_a_races_copy_wins_no_goal(play):
     player, _ = race(play, "patience")
-    player.click_on("Keep")
+    player.click_on("Keep planner")
     player.press("j")
     assert (player.run.proved, player.run.level.settings.learner, Profile().won) == (True, "planner", set())
 

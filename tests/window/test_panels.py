@@ -39,7 +39,7 @@ def test_a_cell_lights_its_slot_and_a_slot_its_cells(play):
     player.hover(player.cell(1, 4))
     player.frame()
     assert "cells (1, 4) = (2, 1): key 8, slot 8, 1 probe" in player.texts
-    title = next(written.rect for written in player.app.pen.written if written.text == "Hash table")
+    title = next(written.rect for written in player.app.screen.pen.written if written.text == "Hash table")
     player.hover(player.pixels((title.x + 26 * 4.5, title.bottom + 22)))
     assert player.scene.hovered_key == 4
     assert "cells (0, 3) = (1, 0): key 4, slot 4, 1 probe" in player.texts

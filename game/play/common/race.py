@@ -56,7 +56,10 @@ class Race:
         self.popups.ask("Which side goes on?", text, answers)
 
     def draw_heading(self, pen: Pen, strip: FRect, side: int, status: str) -> None:
-        keep = Button("Keep", Call(self.session.end_race, side == 1), tip="End the race, and go on with this side")
+        label = f"Keep {self.names[side]}"
+        if pen.measure(label, 12.5) > strip.w / 4:
+            label = "Keep this one"
+        keep = Button(label, Call(self.session.end_race, side == 1), tip="End the race, and go on with this side")
         right = widgets.buttons(pen, strip.midright, [keep], 26, 12.5, leftwards=True) - 10
         right = pen.text(status, (right, strip.centery), 13, theme.MUTED, "midright").x - 12
         pen.text(self.names[side], strip.midleft, 15, COLOURS[side], face="bold", width=right - strip.x)
@@ -82,8 +85,11 @@ class RaceDialog(Dialog):
         widgets.buttons(pen, (inside.right, inside.bottom - 16), [go], leftwards=True)
 
     def _name(self, level: Level) -> str:
-        keys = [key for key in self.changes if level.settings.uses(key)]
-        return ", ".join(f"{sliders.label(key)} {sliders.spelled(sliders.current(level, key))}" for key in keys)
+        parts = []
+        for key in filter(level.settings.uses, self.changes):
+            value = sliders.spelled(sliders.current(level, key))
+            parts.append(value if key == "learner" else f"{sliders.label(key)} {value}")
+        return ", ".join(parts)
 
     def drag(self, key: str, share: float, _released: bool) -> None:
         changes = self.changes | {key: sliders.value_at(self.rival, self.level, key, share)}

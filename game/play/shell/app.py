@@ -8,7 +8,6 @@ from time import perf_counter
 from typing import assert_never
 
 import pygame
-from pygame import FRect
 
 from game import folders
 from game.errors import InputError
@@ -26,12 +25,12 @@ from game.play.shell.file_picker import FilePicker
 from game.play.shell.help import Help
 from game.play.shell.keyboard import KeyRepeat, key_names
 from game.play.shell.pointer import Pointer
+from game.play.shell.screen import Footer, Screen
 from game.play.shell.shortcuts import SHORTCUTS, shortcut_for
 from game.play.shell.waiting import draw_waiting, scale_for
 from game.play.shell.workspace import Workspace
-from game.render.toolkit import bars, notices
+from game.render.toolkit import bars
 from game.render.toolkit.actions import Action, Board, Call, Command, Commands, NoAction, Overlay, Slide
-from game.render.toolkit.panel_cache import PanelCache
 from game.render.toolkit.pen import Pen
 from game.render.toolkit.widgets import Button
 
@@ -46,8 +45,8 @@ class App:
         self.workspace = Workspace(self.popups, self.worker, opened, options)
         self.profile = Profile(stored=live)
         self.tips = Tips(self.profile)
-        self.cache, self.pointer, self.key_repeat = PanelCache(), Pointer(), KeyRepeat()
-        self.pen = self.cache.pen  # the one that drew the last frame
+        self.pointer, self.key_repeat = Pointer(), KeyRepeat()
+        self.screen = Screen(self.popups, self.pointer)
         self.is_over = self.wants_full_screen = False
         self._picker: FilePicker | None = None  # the last one, whose folder the next starts in
         self._put_off: list[pygame.Event] = []
@@ -135,7 +134,7 @@ class App:
                 self.key_repeat.hold(event)
         elif event.type == pygame.KEYDOWN:
             self._press(event)
-        elif action := self.pointer.handle(event, self.pen, scene):
+        elif action := self.pointer.handle(event, self.screen.pen, scene):
             self.perform(action)
         if self.scene is not scene or self.popups.dialog is not dialog:
             self._forget_places()
@@ -154,7 +153,7 @@ class App:
 
     def _forget_places(self) -> None:
         """Until the next frame, so that a click cannot reach a scene or a dialog that has gone."""
-        self.pen.hits, self.pointer.held = [], None
+        self.screen.pen.hits, self.pointer.held = [], None
 
     def update(self, seconds: float, budget: float) -> None:
         """`budget` is the most time to spend simulating."""
@@ -188,41 +187,18 @@ class App:
     # Drawing.
 
     def draw(self, surface: pygame.Surface) -> None:
-        scale, dialog = scale_for(surface.get_size(), self.profile.text_size), self.popups.dialog
-        if job := self.worker.job:
-            if (waited := perf_counter() - job.began) > UNANNOUNCED_WAIT:
-                draw_waiting(Pen(surface, scale), job.label, waited, self.cache.surface)
-            return
-        at, top = self.pointer.at, self.pointer.held or self.pointer.hit(self.pen)
-        mouse = None if at is None else (at.x / scale, at.y / scale)
-        is_covered = dialog or (top and top.action is NoAction.COVER)
-        pen = Pen(surface, scale, None if is_covered else mouse)
-        try:
-            self._draw_scene(pen)
-        except InputError as error:  # a user's own learner failed while it was being looked at
-            self.scene.session.failure, self.scene.overlays = str(error), [Overlay.SETTINGS]
-            self.cache = PanelCache()
-            self._draw_scene(pen)
-        pen.mouse = None if dialog else mouse
-        self._draw_messages(pen)
-        if dialog:
-            pen.hits, pen.written, pen.mouse = [], [], mouse
-            surface.fill((110, 110, 110), special_flags=pygame.BLEND_RGB_MULT)
-            dialog.draw(pen)
-        self.pen = pen
-        if (hit := self.pointer.hit(pen)) and hit.tip and not self.pointer.held:
-            notices.draw_tip(Pen(surface, scale, mouse), hit.tip)
+        scale, job = scale_for(surface.get_size(), self.profile.text_size), self.worker.job
+        if not job:
+            self.screen.draw(surface, scale, self.scene, self._footer)
+        elif (waited := perf_counter() - job.began) > UNANNOUNCED_WAIT:
+            draw_waiting(Pen(surface, scale), job.label, waited, self.screen.cache.surface)
 
-    def _draw_scene(self, pen: Pen) -> None:
-        area, scene, cache = pen.area, self.scene, self.cache
-        scene.draw(cache, pen, FRect(14, bars.TOP_BAR + 12, area.w - 28, area.h - bars.TOP_BAR - bars.HINT_BAR - 12))
-        bar, hints = scene.top_bar(), self._hints()
-        top, bottom = FRect(0, 0, area.w, bars.TOP_BAR), FRect(0, area.h - bars.HINT_BAR, area.w, bars.HINT_BAR)
-        look = bar.title, bar.subtitle, bar.controls
-        cache.panel("top", top, partial(bars.draw_top_bar, bar=bar), look, bar.read_out)
-        cache.panel("hints", bottom, partial(bars.draw_hint_bar, hints=hints), hints)
-        cache.show()
-        scene.draw_over(pen)
+    def _footer(self) -> Footer:
+        if not (tip := self.tips.due(self.scene)):
+            return Footer(self._hints())
+        follow = Button(tip.button, Call(self.follow_tip, tip), True)
+        close = Button("×", Call(self.tips.mark_seen, tip.name), tip="Esc")
+        return Footer(self._hints(), tip.text, (follow, close))
 
     def _hints(self) -> list[bars.Hint]:
         scene, possible, hints = self.scene, self.possible(), []
@@ -233,19 +209,6 @@ class App:
                 label = self.workspace.hidden_kind.hint if action is Command.SWITCH else shortcut.hint
                 hints.append(bars.Hint(shortcut.cap, label, action, scene.is_on(action), shortcut.help))
         return hints
-
-    def _draw_messages(self, pen: Pen) -> None:
-        popups, board = self.popups, self.scene.board
-        if popups.notice:
-            notices.draw_notice(pen, board, popups.notice, at_bottom=True, close=Call(popups.close_notice))
-        elif tip := self.tips.due(self.scene):
-            follow = Button(tip.button, Call(self.follow_tip, tip), True)
-            close = Button("×", Call(self.tips.mark_seen, tip.name), tip="Esc")
-            # Over the hint bar, which a newcomer does not need yet.
-            rect = FRect(board.x, pen.area.h - bars.HINT_BAR + 3, board.w, bars.HINT_BAR - 6)
-            notices.draw_banner(pen, rect, tip.text, [follow, close])
-        if popups.toast_seconds > 0:
-            notices.draw_toast(pen, board, popups.toast, at_top=bool(popups.notice))
 
     # The window's own commands.
 
@@ -288,7 +251,7 @@ class App:
     def save_screenshot(self) -> None:
         from game.render.toolkit.export import write_png  # Pillow is slow to import
 
-        picture = pygame.Surface(self.pen.surface.get_size(), 0, 32)
+        picture = pygame.Surface(self.screen.pen.surface.get_size(), 0, 32)
         self.popups.toast_seconds = 0
         self.draw(picture)
         with new_file(folders.user_data() / "screenshots", self.scene.session.opened.name, ".png") as path:
@@ -297,7 +260,7 @@ class App:
 
     def enlarge_text(self) -> None:
         """Past the largest that fits, back to the smallest."""
-        size = self.pen.surface.get_size()
+        size = self.screen.pen.surface.get_size()
         larger = [each for each in TEXT_SIZES if scale_for(size, each) > scale_for(size, self.profile.text_size)]
         self.profile.text_size = min(larger, default=TEXT_SIZES[0])
         self.profile.save()

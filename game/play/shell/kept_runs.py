@@ -100,7 +100,7 @@ class KeptRuns:
             save_run(left.run, file)
             about = {"title": kept.title, "level": kept.level, "steps": kept.steps, "seconds": kept.seconds}
             write_text(folder / "about.json", json.dumps(about | {"when": kept.when}))
-        except InputError as error:
+        except (InputError, MemoryError) as error:
             self.trouble = f"The run is kept only until you quit: {error}"
             if folder:
                 shutil.rmtree(folder, ignore_errors=True)

@@ -1,5 +1,6 @@
 """Key presses become the names that shortcuts use, on any keyboard layout."""
 
+import itertools
 import string
 
 import pygame
@@ -13,6 +14,15 @@ US_KEYS = {pygame.KSCAN_A + place: letter for place, letter in enumerate(string.
     pygame.KSCAN_COMMA: ",",
     pygame.KSCAN_PERIOD: ".",
 }
+
+
+def waiting_events() -> list[pygame.Event]:
+    """Each key press with the text that it typed, which pygame loses when a key goes down twice in one frame."""
+    events = pygame.event.get()
+    for press, following in itertools.pairwise(events):
+        if press.type == pygame.KEYDOWN and following.type == pygame.TEXTINPUT:
+            press.unicode = following.text
+    return events
 
 
 def key_names(event: pygame.Event) -> list[str]:

@@ -51,7 +51,7 @@ def frames(app: App, size: tuple[int, int], count: int, seconds_each: float) -> 
         scene.update(0, 1)
     for number in range(count):
         app.update(seconds_each if number else 0, FOREVER)
-        app.cache.forget()
+        app.screen.cache.forget()
         app.draw(surface)
         yield surface
 

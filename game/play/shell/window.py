@@ -11,6 +11,7 @@ import pygame
 
 from game.errors import InputError
 from game.play.common.worker import Worker
+from game.play.shell.keyboard import waiting_events
 from game.play.shell.waiting import DESIGN_SIZE, draw_waiting, scale_for
 from game.render.toolkit import art
 from game.render.toolkit.pen import Pen
@@ -77,7 +78,7 @@ def play(window: pygame.Window, app: "App", frames: int | None) -> dict[str, Any
     due = perf_counter()
     while not app.is_over and len(durations) != frames:
         began = perf_counter()
-        for event in pygame.event.get():
+        for event in waiting_events():
             if event.type == pygame.TEXTEDITING and event.text.isalpha() and not app.popups.dialog:
                 pygame.key.stop_text_input()  # an input method is swallowing the shortcuts
             app.handle(event)

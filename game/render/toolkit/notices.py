@@ -57,7 +57,8 @@ def draw_notice(pen: Pen, room: FRect, notice: Notice, at_bottom: bool = False, 
 
 
 def draw_banner(pen: Pen, rect: FRect, text: str, buttons: Sequence[Button]) -> None:
-    cover(pen, rect, theme.ACCENT)
+    pen.box(rect.inflate(2, 2), theme.ACCENT, 12)
+    pen.box(rect, theme.CARD, 11)
     width = widgets.buttons(pen, (rect.right - 8, rect.centery), buttons, 26, 12.5, leftwards=True) - rect.x - 24
     height = min(2, len(pen.lines(text, width, 13))) * 13 * LINE_SPACING
     pen.paragraph(text, FRect(rect.x + 14, rect.centery - height / 2, width, height), 13)
