@@ -143,6 +143,17 @@ def test_an_undone_edit_does_not_smuggle_in_a_win(play):
     assert player.session.challenge
 
 
+def test_saving_a_resumed_runs_level_does_not_turn_its_goal_on(play, data_folder):
+    player = play("hasty")
+    player.advance(10)
+    player.press("ctrl+s")
+    player = play(data_folder / "saves/hasty-1.critterlab")
+    player.press("e", "ctrl+s")
+    assert "The goal is off" in player.texts
+    player.press("r")
+    assert player.session.challenge
+
+
 def test_edits_are_never_lost_or_overwritten_unasked(play, tmp_path, data_folder):
     (path := tmp_path / "mine.maze").write_bytes(CS200)
     player = play(path)

@@ -1,13 +1,17 @@
 """Overwrite changes what was edited, and not a byte more."""
 
 import random
+import re
+import tomllib
 
+import numpy as np
 import pytest
 
 from game.levels.loading import Choices, open_level, read_level
 from game.levels.overwriting import with_edits
 from game.levels.wall_drawing import draw
 from game.render.critters.board import centre_of
+from game.sim.critters.things import EMPTY, ROCK
 from game.sim.level import MazeLevel
 from game.sim.maze.generate import generate
 from tests.helpers import ROOT
@@ -129,6 +133,24 @@ def test_painted_terrain_keeps_its_spacing(play, tmp_path):
     player.press("ctrl+s")
     player.click_on("Overwrite")
     assert path.read_text() == text.replace("..,.", ".#,.")
+
+
+@pytest.mark.parametrize("original", sorted((ROOT / "worlds").glob("*.toml")), ids=lambda path: path.stem)
+def test_painting_any_world_changes_only_its_terrain_and_what_is_scattered(play, tmp_path, original):
+    before = original.read_text(encoding="utf-8")
+    (path := tmp_path / "a.toml").write_text(before, encoding="utf-8", newline="\r\n")
+    player = play(path, seed=99)
+    player.press("e")
+    cell = tuple(np.argwhere(player.run.world.grid == EMPTY)[0])
+    player.click(centre_of(player.scene.views[0], *cell))
+    player.press("ctrl+s")
+    player.click_on("Overwrite")
+    after = path.read_bytes().decode()
+    assert after.count("\n") == after.count("\r\n")
+    assert re.findall("# [A-Za-z].*", before) == re.findall("# [A-Za-z][^\r]*", after)
+    old, new = tomllib.loads(before), tomllib.loads(after)
+    assert {key for key in old | new if old.get(key) != new.get(key)} <= {"terrain", "plants", "poison", "rocks"}
+    assert play(path).run.world.grid[cell] == ROCK
 
 
 def test_a_world_resized_on_the_command_line_goes_in_a_copy(play, tmp_path, data_folder):

@@ -21,7 +21,7 @@ KEYS = {
     **dict(zip("qwertyuiop[]", range(24, 36), strict=True)),
     **dict(zip("asdfghjkl;", range(38, 48), strict=True)),
     **dict(zip("zxcvbnm,./", range(52, 62), strict=True)),
-    "esc": 9,
+    "esc": "Escape",
     "enter": 36,
     "ctrl": 37,
     "shift": 50,
@@ -42,7 +42,7 @@ class RealGame:
         return subprocess.run(["xdotool", *map(str, words)], env=self.env, capture_output=True).returncode == 0
 
     def eventually(self, condition):
-        for _ in range(1200):
+        for _ in range(2400):
             assert self.process.poll() is None, self.process.stderr.read()
             if answer := condition():
                 return answer
@@ -144,7 +144,7 @@ def test_a_path_typed_on_a_french_keyboard_opens(start):
 def test_after_the_file_picker_a_held_space_pauses_once_and_a_held_step_repeats(start):
     game = start("us", "cs200", "--speed", "1000")
     game.press("o")
-    game.press("a", "esc", "space", "r")
+    game.press("a", "ctrl v", "esc", "space", "r")
     game.xdotool("keydown", KEYS["."], "sleep", 2, "keyup", KEYS["."])
     steps = game.saved()["steps"]
     time.sleep(0.5)

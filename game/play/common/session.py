@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from time import perf_counter
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
@@ -14,7 +15,7 @@ from game.lab.runs import Finish
 from game.lab.starting import begin
 from game.lab.timeline import Timeline
 from game.levels.catalogue import version_of
-from game.levels.loading import Choices, Opened
+from game.levels.loading import Choices, Opened, open_level
 from game.levels.validation import with_settings
 from game.play.common.clock import Clock
 from game.sim.challenge import Challenge
@@ -70,7 +71,7 @@ class Session(ABC, Generic[RunType]):
             self.design, self.seconds, self.verdict = left.design, left.seconds, left.verdict
             self._why_altered, self._continues = left.why_altered, left.continues
         elif opened.saved_run:
-            self.note_saved()
+            self.note_run_saved()
 
     def _take_up(self, run: Simulation[Any]) -> None:
         run.warm_up()
@@ -143,8 +144,16 @@ class Session(ABC, Generic[RunType]):
         self._take_up(run)
         self._why_altered = EDITED if self.has_unsaved_edits else why_goal_is_off(self.opened, Choices(tweaks))
 
-    def note_saved(self) -> None:
+    def note_run_saved(self) -> None:
         self._saved_step = self.run.steps
+
+    def note_level_saved(self, path: Path, choices: Choices) -> None:
+        """From now on the level is this file's, read with these choices. A goal that was off stays off."""
+        if self.opened.level.settings.challenge:
+            self._why_altered = self.why_goal_is_off
+        self.opened, self.options = open_level(path, choices), self.options._replace(choices=choices)
+        self.design = self.file_level = self.opened.level
+        self.file_version = version_of(path)
 
     def leave(self) -> None:
         """Hand over what is worth keeping, because it is about to be replaced or the game is ending."""

@@ -89,7 +89,7 @@ class Browser(Dialog):
             rect = FRect(inside.x + column * (width + GAP), inside.y + row * (CARD_HEIGHT + GAP), width, CARD_HEIGHT)
             if isinstance(item, KeptRun):
                 when = time.strftime("%d %B at %H:%M", time.localtime(item.when))
-                preview = Preview(item.title, f"Left at step {item.steps:,}, on {when}.")
+                preview = Preview(item.title, f"{item.steps:,} steps with {item.learner}.\nLeft on {when}.")
                 self._draw_card(pen, rect, preview, Call(self.bring_back, item))
             else:
                 self._draw_card(pen, rect, self._preview_of(item, pen), Call(self.open_file, item))

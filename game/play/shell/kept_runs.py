@@ -32,6 +32,7 @@ ABANDONED_SECONDS = 3600  # a folder that is still unfinished after this long wa
 class KeptRun:
     title: str
     level: str  # its file, or "" if it had none
+    learner: str
     steps: int
     seconds: float  # that it ran for
     when: float
@@ -68,7 +69,9 @@ class KeptRuns:
     def keep(self, left: LeftRun) -> None:
         """It is written in the background: nothing changes a run that has been left."""
         run, opened = left.run, left.opened
-        kept = KeptRun(opened.title, _name_of(opened.path), run.steps, left.seconds, time.time(), run.size(), left=left)
+        learner = "your own learner" if run.own_learner else run.level.settings.learner
+        level = _name_of(opened.path)
+        kept = KeptRun(opened.title, level, learner, run.steps, left.seconds, time.time(), run.size(), left=left)
         earlier = next((each for each in self._in_play if each is left.continues), None)
         ours = [each for each in self._runs if each.left]
         for surplus in _surplus([*ours, kept]):
@@ -98,8 +101,9 @@ class KeptRuns:
                 folder = Path(tempfile.mkdtemp(prefix="run-", dir=self.folder))
             file = folder / f"{left.opened.name}{SAVE_SUFFIX}"
             save_run(left.run, file)
-            about = {"title": kept.title, "level": kept.level, "steps": kept.steps, "seconds": kept.seconds}
-            write_text(folder / "about.json", json.dumps(about | {"when": kept.when}))
+            about = {"title": kept.title, "level": kept.level, "learner": kept.learner}
+            about_run = {"steps": kept.steps, "seconds": kept.seconds, "when": kept.when}
+            write_text(folder / "about.json", json.dumps(about | about_run))
         except (InputError, MemoryError) as error:
             self.trouble = f"The run is kept only until you quit: {error}"
             if folder:
@@ -141,9 +145,9 @@ def read_kept(kept: KeptRun) -> LeftRun:
 def _read(folder: Path) -> KeptRun:
     about = json.loads((folder / "about.json").read_bytes())
     (file,) = folder.glob(f"*{SAVE_SUFFIX}")
-    title, level, steps = str(about["title"]), str(about["level"]), int(about["steps"])
+    title, level, learner = (str(about[key]) for key in ("title", "level", "learner"))
     when = min(max(0.0, float(about["when"])), time.time())
-    return KeptRun(title, level, steps, int(about["seconds"]), when, file.stat().st_size, file)
+    return KeptRun(title, level, learner, int(about["steps"]), int(about["seconds"]), when, file.stat().st_size, file)
 
 
 def _name_of(level: Path | None) -> str:

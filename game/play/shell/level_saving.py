@@ -2,14 +2,13 @@
 
 import os
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 from game import folders
 from game.errors import InputError
 from game.levels import catalogue
 from game.levels.files import blaming, new_file, read_limited, replacing
-from game.levels.loading import Choices, open_level
+from game.levels.loading import Choices
 from game.levels.overwriting import Overwrite, with_edits
 from game.levels.validation import with_settings
 from game.levels.writing import is_bare_maze, level_text, write_text
@@ -30,7 +29,7 @@ def overwrite(session: AnySession) -> Path:
     with replacing(path) as draft:
         draft.write_bytes(edited.data)
         shutil.copymode(path, draft)
-    _note_saved(session, path, edited.choices)
+    session.note_level_saved(path, edited.choices)
     return path
 
 
@@ -41,11 +40,11 @@ def save_copy(session: AnySession) -> Path:
     if opened.path and edited and _says_it_all(edited.choices):
         with new_file(folder, opened.name, opened.path.suffix) as path, replacing(path) as draft:
             draft.write_bytes(edited.data)
-        _note_saved(session, path, edited.choices)
+        session.note_level_saved(path, edited.choices)
     else:
         with new_file(folder, opened.name, ".maze" if is_bare_maze(level) else ".toml") as path:
             write_text(path, level_text(level, opened.toml))
-        _note_saved(session, path, Choices())
+        session.note_level_saved(path, Choices())
     return path
 
 
@@ -70,10 +69,3 @@ def _edited_file(session: AnySession) -> Overwrite | None:
         return None
     is_toml = opened.path.suffix.lower() == ".toml"
     return with_edits(data, is_toml, session.options.choices, opened.level, _level_to_save(session))
-
-
-def _note_saved(session: AnySession, path: Path, choices: Choices) -> None:
-    """From now on the level is the file's."""
-    session.opened = replace(open_level(path, choices), notes=[])
-    session.design, session.options = session.opened.level, session.options._replace(choices=choices)
-    session.file_version, session.file_level = catalogue.version_of(path), session.design

@@ -22,7 +22,7 @@ class Saving:
         def write() -> Path:
             with new_file(folders.user_data() / "saves", session.opened.name, SAVE_SUFFIX) as path:
                 save_run(session.run, path)
-            session.note_saved()
+            session.note_run_saved()
             return path
 
         self.worker.do("Saving", write, lambda path: self.popups.say(f"Saved the run as {path}"))

@@ -164,7 +164,8 @@ class Workspace:
         if not (kept := self.kept.offer(opened.path)):
             return None
         name = f"step {brief(kept.steps)}" if kept.title == opened.title else kept.title
-        return Button(f"Bring back {name}", Command.BRING_BACK, tip=f"Z: {kept.title}, at step {kept.steps:,}")
+        tip = f"Z: {kept.title}, after {kept.steps:,} steps with {kept.learner}"
+        return Button(f"Bring back {name}", Command.BRING_BACK, tip=tip)
 
     def bring_back_last(self) -> None:
         self._keep_left_runs()

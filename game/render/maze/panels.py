@@ -75,11 +75,10 @@ def _equation(run: MazeRun, numbers: list[str]) -> tuple[list[tuple[str, str]], 
 def draw_trials(pen: Pen, rect: FRect, racers: Sequence[Racer]) -> None:
     first = racers[0][2]
     limit, last = first.level.step_limit, first.score.last_length
-    latest = (
-        f"last: {last:,}{', called off' * bool(last >= limit and not first.ended_at_goal)}   "
-        if first.trials and len(racers) == 1
-        else ""
-    )
+    latest = ""
+    if first.trials and len(racers) == 1:
+        was_cut = last >= limit and not first.ended_at_goal
+        latest = f"last: {last:,}, called off   " if was_cut else f"last: {last:,}   "
     inside = card(pen, rect, "Steps to goal, per trial", latest + "log scale")
     lines = []
     for name, colour, run in racers:
