@@ -15,7 +15,7 @@ from game.levels.loading import open_level
 from game.levels.wall_drawing import draw
 from game.sim.maze.generate import generate
 from game.sim.maze.layout import DOWN, LEFT, RIGHT, UP
-from game.sim.simulation import start
+from game.sim.start import start
 
 SIDES, CRITTERS = (200, 632), (1000, 10_000)
 

@@ -1,22 +1,30 @@
+import random
 import sys
 from pathlib import Path
 
+import tomlkit
 from hypothesis import strategies as st
 
-from game.levels.loading import Choices, read_level
+from game.levels.loading import read_level
+from game.levels.opened import Choices
 from game.sim.level import MazeLevel, WorldLevel
 from game.sim.maze.generate import generate
+from game.sim.registry import MAZE_LEARNERS
 from game.sim.settings import MazeSettings, WorldSettings
-from game.sim.simulation import start
+from game.sim.start import start
 
 ROOT = Path(__file__).resolve().parent.parent
 GAME = [sys.executable, str(ROOT / "main.py")]
 CS200 = (ROOT / "mazes/cs200.maze").read_bytes()
 IMMORTAL = {"start_energy": 1e9, "max_energy": 1e9}
+GRID_LEARNERS = [name for name, learner in MAZE_LEARNERS.items() if not learner.COUNTS_STEPS]
 # One of each learner, as a level's name and settings.
 EVERY_LEARNER = [
     *(("wide", {"learner": name}) for name in ("td", "q", "planner")),
     *(("safe", {"learner": name}) for name in ("linear", "replay", "deep", "random")),
+    *(("cliff", {"learner": name, "slip": 0.2, "reward_noise": 1, "step_limit": 300}) for name in GRID_LEARNERS),
+    ("lake", {"learner": "sarsa", "trace_decay": 0.9}),
+    ("shortcut", {"bonus": 0.01, "planning_steps": 3, "changes.0.step": 400}),
     ("rivals", {}),
     ("hunted", {}),
 ]
@@ -34,3 +42,35 @@ def maze_run(maze, **settings):
 
 def world_run(**settings):
     return start(WorldLevel(WorldSettings(**settings)))
+
+
+def grid_text(rows, **settings):
+    cells = settings.pop("cells", {})
+    drawing = "\n".join(" ".join(row) for row in rows)
+    return f"{tomlkit.dumps(settings)}grid = '''\n{drawing}\n'''\n{tomlkit.dumps({'cells': cells})}"
+
+
+@st.composite
+def grids(draw, **fixed):
+    """Rows of words and their settings, with every feature that a grid can have."""
+    dice = random.Random(draw(st.integers(0, 10**6)))
+    height, width = dice.randint(2, 5), dice.randint(2, 5)
+    words = ["S", "a", "G", *dice.choices([".", "#", "+2", "-3", "C", "J", "L", "M"], [14, 3, *[1] * 6], k=30)]
+    words = dice.sample(words[: height * width], height * width)
+    cells = {
+        "C": {"reward": -20, "then": "S"},
+        "J": {"then": "a"},
+        "L": {"reward": dice.choice([-2, 0, 3]), "then": "a", "pays": "leaving"},
+        "M": {"reward": dice.choice([-4, 0, 1.5])},
+    }
+    choices = {
+        "slip": [0, 0, 0.2, 2 / 3, 1],
+        "step_reward": [-1, -0.04, 0],
+        "goal_reward": [-1, 0, 1],
+        "bump_reward": [-2, -1, 0],
+        "discount_rate": [0, 0.5, 0.9, 1, 1, 1],
+        "exits_pay": ["entering", "leaving"],
+        "wind": [[0] * width, dice.choices([0, 0, 1, 2, -1], k=width)],
+    }
+    settings = {key: dice.choice(values) for key, values in choices.items()} | {"cells": cells} | fixed
+    return [words[row * width : (row + 1) * width] for row in range(height)], settings

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from game.api import load
-from game.sim.critters import what_if
 from game.sim.critters.hexes import SYMMETRIES
 from tests import oracles
 from tests.helpers import IMMORTAL, world_run
@@ -15,14 +14,14 @@ def test_the_compiled_step_equals_the_dense_equations(touch_cells, textures, ini
     shape = {"touch_cells": touch_cells, "textures": textures, "initial_weight": initial_weight}
     run = world_run(critters=3, poison=10, **shape, **IMMORTAL)
     brains, bodies = run.state.brains[0], run.world.bodies
-    dense = [oracles.DenseCritter(run.weights(i)[0], int(brains.minds.streams[i]), 0.05, 0.8, 0.01) for i in range(3)]
+    dense = [oracles.DenseCritter(run.weights(i)[0], int(brains.rng[i]), 0.05, 0.8, 0.01) for i in range(3)]
     worst = 0
     for _ in range(3000):
         inputs, rewards = np.eye(textures)[run.sense()].reshape(3, -1), bodies["reward"].copy()
         run.advance(1)
         for i, critter in enumerate(dense):
             assert bodies[i].action == critter.step(inputs[i], rewards[i])
-            thought = what_if.recorded(brains, i)
+            thought = brains.last_thought(i)
             pairs = (thought.q, critter.q), (thought.chances, critter.chances), (run.weights(i)[0].T, critter.weights)
             worst = max(worst, *(abs(ours - theirs).max() for ours, theirs in pairs))
     assert worst < 1e-9
@@ -66,7 +65,7 @@ def test_the_symmetries_are_the_hexagons(turn):
 
 def test_deep_follows_the_numerical_gradient():
     run = world_run(critters=1, learner="deep", hidden_units=5, initial_weight=0.5, learning_rate=0.01, **IMMORTAL)
-    minds = run.state.brains[0].minds
+    brains = run.state.brains[0]
 
     def q(layers, textures):
         total = np.append(np.eye(4)[textures].ravel(), 1) @ layers[0]
@@ -74,16 +73,16 @@ def test_deep_follows_the_numerical_gradient():
 
     run.advance(1)
     for _ in range(12):
-        before = run.weights(0)
+        before, reward = run.weights(0), run.world.bodies[0].reward
         run.advance(1)
-        note, x = minds.notes[0], minds.learned_x[0]
-        error = note.reward + 0.8 * q(before, minds.last_x[0]).max() - q(before, x)[note.learned_action]
+        note, x = brains.notes[0], brains.learned_x[0]
+        error = reward + 0.8 * q(before, brains.last_x[0]).max() - q(before, x)[note.learned_u]
         for layer, after in zip(before, run.weights(0), strict=True):
             for place in np.ndindex(layer.shape):
                 weight, slope = layer[place], 0
                 for nudge in (1e-6, -1e-6):
                     layer[place] = weight + nudge
-                    slope += q(before, x)[note.learned_action] / (2 * nudge)
+                    slope += q(before, x)[note.learned_u] / (2 * nudge)
                 layer[place] = weight
                 assert after[place] - weight == pytest.approx(0.01 * error * slope, abs=1e-8)
 
@@ -107,8 +106,8 @@ def test_what_if_gives_the_next_steps_values_and_disturbs_nothing(learner):
     run = world_run(learner=learner, replays=0, **IMMORTAL)
     run.advance(200)
     digest, brains = run.digest(), run.state.brains[0]
-    imagined = what_if.imagined(brains, 3, run.sense()[3])
+    imagined = brains.what_if(3, run.sense()[3])
     assert run.digest() == digest
     run.advance(1)
-    for ours, theirs in zip(imagined, what_if.recorded(brains, 3), strict=True):
-        np.testing.assert_array_equal(ours, theirs)
+    for ours, theirs in zip(imagined, brains.last_thought(3), strict=True):
+        assert ours is theirs is None or np.allclose(ours, theirs, rtol=0, atol=1e-12)

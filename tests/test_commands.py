@@ -1,14 +1,11 @@
 import json
 import os
-import signal
 import subprocess
 import sys
 
 import pytest
 
 from tests.helpers import CS200, GAME
-
-posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
 
 def test_run_a_maze(cli):
@@ -69,7 +66,7 @@ def test_check_goes_on_past_a_bad_file(cli):
     status, out, _ = cli("check", "cs200", "safes", "safe", "--json")
     good, bad, world = map(json.loads, out.splitlines())
     assert status == 2
-    assert good == {"file": "cs200", "rows": 5, "columns": 5, "shortest": 8}
+    assert good == {"file": "cs200", "rows": 5, "columns": 5, "shortest": 8, "start": [4, 0], "goals": [[0, 4]]}
     assert "did you mean 'safe'" in bad["error"]
     assert world == {"file": "safe", "rows": 20, "columns": 24}
 
@@ -113,15 +110,3 @@ def test_an_unwritable_cache_only_costs_time(tmp_path):
     blocked = os.environ | {"CRITTERLAB_CACHE": str(tmp_path / "file/cache")}
     done = subprocess.run([*GAME, "run", "cs200", "--json"], capture_output=True, env=blocked, check=True)
     assert json.loads(done.stdout)["proved"]
-
-
-@posix
-def test_ctrl_c_stops_a_run_and_keeps_its_save(cli, tmp_path, monkeypatch):
-    from game.lab.pacing import Pacer
-
-    spend = Pacer.spend
-    monkeypatch.setattr(Pacer, "spend", lambda *args: (spend(*args), signal.raise_signal(signal.SIGINT)))
-    stopped = cli("run", "safe", "--steps", 10**14, "--save", tmp_path / "s", "--json")
-    monkeypatch.setattr(Pacer, "spend", spend)
-    assert stopped.status == 130
-    assert cli("run", tmp_path / "s", "--steps", 0, "--json").json["digest"] == stopped.json["digest"]

@@ -3,12 +3,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from game.errors import InputError
-from game.levels.loading import Choices, bundled, open_level
+from game.levels.loading import bundled, open_level
+from game.levels.opened import Choices
 from game.levels.validation import with_settings
 from game.levels.writing import level_text
 from game.sim.limits import MAX_LEVEL_BYTES
 from game.sim.settings import WorldSettings
-from game.sim.simulation import start
+from game.sim.start import start
 from tests.helpers import CS200, read
 
 

@@ -80,7 +80,7 @@ def test_a_drawing_reads_back(maze, write):
 
 @given(mazes, st.sampled_from(GRIDS))
 def test_a_block_grid_reads_back(maze, symbols):
-    found = read(blocks(maze, symbols)).level.maze
+    found = read(blocks(maze, symbols)).level.safe_maze
     np.testing.assert_array_equal(found.exits[1::2, 1::2], maze.exits)
     assert found.shortest == 2 * oracles.shortest_path(maze)
 
@@ -195,8 +195,8 @@ def test_a_damaged_maze_loads_soundly_or_is_refused(write, cuts):
         place %= len(text) or 1
         text = text[:place] + insertion + text[place + length :]
     try:
-        maze = read(text).level.maze
+        level = read(text).level
     except InputError:
         return
-    assert maze.goals.any()
-    assert maze.shortest == oracles.shortest_path(maze)
+    assert level.maze.goals.any() or not level.is_plain
+    assert level.safe_maze.shortest == oracles.shortest_path(level.safe_maze)

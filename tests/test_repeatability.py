@@ -4,10 +4,11 @@ from hypothesis import strategies as st
 
 from game.api import load
 from game.lab.timeline import Timeline
-from game.levels.loading import Choices, open_level
+from game.levels.loading import open_level
+from game.levels.opened import Choices
 from game.levels.validation import with_settings
-from game.sim.simulation import start
-from tests.helpers import EVERY_LEARNER
+from game.sim.start import start
+from tests.helpers import EVERY_LEARNER, ROOT
 
 
 def begin(level, settings):
@@ -66,7 +67,18 @@ def test_a_fork_with_another_learner_keeps_the_world_and_a_network_that_fits():
         fork = run.fork()
         fork.change(with_settings(run.level, {"learner": learner}))
         assert (fork.world.grid == run.world.grid).all()
-        assert (fork.state.brains[0].minds.streams == run.state.brains[0].minds.streams).all()
+        assert (fork.state.brains[0].rng == run.state.brains[0].rng).all()
         assert (fork.weights(0)[-1].tolist() == run.weights(0)[-1].tolist()) == keeps
         fork.advance(50)
         assert fork.is_consistent()
+
+
+def test_rewinding_counts_a_users_own_memory(tmp_path):
+    source = (ROOT / "examples/my_brain.py").read_text().replace("self.age = 0", "self.age, self.bulk = 0, BULK")
+    for bulk in ("np.zeros(250_000)", "[[float(n)] for n in range(20_000)]"):
+        (path := tmp_path / "heavy.py").write_text("import numpy as np\n" + source.replace("BULK", bulk))
+        timeline = Timeline(load("safe", learner_file=path, critters=2)._simulation, budget=20_000_000)
+        for _ in range(8):
+            timeline.advance(1)
+            timeline.checkpoint()
+        assert 2 <= len(timeline.snapshots) <= 5

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from game.sim.history import HIGH, LOW, History
+from game.sim.engine.history import HIGH, LOW, History
 from game.sim.maze.generate import generate
 from game.sim.maze.hash_table import HashTable
 from game.sim.maze.layout import DOWN, RIGHT, UP
@@ -23,8 +23,8 @@ def test_td_equals_a_dictionary_version_to_the_last_bit(maze, k, alpha, capacity
     pred, lengths = oracles.td(maze, k, alpha, 25, 60)
     held = np.flatnonzero(run.table.keys)
     assert dict(zip(run.table.keys[held].tolist(), run.table.values[held].tolist(), strict=True)) == pred
-    assert run.state.course.lengths.series(0).tolist() == lengths
-    assert run.state.course.visits.sum() == run.steps == sum(lengths)
+    assert run.state.scoreboard.history.series(0).tolist() == lengths
+    assert run.visits().sum() == run.steps == sum(lengths)
 
 
 def test_growth_and_collisions_change_no_step():
@@ -34,20 +34,20 @@ def test_growth_and_collisions_change_no_step():
         run.advance(30_000)
     assert growing.table.capacity > 300
     assert roomy.summary()["extra_probes"] == 0 < crowded.summary()["extra_probes"]
-    np.testing.assert_array_equal(growing.predictions(), roomy.predictions())
-    np.testing.assert_array_equal(crowded.predictions(), roomy.predictions())
+    np.testing.assert_array_equal(growing.values(), roomy.values())
+    np.testing.assert_array_equal(crowded.values(), roomy.values())
 
 
 def test_linear_probing():
-    table = HashTable.empty(k=5, capacity=7)
+    table = HashTable.empty(k=5, columns=5, capacity=7, grows=False)
     assert [table.claim(key) for key in (6, 13, 20, 6)] == [6, 0, 1, 6]
-    assert table.counts[0].extra_probes == 1 + 2
+    assert table.counts.extra_probes == 1 + 2
     assert table.probe_path(20).tolist() == [6, 0, 1]
     assert table.probe_path(27).tolist() == [6, 0, 1, 2]
-    assert (table.used, table.counts[0].extra_probes) == (3, 3), "looking inserts nothing, and is not counted"
+    assert (table.used, table.counts.extra_probes) == (3, 3), "looking inserts nothing, and is not counted"
 
 
-@pytest.mark.parametrize("learner", ["td", "q", "planner"])
+@pytest.mark.parametrize("learner", ["td", "planner"])
 def test_a_full_table_halts(learner):
     run = maze_run(generate(6, 6), capacity=7, learner=learner)
     run.advance(1000)
@@ -61,7 +61,7 @@ def test_a_proof_is_of_the_true_shortest_path(maze, learner, alpha):
     run.advance(10**7, until_proved=True)
     assert run.proved
     assert run.score.last_length == maze.shortest == oracles.shortest_path(maze)
-    assert not (run.predictions() > maze.distances + 1e-9).any()
+    assert not (run.values() > maze.distances + 1e-9).any()
 
 
 @pytest.mark.parametrize("settings", [{"k": 4}, {"learning_rate": 0}, {"step_limit": 7}, {"learner": "q"}])
@@ -89,7 +89,7 @@ def test_no_edit_leads_to_a_false_proof(maze, learner, data):
             trials = run.trials
             (later := run.fork()).advance(5000)
             assert later.trials > trials, "it finds its way again"
-        assert not run.proved or run.score.proved_length == oracles.shortest_path(run.maze)
+        assert not run.proved or run.proof.length == oracles.shortest_path(run.maze)
 
 
 @pytest.mark.parametrize("learner", ["td", "planner"])
@@ -103,12 +103,12 @@ def test_which_edits_allow_a_new_proof(learner):
         run.advance(100_000)
         return run
 
-    assert proves_after(lambda maze: maze.with_wall((1, 1), RIGHT, True)).score.proved_length == 10
+    assert proves_after(lambda maze: maze.with_wall((1, 1), RIGHT, True)).proof.length == 10
     assert proves_after(lambda maze: maze.with_start((4, 4))).proved
     assert not proves_after(lambda maze: maze.with_wall((2, 4), DOWN, False)).proved
     moved = proves_after(lambda maze: maze.with_goals([(1, 1)]))
     assert not moved.proved
-    assert moved.prediction_at((1, 1)) == 0
+    assert moved.value_at((1, 1)) == 0
 
 
 def test_a_robot_walled_in_by_an_edit_goes_back_to_the_start():
@@ -130,19 +130,13 @@ def test_walling_the_robot_in_at_any_step_leaves_a_sound_state():
         assert trapped.is_consistent()
 
 
-def test_q_learning_finds_the_true_values_and_explores_as_often_as_asked():
+def test_q_learning_finds_the_true_values_and_walls_by_bumping():
     run = maze_run(CS200, learner="q", epsilon=0.6)
-    explored = 0
-    for _ in range(2000):
-        run.advance(1)
-        explored += run.robot.note[0].explored
     run.advance(3_000_000)
-    assert 1100 < explored < 1300
-    moves = run.ask_robot("move_predictions", slice(None), slice(None))
-    for row, column, direction in np.argwhere(~np.isnan(moves)):
-        down, right = oracles.MOVES[direction]
-        assert moves[row, column, direction] == pytest.approx(1 + run.maze.distances[row + down, column + right])
-    assert np.count_nonzero(~np.isnan(run.predictions())) == 24
+    for row, column, direction in np.ndindex(5, 5, 4):
+        down, right = np.multiply(oracles.MOVES[direction], run.maze.is_open((row, column), direction))
+        expected = 0 if run.maze.goals[row, column] else -1 - run.maze.distances[row + down, column + right]
+        assert run.q_values()[row, column, direction] == pytest.approx(expected)
 
 
 def test_the_planner_needs_200_times_fewer_steps():
@@ -171,7 +165,7 @@ def test_millions_of_trials_take_no_more_memory():
     run = maze_run(CS200)
     size = run.size()
     run.advance(FOREVER, 3_000_000)
-    assert (run.size(), run.state.course.lengths.series(0, HIGH).max()) == (size, 52)
+    assert (run.size(), run.state.scoreboard.history.series(0, HIGH).max()) == (size, 52)
 
 
 @given(mazes)

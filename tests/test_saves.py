@@ -1,6 +1,8 @@
 import io
 import json
 import os
+import signal
+import sys
 import zipfile
 
 import numpy as np
@@ -9,9 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from game.api import InputError, load
+from game.lab.pacing import Pacer
 from game.levels.saves import load_run
 from game.render.still import still
-from tests.helpers import ROOT
+from game.sim.registry import CRITTER_LEARNERS, MAZE_LEARNERS
+from tests.helpers import EVERY_LEARNER, ROOT
 
 FIXTURES = ROOT / "tests/fixtures"
 RECORDED = json.loads((FIXTURES / "saves.json").read_text())
@@ -24,18 +28,72 @@ def rewritten(source, target, change):
     return target
 
 
+def assert_is_as_recorded(run, recorded):
+    summary, simulation = run.advance(0), run._simulation
+    for key, value in recorded["summary"].items():
+        assert summary[key] == (value if key == "teams" else pytest.approx(value)), key
+    if "weights" in recorded:
+        sizes = [sum(abs(layer).sum() for layer in run.weights(i)) for i in range(len(recorded["weights"]))]
+        assert sizes == pytest.approx(recorded["weights"], abs=1e-5)
+    else:
+        assert np.nansum(run.values()) == pytest.approx(recorded["values"], abs=1e-5)
+        assert " ".join(f"{row},{column}" for row, column in simulation.trail(12)) == recorded["trail"]
+
+
 @pytest.mark.parametrize("name", RECORDED)
-def test_a_save_of_each_released_format_opens_whole(name):
-    run = load(FIXTURES / name)
-    assert run.advance(0)["digest"] == RECORDED[name]["digest"]
-    later = run.advance(300)
-    assert {key: later[key] for key in RECORDED[name]["later"]} == pytest.approx(RECORDED[name]["later"])
+@pytest.mark.parametrize("defaults_have_changed", [False, True])
+def test_a_released_save_opens_whole_and_goes_on_as_it_would_have(name, defaults_have_changed, monkeypatch, tmp_path):
+    """What is recorded came from the version that wrote each save."""
+    load(FIXTURES / name).save(tmp_path / "saved again")
+    for learner in [*MAZE_LEARNERS.values(), *CRITTER_LEARNERS.values()] if defaults_have_changed else []:
+        changed = {"learning_rate": 0.011, "memory": 7, "hidden_units": 3}
+        monkeypatch.setattr(learner, "DEFAULTS", {key: changed.get(key, old) for key, old in learner.DEFAULTS.items()})
+    for path in (FIXTURES / name, tmp_path / "saved again"):
+        run = load(path)
+        assert_is_as_recorded(run, RECORDED[name]["opened"])
+        if "policy" in RECORDED[name]:  # `q` now bumps into walls, so only its policy is kept
+            policy = np.where(np.isnan(run.values()), ".", run.policy().astype(str))
+            assert ["".join(row) for row in policy] == RECORDED[name]["policy"]
+            assert run.advance(trials=1000)["greedy_value"] == -50
+        else:
+            run.advance(3000)
+            assert_is_as_recorded(run, RECORDED[name]["3000 steps later"])
 
 
-@settings(max_examples=300)
-@given(st.sampled_from(list(RECORDED)), st.data())
-def test_a_tampered_save_is_refused_or_safe_to_run(tmp_path, name, data):
-    victim = data.draw(st.sampled_from(zipfile.ZipFile(FIXTURES / name).namelist()))
+def test_a_save_goes_on_under_the_level_defaults_that_it_was_made_with(tmp_path):
+    load("rivals").save(tmp_path / "run")
+
+    def as_if_made_long_ago(name, data):
+        return data.replace(b'"eat_good": 5', b'"eat_good": 9') if name == "critterlab.json" else data
+
+    old = load(rewritten(tmp_path / "run", tmp_path / "old", as_if_made_long_ago))
+    assert old.advance(200)["digest"] == load("rivals", eat_good=9).advance(200)["digest"]
+
+
+def test_a_note_that_has_changed_does_not_stop_a_save_from_opening(tmp_path):
+    run = load("cliff")
+    digest = run.advance(100)["digest"]
+    run.save(tmp_path / "run")
+    other = rewritten(tmp_path / "run", tmp_path / "other", lambda name, data: as_npy([1]) if "note" in name else data)
+    assert load(other).advance(0)["digest"] == digest
+    assert load(tmp_path / "run")._simulation.learner.equations() == run._simulation.learner.equations()
+
+
+@pytest.fixture(scope="module")
+def saves(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("saves")
+    for number, (level, chosen) in enumerate(EVERY_LEARNER):
+        run = load(level, **chosen)
+        run.advance(450)
+        run.save(folder / f"{number}.critterlab")
+    return [*sorted(folder.iterdir()), *(FIXTURES / name for name in RECORDED)]
+
+
+@settings(max_examples=600)
+@given(st.data())
+def test_a_tampered_save_is_refused_or_safe_to_run(tmp_path, saves, data):
+    path = data.draw(st.sampled_from(saves))
+    victim = data.draw(st.sampled_from(zipfile.ZipFile(path).namelist()))
 
     def tamper(member, content):
         content = bytearray(content)
@@ -46,7 +104,7 @@ def test_a_tampered_save_is_refused_or_safe_to_run(tmp_path, name, data):
         return bytes(content)
 
     try:
-        run = load_run(rewritten(FIXTURES / name, tmp_path / "tampered", tamper))
+        run = load_run(rewritten(path, tmp_path / "tampered", tamper))
     except InputError:
         return
     before = run.steps
@@ -72,12 +130,12 @@ def as_npy(array):
 @pytest.mark.parametrize(
     ("member", "change", "complaint"),
     [
-        ("critterlab.json", lambda data: data.replace(b'"version": 1', b'"version": 2'), "update the game"),
+        ("critterlab.json", lambda data: data.replace(b'"version": 1', b'"version": 99'), "update the game"),
         ("critterlab.json", lambda data: data + b" " * 2**25, "limit"),
         ("critterlab.json", lambda data: b"[]", "damaged"),
         ("world.grid.npy", lambda data: as_npy(np.array([os.system], object)), "wrong shape or type"),
         ("world.grid.npy", lambda data: data + bytes(10**6), "too long"),
-        ("world.teams.npy", lambda data: data[:-1] + b"\x01", "could not have come"),
+        ("world.grid.npy", lambda data: data[:-1] + b"\x09", "could not have come"),
     ],
 )
 def test_a_newer_oversized_or_pickled_save_is_refused(tmp_path, member, change, complaint):
@@ -109,6 +167,37 @@ def test_a_save_never_overwrites_another_kind_of_file(tmp_path):
     with pytest.raises(InputError, match="not a save"):
         load("safe").save(path)
     assert path.read_text() == "my work"
+
+
+def test_the_save_of_another_level_is_replaced_only_when_asked(cli, tmp_path):
+    path = tmp_path / "trained.critterlab"
+    assert [cli("run", "safe", "--steps", 50, "--save", path).status for _ in range(2)] == [0, 0]
+    trained = path.read_bytes()
+    for other in (["cs200"], ["safe", "--seed", 9]):
+        assert "--overwrite" in cli("run", *other, "--save", path).err
+    with pytest.raises(InputError, match="overwrite=True"):
+        load("cs200").save(path)
+    assert path.read_bytes() == trained
+    assert cli("run", path, "--set", "learning_rate=0.1", "--steps", 5, "--save", path).status == 0
+    assert cli("run", "cs200", "--save", path, "--overwrite").status == 0
+    resumed = load(path, learning_rate=1)
+    resumed.save(path)
+    assert resumed.advance(0)["proved"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_being_told_to_stop_keeps_the_save_and_leaves_no_draft(cli, tmp_path, monkeypatch, name):
+    number, spend, write = getattr(signal, name), Pacer.spend, np.lib.format.write_array
+    (folder := tmp_path / "saves").mkdir()
+    before = signal.signal(number, signal.SIG_DFL)
+    with monkeypatch.context() as patch:
+        patch.setattr(Pacer, "spend", lambda *args: (spend(*args), signal.raise_signal(number)))
+        patch.setattr(np.lib.format, "write_array", lambda *a, **k: (signal.raise_signal(number), write(*a, **k)))
+        stopped = cli("run", "safe", "--steps", 10**14, "--save", folder / "s", "--json")
+    signal.signal(number, before)
+    assert (stopped.status, os.listdir(folder)) == (130, ["s"])
+    assert cli("run", folder / "s", "--steps", 0, "--json").json["digest"] == stopped.json["digest"]
 
 
 def test_only_live_settings_change_on_resuming():

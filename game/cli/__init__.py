@@ -13,6 +13,7 @@ from game.errors import InputError
 
 COMMANDS = {
     "run": "learn without a window",
+    "solve": "the exact values and policy of a maze or grid",
     "classic": "the maze exercise's text modes",
     "check": "read and describe levels",
     "generate": "print a new maze",
@@ -21,7 +22,7 @@ COMMANDS = {
     "grade": "compare your learner with the built-in one",
     "settings": "list every setting",
 }
-BAD_INPUT, INTERRUPTED = 2, 130
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -57,7 +58,7 @@ def _execute(words: list[str]) -> int:
         name, prog = "play", "critterlab"
         listing = "\n".join(f"  {command:<10}{summary}" for command, summary in COMMANDS.items())
         epilog = f"other commands, each with its own --help:\n{listing}"
-    command = import_module(f"game.cli.{name}")
+    command = import_module(f"{__name__}.{name}")
     parser = argparse.ArgumentParser(
         prog, description=command.__doc__, epilog=epilog, formatter_class=argparse.RawDescriptionHelpFormatter
     )

@@ -1,10 +1,13 @@
 """Read and describe levels, going on past bad ones."""
 
 import argparse
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from game.cli import BAD_INPUT, options
 from game.errors import InputError
+
+if TYPE_CHECKING:
+    from game.levels.opened import Opened
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,20 +31,24 @@ def execute(args: argparse.Namespace) -> int:
     return status
 
 
-def _describe(opened: Any) -> tuple[dict[str, Any], str]:
-    settings, maze = opened.level.settings, getattr(opened.level, "maze", None)
-    rows, columns = opened.level.shape
-    fields = {"rows": rows, "columns": columns}
-    if maze:
-        fields["shortest"] = maze.shortest
-        details = "no goal can be reached" if maze.shortest is None else f"shortest path {maze.shortest:,}"
+def _describe(opened: "Opened") -> tuple[dict[str, Any], str]:
+    from game.sim.level import MazeLevel
+    from game.sim.maze.answers import Answers
+
+    level, challenge = opened.level, opened.level.settings.challenge
+    rows, columns = level.shape
+    fields: dict[str, Any] = {"rows": rows, "columns": columns}
+    if isinstance(level, MazeLevel):
+        shortest = Answers(level).shortest
+        fields |= {"shortest": shortest, "start": level.maze.start, "goals": level.safe_maze.goal_cells.tolist()}
+        words = [f"a {'maze' if level.is_plain else 'grid'} of {rows} × {columns} cells"]
+        words.append("no goal can be reached" if shortest is None else f"shortest path {shortest:,}")
     else:
-        details = f"{settings.critter_count:,} critters"
-    words = [f"a {'maze' if maze else 'world'} of {rows} × {columns} cells", details]
+        words = [f"a world of {rows} × {columns} cells", f"{level.settings.critter_count:,} critters"]
+        if challenge and challenge.at_least.get("alive", 0) > level.settings.critter_count:
+            options.remark(f"{opened.path}: its goal asks for more critters alive than it starts with.")
     if opened.saved_run:
         words.append(f"saved at step {opened.saved_run.steps:,}")
-    if settings.challenge:
-        if not maze and settings.challenge.at_least.get("alive", 0) > settings.critter_count:
-            options.remark(f"{opened.path}: its goal asks for more critters alive than it starts with.")
-        words.append(f"goal: {settings.challenge.describe()}")
+    if challenge:
+        words.append(f"goal: {challenge.describe()}")
     return fields, ", ".join(words)

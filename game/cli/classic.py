@@ -14,7 +14,7 @@ from game.sim.limits import MAX_K
 from game.sim.maze.exercise import KS, STEP_LIMIT, TRIALS
 
 if TYPE_CHECKING:
-    from game.levels.loading import Opened
+    from game.levels.opened import Opened
     from game.sim.maze.run import MazeRun
 
 CAPACITY = 300
@@ -47,8 +47,10 @@ def execute(args: argparse.Namespace) -> int:
         opened = read_level(read_limited(sys.stdin.buffer), options.choices_from(args))
         if not isinstance(opened.level, MazeLevel):
             raise InputError("that is a world, and classic needs a maze")
-    unreachable = ["No goal can be reached from the start."] * (opened.level.maze.shortest is None)
-    for note in opened.notes + unreachable:
+        opened.level.check_steps_can_be_counted("the classic robot")
+    if opened.level.safe_maze.shortest is None:
+        opened.notes.append("No goal can be reached from the start.")
+    for note in opened.notes:
         options.remark(note)
 
     if args.mode is None:
@@ -69,14 +71,14 @@ def _start(opened: "Opened", k: int) -> "MazeRun":
     with compiling():
         from game.sim.maze.run import MazeRun
 
-        run = MazeRun(MazeLevel(MazeSettings(k=k, capacity=CAPACITY, step_limit=STEP_LIMIT), opened.level.maze))
+        run = MazeRun(MazeLevel(MazeSettings(k=k, capacity=CAPACITY, step_limit=STEP_LIMIT), opened.level.safe_maze))
         run.warm_up()
     return run
 
 
 def _advance(run: "MazeRun", steps: int, last_trial: int) -> None:
     run.advance(steps, last_trial)
-    if run.table.counts[0].overflowed:
+    if run.learner.trouble():
         raise InputError(
             f"with k = {run.level.k}, the hash table is full: the exercise fixes it at {CAPACITY} slots, and the "
             "robot has met more cells than that. Use a smaller maze, or `run`, whose table grows"
@@ -89,8 +91,9 @@ def _print_table(run: "MazeRun") -> None:
     import numpy as np
 
     _advance(run, TRIALS * STEP_LIMIT, TRIALS)
+    assert run.table is not None
     print(f"k = {run.level.k} steps last trial = {run.score.last_length} Table spaces used = {run.table.used}")
-    for row in np.nan_to_num(run.predictions()).tolist():
+    for row in np.nan_to_num(run.values()).tolist():
         print("".join(f" {pred:6.1f}" for pred in row))
 
 

@@ -2,9 +2,7 @@
 
 import argparse
 
-from game.cli import options
-
-DIFFERS = 1
+from game.cli import FAILED, options
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +16,7 @@ def execute(args: argparse.Namespace) -> int:
     from game.lab.grading import grade
     from game.lab.own_learner import OwnLearner
 
-    updates, difference = grade(OwnLearner.read(args.file), options.open_from(args).level, args.steps)
+    updates, difference = grade(OwnLearner.read(args.file), options.open_from(args, own_learner=True).level, args.steps)
     if args.json:
         options.print_json(
             {"agrees": not difference, "updates": updates, **(difference._asdict() if difference else {})}
@@ -30,4 +28,4 @@ def execute(args: argparse.Namespace) -> int:
         print(f"  built in: {difference.expected}\n  yours:    {difference.got}")
         if difference.mistake:
             print(f"That looks like {difference.mistake}.")
-    return DIFFERS if difference else 0
+    return FAILED if difference else 0

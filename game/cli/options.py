@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from game.lab.own_learner import OwnLearner
-    from game.levels.loading import Choices, Opened
+    from game.levels.opened import Choices, Opened
     from game.sim.simulation import Simulation
 
 LEVEL_HELP = "a maze file, a world file, a save, or a bundled level such as cs200 or safe"
@@ -71,14 +71,14 @@ def _names_a_file(args: argparse.Namespace) -> bool:
 
 
 def choices_from(args: argparse.Namespace) -> "Choices":
-    from game.levels.loading import Choices
+    from game.levels.opened import Choices
 
     given = vars(args)
     settings: dict[str, Any] = dict(given.get("set") or ())
     if given.get("seed") is not None:
         settings["seed"] = args.seed
-    if given.get("learner"):
-        # Your own learner takes the classic one's defaults.
+    if given.get("learner") is not None:
+        # Your own learner takes the defaults of the one that would play if none were named.
         settings["learner"] = None if _names_a_file(args) else args.learner
     return Choices(settings, args.start, args.goal or ())
 
@@ -91,10 +91,15 @@ def own_learner_from(args: argparse.Namespace) -> "OwnLearner | None":
     return OwnLearner.read(args.learner)
 
 
-def open_from(args: argparse.Namespace) -> "Opened":
+def open_from(args: argparse.Namespace, own_learner: bool = False, with_learner: bool = True) -> "Opened":
+    """The level that the options name. It remarks on what was assumed, and on settings that will do nothing."""
+    from game.lab.starting import idle_settings
     from game.levels.loading import open_level
 
-    opened = open_level(args.level, choices_from(args))
+    choices = choices_from(args)
+    opened = open_level(args.level, choices)
+    if "vary" not in args:  # a sweep refuses those that none of its runs reads
+        opened.notes += idle_settings(opened.level, choices.settings, own_learner or _names_a_file(args), with_learner)
     for note in opened.notes:
         remark(f"{args.level}: {note}")
     return opened

@@ -14,7 +14,7 @@ from game.cli.progress import starting_up
 from game.errors import InputError
 
 if TYPE_CHECKING:
-    from game.levels.loading import Opened
+    from game.levels.opened import Opened
     from game.play.shell.app import App
 
 # Ctrl-C, `kill`, and a closed terminal on Unix and on Windows.

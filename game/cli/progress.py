@@ -9,6 +9,8 @@ from contextlib import ExitStack, contextmanager
 from time import monotonic
 from typing import Any
 
+from game.cli.signals import handling
+
 QUIET_SECONDS = 0.5
 
 
@@ -36,18 +38,6 @@ def progress_bar() -> Iterator[Callable[[float, str], None]]:
 
 
 @contextmanager
-def on_interrupt(handler: Any) -> Iterator[None]:
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    previous = signal.signal(signal.SIGINT, handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, previous)
-
-
-@contextmanager
 def starting_up() -> Iterator[None]:
     """What start-up makes lasts for good, so collecting garbage in it, then or later, only wastes time."""
     gc.disable()
@@ -65,7 +55,7 @@ def compiling() -> Iterator[None]:
     if sys.stderr.isatty():
         notice.start()
     try:
-        with on_interrupt(signal.SIG_DFL), starting_up():
+        with handling([signal.SIGINT], signal.SIG_DFL), starting_up():
             yield
     finally:
         notice.cancel()

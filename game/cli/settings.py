@@ -19,10 +19,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     from game.sim.challenge import Challenge
-    from game.sim.settings import Fertile, Group, MazeSettings, Predators, WorldSettings
+    from game.sim.settings import CellKind, Change, Fertile, Group, MazeSettings, Predators, WorldSettings
 
     tables: dict[str, Any] = {
-        "A maze": MazeSettings,
+        "A maze or grid": MazeSettings,
+        "`[cells.X]`": CellKind,
+        "`[[changes]]`": Change,
         "A world": WorldSettings,
         "`[predators]`": Predators,
         "`[[groups]]`": Group,
@@ -39,8 +41,11 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _default(table: Any, key: str) -> str:
-    learners = getattr(table, "LEARNERS", {})
-    if own := [f"{name} {learner.defaults[key]:g}" for name, learner in learners.items() if key in learner.defaults]:
-        return ", ".join(own)
+    learners_by_default: dict[float, list[str]] = {}
+    for name, learner in getattr(table, "LEARNERS", {}).items():
+        if key in learner.DEFAULTS:
+            learners_by_default.setdefault(learner.defaults()[key], []).append(name)
+    if learners_by_default:
+        return "; ".join(f"{default:g} for {', '.join(names)}" for default, names in learners_by_default.items())
     default = table.model_fields[key].default
     return str(default).lower() if isinstance(default, str | float | int) else ""

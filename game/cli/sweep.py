@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from game.cli import INTERRUPTED, options
+from game.cli import FAILED, INTERRUPTED, options
 from game.cli.progress import progress_bar
 from game.cli.signals import stop_signals
 from game.errors import InputError
@@ -26,7 +26,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--overwrite", action="store_true", help="replace another experiment's CSV or plot")
     add("--no-run", action="store_true", help="only sum up the rows that are already in --out")
     options.add_length(parser)
-    add("--measure", metavar="FIELD", help="the column to sum up (default: alive, steps or last_trial_steps)")
+    add(
+        "--measure",
+        metavar="FIELD",
+        help="the column to sum up (default: alive, steps, last_trial_steps or mean_return)",
+    )
     add("--plot", type=Path, metavar="FILE", help="plot the outcomes to a .png, .svg or .pdf")
     add("--curves", action="store_true", help="record learning curves, and plot those")
     add("--jobs", type=options.whole(1, 1024), metavar="N", help="runs at a time (default: one for each core)")
@@ -65,7 +69,7 @@ def execute(args: argparse.Namespace) -> int:
         has_a_good_run = any(each.problems.total() < len(each.rows) for each in found)
         if args.plot:
             _plot(args, title, results, found, measure)
-    return 0 if has_a_good_run else 1
+    return 0 if has_a_good_run else FAILED
 
 
 def _sweep_from(args: argparse.Namespace) -> tuple["Sweep", str]:
@@ -171,7 +175,8 @@ def _plot(args: argparse.Namespace, title: str, results: "Results", found: list[
     from game.lab.sweeps.outcomes import with_companions
 
     if args.curves:
-        curve_measure = args.measure or next(iter(results.measures.curve_columns))
+        with_curves = list(results.measures.curve_columns)
+        curve_measure = measure if measure in with_curves else with_curves[0]
         if not results.has_curves(with_companions(curve_measure)):
             raise InputError(f"{args.out} lacks the learning curves for this plot: leave out --no-run or --curves")
         figure = plots.curve_figure(title, results.sweep, found, curve_measure, results.measures)

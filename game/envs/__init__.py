@@ -6,8 +6,8 @@ from typing import Any
 from game.errors import optional
 
 _gymnasium = optional("gymnasium", "envs")
-_gymnasium.register("CritterLab/Maze-v0", "game.envs.maze:MazeEnv")
-_gymnasium.register("CritterLab/Critter-v0", "game.envs.critter:CritterEnv")
+_gymnasium.register("CritterLab/Maze-v0", f"{__name__}.maze:MazeEnv")
+_gymnasium.register("CritterLab/Critter-v0", f"{__name__}.critter:CritterEnv")
 
 
 def parallel_env(level: str | Path = "safe", **options: Any) -> Any:

@@ -1,26 +1,29 @@
 """What the environments share."""
 
-from pathlib import Path
-from typing import Any, TypeVar
+import warnings
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from game.errors import InputError
-from game.levels.loading import Choices, open_level
-from game.sim.level import MazeLevel, WorldLevel
+from game.levels.validation import fold_key
+from game.sim.simulation import Simulation
 
 METADATA = {"render_modes": ["rgb_array"], "render_fps": 8}
 PICTURE_SIZE = 512, 448
-Kind = TypeVar("Kind", MazeLevel, WorldLevel)
 
 
-def read(kind: type[Kind], name: str | Path, render_mode: str | None, choices: Choices) -> Kind:
+def check_render_mode(render_mode: str | None) -> None:
     if render_mode not in (None, "rgb_array"):
         raise InputError(f"render_mode must be 'rgb_array' or None, not {render_mode!r}")
-    if not isinstance(level := open_level(name, choices).level, kind):
-        raise InputError(f"{name} is not a {'maze' if kind is MazeLevel else 'world'}")
-    return level
 
 
-def picture(run: Any) -> Any:
+def warn_of_idle(keys: Iterable[str], has_effect: Callable[[str], bool]) -> None:
+    for key in map(fold_key, keys):
+        if not has_effect(key):
+            warnings.warn(f"{key} has no effect here: nothing in this environment reads it.", stacklevel=3)
+
+
+def picture(run: Simulation[Any]) -> Any:
     from game.render.still import still  # only a picture needs pygame
 
     return still(run, PICTURE_SIZE, overlays=())

@@ -9,7 +9,6 @@ import numpy as np
 from game.errors import InputError
 from game.lab.own_learner import OwnBrains, OwnLearner, OwnRobot
 from game.levels.validation import with_settings
-from game.sim.critters.minds import Minds
 from game.sim.critters.run import WorldRun
 from game.sim.critters.things import ACTION_NAMES, ACTIONS
 from game.sim.level import Level, MazeLevel, WorldLevel
@@ -52,42 +51,42 @@ def _diagnose(got: float, mistakes: dict[str, tuple[float, str]]) -> tuple[str, 
 
 
 def _maze(file: OwnLearner, level: MazeLevel, steps: int) -> Iterator[Difference | None]:
-    run = MazeRun(with_settings(level, {"learner": "td", "k": None, "capacity": None}))
-    student, course = OwnRobot(file, run.level.settings), run.state.course
+    level = with_settings(level, {"learner": "td", "k": None, "capacity": None})
+    run, student = MazeRun(level), MazeRun(level, file).learner
+    assert isinstance(student, OwnRobot)
     for _ in range(steps):
         cell, before = run.cell, run.steps
-        here = course.place(*cell)
+        ways = int(run.now.safe_maze.exits[cell])
         run.advance(1)
         if run.steps == before:
             return
-        note, direction = run.robot.note[0], run.last_direction
-        if (chosen := student.decide(here)) != direction:
-            seen = ", ".join(f"{DIRECTION_NAMES[d]} {note.seen[d]:.10g}" for d in range(4) if here.exits >> d & 1)
-            is_tie = _close(note.seen[chosen], note.ahead)
+        options, direction = run.learner.note.options, int(run.learner.note.action)
+        if (chosen := student.choose(cell, ways)) != direction:
+            seen = ", ".join(f"{DIRECTION_NAMES[d]} {options[d]:.10g}" for d in range(4) if ways >> d & 1)
             yield Difference(
                 f"from {cell}, with {seen}: go {DIRECTION_NAMES[direction]}",
                 f"go {DIRECTION_NAMES[chosen]}",
                 "tie order: of left, down, right and up, the first lowest wins"
-                if is_tie
+                if _close(options[chosen], options[direction])
                 else "the choice: take the neighbour with the lowest prediction",
             )
-        student.learn(here, direction, course.beyond(here, direction))
+        student.learn(cell, direction)
         there = neighbour(cell, direction)
-        yield _maze_update(cell, there, note, student.pred(*cell), student.pred(*there))
+        yield _maze_update(cell, there, run.learner.note.numbers, student.pred(cell), student.pred(there))
 
 
-def _maze_update(cell: Any, there: Any, note: Any, got: float, got_there: float) -> Difference | None:
-    alpha, old, ahead = note.rate, note.before, note.ahead
+def _maze_update(cell: Any, there: Any, numbers: Any, got: float, got_there: float) -> Difference | None:
+    after, alpha, ahead, _, old = numbers
 
     def blend(rate: float, target: float, spelled: str, previous: float = old) -> tuple[float, str]:
         return rate * target + (1 - rate) * previous, f"{rate:.10g} × {spelled} + {1 - rate:.10g} × {previous:.10g}"
 
     target = f"(1 + {ahead:.10g})"
-    expected = f"Pred{cell} = {blend(alpha, 1 + ahead, target)[1]} = {note.after:.10g}"
+    expected = f"Pred{cell} = {blend(alpha, 1 + ahead, target)[1]} = {after:.10g}"
     if not _close(got_there, ahead):
         mistake = "the wrong state: update the cell that the robot leaves, and only that one"
         return Difference(expected, f"Pred{there} went from {ahead:.10g} to {got_there:.10g}", mistake)
-    if _close(got, note.after):
+    if _close(got, after):
         return None
     calculation, named = _diagnose(
         got,
@@ -106,9 +105,9 @@ def _world(file: OwnLearner, level: WorldLevel, steps: int) -> Iterator[Differen
     plain = {"learner": "linear", "groups": None, "critters": max(1, level.settings.critter_count)}
     lasting = {"start_energy": 1e12, "max_energy": 1e12, "initial_weight": 0}
     run = WorldRun(with_settings(level, plain | lasting))
-    settings, brains = run.level.settings, run.state.brains[0]
-    minds, note = brains.minds, brains.minds.notes[0]
-    student = OwnBrains(file, settings, Minds.create(settings, minds.streams[:1].copy()))
+    brains, student = run.state.brains[0], WorldRun(run.level, file).state.brains[0]
+    assert isinstance(student, OwnBrains)
+    note = brains.notes[0]
     if student.layers(0)[0].any():
         yield Difference("every weight starts at 0", "some Q-values are not 0 before any learning", "the start")
     run.advance(1)
@@ -118,16 +117,16 @@ def _world(file: OwnLearner, level: WorldLevel, steps: int) -> Iterator[Differen
         run.advance(1)
         if run.halt or not run.world.bodies[0].alive:
             break
-        last_x, x = minds.learned_x[0], minds.last_x[0]
-        took_best += student.choose(0, x) == note.q.argmax()
+        last_x, x = brains.learned_x[0], brains.last_x[0]
+        took_best += student.decide(0, x) == note.q.argmax()
         chances.append(note.odds[note.q.argmax()] / note.odds.sum())
-        student.teach(0, last_x, note.learned_action, note.reward, x)
+        student.learn(0, last_x, note.learned_u, note.numbers[0], x)
         got = student.layers(0)[0]
         if np.allclose(got, brains.layers(0)[0], rtol=1e-9, atol=1e-9):
             yield None
         else:
             lit = [np.flatnonzero(student.spelled_out(state)) for state in (last_x, x)]
-            yield _world_update(minds, before, got - before, *lit)
+            yield _world_update(note, before, got - before, *lit)
     # Choices are random, so they are judged together: a right learner stays within six standard deviations.
     expected, spread = sum(chances), math.sqrt(sum(chance * (1 - chance) for chance in chances))
     if abs(took_best - expected) > 6 * spread + 5:
@@ -138,17 +137,17 @@ def _world(file: OwnLearner, level: WorldLevel, steps: int) -> Iterator[Differen
         )
 
 
-def _world_update(minds: Minds, before: Any, changes: Any, last_lit: Any, lit: Any) -> Difference:
-    note, eta, gamma = minds.notes[0], minds.eta, minds.gamma
-    u, last_q = int(note.learned_action), before[last_lit].sum(axis=0)
+def _world_update(note: Any, before: Any, changes: Any, last_lit: Any, lit: Any) -> Difference:
+    reward, gamma, best_q, _, old_q, _, eta, change = note.numbers
+    u, last_q = int(note.learned_u), before[last_lit].sum(axis=0)
 
     def update(discount: float, best: float, predicted: float) -> tuple[float, str]:
-        spelled = f"{eta:g} × ({note.reward:.10g} + {discount:g} × {best:.10g} − {predicted:.10g})"
-        return eta * (note.reward + discount * best - predicted), spelled
+        spelled = f"{eta:g} × ({reward:.10g} + {discount:g} × {best:.10g} − {predicted:.10g})"
+        return eta * (reward + discount * best - predicted), spelled
 
     expected = (
         f"the weights from inputs {last_lit.tolist()} into action {u} ({ACTION_NAMES[u]}) each change by "
-        f"{update(gamma, note.best, note.predicted)[1]} = {note.change:.10g}"
+        f"{update(gamma, best_q, old_q)[1]} = {change:.10g}"
     )
     inputs, actions = (np.flatnonzero((abs(changes) > 1e-9).any(axis=axis)).tolist() for axis in (1, 0))
     where = f"the weights from inputs {inputs} into actions {actions} change"
@@ -164,10 +163,10 @@ def _world_update(minds: Minds, before: Any, changes: Any, last_lit: Any, lit: A
     calculation, mistake = _diagnose(
         changes[last_lit[0], u],
         {
-            "no discount: multiply max Q by γ": update(1, note.best, note.predicted),
-            "no future: add γ × max Q to the reward": update(0, note.best, note.predicted),
-            "the wrong state: max Q is over the new state": update(gamma, last_q.max(), note.predicted),
-            "the wrong state: subtract Q of the last state": update(gamma, note.best, note.q[u]),
+            "no discount: multiply max Q by γ": update(1, best_q, old_q),
+            "no future: add γ × max Q to the reward": update(0, best_q, old_q),
+            "the wrong state: max Q is over the new state": update(gamma, last_q.max(), old_q),
+            "the wrong state: subtract Q of the last state": update(gamma, best_q, note.q[u]),
         },
     )
     return Difference(expected, f"they change by {calculation}", mistake)

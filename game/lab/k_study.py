@@ -27,6 +27,7 @@ class KStudy:
         if not self.is_done:
             self.run.advance(steps, TRIALS)
             if self.run.trials == TRIALS or self.run.halt:
+                assert self.run.table is not None
                 self.results[self.run.level.k] = int(self.run.score.last_length), self.run.table.used
                 self.run = self._start(self.run.level.k + 1)
         return not self.is_done

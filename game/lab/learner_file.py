@@ -14,7 +14,7 @@ import numpy as np
 
 from game.errors import InputError
 from game.levels.files import blaming, read_limited, to_text
-from game.sim.compiled import Array
+from game.sim.engine.state import Array
 
 METHODS = {"Robot": ("choose", "learn", "prediction"), "Brain": ("decide", "learn", "q_values")}
 

@@ -5,131 +5,171 @@ Only the command line and the Python API lead here. No level or save can.
 
 import operator
 import random
+from copy import deepcopy
 from types import SimpleNamespace
 from typing import Any, Self
 
 import numpy as np
 
 from game.lab.learner_file import LearnerError, LearnerFile, Wrapper
-from game.sim.compiled import Array
-from game.sim.critters.minds import NONE, Minds
+from game.sim.critters.brains import NONE, Brains, TeamSetup, Thought
 from game.sim.critters.things import ACTIONS
-from game.sim.maze.hash_table import HashTable
+from game.sim.engine.kernels import PlainPython
+from game.sim.engine.state import Array
+from game.sim.learner import Fields, Learner, SettingValues, Setup
 from game.sim.maze.layout import Cell, neighbour
-from game.sim.maze.robot import Place, new_note
-from game.sim.settings import MazeSettings, Settings, WorldSettings
+from game.sim.maze.learner import GridSetup
+from game.sim.maze.robot import Robot
 
 
 class OwnLearner(LearnerFile):
     """Makes the robot, or a team's brains, that a run asks for."""
 
-    def __call__(self, settings: Settings, *given: Any) -> "OwnRobot | OwnBrains":
-        return OwnRobot(self, settings) if isinstance(settings, MazeSettings) else OwnBrains(self, settings, given[0])
+    def __call__(self, setup: Setup) -> Any:
+        kind = OwnRobot if isinstance(setup, GridSetup) else OwnBrains
+        return kind.around(self, setup)
 
 
-class OwnRobot(Wrapper):
-    is_optimist = False
+class UsersObjects(Wrapper):
+    """Instances of a user's class, each with the `settings` that it was given."""
 
-    def __init__(self, file: LearnerFile, settings: Settings) -> None:
-        self.file, self.settings = file, SimpleNamespace(random=random.Random(settings.seed))
-        self.table, self.note = (HashTable.empty(1, 1), new_note())  # it keeps its own memory, so this stays empty
-        self.left: set[Cell] = set()
-        self.tuned(settings)
-        self.robot = file.call(file.find_class("Robot"), self.settings)
+    def __init__(self, file: LearnerFile, name: str, settings: list[SimpleNamespace]) -> None:
+        self.file, self.settings = file, settings
+        users_class = file.find_class(name)
+        self.instances = [file.call(users_class, each) for each in settings]
 
-    def pred(self, row: int, column: int) -> float:
-        answer = self.file.call(self.robot.prediction, (int(row), int(column)))
-        if type(answer) in (float, int) and abs(answer) < 1e300:
-            return answer
-        return float(self.file.numbers(self.robot.prediction, (int(row), int(column)), ()))
+    def update_settings(self, rates: dict[str, float]) -> None:
+        for each in self.settings:
+            vars(each).update(rates)
 
-    def decide(self, here: Place) -> int:
-        cell, exits, seen = (int(here.row), int(here.column)), int(here.exits), self.note["seen"][0]
-        directions = [direction for direction in range(4) if exits >> direction & 1]
-        neighbours = [neighbour(cell, direction) for direction in directions]
-        for direction, near in zip(directions, neighbours, strict=True):
-            seen[direction] = self.pred(*near)
-        chosen = self.file.call(self.robot.choose, cell, list(neighbours))
-        if not isinstance(chosen, tuple) or chosen not in neighbours:
-            raise LearnerError(f"{self.file.path}: choose() must return one of {neighbours}, not {chosen!r}")
-        return directions[neighbours.index(chosen)]
 
-    def learn(self, here: Place, direction: int, there: Place) -> None:
-        cell = int(here.row), int(here.column)
-        self.note["before"], self.note["ahead"] = self.pred(*cell), self.note["seen"][0, direction]
-        self.file.call(self.robot.learn, cell, neighbour(cell, direction))
-        self.note["after"] = self.pred(*cell)
-        self.left.add(cell)
+def _rates(learner: type[Learner], settings: SettingValues) -> dict[str, float]:
+    return {key: settings.value(key) for key in learner.OTHER_SETTINGS}
 
-    def begin_trial(self) -> None:
-        pass
 
-    def tuned(self, settings: Any) -> Self:
-        self.settings.learning_rate = settings.value("learning_rate")
+class OwnRobot(Robot, PlainPython):
+    EQUATIONS = {"{Pred(s) was}, is now {Pred(s)}; {Pred(t)}": ""}
+    OTHER_SETTINGS = ("learning_rate",)
+
+    user: UsersObjects
+    shape: Any  # the maze's rows and columns
+
+    @classmethod
+    def around(cls, file: LearnerFile, setup: Any) -> Self:
+        settings = SimpleNamespace(random=random.Random(setup["seed"]), **_rates(cls, setup.settings))
+        shape = setup.states // setup.columns, setup.columns
+        return cls(**cls.new_memory(setup), user=UsersObjects(file, "Robot", [settings]), shape=shape)
+
+    def tuned(self, settings: SettingValues) -> Self:
+        self.user.update_settings(_rates(type(self), settings))
         return self
 
-    def predictions(self, rows: Array, columns: Array, exits: Array) -> Array:
-        values = np.full(exits.shape, np.nan)
-        for i, row in enumerate(rows.ravel().tolist()):
-            for j, column in enumerate(columns.ravel().tolist()):
-                if (row, column) in self.left:
-                    values[i, j] = self.pred(row, column)
-        return values
+    def pred(self, cell: Cell) -> float:
+        file, prediction = self.user.file, self.user.instances[0].prediction
+        answer = file.call(prediction, cell)
+        if type(answer) in (float, int) and abs(answer) < 1e300:
+            return answer
+        return float(file.numbers(prediction, cell, ()))
+
+    def choose(self, cell: Cell, ways: int) -> int:
+        directions = [direction for direction in range(4) if ways >> direction & 1]
+        neighbours = [neighbour(cell, direction) for direction in directions]
+        chosen = self.user.file.call(self.user.instances[0].choose, cell, list(neighbours))
+        if not isinstance(chosen, tuple) or chosen not in neighbours:
+            raise LearnerError(f"{self.user.file.path}: choose() must return one of {neighbours}, not {chosen!r}")
+        return directions[neighbours.index(chosen)]
+
+    def learn(self, cell: Cell, direction: int) -> None:
+        self.user.file.call(self.user.instances[0].learn, cell, neighbour(cell, direction))
+
+    def step(self, state: int, ways: int) -> int:
+        cell = divmod(state, self.shape[1])
+        seen = [self.pred(neighbour(cell, way)) if ways >> way & 1 else 0 for way in range(4)]
+        direction, before = self.choose(cell, ways), self.pred(cell)
+        self.learn(cell, direction)
+        self.note["options"], self.note["numbers"] = seen, (before, self.pred(cell), seen[direction])
+        return direction
+
+    def _cells(self, states: Array) -> list[Cell]:
+        return [divmod(state, self.shape[1]) for state in states.ravel().tolist()]
+
+    def values(self, states: Array) -> Array:
+        return np.reshape([float(self.pred(cell)) for cell in self._cells(states)], states.shape)
+
+    def policy(self, states: Array, ways: Array) -> Array:
+        """Asks a copy, and puts the global dice back, so that asking changes nothing."""
+        try:
+            copy = deepcopy(self)
+        except LearnerError:
+            copy = self
+        dice = random.getstate(), np.random.get_state()
+        cells = zip(self._cells(states), ways.ravel().tolist(), strict=True)
+        actions = [copy.choose(cell, open_ways) if open_ways else 0 for cell, open_ways in cells]
+        random.setstate(dice[0])
+        np.random.set_state(dice[1])
+        return np.reshape(actions, states.shape)
+
+    def reason(self) -> str:
+        return "Your own learner chose this move and made this update."
 
 
-class OwnBrains(Wrapper):
-    def __init__(self, file: LearnerFile, settings: Any, minds: Minds) -> None:
-        self.file, self.minds, self.inputs = file, minds, settings.touch_cells * settings.textures
-        self.settings = [
-            SimpleNamespace(inputs=self.inputs, actions=ACTIONS, random=random.Random(stream))
-            for stream in minds.streams.tolist()
-        ]
-        self.tuned(settings)
-        brain = file.find_class("Brain")
-        self.brains = [file.call(brain, own) for own in self.settings]
+class OwnBrains(Brains, PlainPython):
+    EQUATIONS = {"Your learner learned from a reward of {reward}": ""}
+    OTHER_SETTINGS = ("learning_rate", "discount_rate", "exploitation_rate")
+
+    user: UsersObjects
+
+    @classmethod
+    def around(cls, file: LearnerFile, setup: Any) -> Self:
+        assert isinstance(setup, TeamSetup)
+        common: Fields = {"inputs": setup["touch_cells"] * setup["textures"], "actions": ACTIONS}
+        common |= _rates(cls, setup.settings)
+        settings = [SimpleNamespace(random=random.Random(stream), **common) for stream in setup.streams.tolist()]
+        return cls(**cls.new_memory(setup), textures=setup["textures"], user=UsersObjects(file, "Brain", settings))
+
+    def tuned(self, settings: SettingValues) -> Self:
+        self.user.update_settings(_rates(type(self), settings))
+        return self
 
     def spelled_out(self, textures: Array) -> list[float]:
         """The exercise's inputs: for each cell, 1.0 for its texture and 0.0 for the others."""
-        x = [0.0] * self.inputs
+        x = [0.0] * (len(textures) * self.textures)
         for cell, texture in enumerate(textures.tolist()):
-            x[cell * self.minds.textures + texture] = 1.0
+            x[cell * self.textures + texture] = 1.0
         return x
 
     def activate(self, critter: int, x: Array) -> Array:
-        return self.file.numbers(self.brains[critter].q_values, self.spelled_out(x), (ACTIONS,))
+        return self.user.file.numbers(self.user.instances[critter].q_values, self.spelled_out(x), (ACTIONS,))
 
-    def choose(self, critter: int, x: Array) -> int:
-        answer = self.file.call(self.brains[critter].decide, self.spelled_out(x))
+    def decide(self, critter: int, x: Array) -> int:
+        answer = self.user.file.call(self.user.instances[critter].decide, self.spelled_out(x))
         if not (hasattr(answer, "__index__") and 0 <= operator.index(answer) < ACTIONS):
-            raise LearnerError(f"{self.file.path}: decide() must return an action from 0 to 6, not {answer!r}")
+            raise LearnerError(f"{self.user.file.path}: decide() must return an action from 0 to 6, not {answer!r}")
         return operator.index(answer)
 
-    def teach(self, critter: int, last_x: Array, last_u: int, reward: float, x: Array) -> None:
+    def learn(self, critter: int, last_x: Array, last_u: int, reward: float, x: Array) -> None:
         experience = self.spelled_out(last_x), int(last_u), float(reward), self.spelled_out(x)
-        self.file.call(self.brains[critter].learn, *experience)
+        self.user.file.call(self.user.instances[critter].learn, *experience)
 
-    def step(self, critter: int, x: Array, last_reward: float) -> int:
-        note = self.minds.notes[critter]
-        note["q"] = q = self.activate(critter, x)
-        u = self.choose(critter, x)
-        if note["action"] != NONE:
-            self.teach(critter, self.minds.last_x[critter], note["action"], last_reward, x)
-            note["reward"], note["age"] = last_reward, note["age"] + 1
-        self.minds.remember(critter, x, u)
-        self.minds.watch(critter, q.max())
+    def step(self, critter: int, x: Array, reward: float) -> int:
+        self.notes["q"][critter] = q = self.activate(critter, x)
+        u = self.decide(critter, x)
+        if self.last_u[critter] != NONE:
+            self.learn(critter, self.last_x[critter], self.last_u[critter], reward, x)
+            self.age[critter] += 1
+            self.notes["numbers"][critter] = reward
+        self.check_for_divergence(critter, q.max())
         return u
 
-    def expect(self, critter: int, x: Array) -> None:
-        pass
-
-    def tuned(self, settings: WorldSettings) -> Self:
-        self.minds = self.minds.tuned(settings)
-        rates = {key: settings.value(key) for key in ("learning_rate", "discount_rate", "exploitation_rate")}
-        for own in self.settings:
-            vars(own).update(rates)
-        return self
+    def what_if(self, critter: int, x: Array) -> Thought:
+        """It tells its Q-values, but not its chances."""
+        return Thought(x, None, self.activate(critter, x), np.zeros(ACTIONS))
 
     def layers(self, critter: int) -> list[Array]:
         """The Q-values for each input alone, which are the weights of a linear network."""
-        q_values = self.brains[critter].q_values
-        return [np.array([self.file.numbers(q_values, x, (ACTIONS,)) for x in np.eye(self.inputs).tolist()])]
+        file, q_values = self.user.file, self.user.instances[critter].q_values
+        inputs = np.eye(self.last_x.shape[1] * self.textures).tolist()
+        return [np.array([file.numbers(q_values, x, (ACTIONS,)) for x in inputs])]
+
+    def has_network_like(self, other: Brains) -> bool:
+        return False

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from game.lab.runs import Finish
-from game.levels.loading import Choices, Opened
+from game.levels.opened import Choices, Opened
 from game.levels.validation import fold_key
 from game.sim.challenge import Challenge
 from game.sim.simulation import Simulation

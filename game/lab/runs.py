@@ -67,7 +67,7 @@ class Finish:
         assert isinstance(run, MazeRun)
         if self.trials is not None:
             return run.trials / max(1, self.trials)
-        return (run.prediction_at(run.maze.start) or 0) / (run.maze.shortest or 1)
+        return (run.value_at(run.maze.start) or 0) / (run.answers.shortest or 1)
 
 
 def play_out(run: Simulation[Any], finish: Finish, keep_going: Callable[[], bool] = lambda: True) -> Summary:

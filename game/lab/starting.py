@@ -5,13 +5,17 @@ from pathlib import Path
 from typing import Any
 
 from game.errors import InputError
+from game.lab.own_learner import OwnBrains, OwnRobot
 from game.levels.files import blaming
-from game.levels.loading import Opened, open_level
+from game.levels.loading import open_level
+from game.levels.opened import Opened
 from game.levels.validation import fold_key
 from game.sim.critters.teams import teams_of
+from game.sim.learner import Learner
 from game.sim.level import Level, WorldLevel
-from game.sim.settings import Group, WorldSettings
-from game.sim.simulation import LearnerFactory, Simulation, start
+from game.sim.settings import Group, Settings, WorldSettings
+from game.sim.simulation import LearnerFactory, Simulation
+from game.sim.start import start
 
 
 def begin(
@@ -35,9 +39,11 @@ def has_effect(level: Level, key: str, has_own_learner: bool = False) -> bool:
     settings = level.settings
     if isinstance(settings, WorldSettings):
         return _has_effect_in_world(settings, fold_key(key), has_own_learner)
-    if has_own_learner and key in ("learner", "k", "capacity"):
-        return False
-    return settings.uses(fold_key(key))
+    return _is_read_by_own(OwnRobot, settings, fold_key(key)) if has_own_learner else settings.uses(fold_key(key))
+
+
+def _is_read_by_own(learner: type[Learner], settings: Settings, key: str) -> bool:
+    return key != "learner" and (learner.reads(key) or not settings.is_for_learners(key))
 
 
 def _has_effect_in_world(settings: WorldSettings, key: str, has_own_learner: bool) -> bool:
@@ -45,9 +51,8 @@ def _has_effect_in_world(settings: WorldSettings, key: str, has_own_learner: boo
 
     def is_read_by(team: int, name: str) -> bool:
         if has_own_learner and team == 0:
-            return name not in ("learner", "initial_weight", "replays", "memory", "hidden_units")
-        is_idle = name == "initial_weight" and teams[team].settings.learner == "random"
-        return teams[team].settings.uses(name) and not is_idle
+            return _is_read_by_own(OwnBrains, settings, name)
+        return teams[team].settings.uses(name)
 
     match key.split("."):
         case ["predators", name]:
@@ -65,8 +70,13 @@ def _has_effect_in_world(settings: WorldSettings, key: str, has_own_learner: boo
     return any(is_read_by(team, key) for team in range(len(groups)) if not overridden[team])
 
 
-def idle_settings(level: Level, given: Mapping[str, Any], has_own_learner: bool = False) -> list[str]:
-    """A sentence for each of the given settings that will do nothing."""
-    keys = [key for key, value in given.items() if value is not None]
-    idle = [key for key in keys if not has_effect(level, key, has_own_learner)]
-    return [f"{fold_key(key)} has no effect here: nothing in this level reads it." for key in idle]
+def idle_settings(
+    level: Level, given: Mapping[str, Any], has_own_learner: bool = False, with_learner: bool = True
+) -> list[str]:
+    """A sentence for each of the given settings that will do nothing. Without a learner, that is all of theirs."""
+    idle = []
+    for key in (fold_key(key) for key, value in given.items() if value is not None):
+        is_for_learners = key == "learner" or level.settings.is_for_learners(key)
+        if not has_effect(level, key, has_own_learner) or (is_for_learners and not with_learner):
+            idle.append(f"{key} has no effect here: nothing in this level reads it.")
+    return idle

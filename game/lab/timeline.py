@@ -8,6 +8,7 @@ from time import perf_counter
 from typing import Any, NamedTuple
 
 from game.errors import InputError
+from game.lab.memory_size import bytes_to_copy
 from game.sim.simulation import Simulation
 
 BUDGET_BYTES = 128 * 2**20
@@ -83,7 +84,7 @@ class Timeline:
         return next((snapshot for snapshot in self.snapshots if snapshot.pinned and snapshot.step > step), None)
 
     def _keep(self, pinned: bool) -> None:
-        size = self.run.size()
+        size = bytes_to_copy(self.run)
         if size > self.budget // 2:
             self.snapshots = []  # too large to rewind at all
             return

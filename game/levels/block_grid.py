@@ -41,6 +41,11 @@ HASHES = Dialect("a # grid", "#█", " .", "SA^", "GEBT")
 PAC_MAN = Dialect("a Pac-Man layout", "%", " oG1234", "P", ".")
 FROZEN_LAKE = Dialect("a FrozenLake map", "H", "F", "S", "G")
 MOVING_AI = Dialect("a MovingAI map", "@OTW", ".GS", "", "")
+# A FrozenLake map means what it does in Gymnasium.
+LAKE_SETTINGS = {
+    "step_reward": 0, "goal_reward": 1, "slip": 2 / 3, "discount_rate": 0.99,
+    "cells": {"H": {"reward": 0, "then": "end"}},
+}  # fmt: skip
 
 
 def find(lines: list[Line]) -> tuple[Dialect, list[Line]] | None:
@@ -117,7 +122,10 @@ def read(dialect: Dialect, lines: list[Line]) -> Sketch:
     if kinds.size < 2:
         raise InputError(f"line {lines[0].number}: one character is not a maze")
     floor = kinds != WALL
-    sketch = Sketch(floor[:, :-1] & floor[:, 1:], floor[:-1] & floor[1:], kinds == START, kinds == GOAL, floor=floor)
+    sketch = Sketch.of_blocks(floor, kinds == START, kinds == GOAL)
+    if dialect is FROZEN_LAKE:
+        sketch = Sketch.of_blocks(np.ones_like(floor), kinds == START, kinds == GOAL)
+        sketch.words, sketch.vocabulary, sketch.settings = (~floor).astype(int), [".", "H"], LAKE_SETTINGS
     if is_spaced:
         sketch.notes.append("Every second character is a space, so those were taken for spacing, not floor.")
     if dialect is not MOVING_AI:

@@ -24,7 +24,9 @@ def read_limited(stream: BinaryIO) -> bytes:
 def to_text(data: bytes) -> str:
     """With plain line ends and plain spaces, however the file was saved or pasted."""
     # A drawing looks like noise to the detector, so no amount of it may count against an encoding.
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1000).best()
+    # Left to itself, it would also take a short text in UTF-8 for Windows-1252.
+    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1000)
+    match = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
     if match is None or "\0" in (text := str(match)):
         raise InputError("this is not a text file in UTF-8, UTF-16 or Windows-1252, nor a binary maze or a save")
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

@@ -3,62 +3,23 @@
 import difflib
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from game import folders
 from game.errors import InputError
-from game.levels import wall_list
+from game.levels import maze_levels, wall_list
 from game.levels.files import blaming, read_limited, to_text
 from game.levels.mazes import read_sketch
-from game.levels.sketch import Sketch
-from game.levels.validation import validate, with_live_settings
-from game.sim.level import Level, MazeLevel, WorldLevel
+from game.levels.opened import Choices, Opened
+from game.levels.saves import SAVE_MAGIC, load_run
+from game.levels.validation import fold_key, validate, with_live_settings
+from game.sim.level import WorldLevel
 from game.sim.limits import MAX_SETTINGS_CHARACTERS
-from game.sim.maze.layout import Cell
-from game.sim.settings import MazeSettings, WorldSettings
+from game.sim.settings import WorldSettings
 
-if TYPE_CHECKING:
-    from game.sim.simulation import Simulation
-
-SAVE_MAGIC = b"PK\x03\x04"
 _SETTING_LINE = re.compile(r'^[ \t]*+(?:"?[A-Za-z][\w. -]*+"?[ \t]*+=|\[\[?\w+\]\]?[ \t]*+$)', re.MULTILINE)
-
-
-@dataclass(frozen=True)
-class Choices:
-    """What the user asks for on top of the file."""
-
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    start: Cell | None = None
-    goals: Sequence[Cell] = ()
-
-
-@dataclass
-class Opened:
-    level: Level
-    path: Path | None = None
-    notes: list[str] = field(default_factory=list)  # what was assumed
-    toml: str = ""  # the file's text, so that saving can keep its comments
-    drawing: list[str] | None = None
-    saved_run: "Simulation[Any] | None" = None
-
-    @property
-    def name(self) -> str:
-        return self.path.stem if self.path else "maze"
-
-    @property
-    def title(self) -> str:
-        return self.level.settings.title or self.name
-
-    @property
-    def brief(self) -> str:
-        rows, columns = self.level.shape
-        who = "A robot with no map learns a maze" if isinstance(self.level, MazeLevel) else "Critters learn in a world"
-        return self.level.settings.brief or f"{who} of {rows} × {columns} cells."
 
 
 def bundled() -> dict[str, Path]:
@@ -95,42 +56,32 @@ def open_level(name: str | Path, choices: Choices | None = None) -> Opened:
 
 def read_level(data: bytes, choices: Choices, is_toml: bool = False) -> Opened:
     if sketch := wall_list.read_binary(data):
-        return _maze_level(sketch, {}, choices)
+        return maze_levels.from_sketch(sketch, choices)
     text = to_text(data)
     if not text.strip() or not (is_toml or _SETTING_LINE.search(text, 0, 100_000)):
-        return _maze_level(read_sketch(text), {}, choices)
+        return maze_levels.from_sketch(read_sketch(text), choices)
     try:
         table = _parse_toml(text)
     except InputError as problem:
-        if is_toml or re.search(r"^\s*(maze|terrain)\s*=", text, re.MULTILINE | re.IGNORECASE):
+        if is_toml or re.search(r"^\s*(maze|grid|terrain)\s*=", text, re.MULTILINE | re.IGNORECASE):
             raise
         try:
             sketch = read_sketch(text)  # a maze under a title such as "size = 5"
         except InputError:
             raise problem from None
-        return _maze_level(sketch, {}, choices)
+        return maze_levels.from_sketch(sketch, choices)
 
-    if not (is_toml or table.keys() & {"maze", "terrain"}) and re.search("^[ \t]*###", text, re.MULTILINE):
+    if not (is_toml or table.keys() & {"maze", "grid", "terrain"}) and re.search("^[ \t]*###", text, re.MULTILINE):
         with suppress(InputError):  # to TOML, a grid of # under a title such as "seed = 42" is all comments
             if (sketch := read_sketch(text)).goals.shape[0] > 2:
-                return _maze_level(sketch, {}, choices)
+                return maze_levels.from_sketch(sketch, choices)
     if not table:
         raise InputError("it has only comments: set at least one key, such as title")
-    if key := next((key for key in table if key.lower() == "maze"), None):
-        if not isinstance(drawing := table.pop(key), str):
-            raise InputError("maze must be a drawing between ''' and '''")
-        opening = re.search(r"^[ \t]*maze[ \t]*=", text, re.MULTILINE | re.IGNORECASE)
-        first_line = text.count("\n", 0, opening.start() if opening else 0) + 2
-        return _maze_level(read_sketch(drawing, first_line), table, choices, text)
+    if {"maze", "grid"} & set(map(fold_key, table)):
+        return maze_levels.from_toml(table, text, choices)
     if choices.start or choices.goals:
         raise InputError("--start and --goal are for mazes, and this is a world")
     return Opened(WorldLevel(validate(WorldSettings, table, choices.settings, text)), toml=text)
-
-
-def _maze_level(sketch: Sketch, table: Mapping[str, Any], choices: Choices, toml: str = "") -> Opened:
-    settings = validate(MazeSettings, table, choices.settings, toml)
-    maze = sketch.finish(choices.start, list(choices.goals))
-    return Opened(MazeLevel(settings, maze), notes=sketch.notes, toml=toml, drawing=sketch.drawing)
 
 
 def _parse_toml(text: str) -> dict[str, Any]:
@@ -154,8 +105,6 @@ def _parse_toml(text: str) -> dict[str, Any]:
 
 
 def _resume(path: Path, choices: Choices) -> Opened:
-    from game.levels.saves import load_run  # only a save needs the compiler
-
     run = load_run(path)
     if choices.start or choices.goals:
         raise InputError("the start and goals of a saved run are fixed: start from its level instead")

@@ -16,8 +16,9 @@ from tomlkit.items import Item
 
 from game.errors import InputError
 from game.levels.files import to_text
-from game.levels.loading import Choices, read_level
+from game.levels.loading import read_level
 from game.levels.mazes import read_sketch
+from game.levels.opened import Choices
 from game.levels.redrawing import redraw_maze, redraw_terrain
 from game.levels.sketch import Grid, Line
 from game.levels.validation import fold_key

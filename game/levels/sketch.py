@@ -1,14 +1,14 @@
 """What a reader finds in a maze file, and the rules for a start or goal that the file leaves unmarked."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from game.errors import InputError
 from game.sim.limits import MAX_SIDE
-from game.sim.maze.layout import Cell, Maze, distances_from
+from game.sim.maze.layout import LONE_FLOOR, Cell, Maze, distances_from
 
 Grid = NDArray[np.bool_]
 
@@ -28,6 +28,25 @@ class Sketch:
     floor: Grid | None = None  # for a grid of blocks
     notes: list[str] = field(default_factory=list)
     drawing: list[str] | None = None  # a wall drawing's own lines
+    words: NDArray[np.integer] | None = None  # for a grid with rewards, as for Maze.with_words
+    vocabulary: list[str] = field(default_factory=list)
+    settings: dict[str, Any] = field(default_factory=dict)  # those that the file's format implies
+
+    @classmethod
+    def of_blocks(cls, floor: Grid, starts: Grid, goals: Grid) -> Self:
+        return cls(floor[:, :-1] & floor[:, 1:], floor[:-1] & floor[1:], starts, goals, floor=floor)
+
+    def within(self, drawing: "Sketch | None") -> Self:
+        """This grid, with a drawing's walls and goals too, and its start if the grid marks none."""
+        if drawing is None:
+            return self
+        if drawing.goals.shape != self.goals.shape:
+            sizes = "{} × {} cells, but maze has {} × {}".format(*self.goals.shape, *drawing.goals.shape)
+            raise InputError(f"grid has {sizes}: make them the same size, or keep just one")
+        self.across, self.down = self.across & drawing.across, self.down & drawing.down
+        self.starts = self.starts if self.starts.any() else drawing.starts
+        self.goals = self.goals | drawing.goals
+        return self
 
     def finish(self, start: Cell | None = None, goals: list[Cell] | None = None) -> Maze:
         """`start` and `goals` override the file. Whatever is assumed is added to `notes`."""
@@ -41,9 +60,22 @@ class Sketch:
         maze = Maze.from_passages(self.across, self.down, start or (0, 0), self.goals)
         if goals:
             maze = maze.with_goals(goals)
-        if start is None or not maze.goals.any():
-            maze = self._assume(maze, start)
-        return maze
+        if self.words is not None:
+            return self._with_words(maze, start)
+        return self._assume(maze, start) if start is None or not maze.goals.any() else maze
+
+    def _with_words(self, maze: Maze, start: Cell | None) -> Maze:
+        """A grid with rewards needs no goal."""
+        assert self.words is not None and self.floor is not None
+        if start is None:
+            from_bottom = cells_where((self.floor & (self.words == 0) & ~maze.goals)[::-1], most=1)
+            if not from_bottom:
+                raise InputError("the grid has no floor to start on: mark a cell S")
+            start = maze.rows - 1 - from_bottom[0][0], from_bottom[0][1]
+            self.notes.append(f"Assumed start {spell([start])}, the first floor from the bottom left.")
+        maze = maze.with_start(start).with_words(self.words, self.vocabulary)
+        words = np.where(maze.solid & self.floor, len(self.vocabulary), self.words)
+        return maze.with_words(words, [*self.vocabulary, LONE_FLOOR])
 
     def _check(self, name: str, cell: Cell) -> None:
         rows, columns = self.goals.shape

@@ -22,15 +22,19 @@ _SYNONYMS = {
     **dict.fromkeys(("goal", "goals"), "challenge"),
     "gamma": "discount_rate", "name": "title", "description": "brief", "width": "columns", "height": "rows",
 }  # fmt: skip
-_NAMES = ("learner", "colour", "allow")  # values that, like keys, are read in any letter case
+_NAMES = ("learner", "colour", "allow", "pays", "exits_pay")  # values that, like keys, are read in any letter case
 
 
 def validate(
-    model: type[AnySettings], given: Mapping[str, Any], overrides: Mapping[str, Any], text: str = ""
+    model: type[AnySettings],
+    given: Mapping[str, Any],
+    overrides: Mapping[str, Any],
+    text: str = "",
+    implied: Mapping[str, Any] | None = None,
 ) -> AnySettings:
-    """`overrides` has dotted keys, and beats `given`. `text` is the file, for finding a key's line."""
+    """`overrides` has dotted keys, and beats `given`, which beats `implied`. `text` is the file, for line numbers."""
     try:
-        merged = _fold_case(dict(given))  # a copy
+        merged = _fold_case(dict(implied or {})) | _fold_case(dict(given))  # a copy
     except RecursionError:
         raise InputError("the settings are nested far deeper than any setting goes") from None
     for dotted, value in overrides.items():
@@ -40,8 +44,8 @@ def validate(
     except ValidationError as failure:
         error = failure.errors()[0]
         dotted = ".".join(map(str, error["loc"]))
-        is_overridden = any(fold_key(key).startswith(dotted) for key in overrides)
-        line = "" if is_overridden else _line_of(error["loc"], text)
+        is_overridden = any(fold_key(key).startswith(dotted.lower()) for key in overrides)
+        line = "" if is_overridden else line_of(error["loc"], text)
         # An error with no place comes from a check of several settings together.
         kind = BadValue if error["loc"] else InputError
         raise kind(line + _explain(model, error)) from None
@@ -71,6 +75,8 @@ def fold_key(key: str) -> str:
 
 
 def _fold_case(value: Any, key: str = "") -> Any:
+    if isinstance(value, dict) and key == "cells":  # letter case counts in a grid's words
+        return {word: _fold_case(kind) for word, kind in value.items()}
     if isinstance(value, dict):
         folded: dict[str, Any] = {}
         for name, item in value.items():
@@ -84,7 +90,10 @@ def _fold_case(value: Any, key: str = "") -> Any:
 
 
 def _assign(table: Any, dotted: str, value: Any) -> None:
-    *parents, key = fold_key(dotted).split(".")
+    names = fold_key(dotted).split(".")
+    if names[0] == "cells" and len(names) > 1:
+        names[1] = dotted.split(".")[1].strip()
+    *parents, key = names
     for name in parents:
         if isinstance(table, list) and name.isdecimal() and int(name) < len(table):
             table = table[int(name)]
@@ -139,12 +148,14 @@ def _suggest(model: type[Table], table: type[Table], key: str) -> str:
     return f"did you mean {close[0]!r}?" if close else f"use one of {', '.join(table.model_fields)}"
 
 
-def _line_of(path: tuple[Any, ...], text: str) -> str:
+def line_of(path: tuple[Any, ...], text: str) -> str:
     """Follow the path's names down the file."""
     position = None
     for name, after in zip(path, (*path[1:], None), strict=False):
         if isinstance(name, str):
-            pattern = re.compile(rf"^[ \t\[\"]*+{re.escape(name)}\b", re.MULTILINE | re.IGNORECASE)
+            pattern = re.compile(
+                rf"(?:^[ \t\[]*+|(?<=cells)\.|[{{,] *+)[\"']?{re.escape(name)}(?!\w)", re.MULTILINE | re.IGNORECASE
+            )
             for _ in range(after + 1 if isinstance(after, int) else 1):
                 if match := pattern.search(text, position or 0):
                     position = match.end()

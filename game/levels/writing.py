@@ -5,24 +5,42 @@ from typing import Any
 
 import tomlkit
 
-from game.levels import wall_drawing
+from game.levels import wall_drawing, word_grid
 from game.levels.files import replacing
 from game.sim.level import Level, MazeLevel
+from game.sim.maze.layout import Maze
 
 
 def is_bare_maze(level: Level) -> bool:
     """Whether a drawing alone says all that there is to say."""
-    return isinstance(level, MazeLevel) and not level.settings.model_dump(exclude_unset=True, exclude_none=True)
+    has_settings = level.settings.model_dump(exclude_unset=True, exclude_none=True)
+    return isinstance(level, MazeLevel) and not has_settings and not _needs_words(level.maze)
+
+
+def _needs_words(maze: Maze) -> bool:
+    """A drawing of walls cannot show them, and is given a goal if it has none."""
+    return len(maze.vocabulary) > 1 or not maze.goals.any()
+
+
+def _drawings(level: MazeLevel, was_grid: bool) -> dict[str, str]:
+    maze, drawings = level.maze, {}
+    if not ((was_grid or _needs_words(maze)) and word_grid.can_show(maze)):
+        drawings["maze"] = wall_drawing.draw(maze)
+    if _needs_words(maze) or not drawings:
+        drawings["grid"] = word_grid.draw(maze)
+    return drawings
 
 
 def level_text(level: Level, original_toml: str = "") -> str:
     """A bare drawing if the level has no settings. Otherwise TOML, with the original's comments kept."""
     values = level.settings.model_dump(exclude_unset=True, exclude_none=True, mode="json")
+    document = tomlkit.parse(original_toml)
     if isinstance(level, MazeLevel):
         if is_bare_maze(level):
             return wall_drawing.draw(level.maze)
-        values["maze"] = wall_drawing.draw(level.maze)
-    document = tomlkit.parse(original_toml)
+        values |= _drawings(level, was_grid="grid" in document)
+        for change, maze in zip(values.get("changes", []), level.later_mazes, strict=True):
+            change["grid"] = toml_value("grid", word_grid.draw(maze))
     for key in [key for key in document if key not in values]:
         del document[key]
     for key, value in values.items():
@@ -33,7 +51,7 @@ def level_text(level: Level, original_toml: str = "") -> str:
 
 def toml_value(key: str, value: Any) -> Any:
     """A drawing goes between triple quotes, so that it looks like what it is."""
-    return tomlkit.value(f"'''\n{value}'''") if key in ("maze", "terrain") else value
+    return tomlkit.value(f"'''\n{value}'''") if key in ("maze", "grid", "terrain") else value
 
 
 def write_text(path: Path, text: str) -> None:

@@ -8,7 +8,7 @@ from game.render.maze import actors
 from game.render.maze.board import draw_board
 from game.render.toolkit import theme
 from game.render.toolkit.camera import Camera
-from game.sim.critters.genesis import create_world
+from game.sim.critters.new_world import create_world
 from game.sim.critters.teams import teams_of
 from game.sim.level import Level, MazeLevel
 

@@ -1,19 +1,67 @@
 """A level: all that is needed to start a run."""
 
-from dataclasses import dataclass
+from bisect import bisect_right
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from game.sim.maze.cells import NOWHERE, GridError, Kind, kinds_in
 from game.sim.maze.layout import Maze
+from game.sim.registry import MAZE_LEARNERS
 from game.sim.settings import MazeSettings, WorldSettings
 
 
 @dataclass(frozen=True)
 class MazeLevel:
+    """A maze is the simplest grid: every step pays −1, and nothing is left to chance."""
+
     settings: MazeSettings
     maze: Maze
+    later_mazes: tuple[Maze, ...] = ()  # one for each of the settings' `changes`
+
+    def __post_init__(self) -> None:
+        self._check()
+        if "learner" not in self.settings.model_fields_set:
+            is_plain = all(stage.is_plain for stage in self.stages)
+            settings = self.settings.model_copy(update={"learner": "td" if is_plain else "q"})
+            settings.model_fields_set.remove("learner")  # so that it is chosen again when the level changes
+            object.__setattr__(self, "settings", settings)
+        if MAZE_LEARNERS[self.settings.learner].COUNTS_STEPS:
+            self.check_steps_can_be_counted(self.settings.learner)
+
+    def _check(self) -> None:
+        wind, columns = self.settings.wind, self.maze.columns
+        if wind and len(wind) != columns:
+            problem = f"wind has {len(wind)} numbers, but the grid has {columns} columns: give one for each column"
+            raise GridError(problem, ("wind",))
+        if len(self.later_mazes) != len(self.settings.changes):
+            raise GridError("each of the [[changes]] needs a step and a grid", ("changes",))
+        if self.cells_where(lambda kind: kind.takes_robot_away and not kind.on_leaving)[self.maze.start]:
+            row, column = self.maze.start
+            raise GridError(f"the robot cannot stand at {row},{column}, so it cannot start there: move the start")
+        for stage, maze in enumerate(self.later_mazes, 1):
+            try:
+                if maze.exits.shape != self.shape:
+                    sizes = "{} × {}, but the first is {} × {}".format(*maze.exits.shape, *self.shape)
+                    raise GridError(f"the grid of change {stage} is {sizes}: make them the same size", ("changes",))
+                kinds_in(maze, self.settings)
+            except GridError as error:
+                error.stage = stage
+                raise
+
+    def check_steps_can_be_counted(self, learner: str) -> None:
+        """For a robot that takes each move to lead to the next cell."""
+        for stage in self.stages:
+            if self.settings.slip or stage.has_detours:
+                cause = "slip" if self.settings.slip else "wind" if any(self.settings.wind) else "jumps"
+                raise GridError(
+                    f"{learner} counts steps and trusts each move to go where it is aimed, so it cannot learn "
+                    f"with {cause}{', or cells that pay on leaving' if cause == 'jumps' else ''}: use q or sarsa",
+                    ("learner",),
+                )
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -27,9 +75,83 @@ class MazeLevel:
     def step_limit(self) -> int:
         return self.settings.step_limit or max(10_000, 4 * self.maze.exits.size)
 
+    @property
+    def stages(self) -> list["MazeLevel"]:
+        """The level between one change and the next, as levels with no changes."""
+        return self._stages if self.later_mazes else [self]
+
+    @cached_property
+    def _stages(self) -> list["MazeLevel"]:
+        settings = self.settings.model_copy(update={"changes": ()})
+        return [MazeLevel(settings, maze) for maze in (self.maze, *self.later_mazes)]
+
+    def stage_at(self, step: int) -> int:
+        return bisect_right([change.step for change in self.settings.changes], step)
+
+    def with_maze(self, maze: Maze, stage: int = 0) -> "MazeLevel":
+        mazes = [self.maze, *self.later_mazes]
+        mazes[stage] = maze
+        return replace(self, maze=mazes[0], later_mazes=tuple(mazes[1:]))
+
+    @cached_property
+    def kinds(self) -> dict[str, Kind]:
+        return kinds_in(self.maze, self.settings)
+
+    def cells_where(self, test: Callable[[Kind], bool]) -> NDArray[np.bool_]:
+        """The cells of the kinds that pass a test. `G` is none of them."""
+        passes = [word in self.kinds and test(self.kinds[word]) for word in self.maze.vocabulary]
+        if not any(passes):
+            return np.zeros(self.shape, np.bool_)
+        return np.array(passes)[self.maze.words] & ~self.maze.goals
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the value of a cell is just minus its distance from a goal."""
+        settings = self.settings
+        rewards = settings.step_reward, settings.reward("goal_reward"), settings.reward("bump_reward")
+        has_chance = settings.slip or settings.reward_noise or any(settings.wind)
+        return rewards == (-1, -1, -1) and settings.discount_rate == 1 and not (has_chance or self.kinds)
+
+    def has_rules_of(self, other: "MazeLevel") -> bool:
+        """Whether a step, and the best that can be done, are the same in both."""
+        rules = (key for key in MazeSettings.model_fields if MazeSettings.is_rule(key))
+        is_same_maze = self.maze is other.maze or self.maze == other.maze
+        return is_same_maze and all(getattr(self.settings, key) == getattr(other.settings, key) for key in rules)
+
+    @property
+    def has_ends(self) -> bool:
+        """Whether anything but `step_limit` can finish a trial."""
+        return bool(self.maze.goals.any()) or any(kind.ends for kind in self.kinds.values())
+
+    @property
+    def has_detours(self) -> bool:
+        """Whether, even with no slip, a step can end somewhere other than the next cell or the start."""
+        start = self.maze.state_of(self.maze.start)
+        jumps = (kind.on_leaving or kind.destination not in (NOWHERE, start) for kind in self.kinds.values())
+        return any(self.settings.wind) or any(jumps)
+
+    @cached_property
+    def safe_maze(self) -> Maze:
+        """The maze as a robot that counts steps feels it: a pit or a cliff is a wall, and an exit that pays a goal."""
+        if len(self.maze.vocabulary) == 1:
+            return self.maze
+        hazards = self.cells_where(lambda kind: kind.takes_robot_away and not kind.is_prize)
+        goals = self.maze.goals | self.cells_where(lambda kind: kind.is_prize)
+        return Maze(self.maze.without(hazards).exits, self.maze.start, goals, np.zeros(self.shape, np.uint16))
+
+    @cached_property
+    def can_stand(self) -> NDArray[np.bool_]:
+        """The cells from which the robot can take a step."""
+        stands = ~(self.maze.solid | self.maze.goals)
+        stands &= ~self.cells_where(lambda kind: kind.takes_robot_away and not kind.on_leaving)
+        for kind in self.kinds.values():
+            if kind.destination != NOWHERE:  # being sent to a cell does not count as entering it
+                stands.flat[kind.destination] = True
+        return stands
+
     @cached_property
     def shared_keys(self) -> NDArray[np.intp]:
-        """The keys that more than one cell has."""
+        """The hash keys that more than one cell has."""
         if self.k >= self.maze.columns:
             return np.zeros(0, np.intp)
         rows, columns = np.nonzero(~self.maze.solid)
@@ -37,7 +159,7 @@ class MazeLevel:
 
     @property
     def shares_keys(self) -> bool:
-        return len(self.shared_keys) > 0
+        return self.settings.uses("k") and len(self.shared_keys) > 0
 
 
 @dataclass(frozen=True)

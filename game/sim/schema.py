@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
+from pydantic.fields import FieldInfo
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,11 @@ def setting(
     field = Field(default, description=meaning, ge=low, le=high)
     field.metadata.append(Setting(meaning, low, high, live, slider))
     return field
+
+
+def default_of(declared: Any) -> Any:
+    """`declared` is a `setting(...)`, or just a default."""
+    return declared.default if isinstance(declared, FieldInfo) else declared
 
 
 class Table(BaseModel):

@@ -6,10 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
-from game.sim.compiled import Array
-from game.sim.history import History
-from game.sim.level import Level, MazeLevel, WorldLevel
-from game.sim.state import arrays_of
+from game.sim.engine.state import Array, Role, Struct, arrays_of
+from game.sim.level import MazeLevel, WorldLevel
 
 AnyLevel = TypeVar("AnyLevel", MazeLevel, WorldLevel)
 Summary = dict[str, Any]
@@ -18,9 +16,9 @@ LearnerFactory = Callable[..., Any]
 
 
 class Simulation(ABC, Generic[AnyLevel]):
-    CURVES: ClassVar[tuple[str, ...]]  # the measures that have a learning curve; the first is the usual one
+    CURVES: ClassVar[dict[str, str]]  # the measures that have a curve, the usual one first, and what each goes by
     level: AnyLevel
-    state: Any  # a named tuple of arrays: everything that a run remembers
+    state: Struct  # everything that a run remembers
     own_learner: LearnerFactory | None
 
     @property
@@ -61,31 +59,15 @@ class Simulation(ABC, Generic[AnyLevel]):
         return copy.deepcopy(self, {id(self.level): self.level})
 
     def arrays(self) -> dict[str, Array]:
+        """Those that decide its future."""
         return arrays_of(self.state)
 
     def size(self) -> int:
         """The bytes that a fork takes, besides a user's own learner."""
-        return sum(array.nbytes for array in self.arrays().values())
+        return sum(array.nbytes for array in arrays_of(self.state, list(Role)).values())
 
     def digest(self) -> str:
         digest = hashlib.sha256()
         for array in self.arrays().values():
             digest.update(array.reshape(-1).view("u1").data)
         return digest.hexdigest()[:16]
-
-
-def curve(history: History, totals: Array) -> tuple[Array, Array]:
-    """The end of each bucket, and its mean."""
-    edges = history.edges()
-    return edges[1:], totals / (edges[1:] - edges[:-1])
-
-
-def start(level: Level, own_learner: LearnerFactory | None = None) -> Simulation[Any]:
-    """A new run. Only the rules that this level needs are loaded."""
-    if isinstance(level, MazeLevel):
-        from game.sim.maze.run import MazeRun
-
-        return MazeRun(level, own_learner)
-    from game.sim.critters.run import WorldRun
-
-    return WorldRun(level, own_learner)

@@ -85,12 +85,12 @@ def test_sliders_are_live_or_restart_and_can_be_put_back(play):
     player = play("cs200")
     player.advance(100)
     player.slide("learning_rate", to=1)
-    assert (player.run.steps, player.run.robot.alpha) == (100, 1)
+    assert (player.run.steps, player.run.learner.learning_rate) == (100, 1)
     player.slide("k", to=0)
-    assert (player.run.steps, player.run.table.k, player.run.robot.alpha) == (0, 1, 1)
+    assert (player.run.steps, player.run.table.k, player.run.learner.learning_rate) == (0, 1, 1)
     player.hover((0, 0))
     player.click_on("Level's values")
-    assert (player.run.table.k, player.run.robot.alpha) == (5, 0.1)
+    assert (player.run.table.k, player.run.learner.learning_rate) == (5, 0.1)
 
 
 def test_scrubbing_replays_a_slider_change_and_an_edit(play):
@@ -103,7 +103,7 @@ def test_scrubbing_replays_a_slider_change_and_an_edit(play):
     player.advance(200)
     digest = player.run.digest()
     player.slide("rewind", to=0.125)
-    assert (player.run.steps, player.run.robot.alpha, player.run.maze.shortest) == (50, 0.1, 8)
+    assert (player.run.steps, player.run.learner.learning_rate, player.run.maze.shortest) == (50, 0.1, 8)
     player.advance(350)
     assert (player.run.digest(), player.run.maze.shortest) == (digest, 10)
 

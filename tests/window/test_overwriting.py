@@ -7,7 +7,8 @@ import tomllib
 import numpy as np
 import pytest
 
-from game.levels.loading import Choices, open_level, read_level
+from game.levels.loading import open_level, read_level
+from game.levels.opened import Choices
 from game.levels.overwriting import with_edits
 from game.levels.wall_drawing import draw
 from game.render.critters.board import centre_of

@@ -18,9 +18,9 @@ def number(value, decimals=2):
 def test_this_step_shows_the_update_that_was_made(play):
     player = play("cs200")
     player.advance(123)
-    before, here = np.nan_to_num(player.run.predictions()), player.run.cell
+    before, here = np.nan_to_num(player.run.values()), player.run.cell
     player.press(".")
-    there, after = player.run.trail()[-1], player.run.predictions()
+    there, after = player.run.trail()[-1], player.run.values()
     equation = f"{after[here]:.2f} = 0.1 × (1 + {before[there]:.2f}) + 0.9 × {before[here]:.2f}"
     assert equation in " ".join(player.screen.split())
     assert all(number(before[cell]) in player.texts for cell in oracles.neighbours(player.run.maze, here))

@@ -17,8 +17,8 @@ from game.sim.level import MazeLevel
 NO_ARRIVAL, GAVE_UP, NO_PROOF, NO_VALUE = "did not arrive", "gave up a trial", "found no proof", "had no value"
 # A robot that gives up takes few steps and fills few slots. Only these measures mean the same without an arrival.
 _NEED_NO_ARRIVAL = (
-    *("reached", "all_reached", "proved"),
-    *("rows", "columns", "shortest", "greedy_value", "best_value", "seconds"),
+    *("reached", "cut_trials", "proved"),
+    *("rows", "columns", "shortest", "greedy_value", "best_value", "total_reward", "seconds"),
 )
 # These add up over all trials. In a run to the proof they are its cost; in any other, each cut trial flatters them.
 _TOTALS = ("steps", "trials")
@@ -55,6 +55,8 @@ def choose_measure(sweep: Sweep, measures: Measures, asked: str | None) -> str:
     if asked is None:
         if not isinstance(sweep.level, MazeLevel):
             return "alive"
+        if not sweep.level.is_plain:
+            return "mean_return" if sweep.level.has_ends else "greedy_value"
         return "steps" if sweep.runs_to_proof else "last_trial_steps"
     known = [name for name in [*measures.names, "seconds"] if name not in sweep.vary]
     if asked not in known:
@@ -81,8 +83,11 @@ def outcomes(sweep: Sweep, found: list[tuple[Case, Row]], measure: str) -> list[
     # If no run could prove anything, all ran for the same number of trials, and can be compared.
     needs_proof = sweep.runs_to_proof and measure in _TOTALS and any_proved([row for _, row in found])
     fixed_total = "trials" if sweep.steps is None else "steps"  # the same in every run
-    needs_every_arrival = measure in _TOTALS and measure != fixed_total and not needs_proof
+    is_flattered_total = measure in _TOTALS and measure != fixed_total and not needs_proof
+    needs_every_arrival = is_flattered_total or measure == "mean_return"  # which leaves out the cut trials
     needs_arrival = isinstance(sweep.level, MazeLevel) and measure not in _NEED_NO_ARRIVAL
+    if measure == "total_reward" and sweep.steps is None:  # in so many trials, giving up saves the cost of steps
+        needs_every_arrival = isinstance(sweep.level, MazeLevel) and sweep.level.has_ends
 
     def problem_with(row: Row) -> str | None:
         if row["status"] != OK:
@@ -91,7 +96,7 @@ def outcomes(sweep: Sweep, found: list[tuple[Case, Row]], measure: str) -> list[
             return NO_ARRIVAL
         if needs_proof and row.get("proved") != "True":
             return NO_PROOF
-        if needs_every_arrival and row.get("all_reached") == "False":
+        if needs_every_arrival and _value(row, "cut_trials") > 0:
             return GAVE_UP
         return NO_VALUE if math.isnan(_value(row, measure)) else None
 

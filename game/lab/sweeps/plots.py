@@ -11,7 +11,7 @@ from game.lab.runs import TRIALS_WITHOUT_PROOF, WORLD_STEPS
 from game.lab.sweeps.outcomes import Outcome, any_proved, label_of, with_companions
 from game.lab.sweeps.plan import Sweep
 from game.lab.sweeps.rows import Measures, curve_in
-from game.sim.compiled import Array
+from game.sim.engine.state import Array
 from game.sim.level import MazeLevel
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
@@ -76,7 +76,7 @@ def curve_figure(title: str, sweep: Sweep, outcomes: list[Outcome], measure: str
             if has_gaps:
                 cause = "a trial was cut short" if isinstance(sweep.level, MazeLevel) else "a run had no critters left"
                 panel.set_title(f"No line where {cause}", loc="right", fontsize="small")
-        panels[-1].set_xlabel("trial" if isinstance(sweep.level, MazeLevel) else "step")
+        panels[-1].set_xlabel(measures.curve_axes[measure])
         panels[-1].set_xlim(left=0)
     return figure
 

@@ -10,10 +10,11 @@ from game.errors import InputError
 from game.lab.runs import Finish, play_out
 from game.lab.sweeps.plan import Case, Sweep
 from game.levels.validation import with_settings
-from game.sim.compiled import Array
-from game.sim.simulation import Simulation, Summary, start
+from game.sim.engine.state import Array
+from game.sim.simulation import Summary
+from game.sim.start import start
 
-CURVE_POINTS = 48
+CURVE_POINTS = 100
 OK, DIVERGED, FAILED = "ok", "diverged", "failed"
 Row = dict[str, str]
 _NO_POINTS = "none"
@@ -24,11 +25,12 @@ class Measures(NamedTuple):
 
     names: list[str]
     curve_columns: dict[str, str]  # for each measure that has a learning curve; the first is the usual one
+    curve_axes: dict[str, str]  # what each of those goes by: trial or step
 
     @classmethod
     def of(cls, sweep: Sweep) -> "Measures":
         run = start(sweep.level)
-        return cls(list(_figures(run, run.summary())), _curve_columns(run.CURVES))
+        return cls(list(_figures(run.summary())), _curve_columns(run.CURVES), run.CURVES)
 
 
 def run_case(sweep: Sweep, case: Case, keep_going: Callable[[], bool]) -> Row:
@@ -36,7 +38,7 @@ def run_case(sweep: Sweep, case: Case, keep_going: Callable[[], bool]) -> Row:
     try:
         run = start(with_settings(sweep.level, chosen), sweep.own_learner)
         summary = play_out(run, Finish.after(run, sweep.trials, sweep.steps), keep_going)
-        fields = _figures(run, summary) | {"status": OK, "note": run.halt}
+        fields = _figures(summary) | {"status": OK, "note": run.halt}
         if run.halt:
             fields["status"] = DIVERGED if summary.get("diverged") else FAILED
         if sweep.curves:
@@ -47,7 +49,7 @@ def run_case(sweep: Sweep, case: Case, keep_going: Callable[[], bool]) -> Row:
     return {column: cell_text(value) for column, value in fields.items()}
 
 
-def _figures(run: Simulation[Any], summary: Summary) -> dict[str, Any]:
+def _figures(summary: Summary) -> dict[str, Any]:
     """One to a cell: a table is spread out as `table.key`, and a list is left out. `status` tells of divergence."""
     figures: dict[str, Any] = {}
     for name, value in summary.items():
@@ -55,9 +57,6 @@ def _figures(run: Simulation[Any], summary: Summary) -> dict[str, Any]:
             figures |= {f"{name}.{key}": item for key, item in value.items()}
         elif not isinstance(value, list) and name != "diverged":
             figures[name] = value
-    if "reached" in summary:
-        _, lengths = run.learning_curve("last_trial_steps")
-        figures["all_reached"] = not np.isnan(lengths).any() if len(lengths) else None
     return figures
 
 
@@ -73,7 +72,7 @@ def number_in(cell: str) -> float:
     return float({"True": "1", "False": "0", "": "nan"}.get(cell, cell))
 
 
-def _curve_columns(measures: tuple[str, ...]) -> dict[str, str]:
+def _curve_columns(measures: dict[str, str]) -> dict[str, str]:
     usual, *others = measures
     return {usual: "curve"} | {measure: f"curve_{measure}" for measure in others}
 
@@ -82,7 +81,7 @@ def _curve_text(times: Array, values: Array) -> str:
     if not len(times):
         return _NO_POINTS
     parts = np.array_split(np.arange(len(times)), min(CURVE_POINTS, len(times)))
-    return " ".join(f"{times[part[-1]]}:{values[part].mean():.5g}" for part in parts)
+    return " ".join(f"{times[part].mean():.12g}:{values[part].mean():.5g}" for part in parts)
 
 
 def curve_in(cell: str) -> Array:

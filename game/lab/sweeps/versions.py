@@ -14,7 +14,7 @@ from pathlib import Path
 from game import version
 from game.errors import InputError
 from game.lab.sweeps.plan import Sweep, short_hash
-from game.sim.simulation import start
+from game.sim.start import start
 
 _lock = threading.Lock()
 _loaded_version = ""  # of the code that this process last loaded

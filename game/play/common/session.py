@@ -15,7 +15,8 @@ from game.lab.runs import Finish
 from game.lab.starting import begin
 from game.lab.timeline import Timeline
 from game.levels.catalogue import version_of
-from game.levels.loading import Choices, Opened, open_level
+from game.levels.opened import Choices, Opened
+from game.levels.loading import open_level
 from game.levels.validation import with_settings
 from game.play.common.clock import Clock
 from game.sim.challenge import Challenge

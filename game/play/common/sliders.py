@@ -48,7 +48,7 @@ def slider(level: Level, original: Level, key: str, value: Any, drag: Callable[[
     """With its knob at `value`, which may be a choice that is not yet made."""
     values = stops(level, original, key)
     about = level.settings.about(key)
-    meaning = level.settings.LEARNERS[value].summary if key == "learner" else about.meaning
+    meaning = level.settings.LEARNERS[value].SUMMARY if key == "learner" else about.meaning
     return Slider(
         label=label(key),
         value=spelled(value),

@@ -8,7 +8,7 @@ import numpy as np
 from pygame import FRect
 
 from game.lab.baseline import random_baseline
-from game.levels.loading import Opened
+from game.levels.opened import Opened
 from game.play.common import race
 from game.play.common.layout import Panel
 from game.play.common.popups import Popups

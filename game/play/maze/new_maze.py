@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from game.levels.loading import Opened
+from game.levels.opened import Opened
 from game.play.common.popups import Dialog
 from game.render.toolkit import notices, theme, widgets
 from game.render.toolkit.actions import Call, Slide

@@ -6,7 +6,7 @@ from pygame import FRect, Rect
 
 from game.lab.k_study import KStudy
 from game.lab.pacing import Pacer
-from game.levels.loading import Opened
+from game.levels.opened import Opened
 from game.play.common import race
 from game.play.common.layout import Panel
 from game.play.common.popups import Popups
@@ -80,7 +80,7 @@ class MazeScene(RunScene[MazeRun]):
             return
         run, session = self.run, self.session
         if self.is_news("proof", run.proved) and not (session.challenge or session.rival):
-            trial, length = run.score.proved_trial, run.score.proved_length
+            trial, length = run.proof.trial, run.proof.length
             self.popups.say(f"Proved in trial {trial:,}: no path is shorter than {length:,} steps.")
         doubt = None if run.own_learner else run.why_no_proof()
         if self.is_news("doubt", doubt) and doubt and not (session.challenge or session.halt):
@@ -88,7 +88,7 @@ class MazeScene(RunScene[MazeRun]):
 
     def warm_up(self) -> None:
         for run in self.session.runs:
-            run.prediction_at((0, 0))
+            run.value_at((0, 0))
             run.why_no_proof()  # which solves the maze
 
     def toggle(self, overlay: Overlay) -> None:
@@ -98,8 +98,8 @@ class MazeScene(RunScene[MazeRun]):
 
     def update(self, seconds: float, budget: float) -> None:
         if self.shows(Overlay.STUDY) and not self.editor.is_drawing:
-            if self.study is None or self.study.maze is not self.run.maze:
-                self.study = KStudy(self.run.maze)
+            if self.study is None or self.study.maze is not self.run.now.safe_maze:
+                self.study = KStudy(self.run.now.safe_maze)
                 self.worker.do("Preparing the k study", self.study.run.warm_up)
                 return
             if not self.study.is_done:
@@ -117,7 +117,7 @@ class MazeScene(RunScene[MazeRun]):
         ]
 
     def _draw_study(self, pen: Pen, rect: FRect) -> None:
-        maze_panels.draw_k_study(pen, rect, self.study or KStudy(self.run.maze), self.run.level.k, self.try_k)
+        maze_panels.draw_k_study(pen, rect, self.study or KStudy(self.run.now.safe_maze), self.run.level.k, self.try_k)
 
     def try_k(self, k: int) -> None:
         self.settings.set("k", k)
@@ -134,7 +134,7 @@ class MazeScene(RunScene[MazeRun]):
     def status(self, side: int) -> str:
         run = self.session.runs[side]
         if run.proved:
-            when = f" by step {brief(run.score.proved_step)}" if self.session.rival else ""
+            when = f" by step {brief(run.proof.step)}" if self.session.rival else ""
             return f"trial {brief(run.trials + 1)}, proved{when}"
         return f"trial {run.trials + 1:,}"
 
@@ -150,8 +150,8 @@ class MazeScene(RunScene[MazeRun]):
             self.hovered_cell = hovered
         path = run.trail()
         key = self.hovered_key if self.shows(Overlay.TABLE) else None
-        if key or (run.level.shares_keys and not run.own_learner):
-            cells = actors.cells_with_key(run.maze, run.level.k, key or int(run.table.keys_of(*(hovered or path[-1]))))
+        if run.table is not None and (key or run.level.shares_keys):
+            cells = actors.cells_with_key(run.maze, run.level.k, key or int(run.table.keys_of(run.maze.state_of(hovered or path[-1]))))
             actors.draw_ties(surface, view, cells, scale)
             if key and len(cells) == 1:
                 actors.highlight(surface, view, cells[0], theme.ACCENT, scale)
@@ -163,7 +163,7 @@ class MazeScene(RunScene[MazeRun]):
         actors.draw_robot(surface, view, path, self.session.clock.phase, Overlay.TRAIL in self.overlays, scale)
 
     def _describe(self, run: MazeRun, cell: Cell) -> str:
-        pred, distance = run.prediction_at(cell), run.maze.distances[cell]
+        pred, distance = run.value_at(cell), run.maze.distances[cell]
         truth = "no goal can be reached" if distance < 0 else f"true distance {distance:,}"
         knows = "nothing stored, so it predicts 0" if pred is None else f"predicts {figure(pred)} steps"
-        return f"Cell {cell}: {knows}\n{truth}; {run.state.course.visits[cell]:,} visits"
+        return f"Cell {cell}: {knows}\n{truth}; {run.visits()[cell]:,} visits"

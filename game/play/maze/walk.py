@@ -30,7 +30,7 @@ LEAST_CELL_PIXELS = 30
 class WalkScene(Scene[MazeRun]):
     def __init__(self, session: Session[MazeRun], popups: Popups, camera: Camera, leave: Callable[[], None]) -> None:
         super().__init__(session, popups, camera)
-        self.maze, self.leave = session.run.maze, leave
+        self.maze, self.leave = session.run.now.safe_maze, leave
         self.attempt = 1
         robot = MazeRun(MazeLevel(MazeSettings(), self.maze))
         robot.advance(robot.level.step_limit, last_trial=1)

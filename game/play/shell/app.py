@@ -12,7 +12,7 @@ import pygame
 from game import folders
 from game.errors import InputError
 from game.levels.files import new_file
-from game.levels.loading import Opened
+from game.levels.opened import Opened
 from game.play.campaign.profile import TEXT_SIZES, Profile
 from game.play.campaign.tips import Tip, Tips
 from game.play.common.popups import Dialog, Popups

@@ -8,7 +8,7 @@ from game import folders
 from game.errors import InputError
 from game.levels import catalogue
 from game.levels.files import blaming, new_file, read_limited, replacing
-from game.levels.loading import Choices
+from game.levels.opened import Choices
 from game.levels.overwriting import Overwrite, with_edits
 from game.levels.validation import with_settings
 from game.levels.writing import is_bare_maze, level_text, write_text

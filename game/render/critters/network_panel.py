@@ -12,13 +12,13 @@ from game.render.critters.network_matrix import LABELS, changed_mark, draw_matri
 from game.render.critters.network_parts import Imagine, Network, Part
 from game.render.toolkit import theme, widgets
 from game.render.toolkit.actions import Call, Command, NoAction, Overlay
+from game.render.toolkit.equations import number_of
 from game.render.toolkit.pen import Pen
 from game.render.toolkit.widgets import Button, figure
-from game.sim.compiled import is_built_in
-from game.sim.critters import what_if
-from game.sim.critters.minds import NONE
+from game.sim.critters.brains import NONE
 from game.sim.critters.run import WorldRun
 from game.sim.critters.things import ACTION_NAMES, ACTIONS, PREDATOR
+from game.sim.learner import Equation
 
 
 @dataclass(frozen=True)
@@ -40,21 +40,22 @@ class NetworkActions(NamedTuple):
 
 def network_of(run: WorldRun, focus: Focus) -> Network:
     _, brains, critter = run.locate(focus.animal)
-    minds, note = brains.minds, brains.minds.notes[critter]
+    layers = brains.layers(critter)
     if focus.imagined is not None:
-        thought = what_if.imagined(brains, critter, np.array(focus.imagined))
-        return Network(brains.layers(critter), thought, minds.textures, None, (), None)
-    action, learned = (None if value == NONE else int(value) for value in (note.action, note.learned_action))
-    changed = np.arange(minds.learned_x.shape[1]) * minds.textures + minds.learned_x[critter]
-    thought = what_if.recorded(brains, critter)
+        thought = brains.what_if(critter, np.array(focus.imagined, np.uint8))
+        return Network(layers, thought, brains.textures, None, (), None)
+    taken = brains.last_u[critter], brains.notes[critter].learned_u
+    action, learned = (None if u == NONE else int(u) for u in taken)
+    changed = np.arange(brains.learned_x.shape[1]) * brains.textures + brains.learned_x[critter]
+    thought = brains.last_thought(critter)
     if action is None:
         thought = thought._replace(x=np.full(len(thought.x), NONE))  # it has felt nothing yet
-    return Network(brains.layers(critter), thought, minds.textures, action, changed, learned)
+    return Network(layers, thought, brains.textures, action, changed, learned)
 
 
 def draw_network(pen: Pen, rect: FRect, run: WorldRun, focus: Focus, is_diagram: bool, actions: NetworkActions) -> None:
     team, brains, critter = run.locate(focus.animal)
-    body, note, network = run.world.bodies[focus.animal], brains.minds.notes[critter], network_of(run, focus)
+    body, network = run.world.bodies[focus.animal], network_of(run, focus)
     inside = widgets.card(pen, rect)
     title = f"{'Predator' if team.kind == PREDATOR else 'Critter'} {focus.animal}"
     title_end = pen.text(title, (inside.x, inside.y + 12), 15, face="bold").right
@@ -65,7 +66,7 @@ def draw_network(pen: Pen, rect: FRect, run: WorldRun, focus: Focus, is_diagram:
         Button("×", Overlay.NETWORK, tip="Close"),
     ]
     left = widgets.buttons(pen, (inside.right, inside.y + 12), controls, 24, 12.5, leftwards=True)
-    state = f"age {widgets.brief(note.age)}   energy {widgets.brief(body.energy)}"
+    state = f"age {widgets.brief(brains.age[critter])}   energy {widgets.brief(body.energy)}"
     state, colour = (state, theme.MUTED) if body.alive else (f"died at step {body.died_at:,}", theme.BAD)
     pen.text(state, (title_end + 12, inside.y + 13), 12.5, colour, width=left - title_end - 16)
 
@@ -100,7 +101,7 @@ def draw_network(pen: Pen, rect: FRect, run: WorldRun, focus: Focus, is_diagram:
         story = "What if: these are the Q-values for the inputs that you set. The run is not disturbed."
         pen.paragraph(story, FRect(lines.x, lines.y + 4, end - lines.x - 8, 40), 12.5, theme.ACCENT)
     else:
-        _last_update(pen, lines, brains, note, network)
+        _last_update(pen, lines, brains.equations(critter), network)
     part = hovered or focus.pinned
     if reading := part and network.describe(part):
         pen.text(reading, (inside.x, inside.bottom - 8), 12.5, width=inside.w)
@@ -131,7 +132,7 @@ def _outputs(pen: Pen, rect: FRect, network: Network, named: bool) -> Part | Non
     return hovered
 
 
-def _last_update(pen: Pen, rect: FRect, brains: Any, note: Any, network: Network) -> None:
+def _last_update(pen: Pen, rect: FRect, equations: list[Equation], network: Network) -> None:
     if network.changed_action is None or not network.layers:
         pen.text(
             f"It has not {'taken a step' if network.action is None else 'learned anything'} yet.",
@@ -140,17 +141,9 @@ def _last_update(pen: Pen, rect: FRect, brains: Any, note: Any, network: Network
             theme.MUTED,
         )
         return
-    reward, action = figure(note.reward), ACTION_NAMES[network.changed_action]
-    if not is_built_in(brains):
-        pen.text(f"Your learner learned from a reward of {reward} for {action}.", rect.midleft, 12.5, width=rect.w)
-        return
-    target, error, minds = figure(note.target), figure(note.error), brains.minds
-    rows = [
-        (f"target = {reward} + {minds.gamma:g} × {figure(note.best)} = {target}", f"reward for {action} + γ × max Q"),
-        (f"error  = {target} − {figure(note.predicted)} = {error}", "target − its old Q"),
-        (f"change = {minds.eta:g} × {error} = {figure(note.change, 3)}", "η × error"),
-    ]
-    for number, (sums, words) in enumerate(rows):
+    for number, equation in enumerate(equations):
+        sums = "".join(number_of(term) for term in equation.terms)
+        words = equation.meaning.replace("reward", f"reward for {ACTION_NAMES[network.changed_action]}")
         y = rect.y + 7 + 17.5 * number
         end = pen.text(sums, (rect.x, y), 12.5, theme.ACCENT, face="mono", width=rect.w).right
         if end + pen.measure(words, 11.5) + 8 < rect.right:

@@ -7,9 +7,9 @@ import numpy as np
 
 from game.render.toolkit import theme
 from game.render.toolkit.widgets import figure
+from game.sim.critters.brains import Thought
 from game.sim.critters.hexes import CELL_NAMES
 from game.sim.critters.things import ACTION_NAMES, texture_names
-from game.sim.critters.what_if import Thought
 
 # ("unit", layer, number) or ("weight", layer, from, to). The inputs are layer 0.
 Part = tuple[Any, ...]

@@ -166,6 +166,6 @@ def _wedges(surface: pygame.Surface, area: Rect, size: int, shading: Shading, sc
         if size >= WEDGE_NUMBERS * scale:
             value = shading.wedges[row, column, direction]
             ink = theme.INK if _is_light(*colour[:2]) else theme.TEXT
-            image = art.lettering(brief(0 - value, int(value < 9.95)), "mono", round(5 * scale + size * 0.07), ink)
+            image = art.lettering(brief(value, int(abs(value) < 9.95)), "mono", round(5 * scale + size * 0.07), ink)
             centre = corner + pygame.Vector2(size / 2) + pygame.Vector2(size * 0.3, 0).rotate(ANGLES[direction])
             art.stamp(surface, image, centre)

@@ -12,7 +12,7 @@ from game.render.toolkit import theme, widgets
 from game.render.toolkit.actions import Overlay
 from game.render.toolkit.camera import View
 from game.render.toolkit.pen import Pen
-from game.sim.maze.layout import COLUMN_STEP, ROW_STEP, open_ways
+from game.sim.maze.learner import NO_ACTION
 from game.sim.maze.run import MazeRun
 
 SHADINGS = (Overlay.VALUES, Overlay.VISITS, Overlay.ERROR)
@@ -33,57 +33,43 @@ def _round_up(value: float) -> float:
     return next(size * power for size in (1, 1.5, 2, 3, 4, 5, 6, 8, 10) if size * power >= value - 1e-9)
 
 
-def top_prediction(run: MazeRun) -> float:
-    """The end of the colour scale, from a sample of the whole maze, so that panning does not move it."""
+def value_range(run: MazeRun) -> tuple[float, float]:
+    """The ends of the colour scale, from a sample of the whole maze, so that panning does not move them."""
     stride = slice(None, None, max(1, max(run.maze.exits.shape) // 64))
-    return _round_up(
-        max(
-            np.fmax.reduce(run.predictions(stride, stride), axis=None, initial=0),
-            run.prediction_at(run.maze.start) or 0,
-        )
-    )
+    values = np.append(run.values((stride, stride)), run.value_at(run.maze.start) or 0)
+    lowest, highest = np.nanmin(values), np.nanmax(values)
+    return -_round_up(-lowest) if lowest < 0 else 0, _round_up(highest) if highest > 0 or lowest >= 0 else 0
 
 
 def _shade(run: MazeRun, window: tuple[slice, slice], kind: Overlay) -> tuple[Shading, Legend]:
     if kind is Overlay.VISITS:
-        counts = run.state.course.visits[window].astype(np.float32)
+        counts = run.visits(window).astype(np.float32)
         counts[counts == 0] = np.nan
         most = max(10, _round_up(np.fmax.reduce(counts, axis=None, initial=0)))
         shading = Shading(counts, np.log(counts) / math.log(most), theme.VISITS_RAMP, 0)
         return shading, Legend("visits (log scale)", shading.ramp, 1, most)
-    values = run.predictions(*window)
+    values, counts_steps = run.values(window), run.learner.COUNTS_STEPS
     if kind is Overlay.ERROR:
-        distances = run.maze.distances[window]
-        errors = np.where(distances >= 0, values - distances, np.nan)
+        distances = run.now.safe_maze.distances[window]
+        truth = np.where(distances >= 0, distances, np.nan) if counts_steps else run.answers.values[window]
+        errors = np.where(np.isfinite(truth), values - truth, np.nan)
         most = _round_up(np.fmax.reduce(abs(errors), axis=None, initial=0))
         shading = Shading(errors, abs(errors) / most, theme.ERROR_RAMP)
-        return shading, Legend("prediction − true distance, in size", shading.ramp, 0, most)
-    most = top_prediction(run)
-    shading = Shading(values, values * (1 / most), theme.STEPS_RAMP)
-    if values.size < 2500 and (wedges := run.ask_robot("move_predictions", *window)) is not None:
-        return shading._replace(wedges=wedges, wedge_shares=wedges / most), Legend(
-            "Q of each move", shading.ramp, 0, -most
-        )
-    return shading, Legend("predicted steps to goal", shading.ramp, 0, most)
+        label = "prediction − true distance" if counts_steps else "value − optimal value"
+        return shading, Legend(f"{label}, in size", shading.ramp, 0, most)
+    low, high = value_range(run)
+    ramp = theme.STEPS_RAMP if counts_steps else theme.STEPS_RAMP[::-1]  # light is good
+    shading = Shading(values, (values - low) / (high - low), ramp)
+    if values.size < 2500 and (q := run.q_values(window)) is not None:
+        wedges = np.where(np.isnan(values)[..., None], np.nan, q)
+        shading = shading._replace(wedges=wedges, wedge_shares=(wedges - low) / (high - low))
+        return shading, Legend("Q of each move", ramp, low, high)
+    return shading, Legend("predicted steps to goal" if counts_steps else "value", ramp, low, high)
 
 
 def policy(run: MazeRun, window: tuple[slice, slice]) -> Any:
-    """The way that the robot would go from each cell that it remembers, or −1."""
-    rows, columns = window
-    options = run.ask_robot("move_predictions", *window)
-    if options is None:
-        wider = (slice(max(0, rows.start - 1), rows.stop + 1), slice(max(0, columns.start - 1), columns.stop + 1))
-        around = np.pad(run.predictions(*wider), 1)
-        top, left = 1 + (rows.start > 0), 1 + (columns.start > 0)
-        height, width = run.maze.exits[window].shape
-
-        def shifted(down: int, right: int) -> Any:
-            return around[top + down : top + down + height, left + right : left + right + width]
-
-        options = np.nan_to_num(np.stack(list(map(shifted, ROW_STEP, COLUMN_STEP)), axis=-1))
-        options[~open_ways(run.maze.exits[window]) | np.isnan(shifted(0, 0))[..., None]] = np.nan
-    has_choice = ~np.isnan(options).all(axis=-1) & ~run.maze.goals[window]
-    return np.where(has_choice, np.nan_to_num(options, nan=np.inf).argmin(axis=-1), -1)
+    """The way that the robot would go from each cell that it has learned about, or −1."""
+    return np.where(np.isnan(run.values(window)), NO_ACTION, run.policy(window))
 
 
 def draw_knowledge(pen: Pen, view: View, run: MazeRun, overlays: Sequence[Overlay], legend_at: FRect | None) -> None:
@@ -91,17 +77,18 @@ def draw_knowledge(pen: Pen, view: View, run: MazeRun, overlays: Sequence[Overla
     kind = next((name for name in SHADINGS if name in overlays), None)
     shading, legend = _shade(run, window, kind) if kind else (None, None)
     arrows = policy(run, window) if Overlay.ARROWS in overlays and view.cell_width >= ARROWS * pen.scale else None
-    glow = run.ask_robot("just_swept", *window) if kind is Overlay.VALUES and not run.proved else None
+    highlight = run.highlight(window) if kind is Overlay.VALUES and not run.proved else None
+    glow = None if highlight is None else highlight > 0.1
     with pen.clipped(pen.units(view.port)):
         draw_board(pen.surface, view, run.maze, shading, arrows, pen.scale, glow)
     if legend and legend_at:
-        _legend(pen, legend_at, legend, glow is not None)
+        _legend(pen, legend_at, legend, "" if glow is None else run.learner.HIGHLIGHT)
 
 
-def _legend(pen: Pen, rect: FRect, legend: Legend, has_glow: bool) -> None:
+def _legend(pen: Pen, rect: FRect, legend: Legend, glow: str) -> None:
     entries = [(theme.WELL, "never visited")]
-    if has_glow:
-        entries.append(((190, 205, 205), "last sweep"))
+    if glow:
+        entries.append(((190, 205, 205), glow))
     ends, y = [widgets.brief(end, 1).removesuffix(".0") for end in (legend.low, legend.high)], rect.centery
     words = [legend.label, *ends, *(label for _, label in entries)]
     taken = sum(pen.measure(word, 12) for word in words) + 40 + 27 * len(entries)

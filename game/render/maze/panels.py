@@ -9,94 +9,74 @@ from game.lab.k_study import KStudy
 from game.render.toolkit import theme
 from game.render.toolkit.actions import Call
 from game.render.toolkit.charts import Axes, Series
+from game.render.toolkit.equations import draw_equation
 from game.render.toolkit.pen import Pen
 from game.render.toolkit.widgets import brief, card, figure
-from game.sim.history import HIGH, LOW
+from game.sim.engine.history import HIGH, LOW
 from game.sim.maze.exercise import KS
 from game.sim.maze.layout import DIRECTION_NAMES
+from game.sim.maze.learner import NO_ACTION
 from game.sim.maze.run import MazeRun
-from game.sim.simulation import curve
+from game.sim.maze.scoreboard import CUT, LENGTH
 
 Racer = tuple[str, theme.Colour, MazeRun]
 
 
 def draw_step(pen: Pen, rect: FRect, run: MazeRun) -> None:
     path = run.trail(2)
-    if len(path) < 2 or not run.has_note:
+    if len(path) < 2 or run.learner.note.action == NO_ACTION:
         inside = card(pen, rect, "This step")
         pen.paragraph(
             "Each step, the robot looks at its open neighbours, picks one, and learns.", inside, 13, theme.MUTED
         )
         return
     inside = card(pen, rect, "This step", f"from s = {path[0]} to t = {path[1]}")
-    note, choice, width = run.robot.note[0], run.last_direction, (inside.w - 18) / 4
+    options, choice, width = run.learner.note.options, run.learner.note.action, (inside.w - 18) / 4
     for direction, name in enumerate(DIRECTION_NAMES):
         chip = FRect(inside.x + direction * (width + 6), inside.y, width, 26)
-        is_open, is_chosen = run.maze.is_open(path[0], direction), direction == choice
+        is_open = run.now.safe_maze.is_open(path[0], direction) or not run.learner.COUNTS_STEPS
+        is_chosen = direction == choice
         pen.box(chip, theme.ACCENT if is_chosen else theme.WELL, 6)
         label = pen.text(name, (chip.x + 8, chip.centery), 12, theme.INK if is_chosen else theme.MUTED)
         colour = theme.INK if is_chosen else theme.TEXT if is_open else theme.FAINT
-        value = figure(note.seen[direction], 2 if abs(note.seen[direction]) < 100 else 0)
+        value = figure(options[direction], 2 if abs(options[direction]) < 100 else 0)
         at, room = (chip.right - 7, chip.centery), width - label.w - 16
         pen.text(value if is_open or is_chosen else "wall", at, 12.5, colour, "midright", "mono", room)
 
-    terms, reason = _equation(run, [figure(note[name]) for name in ("after", "before", "ahead")])
-    widths = [max(map(len, term)) for term in terms]
-    size = min(14.5, inside.w / (sum(widths) * 0.625))
-    for row, colour in enumerate((theme.MUTED, theme.ACCENT)):
-        line = "".join(term[row].rjust(width) for term, width in zip(terms, widths, strict=True))
-        pen.text(line, (inside.x, inside.y + 45 + 22 * row), size, colour, face="mono")
-    pen.text(reason, (inside.x, inside.y + 92), 12.5, theme.MUTED, width=inside.w)
-
-
-def _equation(run: MazeRun, numbers: list[str]) -> tuple[list[tuple[str, str]], str]:
-    """The update, as terms in symbols and in numbers; and why the robot went that way."""
-    (after, before, ahead), note, learner = numbers, run.robot.note[0], run.level.settings.learner
-    rate, rest = f"{note.rate:.3g}", f"{1 - note.rate:.3g}"
-    terms: list[str | tuple[str, str]]
-    reason = "It takes the lowest prediction; the first wins a tie."
-    if run.own_learner:
-        terms = [("Pred(s) was", before), ", is now ", ("Pred(s)", after), "; ", ("Pred(t)", ahead)]
-        reason = "Your own learner chose this move and made this update."
-    elif learner == "q":
-        terms = [("Q(s,a)", after), " = ", ("Q", before), " + ", ("α", rate), " × (−1 + ", ("max Q(t)", ahead)]
-        terms += [" − ", ("Q", before), ")"]
-        reason = "It explored: this move was a random one." if note.explored else "It took the move with the highest Q."
-    elif learner == "planner":
-        terms = [("Pred(s)", after), " = 1 + ", ("Pred(t)", ahead)]
-        if swept := run.robot.plan[0].swept:  # type: ignore[attr-defined]
-            reason = f"Nothing new was next to it, so it first swept {swept:,} cells."
-    else:
-        terms = [("Pred(s)", after), " = ", ("α", rate), " × (1 + ", ("Pred(t)", ahead), ") + ", ("(1−α)", rest)]
-        terms += [" × ", ("Pred(s)", before)]
-    return [(term, term) if isinstance(term, str) else term for term in terms], reason
+    for equation in run.learner.equations()[:1]:
+        draw_equation(pen, FRect(inside.x, inside.y + 34, inside.w, 44), equation)
+    pen.text(run.learner.reason(), (inside.x, inside.y + 92), 12.5, theme.MUTED, width=inside.w)
 
 
 def draw_trials(pen: Pen, rect: FRect, racers: Sequence[Racer]) -> None:
     first = racers[0][2]
-    limit, last = first.level.step_limit, first.score.last_length
-    latest = ""
+    limit, aside = first.level.step_limit, "log scale"
     if first.trials and len(racers) == 1:
-        was_cut = last >= limit and not first.ended_at_goal
-        latest = f"last: {last:,}, called off   " if was_cut else f"last: {last:,}   "
-    inside = card(pen, rect, "Steps to goal, per trial", latest + "log scale")
-    lines = []
+        aside = f"last: {first.score.last_length:,}{'' if first.score.reached else ', called off'}   {aside}"
+    inside = card(pen, rect, "Steps to goal, per trial", aside)
+    lines, cuts = [], []
     for name, colour, run in racers:
-        history = run.state.course.lengths
-        band = (history.series(0, LOW), history.series(0, HIGH)) if history.stride > 1 else None
-        lines.append(Series(name, colour, *curve(history, history.series(0)), band))
-    shortest = first.maze.shortest
-    lengths = np.concatenate([[shortest or 10], *(np.ravel(line.band or line.y) for line in lines)])
-    axes = Axes(pen, inside, (0, max(run.trials for *_, run in racers)), (lengths.min(), lengths.max()), log=True)
+        history = run.state.scoreboard.history
+        band = (history.series(LENGTH, LOW), history.series(LENGTH, HIGH)) if history.stride > 1 else None
+        lines.append(Series(name, colour, *run.learning_curve(), band))
+        is_cut = history.series(CUT) > 0
+        cuts.append((history.edges()[1:][is_cut], history.series(LENGTH, HIGH)[is_cut]))
+    shortest = first.answers.shortest
+    shown = [np.ravel(line.band or line.y) for line in lines] + [steps for _, steps in cuts]
+    lengths = np.concatenate([[shortest or 10], *shown])
+    span = np.nanmin(lengths), np.nanmax(lengths)
+    axes = Axes(pen, inside, (0, max(run.trials for *_, run in racers)), span, log=True)
     if shortest:
         axes.level(shortest, theme.GOOD, f"shortest: {shortest:,}", below=limit >= shortest)
-    if lengths.max() >= limit != shortest:
+    if any(len(x) for x, _ in cuts):
         axes.level(limit, theme.BAD, f"called off at {limit:,}", dash=3, below=limit < (shortest or 0))
-    for line in lines:
+    for line, (trials, steps) in zip(lines, cuts, strict=True):
         axes.line(line)
+        for place in set(zip(axes.x(trials).round().tolist(), axes.y(steps).round().tolist(), strict=True)):
+            pen.dot(place, 2, theme.BAD)  # a trial that never arrived is no part of the line
     for row, (_, colour, run) in enumerate(racers):
         if run.proved:
-            trial = int(run.score.proved_trial)
+            trial = int(run.proof.trial)
             axes.moment(trial, theme.GOOD if len(racers) == 1 else colour, f"proved in trial {trial:,}", row)
     if not any(run.trials for *_, run in racers):
         pen.text("The first trial is under way.", (axes.plot.centerx, axes.plot.y + 12), 12, theme.FAINT, "center")
@@ -105,6 +85,8 @@ def draw_trials(pen: Pen, rect: FRect, racers: Sequence[Racer]) -> None:
 
 def _trial_read_out(line: Series, point: int) -> str:
     name = f"{line.name}, " if line.name else ""
+    if np.isnan(line.y[point]):
+        return f"{name}{'near ' if line.band else ''}trial {line.x[point]:,}: called off before it arrived"
     if line.band is None:
         return f"{name}trial {line.x[point]:,}: {line.y[point]:,.0f} steps"
     first, (low, high) = line.x[point - 1] + 1 if point else 1, (side[point] for side in line.band)

@@ -7,7 +7,7 @@ import pygame
 from pygame import FRect
 
 from game.render.maze.actors import cells_with_key
-from game.render.maze.overlays import top_prediction
+from game.render.maze.overlays import value_range
 from game.render.toolkit import art, theme, widgets
 from game.render.toolkit.pen import Pen
 from game.sim.maze.layout import Cell
@@ -19,9 +19,9 @@ SMALLEST_SLOT, LARGEST_SLOT, MARKED_SLOT = 3, 26, 7
 def draw_table(pen: Pen, rect: FRect, run: MazeRun, cell: Cell) -> int | None:
     """It traces the search for `cell`, or for the slot under the mouse. Returns that slot's key."""
     table, k = run.table, run.level.k
-    if run.own_learner:
+    if table is None:
         inside = widgets.card(pen, rect, "Hash table")
-        pen.paragraph("Your own learner keeps its own memory, so there is no table to show.", inside, 13, theme.MUTED)
+        pen.paragraph("This learner keeps no hash table.", inside, 13, theme.MUTED)
         return None
     load = f"{table.used:,} of {table.capacity:,} slots ({table.used / table.capacity:.0%})"
     aside = f"{load}    key = {k} × row + column + 1"
@@ -42,7 +42,7 @@ def draw_table(pen: Pen, rect: FRect, run: MazeRun, cell: Cell) -> int | None:
         row, column = divmod(slot // stride, across)
         return FRect(grid.x + column * pitch, grid.y + row * pitch, pitch, pitch)
 
-    colours = theme.shades(run.slot_predictions(stride) / top_prediction(run), theme.STEPS_RAMP)
+    colours = theme.shades(table.values[:-1:stride] / value_range(run)[1], theme.STEPS_RAMP)
     colours[keys == 0] = theme.WELL
     displaced = (keys != 0) & (keys % table.capacity != np.arange(0, table.capacity, stride))
     shared = np.isin(keys, run.level.shared_keys)
@@ -62,19 +62,19 @@ def draw_table(pen: Pen, rect: FRect, run: MazeRun, cell: Cell) -> int | None:
     if pen.mouse and pen.is_over(grid):
         shown = int((pen.mouse[1] - grid.y) / pitch) * across + int((pen.mouse[0] - grid.x) / pitch)
         hovered = shown if shown < len(keys) else None
-    key = int(table.keys_of(*cell)) if hovered is None else int(keys[hovered])
+    key = int(table.keys_of(run.maze.state_of(cell))) if hovered is None else int(keys[hovered])
     if hovered is not None and not key:
         path, sentence = np.array([hovered * stride]), f"Slot {hovered * stride:,} is free."
     else:
         path = table.probe_path(key)
-        sentence = _search_in_words(run, key, path)
+        sentence = _search_in_words(run, key, path, is_held=table.keys[path[-1]] == key)
     for slot in path[-300:-1].tolist():
         pen.outline(place(slot), theme.TEXT, pitch / 4, 1)
     pen.outline(place(int(path[-1])).inflate(2, 2), theme.ACCENT, pitch / 4, 2)
 
     pen.text(sentence, (inside.x, inside.bottom - 26), 12.5, width=inside.w)
     x, y = inside.x, inside.bottom - 6
-    probes = f"collision ({widgets.brief(table.counts[0].extra_probes)} extra probes so far)"
+    probes = f"collision ({widgets.brief(table.counts.extra_probes)} extra probes so far)"
     for label, marks in ((probes, (True, False)), ("shared key", (False, True))):
         pen.box(box := FRect(x, y - 6, 12, 12), theme.CONTROL_LIT, 3)
         _marks(pen, box, *marks)
@@ -92,13 +92,12 @@ def _marks(pen: Pen, box: FRect, displaced: bool, shared: bool) -> None:
         pen.dot(box.center, box.w * 0.18, theme.TEXT)
 
 
-def _search_in_words(run: MazeRun, key: int, path: np.ndarray) -> str:
+def _search_in_words(run: MazeRun, key: int, path: np.ndarray, is_held: bool) -> str:
     cells = cells_with_key(run.maze, run.level.k, key)
     if len(cells) > 1:
         owner = "cells " + " = ".join(map(str, cells[:3])) + (" …" if len(cells) > 3 else "")
     else:
         owner = f"cell {cells[0]}" if cells else "a wall"
-    is_held = run.table.keys[path[-1]] == key
     where = f"slot {path[-1]:,}" if is_held else "not stored"
     if len(path) == 1:
         return f"{owner}: key {key:,}, {where}, 1 probe"

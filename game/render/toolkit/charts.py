@@ -59,9 +59,11 @@ class Axes:
         x, y = self.x(series.x), self.y(series.y)
         if series.band:
             self.area(series.x, *series.band, theme.mix(theme.CARD, series.colour, 0.42))
-        if len(x) == 1:
-            self.pen.dot((x[0], y[0]), 2.5, series.colour)
-        self.pen.curve(np.stack([x, y], axis=1), series.colour, 1.6 if len(x) < self.plot.w / 2 else 1)
+        points, width = np.stack([x, y], axis=1), 1.6 if len(x) < self.plot.w / 2 else 1
+        for stretch in np.ma.clump_unmasked(np.ma.masked_invalid(y)) if len(y) else ():  # NaN leaves a gap
+            if len(points[stretch]) == 1:
+                self.pen.dot(tuple(points[stretch][0]), 2.5, series.colour)
+            self.pen.curve(points[stretch], series.colour, width)
 
     def area(self, x: Any, low: Any, high: Any, colour: Colour) -> None:
         """A column of pixels at a time: a polygon of a thousand spikes is slow to fill."""
@@ -98,7 +100,8 @@ class Axes:
         nearest = int(np.argmin(abs(self.x(series.x) - self.pen.mouse[0])))
         x = float(self.x(series.x[nearest]))
         self.pen.rule((x, self.plot.y), (x, self.plot.bottom), theme.FAINT)
-        self.pen.dot((x, float(self.y(series.y[nearest]))), 3.5, theme.TEXT)
+        if not np.isnan(series.y[nearest]):
+            self.pen.dot((x, float(self.y(series.y[nearest]))), 3.5, theme.TEXT)
         return nearest
 
     def read_out(self, lines: Sequence[str]) -> None:

@@ -1,46 +1,57 @@
 """Critters learning in a world."""
 
-from itertools import cycle
-from typing import NamedTuple
+from collections.abc import Callable
 
 import numpy as np
 
 from game.errors import InputError
-from game.sim.chance import new_streams
-from game.sim.compiled import Array, is_built_in, loop_for
-from game.sim.critters.genesis import create_world, rules_of
-from game.sim.critters.minds import NONE, Brains, Minds
+from game.sim.critters.brains import NONE, Brains, TeamSetup
+from game.sim.critters.new_world import create_world, rules_of
 from game.sim.critters.teams import Team, check_memory, teams_of
 from game.sim.critters.things import ACTIONS, CRITTER, EMPTY, PLANT, POISON, POISONED, PREDATOR, ROCK
 from game.sim.critters.tick import sense, tick
 from game.sim.critters.world import ALIVE, CHANNELS, CHOSE, REWARD, World
+from game.sim.engine.rng import new_streams
+from game.sim.engine.state import Array, Role, Struct, copy_matching, within
 from game.sim.level import WorldLevel
-from game.sim.simulation import LearnerFactory, Simulation, Summary, curve
-from game.sim.state import copy_matching, within
+from game.sim.settings import WorldSettings
+from game.sim.simulation import Simulation, Summary
 
 
-class WorldState(NamedTuple):
+class WorldState(Struct):
     world: World
     brains: tuple[Brains, ...]  # one for each team
 
 
 class WorldRun(Simulation[WorldLevel]):
-    CURVES = ("alive", "mean_reward", "reward_per_starter")
+    CURVES = {"alive": "step", "mean_reward": "step", "reward_per_starter": "step"}
     state: WorldState
 
-    def __init__(self, level: WorldLevel, own_learner: LearnerFactory | None = None) -> None:
+    def __init__(self, level: WorldLevel, own_learner: Callable[[TeamSetup], Brains] | None = None) -> None:
         check_memory(level.settings)
         self.level, self.own_learner, self.teams = level, own_learner, teams_of(level.settings)
         generator = np.random.default_rng(level.settings.seed)
         world = create_world(level.settings, generator)
         brains = (self._new_brains(t, new_streams(generator, team.count)) for t, team in enumerate(self.teams))
-        self.state = WorldState(world, tuple(brains))
+        self.state = WorldState(world=world, brains=tuple(brains))
+        self._set_alarms()
 
     def _new_brains(self, team: int, streams: Array) -> Brains:
         """A user's own learner plays the first team."""
         settings = self.teams[team].settings
-        create = (team == 0 and self.own_learner) or settings.LEARNERS[settings.learner].load().create
-        return create(settings, Minds.create(settings, streams), np.random.default_rng([settings.seed, 1, team]))
+        create = self.own_learner if self.own_learner and team == 0 else self.teams[team].learner.create
+        return create(TeamSetup(settings, np.random.default_rng([settings.seed, 1, team]), streams))
+
+    def _set_alarms(self) -> None:
+        """A true Q is at most the largest reinforcement over 1 − γ, and 100 times that counts as diverged.
+
+        Weights may still hold what they learned under earlier settings, so the limit never comes down.
+        """
+        for team, brains in zip(self.teams, self.state.brains, strict=True):
+            settings = team.settings
+            true_most = settings.largest_reinforcement / max(1 - settings.value("discount_rate"), 1e-6)
+            limit = 100 * max(true_most, settings.touch_cells * settings.initial_weight, 1e-9)
+            brains.alarm.limit = max(brains.alarm.limit, limit)
 
     @property
     def world(self) -> World:
@@ -58,7 +69,7 @@ class WorldRun(Simulation[WorldLevel]):
     @property
     def halt(self) -> str | None:
         for first, brains in zip(self.world.teams.tolist(), self.state.brains, strict=False):
-            alarm, touch_cells = brains.minds.alarm[0], self.level.settings.touch_cells
+            alarm, touch_cells = brains.alarm, self.level.settings.touch_cells
             if alarm.critter != NONE:
                 return (
                     f"Critter {first + alarm.critter}'s network diverged at step {self.steps:,}: a Q-value "
@@ -71,48 +82,57 @@ class WorldRun(Simulation[WorldLevel]):
 
     def advance(self, steps: int) -> None:
         if not self.halt:
-            loop_for(tick, *self.state.brains)(*self.state, steps)
+            tick(self.world, self.state.brains, steps)
 
     def sense(self) -> Array:
         """The textures that each living animal feels now, as its next step will find them."""
-        onlooker = self.world._replace(felt=np.zeros_like(self.world.felt))
+        onlooker = self.world.replace(felt=np.zeros_like(self.world.felt))
         sense(onlooker)
         return onlooker.felt
 
     def adopt(self, donor: "WorldRun") -> None:
-        """Give each critter the network and age of one of the donor's survivors, taking them in turn."""
-        survivors = np.flatnonzero(donor.world.bodies["alive"][: donor.level.settings.critter_count]).tolist()
-        if not survivors:
+        """Give each critter the network and age of one of the donor's survivors, taking them in turn.
+
+        A group takes after the donor's group of the same name, if that has survivors.
+        """
+        donors = [t for t, team in enumerate(donor.teams) if team.kind == CRITTER and donor.alive(t)]
+        if not donors:
             raise InputError("no critter is alive in that save, so it has no brains to give")
-        for animal, survivor in zip(range(self.level.settings.critter_count), cycle(survivors)):
-            (team, brains, critter), (source, given, number) = self.locate(animal), donor.locate(survivor)
-            if not same_network(brains, given):
-                raise InputError(f"the saved brains are {_kind_of(source)}, but this world's are {_kind_of(team)}")
-            for layer, trained in zip(brains.layers(critter), given.layers(number), strict=True):
-                layer[...] = trained
-            brains.minds.notes[critter].age = given.minds.notes[number].age
-            alarm = brains.minds.alarm[0]
-            alarm.limit = max(alarm.limit, given.minds.alarm[0].limit)
+        for t, team in enumerate(self.teams):
+            if team.kind == CRITTER and team.count:
+                fitting = [d for d in donors if self.state.brains[t].has_network_like(donor.state.brains[d])]
+                if not fitting:
+                    saved = _kind_of(donor.teams[donors[0]])
+                    raise InputError(f"the saved brains are {saved}, but this world's are {_kind_of(team)}")
+                self.adopt_team(t, donor, [d for d in fitting if donor.teams[d].name == team.name] or fitting)
+
+    def adopt_team(self, team: int, donor: "WorldRun", donor_teams: list[int]) -> None:
+        """The same for one team, from some of the donor's. Where they have all died, the dead will do."""
+        bounds = donor.world.teams
+        animals = np.concatenate([np.arange(bounds[d], bounds[d + 1]) for d in donor_teams])
+        survivors = animals[donor.world.bodies["alive"][animals]]
+        parents = np.resize(survivors if len(survivors) else animals, self.teams[team].count)
+        for d in donor_teams:
+            heirs = np.flatnonzero((bounds[d] <= parents) & (parents < bounds[d + 1]))
+            self.state.brains[team].take_network(heirs, donor.state.brains[d], parents[heirs] - bounds[d])
 
     def change(self, level: WorldLevel) -> None:
         """The world keeps its size and its animals. A network of another kind or shape starts afresh."""
         settings = level.settings
         check_memory(settings)
         old_teams, self.level, self.teams = self.teams, level, teams_of(settings)
-        world = self.world._replace(rules=rules_of(settings))
-        if world.felt.shape[1] != settings.touch_cells or old_teams[0].settings.textures != settings.textures:
-            world = world._replace(felt=np.zeros((len(world.bodies), settings.touch_cells), np.uint8))
-        shaping = ("learner", "touch_cells", "textures", "hidden_units", "memory")
+        felt = np.zeros((len(self.world.bodies), settings.touch_cells), np.uint8)
         changed = []
         for t, (old, new, brains) in enumerate(zip(old_teams, self.teams, self.state.brains, strict=True)):
-            if any(getattr(old.settings, key) != getattr(new.settings, key) for key in shaping):
-                fresh = self._new_brains(t, brains.minds.streams)
-                if is_built_in(fresh) and same_network(brains, fresh):
-                    copy_matching(brains[:2], fresh[:2])  # type: ignore[index]  # the minds and the network
-                changed.append(fresh.tuned(new.settings))
+            if _needs_new_brains(old.settings, new.settings):
+                fresh = self._new_brains(t, brains.rng)
+                if fresh.has_network_like(brains):
+                    copy_matching(brains, fresh, list(Role))
+                changed.append(fresh)
             else:
                 changed.append(brains.tuned(new.settings))
-        self.state = WorldState(world, tuple(changed))
+        self.state = WorldState(world=self.world.replace(rules=rules_of(settings), felt=felt), brains=tuple(changed))
+        self._set_alarms()
 
     def paint(self, cell: tuple[int, int], thing: int) -> None:
         """Put a plant, poison or a rock in a cell, or clear it. A cell with an animal in it stays as it is."""
@@ -162,8 +182,8 @@ class WorldRun(Simulation[WorldLevel]):
             steps = self.critter_steps()
             return history.edges()[1:], self.totals(REWARD) / np.where(steps > 0, steps, np.nan)
         if measure == "reward_per_starter":
-            return curve(history, self.totals(REWARD) / max(1, self.level.settings.critter_count))
-        return curve(history, self.totals(ALIVE))
+            return history.means(self.totals(REWARD) / max(1, self.level.settings.critter_count))
+        return history.means(self.totals(ALIVE))
 
     def is_consistent(self) -> bool:
         world, bodies = self.world, self.world.bodies
@@ -182,29 +202,28 @@ class WorldRun(Simulation[WorldLevel]):
         alive = np.flatnonzero(bodies["alive"])
         cells = bodies["row"][alive].astype(np.int64) * columns + bodies["column"][alive]
         return (
-            np.array_equal(world.teams, np.cumsum([0, *counts]))
-            and np.array_equal(bodies["kind"], np.repeat([team.kind for team in self.teams], counts))
+            np.array_equal(bodies["kind"], np.repeat([team.kind for team in self.teams], counts))
             and np.array_equal(np.sort(cells), np.flatnonzero(np.isin(world.grid, (CRITTER, PREDATOR))))
             and np.array_equal(world.grid.flat[cells], bodies["kind"][alive])
             and (not world.occupant.size or np.array_equal(world.occupant.flat[cells], alive))
             and all(within(bodies[name], -1e30, 1e30) for name in ("reward", "earned"))
             and within(world.grid, 0, PREDATOR)
-            and within(world.felt, 0, self.level.settings.textures - 1)
-            and within(world.soil, 0, world.grid.size - 1)
             and world.history.is_consistent()
             and all(brains.is_consistent() for brains in self.state.brains)
         )
 
 
+def _network_settings(settings: WorldSettings) -> dict[str, object]:
+    """The settings that a team's brains are built to, and that cannot change under them."""
+    learner = settings.LEARNERS[settings.learner]
+    fixed = [key for key in learner.DEFAULTS if not settings.about(key).live]
+    return {key: settings.value(key) for key in ("touch_cells", "textures", *fixed)}
+
+
+def _needs_new_brains(old: WorldSettings, new: WorldSettings) -> bool:
+    return old.learner != new.learner or _network_settings(old) != _network_settings(new)
+
+
 def _kind_of(team: Team) -> str:
-    settings = team.settings
-    hidden = f", hidden_units = {settings.value('hidden_units')}" if settings.uses("hidden_units") else ""
-    return f"{settings.learner} with touch_cells = {settings.touch_cells}, textures = {settings.textures}{hidden}"
-
-
-def same_network(one: Brains, other: Brains) -> bool:
-    """Whether the two hold networks of one shape, so that weights can pass between them."""
-    if not (len(one.minds.notes) and len(other.minds.notes)):
-        return False
-    shapes = [(b.minds.textures, [layer.shape for layer in b.layers(0)]) for b in (one, other)]
-    return shapes[0] == shapes[1]
+    shape = ", ".join(f"{key} = {value}" for key, value in _network_settings(team.settings).items())
+    return f"{team.settings.learner} with {shape}"

@@ -3,8 +3,10 @@
 from typing import NamedTuple, get_args
 
 from game.errors import InputError
-from game.sim.critters.things import ACTIONS, CRITTER, PREDATOR
+from game.sim.critters.brains import Brains
+from game.sim.critters.things import CRITTER, PREDATOR
 from game.sim.limits import MAX_BRAIN_BYTES
+from game.sim.registry import CRITTER_LEARNERS
 from game.sim.settings import Colour, Group, WorldSettings
 
 _LEARNING = ("learning_rate", "discount_rate", "exploitation_rate")
@@ -16,6 +18,10 @@ class Team(NamedTuple):
     count: int  # type: ignore[assignment]
     colour: str
     settings: WorldSettings  # the world's, with the team's own on top
+
+    @property
+    def learner(self) -> type[Brains]:
+        return CRITTER_LEARNERS[self.settings.learner]
 
 
 def teams_of(settings: WorldSettings) -> list[Team]:
@@ -34,15 +40,9 @@ def teams_of(settings: WorldSettings) -> list[Team]:
 
 def check_memory(settings: WorldSettings) -> None:
     """Refuse a world whose networks and remembered steps would pass the budget."""
-    inputs, needed = settings.touch_cells * settings.textures, 0.0
-    for team in teams_of(settings):
-        own = team.settings
-        hidden = own.value("hidden_units") if own.uses("hidden_units") else 0
-        weights = (inputs + 1 + ACTIONS) * hidden if hidden else inputs * ACTIONS
-        memory = own.value("memory") * (2 * settings.touch_cells + 9) if own.uses("memory") else 0
-        needed += team.count * (8 * weights + memory)
+    needed = sum(team.count * team.learner.bytes_each(team.settings) for team in teams_of(settings))
     if needed > MAX_BRAIN_BYTES:
         raise InputError(
             f"the critters' brains would take {needed / 2**30:.1f} GiB, and the limit is "
-            f"{MAX_BRAIN_BYTES // 2**30} GiB: use fewer critters, touch_cells, textures, hidden_units or memory"
+            f"{MAX_BRAIN_BYTES // 2**30} GiB: use fewer critters, fewer senses or smaller brains"
         )

@@ -1,38 +1,39 @@
 """One tick of the world: where it meets its learners."""
 
-from numba import literal_unroll
-
-from game.sim.compiled import entry, index, per_learner
-from game.sim.critters.minds import NONE, Brains
+from game.sim.critters.brains import NONE, Brains
 from game.sim.critters.world import World
+from game.sim.engine.kernels import compiled, index, sum_over
+from game.sim.engine.state import prefetch_weights
 
 # A crowd's networks do not fit in the processor's cache, so each is fetched a few critters ahead of its turn.
-LOOK_AHEAD = 6
+CROWD, LOOK_AHEAD = 8000, 6
+
 # The world is compiled once, whichever learners live in it: even beside a user's plain Python.
-sense, act = entry(World.sense), entry(World.act)
+sense, act = compiled(World.sense), compiled(World.act)
 
 
+@compiled
 def tick(world: World, teams: tuple[Brains, ...], ticks: int) -> None:
     """All sense, all decide and learn, then all act. Stops after a tick in which a network diverges."""
     for _ in range(ticks):
         sense(world)
-        first, diverged = 0, False
-        for brains in literal_unroll(teams):
-            think(brains, world, first)
-            first += len(brains.minds.notes)
-            diverged |= brains.minds.alarm[0].critter != NONE
+        diverged = sum_over(think, teams, world)
         act(world)
         if diverged:
             return
 
 
-@per_learner
-def think(brains: Brains, world: World, first: int) -> None:
-    """A learner is told what its critter feels and its last reward, and nothing else."""
-    count = len(brains.minds.notes)
+@compiled
+def think(brains: Brains, team: int, world: World) -> bool:
+    """Each of a team's critters chooses its action. Returns whether a network has diverged."""
+    first, count = index(world.teams[team]), len(brains.age)
     for critter in range(count):
-        if critter + LOOK_AHEAD < count:
-            brains.expect(index(critter + LOOK_AHEAD), world.felt[index(first + critter + LOOK_AHEAD)])
+        if count > CROWD and critter + LOOK_AHEAD < count:
+            prefetch_weights(brains, critter + LOOK_AHEAD)
         body = world.bodies[index(first + critter)]
         if body.alive:
-            body.action = brains.step(index(critter), world.felt[index(first + critter)], body.reward)
+            x = world.felt[index(first + critter)]
+            u = brains.step(critter, x, body.reward)
+            brains.remember(critter, x, u)
+            body.action = u
+    return brains.alarm.critter != NONE

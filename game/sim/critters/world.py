@@ -2,8 +2,6 @@
 
 from typing import Any, NamedTuple
 
-from game.sim.chance import below, uniform
-from game.sim.compiled import Array, index, kernel, method, signed
 from game.sim.critters.hexes import TOUCH_OFFSETS
 from game.sim.critters.things import (
     ACTIONS,
@@ -21,7 +19,10 @@ from game.sim.critters.things import (
     RESTED,
     TURNED,
 )
-from game.sim.history import History
+from game.sim.engine.history import History
+from game.sim.engine.kernels import index, kernel, mod
+from game.sim.engine.rng import below, uniform
+from game.sim.engine.state import Array, Scratch, Struct
 
 # Each team has these channels in the history, the last of them once for each action.
 ALIVE, REWARD, CHOSE = range(3)
@@ -46,56 +47,57 @@ class Rules(NamedTuple):
     texture_of: int  # four bits for each thing
 
 
-class World(NamedTuple):
+class World(Struct):
     grid: Array  # (rows, columns): the thing in each cell
     occupant: Array  # (rows, columns): which animal is there. Empty in a world without predators
-    soil: Array  # the flat indices of the fertile cells
+    soil: Scratch  # the flat indices of the fertile cells
     bodies: Array  # a record for each animal
-    felt: Array  # (animals, touch_cells): the textures that each last sensed
-    teams: Array  # team t is the animals from teams[t] up to teams[t + 1]
-    stream: Array
+    felt: Scratch  # (animals, touch_cells): the textures that each last sensed
+    teams: Scratch  # team t is the animals from teams[t] up to teams[t + 1]
+    rng: Array
     history: History
-    tally: Array  # one team's channels, during a tick
+    tally: Scratch  # (teams, channels), during a tick
     rules: Rules
 
-    @method
+    @kernel
     def touched(self, row: int, column: int, heading: int, cell: int) -> tuple[int, int]:
         """The row and column of one of the cells around a place: 0 is the one in front."""
-        offset = TOUCH_OFFSETS[index(row & 1), index(heading), index(cell)]
+        offset = TOUCH_OFFSETS[row & 1, heading, cell]
         rows, columns = self.grid.shape
-        return _wrap(row + offset[0], rows), _wrap(column + offset[1], columns)
+        return mod(int(row) + int(offset[0]), rows), mod(int(column) + int(offset[1]), columns)
 
-    @method
+    @kernel
     def sense(self) -> None:
         for animal in range(len(self.bodies)):
             body = self.bodies[index(animal)]
             if body.alive:
                 row, column, heading = body.row, body.column, body.heading
                 for cell in range(self.felt.shape[1]):
-                    thing = signed(self.grid[self.touched(row, column, heading, cell)])
-                    self.felt[index(animal), index(cell)] = self.rules.texture_of >> 4 * thing & 15
+                    thing = index(self.grid[self.touched(row, column, heading, cell)])
+                    self.felt[animal, cell] = self.rules.texture_of >> 4 * thing & 15
 
-    @method
+    @kernel
     def act(self) -> None:
         """Every living animal does its `action`, in index order."""
-        for team in range(len(self.teams) - 1):
-            for channel in range(CHANNELS):
-                self.tally[channel] = 0
+        for team in range(len(self.tally)):
             earned, alive = 0.0, 0
             for animal in range(self.teams[team], self.teams[team + 1]):
                 body = self.bodies[index(animal)]
                 if body.alive:
                     body.reward = 0
                     self.reinforce(body, self.rules.step_cost + self.perform(animal))
-                    self.tally[index(CHOSE + body.action)] += 1
+                    self.tally[team, CHOSE + body.action] += 1
                     earned += body.reward
                     alive += body.alive
-            self.tally[ALIVE], self.tally[REWARD] = alive, earned
+            self.tally[team, ALIVE], self.tally[team, REWARD] = alive, earned
+        # Only now, since predators act last, and their bites count against the critters.
+        for team in range(len(self.tally)):
             for channel in range(CHANNELS):
-                self.history.record(team * CHANNELS + channel, self.tally[channel])
+                self.history.record(team * CHANNELS + channel, self.tally[team, channel])
+                self.tally[team, channel] = 0
         self.history.next_sample()
 
-    @method
+    @kernel
     def perform(self, animal: int) -> float:
         """Do the action, and return its reinforcement."""
         body, rules = self.bodies[index(animal)], self.rules
@@ -127,19 +129,26 @@ class World(NamedTuple):
             self.regrow(thing, body)
         return rules.move_cost + found
 
-    @method
+    @kernel
     def is_ripe(self, eater: Any) -> bool:
         """Exactly one of the two cells beside the eater's front has a plant."""
         right = self.grid[self.touched(eater.row, eater.column, eater.heading, 1)]
         left = self.grid[self.touched(eater.row, eater.column, eater.heading, 5)]
         return (right == PLANT) != (left == PLANT)
 
-    @method
+    @kernel
     def catch(self, animal: int) -> None:
         prey = self.bodies[index(animal)]
-        self.reinforce(prey, -prey.energy if self.rules.swallows else self.rules.bite)
+        harm = -prey.energy if self.rules.swallows else self.rules.bite
+        self.reinforce(prey, harm)
+        team = 0
+        while self.teams[team + 1] <= animal:
+            team += 1
+        self.tally[team, REWARD] += harm
+        if not prey.alive:
+            self.tally[team, ALIVE] -= 1
 
-    @method
+    @kernel
     def reinforce(self, body: Any, reinforcement: float) -> None:
         """Every reinforcement is added to energy, up to the most that a body holds. At 0 it dies."""
         most = self.rules.max_energy if body.kind == CRITTER else self.rules.predator_max_energy
@@ -150,24 +159,18 @@ class World(NamedTuple):
             body.energy, body.alive, body.died_at = 0, False, self.history.clock[0] + 1
             self.grid[index(body.row), index(body.column)] = EMPTY
 
-    @method
+    @kernel
     def regrow(self, plant: int, eater: Any) -> None:
         """In a random empty cell; or, in a world too crowded to find one, the cell that the eater left."""
         rows, columns = self.grid.shape
-        on_soil = len(self.soil) > 0 and uniform(self.stream, 0) < self.rules.fertile_share
+        on_soil = len(self.soil) > 0 and uniform(self.rng) < self.rules.fertile_share
         for attempt in range(REGROWTH_TRIES):
             if on_soil and attempt < REGROWTH_TRIES // 2:
-                cell = self.soil[below(self.stream, 0, len(self.soil))]
+                cell = self.soil[below(len(self.soil), self.rng)]
                 row, column = index(cell // columns), index(cell % columns)
             else:
-                row, column = below(self.stream, 0, rows), below(self.stream, 0, columns)
+                row, column = below(rows, self.rng), below(columns, self.rng)
             if self.grid[row, column] == EMPTY:
                 self.grid[row, column] = plant
                 return
         self.grid[eater.from_row, eater.from_column] = plant
-
-
-@kernel
-def _wrap(position: int, size: int) -> int:
-    """position mod size. Few positions are over the edge, and asking is quicker than dividing."""
-    return index(position if index(position) < index(size) else position % size)

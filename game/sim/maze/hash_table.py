@@ -1,65 +1,75 @@
-"""The robot's memory: a hash table with linear probing, from a cell's key to a row of numbers."""
+"""The classic robot's memory: a hash table with linear probing, from a cell's key to a number."""
 
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
-from game.sim.compiled import Array, entry, index, method, records, signed
+from game.sim.engine.kernels import compiled, index, kernel, mod, rarely
+from game.sim.engine.state import Array, Record, Struct, record, within
 from game.sim.limits import MAX_CAPACITY
-from game.sim.state import within
+from game.sim.maze.layout import COLUMN_STEP, ROW_STEP
 
 FIRST_CAPACITY = 300
 LONG_PROBE = 8  # an insertion that takes more probes than this makes a growing table grow
 FREE = 0  # keys start at 1
 
 
-class HashTable(NamedTuple):
+class HashTable(Struct):
     # Both arrays have one spare slot at the end. It stays free, and is where a search of a full table ends.
-    keys: Array  # (capacity + 1,)
-    values: Array  # (capacity + 1, ...); zero in a free slot
-    counts: Array
+    keys: Array
+    values: Array  # 0 in a free slot
+    counts: Record
     k: int
+    columns: int
     grows: bool
 
     @classmethod
-    def empty(cls, k: int, capacity: int | None, row: tuple[int, ...] = ()) -> Self:
-        slots = (capacity or FIRST_CAPACITY) + 1
-        counts = records(1, used="i8", extra_probes="i8", cramped="?", overflowed="?")
-        return cls(np.zeros(slots, np.uint32), np.zeros((slots, *row)), counts, k, capacity is None)
+    def empty(cls, k: int, columns: int, capacity: int, grows: bool) -> Self:
+        keys, values = np.zeros(capacity + 1, np.uint32), np.zeros(capacity + 1)
+        counts = record(used=int, extra_probes=int, cramped=bool, overflowed=bool)
+        return cls(keys=keys, values=values, counts=counts, k=k, columns=columns, grows=grows)
 
-    @method
-    def key(self, row: int, column: int) -> int:
+    @kernel
+    def key(self, state: int) -> int:
         """key = k × row + column + 1"""
+        if self.k == self.columns:  # then it needs no division, which is slow
+            return state + 1
+        row, column = divmod(state, self.columns)
         return self.k * row + column + 1
 
-    @method
+    @kernel
+    def key_beside(self, key: int, direction: int) -> int:
+        return key + self.k * ROW_STEP[direction] + COLUMN_STEP[direction]
+
+    @kernel
+    def get(self, key: int) -> float:
+        """No entry means 0, and a look-up inserts nothing."""
+        return self.values[self.find(key)]
+
+    @kernel
     def find(self, key: int) -> int:
         """The slot that holds `key`, or else the free slot where it would go."""
-        capacity, one = index(len(self.keys) - 1), index(1)
-        # Home is key mod capacity. Asking whether that is the key itself is quicker than dividing.
-        home = slot = index(key) if index(key) < capacity else index(key) % capacity
-        while self.keys[slot] != key and self.keys[slot] != FREE:
-            slot = slot + one if slot + one < capacity else index(0)
-            self.counts[0].extra_probes += 1
+        capacity = len(self.keys) - 1
+        home = slot = mod(key, capacity)
+        while rarely(self.keys[index(slot)] != key and self.keys[index(slot)] != FREE):
+            slot = slot + 1 if slot + 1 < capacity else 0
+            self.counts.extra_probes += 1
             if slot == home:
-                return capacity
-        return slot
+                return index(capacity)
+        return index(slot)
 
-    @method
+    @kernel
     def claim(self, key: int) -> int:
-        """The slot that holds `key`, inserting it if need be.
-
-        Kernels cannot allocate, so they mark the table as `cramped` and hand it back to Python.
-        """
+        """The slot that holds `key`, inserting it if need be. A table that should grow is marked as `cramped`."""
         slot = self.find(key)
-        if self.keys[slot] == FREE:
-            capacity, counts = len(self.keys) - 1, self.counts[0]
+        if rarely(self.keys[slot] == FREE):
+            capacity, counts = len(self.keys) - 1, self.counts
             if slot == capacity:
                 counts.cramped = counts.overflowed = True
                 return slot
             self.keys[slot] = key
             counts.used += 1
-            probes = (signed(slot) - key) % capacity + 1
+            probes = (slot - key) % capacity + 1
             if self.grows and capacity < MAX_CAPACITY and (2 * counts.used > capacity or probes > LONG_PROBE):
                 counts.cramped = True
         return slot
@@ -70,32 +80,34 @@ class HashTable(NamedTuple):
 
     @property
     def used(self) -> int:
-        return int(self.counts[0].used)
+        return int(self.counts.used)
 
-    def resized(self, capacity: int) -> Self:
-        """An empty table of the same kind."""
-        return self.empty(self.k, capacity, self.values.shape[1:])._replace(grows=self.grows)
+    def take_entries(self, smaller: "HashTable") -> tuple[Array, Array]:
+        """Fill an empty table from another. Returns the slots that the entries had there, and have here."""
+        old_slots = np.flatnonzero(smaller.keys)
+        new_slots = np.empty_like(old_slots)
+        self.counts.used = 0
+        _claim_all(self, smaller.keys[old_slots].astype(np.int64), new_slots)
+        self.values[new_slots] = smaller.values[old_slots]
+        self.counts.extra_probes, self.counts.cramped = smaller.counts.extra_probes, False
+        return old_slots, new_slots
 
-    def grown(self) -> Self:
-        """The same entries, hashed into a table twice the size."""
-        larger = self.resized(min(2 * self.capacity, MAX_CAPACITY))
-        held = np.flatnonzero(self.keys)
-        slots = np.empty_like(held)
-        entry(_claim_all, self.values.ndim)(larger, self.keys[held].astype(np.int64), slots)
-        larger.values[slots] = self.values[held]
-        larger.counts[0].extra_probes = self.counts[0].extra_probes
-        larger.counts[0].cramped = False
-        return larger
+    # For onlookers, whose probes are not counted.
 
-    def keys_of(self, rows: Array | int, columns: Array | int) -> Array:
-        return np.asarray(self.key(rows, columns), np.int64)  # type: ignore[arg-type]
+    def keys_of(self, states: Array | int) -> Array:
+        return np.asarray(self.key(states), np.int64)  # type: ignore[arg-type]
 
     def slots_of(self, keys: Array) -> Array:
-        """Where each search ends. It is for onlookers, so its probes are not counted."""
-        slots = np.empty(keys.shape, np.int64)
-        onlooker = self._replace(counts=self.counts.copy())
-        entry(_find_all, self.values.ndim)(onlooker, keys.ravel(), slots.reshape(-1))
+        """Where each search ends."""
+        slots, probes = np.empty(keys.shape, np.int64), self.counts.extra_probes
+        _find_all(self, keys.ravel(), slots.reshape(-1))
+        self.counts.extra_probes = probes
         return slots
+
+    def stored(self, keys: Array) -> Array:
+        """The number held for each key; NaN where there is none."""
+        slots = self.slots_of(keys)
+        return np.where(self.keys[slots] == FREE, np.nan, self.values[slots])
 
     def probe_path(self, key: int) -> Array:
         """The slots that a search for `key` looks in, in order."""
@@ -106,20 +118,20 @@ class HashTable(NamedTuple):
     def is_consistent(self) -> bool:
         held = np.flatnonzero(self.keys)
         return (
-            1 <= self.capacity <= MAX_CAPACITY
-            and len(self.values) == len(self.keys)
-            and self.keys[-1] == FREE
+            self.keys[-1] == FREE
             and within(self.values, -1e18, 1e18)
-            and self.counts[0].cramped == self.counts[0].overflowed
+            and self.counts.cramped == self.counts.overflowed
             and self.used == len(held) == len(np.unique(self.keys[held]))
         )
 
 
+@compiled
 def _find_all(table: HashTable, keys: Array, slots: Array) -> None:
-    for i, key in enumerate(keys):
-        slots[i] = table.find(key)
+    for place, key in enumerate(keys):
+        slots[place] = table.find(key)
 
 
+@compiled
 def _claim_all(table: HashTable, keys: Array, slots: Array) -> None:
-    for i, key in enumerate(keys):
-        slots[i] = table.claim(key)
+    for place, key in enumerate(keys):
+        slots[place] = table.claim(key)

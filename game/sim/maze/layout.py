@@ -1,5 +1,6 @@
 """The walls, start and goals of a maze. A `Maze` never changes: an edit makes a new one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -15,6 +16,8 @@ DIRECTION_NAMES = ("left", "down", "right", "up")
 ROW_STEP = (0, 1, 0, -1)
 COLUMN_STEP = (-1, 0, 1, 0)
 UNREACHABLE = -1
+# A grid's own words. `_` is floor too, and keeps a cell with a wall on every side from being taken for a block.
+FLOOR, LONE_FLOOR, BLOCK, START, GOAL = ".", "_", "#", "S", "G"
 
 
 def neighbour(cell: Cell, direction: int) -> Cell:
@@ -35,6 +38,8 @@ class Maze:
     exits: NDArray[np.uint8]  # (rows, columns); bit d is set where direction d is open
     start: Cell
     goals: NDArray[np.bool_]  # (rows, columns)
+    words: NDArray[np.uint16]  # (rows, columns): each cell's place in the vocabulary
+    vocabulary: tuple[str, ...] = (FLOOR,)  # and the grid's other words in order, such as "+1" or "H"
 
     @classmethod
     def from_passages(
@@ -49,7 +54,12 @@ class Maze:
         exits[:, 1:] |= across * np.uint8(1 << LEFT)
         exits[:-1] |= down * np.uint8(1 << DOWN)
         exits[1:] |= down * np.uint8(1 << UP)
-        return cls(exits, start, goals)
+        return cls(exits, start, goals, np.zeros(goals.shape, np.uint16))
+
+    @classmethod
+    def from_floor(cls, floor: NDArray[np.bool_], start: Cell, goals: NDArray[np.bool_]) -> Self:
+        """A grid of blocks: neighbouring floor cells are joined."""
+        return cls.from_passages(floor[:, :-1] & floor[:, 1:], floor[:-1] & floor[1:], start, goals)
 
     @property
     def rows(self) -> int:
@@ -58,6 +68,12 @@ class Maze:
     @property
     def columns(self) -> int:
         return self.exits.shape[1]
+
+    def state_of(self, cell: Cell) -> int:
+        return int(cell[0]) * self.columns + int(cell[1])
+
+    def cell_of(self, state: int) -> Cell:
+        return divmod(int(state), self.columns)
 
     def contains(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.rows and 0 <= cell[1] < self.columns
@@ -72,7 +88,7 @@ class Maze:
     @cached_property
     def solid(self) -> NDArray[np.bool_]:
         """Cells walled in on every side, such as the blocks of a grid."""
-        solid = (self.exits == 0) & ~self.goals
+        solid = (self.exits == 0) & ~self.goals & (self.words == 0)
         solid[self.start] = False
         return solid
 
@@ -100,6 +116,30 @@ class Maze:
         exits[beyond] ^= 1 << opposite(direction)
         return replace(self, exits=exits)
 
+    def with_words(self, words: NDArray[np.integer], vocabulary: Sequence[str]) -> Self:
+        """`words` has each cell's place in `vocabulary`, which may be in any order and have words to spare."""
+        used = np.flatnonzero(np.bincount(words.ravel())).tolist()
+        kept = (FLOOR, *sorted({vocabulary[place] for place in used} - {FLOOR}))
+        places = {word: place for place, word in enumerate(kept)}
+        renumbered = np.array([places.get(word, 0) for word in vocabulary], np.uint16)
+        return replace(self, words=renumbered[words], vocabulary=kept)
+
+    def where(self, word: str) -> NDArray[np.bool_]:
+        """The cells that have a word."""
+        if word == GOAL:
+            return self.goals
+        found = np.zeros(self.exits.shape, np.bool_)
+        if word == START:
+            found[self.start] = True
+        elif word in self.vocabulary:
+            found = self.words == self.vocabulary.index(word)
+        return found
+
+    def without(self, cells: NDArray[np.bool_]) -> Self:
+        """With those cells walled in."""
+        rest = self.from_floor(~cells, self.start, self.goals)
+        return replace(self, exits=self.exits & rest.exits)
+
     def with_start(self, cell: Cell) -> Self:
         return replace(self, start=cell)
 
@@ -115,20 +155,22 @@ class Maze:
             and self.start == other.start
             and np.array_equal(self.exits, other.exits)
             and np.array_equal(self.goals, other.goals)
+            and self.vocabulary == other.vocabulary
+            and np.array_equal(self.words, other.words)
         )
 
     def __deepcopy__(self, _memo: object) -> Self:
         return self
 
 
-def moves_by_exits(columns: int) -> list[list[int]]:
+def _moves_by_exits(columns: int) -> list[list[int]]:
     """[exits][direction] is what a move adds to row × columns + column: 0 into a wall."""
     return [[(ROW_STEP[d] * columns + COLUMN_STEP[d]) * (exits >> d & 1) for d in range(4)] for exits in range(16)]
 
 
 def distances_from(exits: NDArray[np.uint8], sources: NDArray[np.bool_]) -> NDArray[np.int32]:
     """Breadth-first search, in plain Python so that reading a maze needs no compiler."""
-    moves = [list(filter(None, each)) for each in moves_by_exits(exits.shape[1])]
+    moves = [list(filter(None, each)) for each in _moves_by_exits(exits.shape[1])]
     masks = exits.tobytes()
     found = np.where(sources, 0, UNREACHABLE).astype(np.int32)
     distance = found.reshape(-1).data

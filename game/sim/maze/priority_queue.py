@@ -1,45 +1,50 @@
 """A binary heap of table slots, lowest priority first, for kernels that cannot allocate."""
 
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
-from game.sim.compiled import Array, index, method, signed
+from game.sim.engine.kernels import index, kernel
+from game.sim.engine.state import Scratch, Struct
 
-_SLOT_BITS = 25  # enough for the largest table
+_SLOTS = 2**25  # more than the largest table has. An entry is priority × _SLOTS + slot
 
 
-class PriorityQueue(NamedTuple):
-    heap: Array  # heap[0] is the number of entries; entry i has its children at 2i and 2i + 1
+class PriorityQueue(Struct):
+    heap: Scratch  # heap[0] is the number of entries; entry i has its children at 2i and 2i + 1
 
     @classmethod
     def with_room(cls, entries: int) -> Self:
-        return cls(np.zeros(entries + 1, np.int64))
+        return cls(heap=np.zeros(entries + 1, np.int64))
 
-    @method
+    @kernel
     def is_empty(self) -> bool:
         return self.heap[0] == 0
 
-    @method
+    @kernel
     def push(self, priority: float, slot: int) -> None:
         """`priority` is a whole number."""
-        heap, entry = self.heap, signed(priority) << _SLOT_BITS | signed(slot)
+        heap, entry = self.heap, int(priority) * _SLOTS + index(slot)
         heap[0] += 1
-        hole = heap[0]
-        while hole > 1 and heap[index(hole >> 1)] > entry:
-            heap[index(hole)], hole = heap[index(hole >> 1)], hole >> 1
-        heap[index(hole)] = entry
+        hole = index(heap[0])
+        while hole > 1 and heap[hole // 2] > entry:
+            heap[hole] = heap[hole // 2]
+            hole //= 2
+        heap[hole] = entry
 
-    @method
+    @kernel
     def pop(self) -> tuple[int, int]:
         """The lowest priority, and its slot."""
         heap, hole = self.heap, 1
-        lowest, last = heap[1], heap[index(heap[0])]
+        lowest, last = heap[1], heap[heap[0]]
         heap[0] -= 1
         while 2 * hole <= heap[0]:
-            child = 2 * hole + (2 * hole < heap[0] and heap[index(2 * hole + 1)] < heap[index(2 * hole)])
-            if last <= heap[index(child)]:
+            child = index(2 * hole)
+            if child < heap[0] and heap[child + 1] < heap[child]:
+                child += 1
+            if last <= heap[child]:
                 break
-            heap[index(hole)], hole = heap[index(child)], child
-        heap[index(hole)] = last
-        return lowest >> _SLOT_BITS, index(lowest & (1 << _SLOT_BITS) - 1)
+            heap[hole] = heap[child]
+            hole = child
+        heap[hole] = last
+        return lowest // _SLOTS, lowest % _SLOTS

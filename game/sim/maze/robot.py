@@ -1,75 +1,94 @@
-"""The seam between a maze and whatever learns it."""
+"""Robots that count steps. They feel which ways are open, and are told no reward."""
 
-from typing import NamedTuple, Protocol, Self
+from dataclasses import replace
+from typing import ClassVar, Self
 
 import numpy as np
 
-from game.sim.compiled import Array, records
-from game.sim.maze.hash_table import HashTable
-from game.sim.settings import MazeSettings
+from game.sim.engine.kernels import index, kernel
+from game.sim.engine.state import Array, Role, arrays_of, copy_matching
+from game.sim.learner import Fields
+from game.sim.limits import MAX_CAPACITY
+from game.sim.maze.grid import Grid, Outcome
+from game.sim.maze.hash_table import FIRST_CAPACITY, HashTable
+from game.sim.maze.layout import open_ways
+from game.sim.maze.learner import GridSetup, MazeLearner
 
 
-class Place(NamedTuple):
-    """All that a robot is told about where it stands."""
+class Robot(MazeLearner):
+    COUNTS_STEPS = True
 
-    row: int
-    column: int
-    exits: int  # bit d is set where direction d is open
-    is_goal: bool
+    def step(self, state: int, ways: int) -> int:
+        """Decide on a direction, and learn. Bit d of `ways` is set where direction d is open."""
+        raise NotImplementedError
 
-
-def new_note() -> Array:
-    """What a robot worked out in its last step. Views show it, and never recompute it."""
-    return records(
-        1,
-        seen=("f8", 4),  # its number for each open direction
-        ahead="f8",  # the number that it learned from
-        before="f8",
-        after="f8",
-        rate="f8",
-        explored="?",  # it chose at random
-    )
+    @kernel
+    def take_step(self, grid: Grid, state: int) -> Outcome:
+        direction = index(self.step(state, grid.safe_ways(state)))
+        self.note.action = direction
+        return grid.step(state, direction)
 
 
-class Robot(Protocol):
-    """Built-in robots are named tuples with compiled `decide` and `learn`; a user's is plain Python."""
+class TableRobot(Robot):
+    """Keeps Pred, the predicted steps to the goal, in a hash table. Pred must never exceed the true distance."""
+
+    OTHER_SETTINGS = ("k", "capacity")
+    BY_SLOT: ClassVar[tuple[str, ...]] = ()  # its other arrays that have an entry for each slot
+
+    table: HashTable
+
+    @classmethod
+    def new_memory(cls, setup: GridSetup) -> Fields:
+        k, capacity = setup["k"] or setup.columns, setup.room or setup["capacity"] or FIRST_CAPACITY
+        table = HashTable.empty(k, setup.columns, capacity, grows=not setup["capacity"])
+        return super().new_memory(setup) | {"table": table}
+
+    @kernel
+    def fewest_steps(self, state: int) -> float:
+        return self.table.get(self.table.key(state))
+
+    def maze_changed(self, new_goals: Array) -> None:
+        """A goal is no steps from a goal."""
+        self.table.values[self.table.slots_of(self.table.keys_of(new_goals))] = 0
+
+    def trouble(self) -> str | None:
+        if not self.table.counts.overflowed:
+            return None
+        return (
+            f"The hash table is full: all {self.table.capacity:,} slots are in use, and the robot has "
+            "met one more cell. Raise capacity, or leave it unset so that the table grows."
+        )
+
+    @kernel
+    def needs_room(self) -> bool:
+        return self.table.counts.cramped
 
     @property
-    def is_optimist(self) -> bool:
-        """Whether its predictions never exceed the true distance, which a proof rests on."""
+    def room(self) -> int:
+        return self.table.capacity
 
-    @property
-    def table(self) -> HashTable: ...
+    def with_more_room(self, setup: GridSetup) -> Self:
+        """The same entries, hashed into a table twice the size."""
+        if self.table.counts.overflowed:
+            self.table.values[-1] = 0  # the step that found no room wrote to the spare slot
+            return self
+        larger = self.create(replace(setup, room=min(2 * self.room, MAX_CAPACITY)))
+        copy_matching(self, larger, list(Role))
+        old_slots, new_slots = larger.table.take_entries(self.table)
+        old, new = arrays_of(self), arrays_of(larger)
+        for name in self.BY_SLOT:
+            new[name][new_slots] = old[name][old_slots]
+        return larger
 
-    @property
-    def note(self) -> Array: ...
+    def values(self, states: Array) -> Array:
+        return self.table.stored(self.table.keys_of(states))
 
-    def decide(self, here: Place) -> int:
-        """An open direction."""
-
-    def learn(self, here: Place, direction: int, there: Place) -> None: ...
-
-    def begin_trial(self) -> None:
-        """It has been carried back to the start."""
-
-    def pred(self, row: int, column: int) -> float:
-        """Its predicted steps from a cell to the goal."""
-
-    def tuned(self, settings: MazeSettings) -> Self:
-        """The same memory, under other settings."""
-
-    def with_table(self, table: HashTable) -> Self: ...
+    def policy(self, states: Array, ways: Array) -> Array:
+        keys = self.table.keys_of(states)[..., None] + [self.table.key_beside(0, direction) for direction in range(4)]
+        is_open = open_ways(ways)
+        preds = np.full(keys.shape, np.inf)
+        preds[is_open] = self.table.values[self.table.slots_of(keys[is_open])]
+        return preds.argmin(axis=-1)
 
     def is_consistent(self) -> bool:
-        """Whether its arrays, besides the table, are safe for compiled code."""
-
-    def predictions(self, rows: Array, columns: Array, exits: Array) -> Array:
-        """`pred` of many cells, for onlookers: NaN where it remembers nothing."""
-
-
-def remembered(table: HashTable, rows: Array, columns: Array, item: int | None = None) -> Array:
-    """What the table holds for each cell, or one item of that; NaN where it holds nothing."""
-    slots = table.slots_of(table.keys_of(rows, columns))
-    values = (table.values if item is None else table.values[:, item])[slots]
-    values[table.keys[slots] == 0] = np.nan
-    return values
+        return super().is_consistent() and self.table.is_consistent()

@@ -1,106 +1,134 @@
-"""A robot learning a maze."""
+"""A robot learning a maze or a grid."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
-from typing import Any, NamedTuple
 
 import numpy as np
 
-from game.sim.compiled import Array, loop_for
-from game.sim.history import HIGH
+from game.sim.engine.state import Array, Record, Role, copy_matching
 from game.sim.level import MazeLevel
-from game.sim.maze.course import NEVER, TRAIL, Course, cells_of, walk
+from game.sim.maze.answers import answers_for
 from game.sim.maze.hash_table import HashTable
-from game.sim.maze.layout import COLUMN_STEP, ROW_STEP, Cell, Maze
-from game.sim.maze.robot import Robot
-from game.sim.simulation import LearnerFactory, Simulation, Summary, curve
-from game.sim.state import within
+from game.sim.maze.layout import Cell, Maze
+from game.sim.maze.learner import NO_ACTION, GridSetup, MazeLearner
+from game.sim.maze.new_grid import new_grid
+from game.sim.maze.proof import NEVER, Proof
+from game.sim.maze.returns import ReturnsLog
+from game.sim.maze.robot import TableRobot
+from game.sim.maze.scoreboard import CUT, LENGTH, RETURN, TRAIL, Scoreboard
+from game.sim.maze.solver import Solver
+from game.sim.maze.trials import MazeState, run_trials
+from game.sim.registry import MAZE_LEARNERS
+from game.sim.settings import MazeSettings
+from game.sim.simulation import Simulation, Summary
 
 FOREVER = 2**62
-
-
-class MazeState(NamedTuple):
-    course: Course
-    robot: Robot
+Window = tuple[slice, slice]  # some rows and columns
+WHOLE = slice(None), slice(None)
 
 
 class MazeRun(Simulation[MazeLevel]):
-    CURVES = ("last_trial_steps",)
+    CURVES = {"last_trial_steps": "trial", "mean_return": "trial", "trials": "step", "total_reward": "step"}
     state: MazeState
 
-    def __init__(self, level: MazeLevel, own_learner: LearnerFactory | None = None) -> None:
+    def __init__(
+        self, level: MazeLevel, own_learner: Callable[[GridSetup], MazeLearner] | None = None, room: int = 0
+    ) -> None:
+        """`room` is for a save, whose learner's memory may have grown."""
         self.level, self.own_learner = level, own_learner
-        self.state = MazeState(Course.of(level.maze, level.step_limit), self._new_robot())
-        self.score.optimistic = self._starts_optimistic()
+        self.stage = 0  # how many of the level's changes have happened
+        self.returns_log: ReturnsLog | None = None
+        self.answers = answers_for(self.now)
+        grid, learner = new_grid(self.now), self._new_learner(room)
+        scoreboard = Scoreboard.create(len(grid.cells), grid.start)
+        self.state = MazeState(grid=grid, learner=learner, scoreboard=scoreboard, proof=self._new_proof(learner))
 
-    def _new_robot(self) -> Robot:
-        settings = self.level.settings
-        create = self.own_learner or settings.LEARNERS[settings.learner].load().create
-        return create(settings, self.level.k)
+    def _setup(self) -> GridSetup:
+        settings, maze = self.level.settings, self.level.maze
+        return GridSetup(settings, np.random.default_rng(settings.seed), maze.exits.size, maze.columns)
 
-    def _starts_optimistic(self) -> bool:
-        return self.robot.is_optimist and not self.level.shares_keys
+    def _new_learner(self, room: int = 0) -> MazeLearner:
+        create = self.own_learner or MAZE_LEARNERS[self.level.settings.learner].create
+        learner = create(replace(self._setup(), room=room))
+        if learner.COUNTS_STEPS:
+            self.level.check_steps_can_be_counted("a Robot")
+        return learner
+
+    def _new_proof(self, learner: MazeLearner) -> Proof:
+        return Proof.create(is_possible=isinstance(learner, TableRobot) and not self.now.shares_keys)
+
+    @property
+    def now(self) -> MazeLevel:
+        """The level as it stands, after the changes that have happened so far."""
+        return self.level.stages[self.stage]
 
     @property
     def maze(self) -> Maze:
-        return self.level.maze
+        return self.now.maze
 
     @property
-    def robot(self) -> Robot:
-        return self.state.robot
+    def learner(self) -> MazeLearner:
+        return self.state.learner
 
     @property
-    def table(self) -> HashTable:
-        return self.state.robot.table
+    def table(self) -> HashTable | None:
+        return self.learner.table if isinstance(self.learner, TableRobot) else None
 
     @property
-    def score(self) -> Any:
-        return self.state.course.score[0]
+    def score(self) -> Record:
+        return self.state.scoreboard.score
+
+    @property
+    def proof(self) -> Record:
+        return self.state.proof.facts
 
     @property
     def steps(self) -> int:
-        return int(self.score.steps)
+        return int(self.score["steps"])
 
     @property
     def trials(self) -> int:
-        return int(self.score.trials)
+        return int(self.score["trials"])
 
     @property
     def proved(self) -> bool:
-        return bool(self.score.proved_trial != NEVER)
+        return bool(self.proof["trial"] != NEVER)
 
     @property
     def cell(self) -> Cell:
-        return int(self.score.row), int(self.score.column)
+        return self.maze.cell_of(self.score.state)
+
+    @property
+    def is_sweeping(self) -> bool:
+        """Whether the next step is a sweep of dynamic programming, in which the robot stands still."""
+        return isinstance(self.learner, Solver) and not self.learner.progress.is_finished
 
     @property
     def halt(self) -> str | None:
-        start = self.maze.start
-        if self.table.counts[0].overflowed:
-            return (
-                f"The hash table is full: all {self.table.capacity:,} slots are in use, and the robot has "
-                "met one more cell. Raise capacity, or leave it unset so that the table grows."
-            )
-        if not self.maze.exits[start] and not self.maze.goals[start]:
-            return f"The start, {start[0]},{start[1]}, is walled in. Open one of its walls, or move the start."
-        return None
+        safe = self.now.safe_maze
+        ways = safe.exits if self.learner.COUNTS_STEPS else self.maze.exits
+        if not (ways[safe.start] or safe.goals[safe.start] or self.now.has_detours):
+            return "The start, {},{}, is walled in. Open one of its walls, or move the start.".format(*safe.start)
+        return self.answers.why_unbounded if self.is_sweeping else self.learner.trouble()
 
     @property
     def has_nowhere_to_go(self) -> bool:
         """The start is a goal, and a trial of no steps has shown that."""
-        return bool(
-            self.maze.goals[self.maze.start] and self.trials and not (self.score.length or self.score.last_length)
-        )
+        score = self.score
+        return bool(self.state.grid.starts_at_goal and score.trials and not (score.length or score.last_length))
 
     def why_no_proof(self) -> str | None:
         """What rules out a proof of the shortest path, if anything does."""
-        level, shortest = self.level, self.maze.shortest
+        level = self.now
+        if self.table is None:
+            return "This learner cannot prove a path: its values may exceed the true distance."
+        shortest = self.answers.shortest
         if shortest is None:
             return "No goal can be reached from the start: open a wall, or move the start or the goal."
-        if not self.robot.is_optimist:
-            return "This learner cannot prove a path: its predictions may exceed the true distance."
         if level.shares_keys:
             return f"k = {level.k} is below the maze's width, {self.maze.columns}, so cells share keys."
-        if not self.score.optimistic:
+        if not self.proof.is_possible:
             return "An edit may have left predictions too high, so there is no proof until a reset."
         if level.step_limit < shortest:
             return f"step_limit is {level.step_limit:,}, but the shortest path takes {shortest:,} steps."
@@ -108,145 +136,171 @@ class MazeRun(Simulation[MazeLevel]):
             return "With learning_rate = 0, the robot learns nothing."
         return None
 
+    # Going on.
+
     def advance(self, steps: int, last_trial: int | None = None, until_proved: bool = False) -> None:
         """It stops early at the end of `last_trial`, or at the proof if asked to."""
         last_step = min(self.steps + steps, FOREVER)
-        if self.maze.goals[self.maze.start]:  # such trials take no steps, so one is enough unless more are asked for
-            last_trial = min(
-                self.trials + steps, self.trials + (not self.has_nowhere_to_go) if last_trial is None else last_trial
-            )
+        if self.state.grid.starts_at_goal:  # such trials take no steps, so one is enough unless more are asked for
+            enough = self.trials if self.has_nowhere_to_go else self.trials + 1
+            last_trial = min(self.trials + steps, enough if last_trial is None else last_trial)
         last_trial = FOREVER if last_trial is None else last_trial
-        while not self.halt and not (until_proved and self.proved):
-            loop_for(walk, self.robot)(*self.state, last_step, last_trial, until_proved)
-            counts = self.table.counts[0]
-            if counts.overflowed:
-                self.table.values[-1] = 0  # the step that found no room wrote to the spare slot
-            if counts.overflowed or not counts.cramped:
-                return
-            self.use_table(self.table.grown())
+        while self.steps < last_step and self.trials < last_trial and not (self.halt or (until_proved and self.proved)):
+            coming = self.level.settings.changes[self.stage :]
+            self._advance_to(min(last_step, coming[0].step) if coming else last_step, last_trial, until_proved)
+            if coming and self.steps == coming[0].step:
+                self.change(self.level)
+
+    def _advance_to(self, last_step: int, last_trial: int, until_proved: bool) -> None:
+        state, learner = self.state, self.learner
+        if isinstance(learner, Solver) and self.is_sweeping and self.steps < last_step:
+            learner.sweep(self.answers.bounded_model)
+            self.score.steps += 1
+            return
+        if self.returns_log:
+            last_trial = self.returns_log.next_stop(last_trial)
+        limits = self.level.step_limit, last_step, last_trial, until_proved
+        run_trials(state.grid, learner, state.scoreboard, state.proof, *limits)
+        if self.returns_log:
+            self.returns_log.catch_up(state.scoreboard)
+        if learner.needs_room():
+            self.state = state.replace(learner=learner.with_more_room(self._setup()))
 
     def warm_up(self) -> None:
-        self.advance(0)
-        if self.table.grows and 2 * self.maze.exits.size > self.table.capacity:
-            self.table.resized(1).grown()
-
-    def use_table(self, table: HashTable) -> None:
-        self.state = self.state._replace(robot=self.robot.with_table(table))
+        self._advance_to(self.steps, self.trials, False)
+        if (table := self.table) and table.grows and 2 * self.maze.exits.size > table.capacity:
+            HashTable.empty(1, 1, 2, True).take_entries(HashTable.empty(1, 1, 1, True))
+        _ = self.halt
 
     def change(self, level: MazeLevel) -> None:
-        old, self.level = self.level, level
-        start_row, start_column = level.maze.start
-        course = self.state.course._replace(start_row=start_row, start_column=start_column, step_limit=level.step_limit)
-        if any(getattr(old.settings, key) != getattr(level.settings, key) for key in ("learner", "k", "capacity")):
-            self.state = MazeState(course, self._new_robot())
-            self.score.optimistic, self.score.proved_trial = self._starts_optimistic(), NEVER
-        else:
-            self.state = MazeState(course, self.robot.tuned(level.settings))
-        if level.maze is not old.maze and level.maze != old.maze:
-            self._edit(old.maze, level.maze)
+        old, old_settings = self.now, self.level.settings
+        self.level, self.stage = level, level.stage_at(self.steps)
+        has_new_rules = not old.has_rules_of(self.now)
+        if has_new_rules:
+            self.use_grid_of_stage()
+        self.state = self.state.replace(learner=self._learner_after(old_settings))
+        if has_new_rules and isinstance(self.learner, Solver):
+            self.learner.model_changed(self.answers.model)
+        if has_new_rules and old.safe_maze != self.now.safe_maze:
+            self._edit(old.safe_maze, self.now.safe_maze)
+
+    def use_grid_of_stage(self) -> None:
+        """Make the grid again, for the level as it stands at this step."""
+        self.stage, old = self.level.stage_at(self.steps), self.state.grid
+        self.answers = answers_for(self.now)
+        self.state = self.state.replace(grid=self.answers.grid.replace(rng=old.rng, note=old.note))
+
+    def _learner_after(self, old: MazeSettings) -> MazeLearner:
+        """Another learner starts with what it can use of this one's: the same Q table, say, and the same dice."""
+        new = self.level.settings
+        is_resized = any(getattr(old, key) != getattr(new, key) for key in ("k", "capacity", "initial_value"))
+        if self.own_learner or (old.learner == new.learner and not is_resized):
+            if self.learner.COUNTS_STEPS:
+                self.level.check_steps_can_be_counted("a Robot")
+            return self.learner.tuned(new)
+        learner = self._new_learner()
+        if not is_resized:
+            learner.take_over_from(self.learner)
+        copy_matching(self._new_proof(learner), self.state.proof, [Role.STATE])
+        if learner.COUNTS_STEPS and not self.now.safe_maze.exits[self.cell]:
+            self.state.scoreboard.carry_back(self.state.grid.start)
+        return learner
 
     def _edit(self, old: Maze, new: Maze) -> None:
-        score = self.score
-        self.state.course.cells[:] = cells_of(new)
-        self.table.values[self.table.slots_of(self.table.keys_of(*np.nonzero(new.goals & ~old.goals)))] = 0
-        # New walls only lengthen paths, so predictions stay at or below the truth. Short cuts do not.
-        shortened = (new.exits & ~old.exits).any() or (new.goals != old.goals).any()
-        if (shortened and self.table.used) or self.level.shares_keys:
-            score.optimistic = False
-        score.proved_trial = NEVER
+        score, proof, learner = self.score, self.proof, self.learner
+        if isinstance(learner, TableRobot):
+            learner.maze_changed(np.flatnonzero(new.goals & ~old.goals))
+            # New walls only lengthen paths, so predictions stay at or below the truth. Short cuts do not.
+            is_shortened = (new.exits & ~old.exits).any() or (new.goals != old.goals).any()
+            if (is_shortened and learner.table.used) or self.now.shares_keys:
+                proof.is_possible = False
+        ways = new.exits if learner.COUNTS_STEPS else self.maze.exits
         if score.length == 0:
-            score.row, score.column = new.start
-        elif not new.exits[self.cell]:
-            self.state.course.carry_back()
-        score.clean_trial = score.length == 0
-        self.robot.begin_trial()
+            score.state = self.state.grid.start
+        elif not (ways[self.cell] and self.now.can_stand[self.cell]):
+            self.state.scoreboard.carry_back(self.state.grid.start)
+            learner.begin_trial()
+        proof.trial, proof.is_clean_trial = NEVER, score.length == 0
 
-    def predictions(self, rows: slice = slice(None), columns: slice = slice(None)) -> Array:
-        """The predicted steps to the goal from each cell, or NaN where the robot remembers nothing."""
-        return self.ask_robot("predictions", rows, columns)
-
-    def ask_robot(self, question: str, rows: slice, columns: slice) -> Any:
-        """What one of the robot's methods for onlookers says of these cells; None if it has no such method."""
-        if not hasattr(self.robot, question):
-            return None
-        row_numbers, column_numbers = self._coordinates
-        cells = row_numbers[rows], column_numbers[:, columns], self.maze.exits[rows, columns]
-        return getattr(self.robot, question)(*cells)
-
-    def prediction_at(self, cell: Cell) -> float | None:
-        prediction = float(self.predictions(*(slice(place, place + 1) for place in cell))[0, 0])
-        return None if np.isnan(prediction) else prediction
-
-    def slot_predictions(self, stride: int) -> Array:
-        """The prediction held in every so-manyth slot of the table."""
-        rows, columns = np.divmod(self.table.keys[:-1:stride].astype(np.int64) - 1, self.level.k)
-        exits = self.maze.exits[rows.clip(0, self.maze.rows - 1), columns.clip(0, self.maze.columns - 1)]
-        return self.robot.predictions(rows, columns, exits)
-
-    @property
-    def has_note(self) -> bool:
-        """Whether the present robot has taken a step, and noted what it worked out."""
-        return bool(self.table.used or (self.own_learner and self.steps))
+    # For onlookers. Each array has a row and a column for each of those in the `window`.
 
     @cached_property
-    def _coordinates(self) -> tuple[Array, ...]:
-        return np.indices(self.maze.exits.shape, sparse=True)
+    def _states(self) -> Array:
+        return np.arange(self.maze.exits.size, dtype=np.int64).reshape(self.maze.exits.shape)
+
+    def visits(self, window: Window = WHOLE) -> Array:
+        return self.state.scoreboard.visits.reshape(self.maze.exits.shape)[window]
+
+    def has_learned(self, window: Window = WHOLE) -> Array:
+        """Where the learner's numbers are more than what they started as."""
+        stands = self.now.can_stand[window]
+        return stands if isinstance(self.learner, Solver) else stands & (self.visits(window) > 0)
+
+    def values(self, window: Window = WHOLE) -> Array:
+        """The learner's number for each cell: steps to the goal if it counts steps. NaN where it has learned none."""
+        values = self.learner.values(self._states[window])
+        return values if self.table else np.where(self.has_learned(window), values, np.nan)
+
+    def q_values(self, window: Window = WHOLE) -> Array | None:
+        return self.learner.q_values(self._states[window])
+
+    def chances(self, window: Window = WHOLE) -> Array | None:
+        return self.learner.chances(self._states[window])
+
+    def highlight(self, window: Window = WHOLE) -> Array | None:
+        return self.learner.highlight(self._states[window])
+
+    def policy(self, window: Window = WHOLE) -> Array:
+        """The learner's favourite action, or NO_ACTION where the robot never stands."""
+        actions = self.learner.policy(self._states[window], self.now.safe_maze.exits[window])
+        return np.where(self.now.can_stand[window], actions, NO_ACTION)
+
+    def value_at(self, cell: Cell) -> float | None:
+        row, column = cell
+        value = float(self.values((slice(row, row + 1), slice(column, column + 1)))[0, 0])
+        return None if np.isnan(value) else value
 
     def trail(self, most: int = TRAIL + 1) -> list[Cell]:
         """The cells of the latest trial, oldest first: as many as are remembered."""
-        score = self.score
-        if score.length or not score.end_length:
-            (row, column), length = self.cell, score.length
-        else:
-            row, column, length = int(score.end_row), int(score.end_column), score.end_length
-        cells = [(row, column)]
-        steps = np.arange(self.steps - 1, self.steps - 1 - min(length, most - 1), -1)
-        for direction in self.state.course.trail[steps % TRAIL].tolist():
-            row, column = row - ROW_STEP[direction], column - COLUMN_STEP[direction]
-            cells.append((row, column))
-        return cells[::-1]
-
-    @property
-    def ended_at_goal(self) -> bool:
-        return bool(self.maze.goals[self.score.end_row, self.score.end_column])
-
-    @property
-    def last_direction(self) -> int:
-        return int(self.state.course.trail[(self.steps - 1) % TRAIL])
+        return [self.maze.cell_of(state) for state in self.state.scoreboard.latest_states(most)]
 
     def summary(self) -> Summary:
+        score, table = self.score, self.table
+        ended = self.trials - int(score.cut_trials)
         return {
             "rows": self.maze.rows,
             "columns": self.maze.columns,
-            "shortest": self.maze.shortest,
+            "shortest": self.answers.shortest,
             "trials": self.trials,
             "steps": self.steps,
-            "last_trial_steps": int(self.score.last_length) if self.trials else None,
-            "reached": self.ended_at_goal if self.trials else None,
+            "last_trial_steps": int(score.last_length) if self.trials else None,
+            "reached": bool(score.reached) if self.trials else None,
+            "cut_trials": int(score.cut_trials),
+            "mean_return": float(score.ended_return) / ended if ended else None,
+            "total_reward": float(self.state.scoreboard.history.series(RETURN).sum() + score.earned),
+            "greedy_value": self.answers.value_of(self.policy()),
+            "best_value": self.answers.best_value,
             "proved": self.proved,
-            "table_used": None if self.own_learner else self.table.used,
-            "capacity": self.table.capacity,
-            "extra_probes": int(self.table.counts[0].extra_probes),
+            "table_used": table.used if table else None,
+            "capacity": table.capacity if table else None,
+            "extra_probes": int(table.counts.extra_probes) if table else None,
         }
 
     def learning_curve(self, measure: str | None = None) -> tuple[Array, Array]:
-        lengths = self.state.course.lengths
-        return curve(lengths, np.where(lengths.series(0, HIGH) < self.level.step_limit, lengths.series(0), np.nan))
+        history = self.state.scoreboard.history
+        if self.CURVES.get(measure or "") == "step":  # running totals, from the start to this very step
+            trials, rewards = np.diff(history.edges()), history.series(RETURN)
+            gains = [0, *trials, 0] if measure == "trials" else [0, *rewards, self.score.earned]
+            return np.cumsum([0, *history.series(LENGTH), self.score.length]).astype(int), np.cumsum(gains, dtype=float)
+        totals = history.series(RETURN if measure == "mean_return" else LENGTH)
+        return history.means(np.where(history.series(CUT) > 0, np.nan, totals))
 
     def is_consistent(self) -> bool:
-        course, score, table = self.state.course, self.score, self.table
+        if not (self.state.scoreboard.is_consistent() and self.learner.is_consistent()):
+            return False
+        has_a_way = self.now.safe_maze.exits[self.cell] != 0 or self.cell == self.maze.start
         return (
-            np.array_equal(course.cells, cells_of(self.maze))
-            and self.maze.contains(self.cell)
-            and self.maze.contains((score.end_row, score.end_column))
-            and (self.maze.exits[self.cell] != 0 or self.cell == self.maze.start)
-            and within(np.array([score.steps, score.trials]), 0, FOREVER // 2)
-            and within(np.array([score.length, score.last_length, score.end_length]), 0, score.steps)
-            and within(course.trail, 0, 3)
-            and all(self.maze.contains(cell) for cell in self.trail())
-            and within(course.visits, 0, FOREVER)
-            and course.lengths.is_consistent()
-            and table.is_consistent()
-            and self.robot.is_consistent()
-            and self.level.settings.capacity in (None, table.capacity)
+            (has_a_way or not self.learner.COUNTS_STEPS)
+            and 0 <= self.state.grid.note.direction < 4
+            and (not self.table or self.level.settings.capacity in (None, self.table.capacity))
         )

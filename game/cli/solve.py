@@ -1,0 +1,72 @@
+"""Print the optimal value and action of every cell of a maze or grid."""
+
+import argparse
+import math
+from typing import TYPE_CHECKING, Any
+
+from game.cli import FAILED, options
+from game.cli.progress import compiling
+from game.errors import InputError
+
+if TYPE_CHECKING:
+    from game.sim.engine.state import Array
+    from game.sim.level import MazeLevel
+
+ARROWS = "←↓→↑"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("level", metavar="LEVEL", help="a maze or grid file, or a bundled level such as cliff")
+    parser.add_argument("--sweeps", type=options.whole(0), metavar="N", help="stop after N sweeps of value iteration")
+    options.add_choices(parser, learner=False)
+
+
+def execute(args: argparse.Namespace) -> int:
+    from game.sim.level import MazeLevel
+    from game.sim.maze.answers import Answers
+
+    opened = options.open_from(args, with_learner=False)
+    if not isinstance(opened.level, MazeLevel):
+        raise InputError(f"{args.level} is a world, and only a maze or a grid has exact answers")
+    level = opened.level.stages[opened.level.stage_at(opened.saved_run.steps if opened.saved_run else 0)]
+    if opened.level.later_mazes:
+        options.remark(f"{args.level} changes in mid-run. These are the answers for the grid as it is at first.")
+    answers, trouble, ends = Answers(level), None, None
+    with compiling():
+        if args.sweeps is None:
+            values, policy, trouble = answers.values, answers.policy, answers.why_unbounded
+            ends = None if answers.best_value is None else answers.surely_ends(policy)
+        else:
+            values, policy = answers.after_sweeps(args.sweeps)
+
+    if args.json:
+        rows = [[value if math.isfinite(value) else None for value in row] for row in values.tolist()]
+        actions = [[action if action >= 0 else None for action in row] for row in policy.tolist()]
+        options.print_json({"values": rows, "policy": actions, "unbounded": bool(trouble), "ends": ends})
+    else:
+        heading = "The optimal values" if args.sweeps is None else f"The values after sweep {args.sweeps:,}"
+        print(options.printable(f"{opened.title}. {heading}, with γ = {level.settings.discount_rate:g}:"))
+        _print_tables(level, values, policy)
+    if trouble:
+        options.remark(trouble)
+    elif ends is False:
+        options.remark("Under the best policy, a trial may never end: only step_limit cuts it short.")
+    return FAILED if trouble else 0
+
+
+def _print_tables(level: "MazeLevel", values: "Array", policy: "Array") -> None:
+    import numpy as np
+
+    finite = values[np.isfinite(values)]
+    decimals = 0 if (finite == finite.round()).all() else 4
+    labels = np.where(level.maze.solid, "#", "·")
+
+    def table(cell_text: Any, numbers: "Array") -> None:
+        rows = zip(numbers.tolist(), labels.tolist(), strict=True)
+        cells = [[cell_text(number) or label for number, label in zip(*row, strict=True)] for row in rows]
+        width = max(len(cell) for row in cells for cell in row)
+        print("\n".join("  ".join(cell.rjust(width) for cell in row) for row in cells))
+
+    table(lambda value: "" if math.isnan(value) else f"{round(value, decimals) + 0:.{decimals}f}", values)
+    print("\nThe best action by those values:")
+    table(lambda action: ARROWS[action] if action >= 0 else "", policy)

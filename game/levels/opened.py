@@ -1,0 +1,43 @@
+"""A level as it was opened, and what the user asked for on top of its file."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from game.sim.level import Level, MazeLevel
+from game.sim.maze.layout import Cell
+from game.sim.simulation import Simulation
+
+
+@dataclass(frozen=True)
+class Choices:
+    """From the command line, say. Settings have dotted keys."""
+
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    start: Cell | None = None
+    goals: Sequence[Cell] = ()
+
+
+@dataclass
+class Opened:
+    level: Level
+    path: Path | None = None
+    notes: list[str] = field(default_factory=list)  # what was assumed
+    toml: str = ""  # the file's text, so that saving can keep its comments
+    drawing: list[str] | None = None
+    saved_run: Simulation[Any] | None = None
+
+    @property
+    def name(self) -> str:
+        return self.path.stem if self.path else "maze"
+
+    @property
+    def title(self) -> str:
+        return self.level.settings.title or self.name
+
+    @property
+    def brief(self) -> str:
+        rows, columns = self.level.shape
+        who = "A robot with no map learns a maze" if isinstance(self.level, MazeLevel) else "Critters learn in a world"
+        return self.level.settings.brief or f"{who} of {rows} × {columns} cells."

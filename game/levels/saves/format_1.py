@@ -1,0 +1,169 @@
+"""Bring a save of format 1 up to date."""
+
+import zipfile
+from typing import Any
+
+import numpy as np
+
+from game.levels.files import to_text
+from game.levels.mazes import read_sketch
+from game.levels.saves.archive import fill, read_array, read_bytes
+from game.levels.saves.defaults import Defaults
+from game.sim.critters.brains import Brains
+from game.sim.critters.run import WorldRun
+from game.sim.engine.history import BUCKETS, HIGH, LOW, TOTAL
+from game.sim.engine.state import SAVED, Array, Role, arrays_of
+from game.sim.maze.layout import COLUMN_STEP, ROW_STEP, Maze, open_ways
+from game.sim.maze.run import MazeRun
+from game.sim.maze.scoreboard import CUT, LENGTH, RECENT_TRIALS, RETURN, TRAIL
+
+# Format 1 did not store these.
+DEFAULTS: Defaults = {
+    "maze": {
+        "seed": 0, "learner": "td", "discount_rate": 1, "slip": 0, "step_reward": -1, "reward_noise": 0,
+    },
+    "world": {
+        "seed": 0, "learner": "linear", "columns": 24, "rows": 20, "critters": 16, "plants": 60, "poison": 0,
+        "rocks": 24, "touch_cells": 6, "textures": 4, "start_energy": 70, "max_energy": 200, "step_cost": -0.1,
+        "move_cost": -0.1, "turn_cost": -0.1, "bump_cost": -1, "eat_good": 5, "eat_bad": -5, "initial_weight": 0,
+        "ripe_at_edges": False, "fertile_share": 0.9,
+    },
+    "groups": {"critters": 8},
+    "predators": {"count": 0, "eat_critter": 20, "start_energy": 200, "max_energy": 400},
+    "fertile": {"radius": 3},
+    "td": {"learning_rate": 0.1},
+    "q": {"learning_rate": 0.5, "epsilon": 0.1, "initial_value": 0},
+    "linear": {"learning_rate": 0.05, "discount_rate": 0.8, "exploitation_rate": 0.01},
+    "replay": {"learning_rate": 0.04, "discount_rate": 0.8, "exploitation_rate": 0.005, "replays": 32, "memory": 512},
+    "deep": {"learning_rate": 0.03, "discount_rate": 0.8, "exploitation_rate": 0.003, "hidden_units": 16},
+}  # fmt: skip
+
+# A team's arrays that have kept their shape: the name now, and the name then.
+_TEAM_ARRAYS = {
+    "rng": "minds.streams", "last_x": "minds.last_x", "learned_x": "minds.learned_x", "weights": "weights",
+    "states": "states", "actions": "actions", "rewards": "rewards", "stored": "stored",
+}  # fmt: skip
+_DEEP_ARRAYS = {"weights": "network.into_hidden", "output_weights": "network.into_actions", "noted_hidden": "hidden"}
+
+
+def read_mazes(archive: zipfile.ZipFile, header: dict[str, Any]) -> list[Maze]:
+    return [read_sketch(to_text(read_bytes(archive, "maze.txt"))).finish()] if "slots" in header else []
+
+
+def fill_run(archive: zipfile.ZipFile, header: dict[str, Any], run: MazeRun | WorldRun) -> None:
+    """`run` is a fresh one of the save's level."""
+    with np.errstate(all="ignore"):  # a damaged save is refused afterwards
+        if isinstance(run, MazeRun):
+            _fill_scoreboard(archive, run)
+            _fill_history(archive, run)
+            _fill_robot(archive, run, header["slots"] + 1)
+            return
+        for name in ("grid", "occupant", "bodies", "history.buckets", "history.clock"):
+            fill(archive, f"world.{name}", arrays_of(run.world)[name])
+        fill(archive, "world.stream", run.world.rng)
+        for number, (team, brains) in enumerate(zip(run.teams, run.state.brains, strict=True)):
+            _fill_team(archive, f"brains.{number}", brains, team.settings.learner)
+
+
+def _copy_fields(source: Any, target: Any) -> None:
+    for name in set(source.dtype.names) & set(target.dtype.names):
+        target[name] = source[name]
+
+
+def _fill_team(archive: zipfile.ZipFile, prefix: str, brains: Brains, learner: str) -> None:
+    arrays = arrays_of(brains, (*SAVED, Role.NOTE))
+    for name, old_name in (_TEAM_ARRAYS | (_DEEP_ARRAYS if learner == "deep" else {})).items():
+        if name in arrays:
+            fill(archive, f"{prefix}.{old_name}", arrays[name])
+    _copy_fields(read_array(archive, f"{prefix}.minds.alarm", (1,))[0], brains.alarm)
+    notes = read_array(archive, f"{prefix}.minds.notes", brains.age.shape)
+    _copy_fields(notes, brains.notes)
+    brains.age[:], brains.last_u[:], brains.notes["learned_u"] = notes["age"], notes["action"], notes["learned_action"]
+    rates = {"γ": "discount_rate", "η": "learning_rate"}
+    renamed = {"max Q": "best", "old Q": "predicted"}
+    for place, symbol in enumerate(brains.symbols()):
+        number = getattr(brains, rates[symbol]) if symbol in rates else notes[renamed.get(symbol, symbol)]
+        brains.notes["numbers"][:, place] = number
+
+
+def _fill_scoreboard(archive: zipfile.ZipFile, run: MazeRun) -> None:
+    maze, scoreboard, score, proof = run.maze, run.state.scoreboard, run.score, run.proof
+    old = read_array(archive, "course.score", (1,))[0]
+    here, end = (int(old["row"]), int(old["column"])), (int(old["end_row"]), int(old["end_column"]))
+    if not (maze.contains(here) and maze.contains(end)):
+        raise ValueError("the robot is outside the maze")
+    fill(archive, "course.visits", scoreboard.visits.reshape(maze.exits.shape))
+    _copy_fields(old, score)
+    score.state, score.end_state, score.reached = maze.state_of(here), maze.state_of(end), maze.goals[end]
+    score.earned = -score.length
+    proof.trial, proof.step, proof.length = old["proved_trial"], old["proved_step"], old["proved_length"]
+    proof.is_possible, proof.is_clean_trial = old["optimistic"], old["clean_trial"]
+
+    # The trail was the directions of the last steps, so walk back along them.
+    directions = read_array(archive, "course.trail", (TRAIL,)).tolist()
+    state, length = (score.state, score.length) if score.length else (score.end_state, score.end_length)
+    for back in range(1, min(length, TRAIL) + 1):
+        direction = directions[(score.steps - back) % TRAIL]
+        state -= ROW_STEP[direction] * maze.columns + COLUMN_STEP[direction]
+        scoreboard.trail[(length - back) % TRAIL] = state
+    if score.steps:
+        run.learner.note.action = run.state.grid.note.direction = directions[(score.steps - 1) % TRAIL]
+
+
+def _fill_history(archive: zipfile.ZipFile, run: MazeRun) -> None:
+    """Format 1 kept only each trial's length. Every step paid −1, and a trial as long as the limit was cut short."""
+    scoreboard, history, limit = run.state.scoreboard, run.state.scoreboard.history, run.level.step_limit
+    fill(archive, "course.lengths.clock", history.clock)
+    if not (history.is_consistent() and history.samples == run.trials):
+        raise ValueError("its history is impossible")
+    history.buckets[:, LENGTH] = read_array(archive, "course.lengths.buckets", (BUCKETS, 1, 3))[:, 0]
+    history.buckets[:, RETURN] = -history.buckets[:, LENGTH][:, [HIGH, LOW, TOTAL]]
+
+    # Where trials have been merged, count as many as can have been cut short.
+    low, high, total = (history.series(LENGTH, statistic) for statistic in (LOW, HIGH, TOTAL))
+    counts = np.diff(history.edges())
+    cut = np.where(low >= limit, counts, np.where(high >= limit, (total - counts * low) // (limit - low), 0))
+    history.series(CUT)[:] = cut
+    run.score.cut_trials = cut.sum()
+    run.score.ended_return = -np.where(low >= limit, 0, total - cut * limit).sum()
+
+    latest = np.arange(max(0, run.trials - RECENT_TRIALS), run.trials)
+    scoreboard.recent_returns[latest % RECENT_TRIALS] = np.where(low == high, -low, np.nan)[latest // history.stride]
+
+
+def _fill_robot(archive: zipfile.ZipFile, run: MazeRun, slots: int) -> None:
+    name, learner, table = run.level.settings.learner, run.learner, run.table
+    keys = read_array(archive, "robot.table.keys", (slots,))
+    values = read_array(archive, "robot.table.values", (slots,) if name == "td" else (slots, 4))
+    note = read_array(archive, "robot.note", (1,))[0]
+    before, after, ahead, rate = note["before"], note["after"], note["ahead"], note["rate"]
+    learner.note.options = note["seen"]
+    arrays = arrays_of(learner)
+    if table is None:
+        fill(archive, "robot.stream", arrays["rng"])
+        arrays["q"][:] = _q_table(run, keys, values)
+        learner.note.numbers = before, rate, -1, 1, ahead
+        return
+    table.keys[:] = keys
+    _copy_fields(read_array(archive, "robot.table.counts", (1,))[0], table.counts)
+    if name == "td":
+        table.values[:] = values
+        learner.note.numbers = after, rate, ahead, 1 - rate, before
+    else:
+        table.values[:], arrays["ways"][:], arrays["gathered"][:], arrays["settled"][:] = values.T
+        _copy_fields(read_array(archive, "robot.plan", (1,))[0], arrays["plan"])
+        learner.note.numbers = after, ahead
+
+
+def _q_table(run: MazeRun, keys: Array, values: Array) -> Array:
+    """`q` kept its values in a hash table, and never tried a wall.
+
+    A move into one gets the value that bumping would teach, a step worse than the best, so the policy is kept.
+    """
+    rows, columns = np.indices(run.maze.exits.shape).reshape(2, -1)
+    wanted, by_key = run.level.k * rows + columns + 1, np.argsort(keys)
+    slots = by_key[np.searchsorted(keys[by_key], wanted).clip(max=len(keys) - 1)]
+    q = np.where((keys[slots] == wanted)[:, None], values[slots], 0)
+    is_open = open_ways(run.maze.exits.ravel())
+    best = np.where(is_open, q, -np.inf).max(axis=1, keepdims=True)
+    return np.where(is_open, q, np.where(np.isfinite(best), best - 1, 0))

@@ -1,0 +1,68 @@
+"""Grids with a word for each cell, such as `S . # +1`."""
+
+import numpy as np
+
+from game.errors import InputError
+from game.levels.sketch import Line, Sketch, check_size
+from game.sim.limits import MAX_WORDS
+from game.sim.maze.layout import BLOCK, FLOOR, GOAL, LONE_FLOOR, START, Maze
+
+
+def read(text: str, first_line: int, defined: set[str]) -> Sketch:
+    """`defined` has the words that the level gives a meaning of its own. Any other `s` or `g` is `S` or `G`."""
+    numbered = enumerate(text.replace("−", "-").split("\n"), first_line)
+    lines = [Line(number, line) for number, line in numbered if line.strip()]
+    if not lines:
+        raise InputError(f"line {first_line - 1}: the grid is empty: write a word for each cell, such as  S . . G")
+    columns = len(lines[0].text.split())
+    check_size(len(lines), columns)
+
+    places = {FLOOR: 0}
+    words = np.zeros((len(lines), columns), np.int32)
+    for row, line in enumerate(lines):
+        cells = line.text.split()
+        if len(cells) != columns:
+            raise InputError(
+                f"line {line.number} has {len(cells)} cells, but line {lines[0].number} has {columns}: "
+                "give every row as many, with spaces between them"
+            )
+        for word in set(cells) - places.keys():
+            places[word] = len(places)
+        if len(places) > MAX_WORDS:
+            raise InputError(f"line {line.number}: the limit is {MAX_WORDS:,} different words in a grid")
+        words[row] = list(map(places.__getitem__, cells))
+
+    def take(symbol: str) -> np.ndarray:
+        """The cells with one of the grid's own symbols, which then become floor."""
+        spellings = {symbol} | ({symbol.lower()} - defined)
+        cells = np.isin(words, [places[each] for each in spellings if each in places])
+        words[cells] = 0
+        return cells
+
+    floor, starts, goals = ~take(BLOCK), take(START), take(GOAL)
+    take(LONE_FLOOR)
+    sketch = Sketch.of_blocks(floor, starts, goals)
+    sketch.words, sketch.vocabulary = words, list(places)
+    return sketch
+
+
+def line_of_word(text: str, first_line: int, word: str) -> int:
+    lines = text.replace("−", "-").split("\n")
+    return first_line + next((number for number, line in enumerate(lines) if word in line.split()), 0)
+
+
+def draw(maze: Maze) -> str:
+    """The grid that `read` reads back, in straight columns. It cannot show a wall between two floor cells."""
+    vocabulary = [FLOOR if word == LONE_FLOOR else word for word in maze.vocabulary] + [BLOCK, GOAL, START]
+    words = maze.words.copy()
+    for cells, place in ((maze.solid, -3), (maze.goals, -2), (maze.start, -1)):
+        words[cells] = len(vocabulary) + place
+    widths = np.array([len(word) for word in vocabulary])[words].max(axis=0).tolist()
+    rows = ([vocabulary[word].ljust(width) for word, width in zip(row, widths, strict=True)] for row in words.tolist())
+    return "".join(" ".join(row).rstrip() + "\n" for row in rows)
+
+
+def can_show(maze: Maze) -> bool:
+    """Whether all of its walls are whole cells, and its start is not also a goal."""
+    has_only_blocks = np.array_equal(maze.exits, Maze.from_floor(~maze.solid, maze.start, maze.goals).exits)
+    return has_only_blocks and not maze.goals[maze.start]

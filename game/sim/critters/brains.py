@@ -1,0 +1,156 @@
+"""The seam between a world and whatever learns in it. One `Brains` holds a whole team's, a row for each critter."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from game.sim.critters.things import ACTIONS
+from game.sim.engine.kernels import index, kernel
+from game.sim.engine.state import SAVED, Array, Note, Record, Role, arrays_of, record, records, within
+from game.sim.engine.vectors import Vector, copy_into
+from game.sim.learner import Equation, Fields, Learner, SettingValues, Setup
+
+NONE = -1
+
+
+@dataclass(frozen=True)
+class TeamSetup(Setup):
+    streams: Array  # a random stream for each critter
+
+    @property
+    def critters(self) -> int:
+        return len(self.streams)
+
+
+class Thought(NamedTuple):
+    """What a critter makes of what it feels."""
+
+    x: Array  # the texture of each touched cell
+    hidden: Array | None  # the hidden layer's activity, if there is one
+    q: Array
+    chances: Array  # all 0 where they are not known
+
+
+class Brains(Learner):
+    textures: int
+    rng: Array
+    age: Array  # how many updates each has made
+    last_x: Array  # (critters, touch_cells): the textures that it felt in its last step
+    last_u: Array  # the action that it took then, or NONE
+    alarm: Record  # the Q past which a network has diverged, and the first critter to pass it
+    notes: Note  # what each worked out in its last step
+    learned_x: Note  # the textures that its last update was about
+
+    @classmethod
+    def new_memory(cls, setup: TeamSetup) -> Fields:
+        felt = setup.critters, setup["touch_cells"]
+        alarm = record(limit=float, q=float, critter=int)
+        alarm.critter = NONE
+        vector, numbers = (float, (ACTIONS,)), (float, (len(cls.symbols()),))
+        notes = records(setup.critters, q=vector, odds=vector, numbers=numbers, learned_u=int)
+        notes["learned_u"] = NONE
+        return {
+            "rng": setup.streams,
+            "age": np.zeros(setup.critters, np.int64),
+            "last_x": np.zeros(felt, np.uint8),
+            "last_u": np.full(setup.critters, NONE, np.int64),
+            "alarm": alarm,
+            "notes": notes,
+            "learned_x": np.zeros(felt, np.uint8),
+        }
+
+    def step(self, critter: int, x: Array, reward: float) -> int:
+        """Choose an action, and learn about the last one, which earned `reward`.
+
+        `x` has the texture of each touched cell. A learner is told nothing else.
+        """
+        raise NotImplementedError
+
+    @kernel
+    def lit_input(self, cell: int, x: Array) -> int:
+        """Which of all the inputs is 1 for a touched cell."""
+        return index(cell * self.textures + int(x[cell]))
+
+    @kernel
+    def remember(self, critter: int, x: Array, u: int) -> None:
+        self.notes[critter].learned_u = self.last_u[critter]
+        self.last_u[critter] = u
+        for cell in range(len(x)):
+            self.learned_x[critter, cell] = self.last_x[critter, cell]
+            self.last_x[critter, cell] = x[cell]
+
+    @kernel
+    def check_for_divergence(self, critter: int, q: float) -> None:
+        if not abs(q) <= self.alarm.limit and self.alarm.critter == NONE:
+            self.alarm.critter, self.alarm.q = critter, q
+
+    # For the window.
+
+    @kernel
+    def note_choice(self, critter: int, q: Vector, odds: Vector) -> None:
+        copy_into(self.notes[critter].q, q)
+        copy_into(self.notes[critter].odds, odds)
+
+    @kernel
+    def note_numbers(self, critter: int, numbers: tuple[float, ...]) -> None:
+        for place in range(len(numbers)):
+            self.notes[critter].numbers[place] = numbers[place]
+
+    def equations(self, critter: int) -> list[Equation]:
+        """Its last update."""
+        return self.equations_with(self.notes[critter].numbers)
+
+    def last_thought(self, critter: int) -> Thought:
+        note = self.notes[critter]
+        return Thought(self.last_x[critter], None, note.q, as_chances(note.odds))
+
+    def what_if(self, critter: int, x: Array) -> Thought:
+        """What it would make of `x` now. The run is not disturbed."""
+        return Thought(x, None, np.zeros(ACTIONS), np.zeros(ACTIONS))
+
+    def layers(self, critter: int) -> list[Array]:
+        """One critter's weight matrices, from the inputs on, each (from units, to units).
+
+        With a hidden layer, each matrix ends in one more row: the biases.
+        """
+        return [weights[critter].reshape(-1, weights.shape[-1]) for weights in self.network().values()]
+
+    # For the run.
+
+    def network(self) -> dict[str, Array]:
+        return arrays_of(self, [Role.WEIGHTS])
+
+    def has_network_like(self, other: "Brains") -> bool:
+        """Whether weights can pass between the two."""
+        ours, theirs = ({name: array.shape[1:] for name, array in each.network().items()} for each in (self, other))
+        return ours == theirs and (self.textures, self.last_x.shape[1]) == (other.textures, other.last_x.shape[1])
+
+    def take_network(self, critters: Any, donor: "Brains", donors: Any) -> None:
+        """Give some critters the weights and the ages of some of another team's."""
+        trained = donor.network()
+        for name, weights in self.network().items():
+            weights[critters] = trained[name][donors]
+        self.age[critters] = donor.age[donors]
+        self.alarm.limit = max(self.alarm.limit, donor.alarm.limit)
+
+    @classmethod
+    def bytes_each(cls, settings: SettingValues) -> int:
+        """What one critter's network and memories take."""
+        setup = TeamSetup(settings, np.random.default_rng(0), np.zeros(1, np.uint64))
+        sample = cls.create(setup)
+        return sum(array.nbytes for name, array in arrays_of(sample, SAVED).items() if name not in Brains.TYPES)
+
+    def is_consistent(self) -> bool:
+        return (
+            super().is_consistent()
+            and all(within(x, 0, self.textures - 1) for x in (self.last_x, self.learned_x))
+            and all(within(u, NONE, ACTIONS - 1) for u in (self.last_u, self.notes["learned_u"]))
+            and within(self.age, 0, 2**62)
+            and NONE <= self.alarm.critter < len(self.age)
+        )
+
+
+def as_chances(odds: Array) -> Array:
+    total = odds.sum()
+    return odds / total if total > 0 else odds

@@ -1,0 +1,96 @@
+"""From settings to a world at step 0."""
+
+import numpy as np
+
+from game.sim.critters.hexes import within_reach
+from game.sim.critters.teams import teams_of
+from game.sim.critters.terrain import parse_terrain
+from game.sim.critters.things import CRITTER, EMPTY, PLANT, POISON, PREDATOR, ROCK, TEXTURE_OF
+from game.sim.critters.world import CHANNELS, Rules, World
+from game.sim.engine.history import History
+from game.sim.engine.rng import new_streams
+from game.sim.engine.state import Array, records
+from game.sim.settings import WorldSettings
+
+
+def rules_of(settings: WorldSettings) -> Rules:
+    predators = settings.predators
+    return Rules(
+        step_cost=float(settings.step_cost),
+        move_cost=float(settings.move_cost),
+        turn_cost=float(settings.turn_cost),
+        bump_cost=float(settings.bump_cost),
+        eat_good=float(settings.eat_good),
+        eat_bad=float(settings.eat_bad),
+        eat_critter=float(predators.eat_critter),
+        bite=float(predators.bite or 0),
+        swallows=predators.bite is None,
+        max_energy=float(settings.max_energy),
+        predator_max_energy=float(predators.max_energy),
+        fertile_share=float(settings.fertile_share),
+        ripe_at_edges=settings.ripe_at_edges,
+        texture_of=sum(texture << 4 * thing for thing, texture in enumerate(TEXTURE_OF[settings.textures])),
+    )
+
+
+def create_world(settings: WorldSettings, generator: np.random.Generator) -> World:
+    grid, fertile = parse_terrain(settings.terrain, settings.rows, settings.columns)
+    for patch in settings.fertile:
+        fertile.flat[within_reach(patch.row, patch.column, patch.radius, grid.shape)] = True
+
+    def scatter(thing: int, count: int, ground: Array | bool = True) -> Array:
+        free = np.flatnonzero((grid == EMPTY) & ground)
+        cells = generator.choice(free, min(count, len(free)), replace=False)
+        grid.flat[cells] = thing
+        return cells
+
+    scatter(ROCK, settings.rocks)
+    for plant, count in ((PLANT, settings.plants), (POISON, settings.poison)):
+        on_soil = scatter(plant, round(count * settings.fertile_share), fertile)
+        scatter(plant, count - len(on_soil))
+
+    teams = teams_of(settings)
+    # In reading order within each team, so that a large world is walked through memory in order.
+    cells = np.concatenate([np.sort(scatter(team.kind, team.count)) for team in teams])
+    bodies = _new_bodies(len(cells))
+    bodies["row"], bodies["column"] = bodies["from_row"], bodies["from_column"] = np.divmod(cells, settings.columns)
+    bodies["heading"] = bodies["from_heading"] = generator.integers(6, size=len(cells))
+    bodies["kind"], bodies["alive"] = grid.flat[cells], True
+    for kind, limits in ((CRITTER, settings), (PREDATOR, settings.predators)):
+        bodies["energy"][bodies["kind"] == kind] = limits.start_energy
+
+    occupant = np.zeros(grid.shape if settings.predators.count else (0, 0), np.int32)
+    if occupant.size:
+        occupant.flat[cells] = np.arange(len(cells))
+    return World(
+        grid=grid,
+        occupant=occupant,
+        soil=np.flatnonzero(fertile).astype(np.int32),
+        bodies=bodies,
+        felt=np.zeros((len(cells), settings.touch_cells), np.uint8),
+        teams=np.cumsum([0, *(team.count for team in teams)], dtype=np.int64),
+        rng=new_streams(generator),
+        history=History.empty(len(teams) * CHANNELS),
+        tally=np.zeros((len(teams), CHANNELS)),
+        rules=rules_of(settings),
+    )
+
+
+def _new_bodies(count: int) -> Array:
+    return records(
+        count,
+        energy="f8",
+        reward="f8",  # the reinforcement for its last action
+        earned="f8",  # all of its reinforcement so far
+        died_at="i8",
+        row="i2",
+        column="i2",
+        from_row="i2",  # where it stood, and last sensed, before its last action
+        from_column="i2",
+        heading="u1",
+        from_heading="u1",
+        kind="u1",
+        action="u1",
+        outcome="u1",
+        alive="?",
+    )

@@ -1,0 +1,1 @@
+"""Machinery with no rule of the game in it: compiling, random streams, state and history."""

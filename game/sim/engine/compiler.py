@@ -1,0 +1,87 @@
+"""Tells numba about the kernels, the first time that one must run as machine code."""
+
+import threading
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numba
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
+from numba.extending import overload, register_jitable, register_model
+
+from game.sim.engine import intrinsics, kernels
+from game.sim.engine.code_cache import CodeCache, note_source
+
+_LOCK = threading.Lock()
+_bound: dict[Any, Any] = {}  # numba asks about a method many times, and must get the same answer
+
+
+def compile_entry(function: Callable[..., Any]) -> Callable[..., Any]:
+    """numba's stand-in for a function. It compiles, or loads from disk, at its first call."""
+    with _LOCK:
+        while kernels.new_entries:
+            _register_entry(*kernels.new_entries.pop())
+        while kernels.new_kernels:
+            note_source(kernels.new_kernels[0].__code__.co_filename)
+            register_jitable(**intrinsics.OPTIONS)(kernels.new_kernels[0])
+            del kernels.new_kernels[0]  # only now, so that no other thread goes ahead without it
+        return _dispatcher(function)
+
+
+@cache
+def _dispatcher(function: Callable[..., Any]) -> Any:
+    note_source(function.__code__.co_filename)
+    dispatcher = numba.njit(nogil=True, **intrinsics.OPTIONS)(function)
+    dispatcher._cache = CodeCache(function)
+    return dispatcher
+
+
+def _register_entry(wrapper: Callable[..., Any], function: Callable[..., Any]) -> None:
+    """One `@compiled` function can call another, whose code then comes from the disk if it is there."""
+    dispatcher = _dispatcher(function)
+    overload(wrapper, jit_options=intrinsics.OPTIONS, strict=False)(lambda *_: lambda *args: dispatcher(*args))
+
+
+@infer_getattr
+class _Methods(AttributeTemplate):  # type: ignore[misc]
+    """`struct.name(...)` calls the kernel of that name in the struct's own class, as it does in Python."""
+
+    key = numba.types.BaseNamedTuple
+
+    def generic_resolve(self, struct: Any, name: str) -> Any:
+        method = getattr(struct.instance_class, name, None)
+        if not kernels.is_kernel(method):
+            return None
+        function = self.context.resolve_value_type(method)
+
+        class Call(AbstractTemplate):  # type: ignore[misc]
+            key = function
+
+            def generic(self, args: Any, keywords: Any) -> Any:
+                return function.get_call_type(self.context, (struct, *args), keywords).as_method()
+
+        return _bound.setdefault((struct, name), _BoundKernel(Call, struct))
+
+
+class _BoundKernel(numba.types.BoundFunction):  # type: ignore[misc]
+    def get_impl_key(self, signature: Any) -> Any:
+        return self.typing_key.get_impl_key(signature)
+
+
+register_model(_BoundKernel)(lambda models, bound: models[bound.this])
+
+
+@overload(kernels.sum_over, jit_options=intrinsics.OPTIONS, strict=False)  # type: ignore[untyped-decorator]
+def _sum_over(function: Any, items: Any, *args: Any) -> Any:
+    """A call for each item, by recursion while compiling.
+
+    numba's own way, `literal_unroll`, takes more of the stack each time round an outer loop, until it crashes.
+    """
+    if not len(items):
+        return lambda function, items, *args: 0
+    last, callee = len(items) - 1, function.typing_key
+
+    def all_before_then_the_last(function: Any, items: Any, *args: Any) -> int:
+        return kernels.sum_over(callee, items[:last], *args) + callee(items[last], last, *args)
+
+    return all_before_then_the_last

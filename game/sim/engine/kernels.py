@@ -1,0 +1,84 @@
+"""How the rules are marked for compiling. Every one of them is also plain Python.
+
+A `@kernel` is a function or a method that compiled code may call. Python enters compiled code through a
+`@compiled` function. Compiled code allocates nothing, checks no bounds and hears no Ctrl-C, so Python validates
+first, and calls it in short batches. With `NUMBA_DISABLE_JIT=1` nothing is compiled, and a debugger can step in.
+
+This file does not import numba, so that reading a level or a learner's settings stays quick.
+"""
+
+import os
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+IS_DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
+
+# What the compiler has yet to be told of.
+new_kernels: list[Callable[..., Any]] = []
+new_entries: list[tuple[Callable[..., Any], Callable[..., Any]]] = []  # what callers see, and the function in it
+_all_kernels: set[Callable[..., Any]] = set()
+
+
+class PlainPython:
+    """A learner that cannot be compiled. A `@compiled` function that is given one runs as Python."""
+
+    __slots__ = ()
+
+
+def kernel(function: Function) -> Function:
+    """Let compiled code call a function or a method. To Python it stays as it is."""
+    new_kernels.append(function)
+    _all_kernels.add(function)
+    return function
+
+
+def is_kernel(value: object) -> bool:
+    return callable(value) and value in _all_kernels
+
+
+def compiled(function: Function) -> Function:
+    """Run a function as machine code, which is kept on disk and lets other threads run."""
+    machine_code: Callable[..., Any] | None = None
+
+    @wraps(function)
+    def call(*args: Any) -> Any:
+        nonlocal machine_code
+        if IS_DISABLED or _has_plain_python(args):
+            with np.errstate(over="ignore"):  # the random streams count on numbers wrapping round
+                return function(*args)
+        if machine_code is None or new_kernels:
+            from game.sim.engine.compiler import compile_entry
+
+            machine_code = compile_entry(function)
+        return machine_code(*args)
+
+    new_entries.append((call, function))
+    return cast(Function, call)
+
+
+def _has_plain_python(args: tuple[Any, ...]) -> bool:
+    return any(isinstance(arg, PlainPython) or (type(arg) is tuple and _has_plain_python(arg)) for arg in args)
+
+
+def index(number: Any) -> int:
+    """`int(number)`, for one from 0 to 2³² − 1. Told so, compiled code skips Python's test for `array[-1]`."""
+    return int(number)
+
+
+def mod(number: Any, size: int) -> int:
+    """`number % size`, for a number that is usually in range already. Compiled code then skips the division."""
+    return int(number) % size
+
+
+def rarely(condition: Any) -> bool:
+    """`bool(condition)`. Compiled code keeps the processor's registers for when it is false."""
+    return bool(condition)
+
+
+def sum_over(function: Callable[..., int], items: tuple[Any, ...], *args: Any) -> int:
+    """The sum of `function(item, number, *args)` over a tuple whose items may differ in type."""
+    return sum(function(item, number, *args) for number, item in enumerate(items))

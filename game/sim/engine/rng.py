@@ -1,0 +1,51 @@
+"""Random numbers (SplitMix64). A stream of them is one 64-bit number in an array, so it is saved like any state."""
+
+import math
+
+import numpy as np
+
+from game.sim.engine.kernels import index, kernel
+from game.sim.engine.state import Array
+
+_GOLDEN, _MIX_1, _MIX_2 = map(np.uint64, (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB))
+
+
+def new_streams(generator: np.random.Generator, count: int = 1) -> Array:
+    return generator.integers(2**64, size=count, dtype=np.uint64)
+
+
+@kernel
+def uniform(rng: Array, stream: int = 0) -> float:
+    """The next number, from 0 up to but not including 1."""
+    rng[stream] += _GOLDEN
+    bits = rng[stream]
+    bits = (bits ^ bits >> np.uint64(30)) * _MIX_1
+    bits = (bits ^ bits >> np.uint64(27)) * _MIX_2
+    return float(np.int64((bits ^ bits >> np.uint64(31)) >> np.uint64(11))) * 2.0**-53
+
+
+@kernel
+def below(count: int, rng: Array, stream: int = 0) -> int:
+    """The next whole number, from 0 to `count` − 1."""
+    return index(uniform(rng, stream) * count)
+
+
+@kernel
+def normal(rng: Array, stream: int = 0) -> float:
+    """The next number from a bell curve with mean 0 and standard deviation 1 (Box and Muller)."""
+    radius = math.sqrt(-2 * math.log(1 - uniform(rng, stream)))
+    return radius * math.cos(2 * math.pi * uniform(rng, stream))
+
+
+@kernel
+def weighted(odds: Array, rng: Array, stream: int = 0) -> int:
+    """One of several choices, each in proportion to its odds: a dart thrown at strips that wide."""
+    total = 0.0
+    for choice in range(len(odds)):
+        total += odds[choice]
+    dart = uniform(rng, stream) * total
+    edge, strips_passed = 0.0, 0
+    for choice in range(len(odds) - 1):
+        edge += odds[choice]
+        strips_passed += edge <= dart
+    return index(strips_passed)

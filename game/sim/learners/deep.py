@@ -1,0 +1,88 @@
+"""Q-learning with one hidden layer of rectified units, trained by back-propagation.
+
+It decides and works out its error as `linear` does. Only the network differs.
+"""
+
+import numpy as np
+
+from game.sim.critters.brains import TeamSetup, Thought
+from game.sim.critters.things import ACTIONS
+from game.sim.engine.kernels import kernel
+from game.sim.engine.state import Array, Note, Scratch, Weights
+from game.sim.engine.vectors import Vector, vector
+from game.sim.learner import Fields
+from game.sim.learners.linear import Linear
+from game.sim.schema import setting
+
+LEAK = 0.1  # a unit's slope below 0, so that none is ever past learning
+BIAS = -1  # the last row of each layer
+
+
+class Deep(Linear):
+    TITLE = "Deep"
+    SUMMARY = "Q-learning with a hidden layer, which can learn rules that no sum of inputs can."
+    RANK = 3
+
+    learning_rate: float = 0.03
+    exploitation_rate: float = 0.003
+    hidden_units: int = setting(16, "Units in the hidden layer.", 1, 64, slider=(1, 2, 4, 8, 12, 16, 24, 32))
+    weights: Weights  # (critters, inputs + 1, hidden units)
+    output_weights: Weights  # (critters, hidden units + 1, actions)
+    hidden: Scratch  # the hidden units' activity in the latest forward pass
+    noted_hidden: Note  # (critters, hidden units): their activity for what each critter last felt
+
+    @classmethod
+    def new_network(cls, setup: TeamSetup) -> Fields:
+        critters, units, inputs = setup.critters, setup["hidden_units"], setup["touch_cells"] * setup["textures"]
+        most = setup["initial_weight"]
+        # Hidden units that started alike would stay alike, so their weights are random whatever is set.
+        most_hidden = most or (1.5 / setup["touch_cells"]) ** 0.5
+        return {
+            "weights": setup.generator.uniform(-most_hidden, most_hidden, (critters, inputs + 1, units)),
+            "output_weights": setup.generator.uniform(-most, most, (critters, units + 1, ACTIONS)),
+            "hidden": np.zeros(units),
+            "noted_hidden": np.zeros((critters, units)),
+        }
+
+    @kernel
+    def activate(self, critter: int, x: Array) -> Vector:
+        """h[j] = rectify(bias[j] + Σ x[i] × weight[i, j]);  Q(x, u) = bias[u] + Σ h[j] × weight[j, u]"""
+        weights, output_weights = self.weights[critter], self.output_weights[critter]
+        q = vector(output_weights[BIAS])
+        for unit in range(self.hidden_units):
+            total = weights[BIAS, unit]
+            for cell in range(len(x)):
+                total += weights[self.lit_input(cell, x), unit]
+            self.hidden[unit] = max(total, LEAK * total)
+            q += self.hidden[unit] * vector(output_weights[unit])
+        return q
+
+    @kernel
+    def update_weights(self, critter: int, x: Array, u: int, change: float) -> None:
+        """weight += η × error × ∂Q(x, u) / ∂weight. It follows the forward pass on the same `x`."""
+        weights, output_weights = self.weights[critter], self.output_weights[critter]
+        output_weights[BIAS, u] += change
+        for unit in range(self.hidden_units):
+            slope = 1.0 if self.hidden[unit] > 0 else LEAK
+            hidden_change = change * output_weights[unit, u] * slope
+            output_weights[unit, u] += change * self.hidden[unit]
+            weights[BIAS, unit] += hidden_change
+            for cell in range(len(x)):
+                weights[self.lit_input(cell, x), unit] += hidden_change
+
+    # For the window.
+
+    note_q_and_odds = Linear.note_choice  # compiled code has no super()
+
+    @kernel
+    def note_choice(self, critter: int, q: Vector, odds: Vector) -> None:
+        self.note_q_and_odds(critter, q, odds)
+        for unit in range(self.hidden_units):
+            self.noted_hidden[critter, unit] = self.hidden[unit]
+
+    def last_thought(self, critter: int) -> Thought:
+        return super().last_thought(critter)._replace(hidden=self.noted_hidden[critter])
+
+    def what_if(self, critter: int, x: Array) -> Thought:
+        thought = super().what_if(critter, x)
+        return thought._replace(hidden=self.hidden.copy())

@@ -1,0 +1,57 @@
+"""Double Q-learning (Sutton and Barto, section 6.7).
+
+The highest of several noisy estimates is too high, on average. So this keeps two tables: one picks the best next
+move, and the other says what that move is worth.
+"""
+
+import numpy as np
+
+from game.sim.engine.kernels import kernel
+from game.sim.engine.rng import uniform
+from game.sim.engine.state import Array, Scratch, Weights
+from game.sim.learner import Fields
+from game.sim.maze.agent import QAgent
+from game.sim.maze.choice import epsilon_greedy, greedy
+from game.sim.maze.learner import ACTIONS, GridSetup
+
+
+class DoubleQ(QAgent):
+    TITLE = "Double Q-learning"
+    SUMMARY = "Keeps two tables that check each other, so that lucky rewards do not fool it."
+    RANK = 6
+    EQUATIONS = {
+        "{A(s,a)} += {α} × ({r} + {γ} × {B(s′, best by A)} − {A(s,a)})": (
+            "A coin decides which of the two tables is A, and learns. B is the other."
+        ),
+    }
+
+    second_q: Weights
+    mean_q: Scratch  # of the two tables, for one state
+
+    @classmethod
+    def new_memory(cls, setup: GridSetup) -> Fields:
+        memory = super().new_memory(setup)
+        return memory | {"second_q": memory["q"].copy(), "mean_q": np.zeros(ACTIONS)}
+
+    @kernel
+    def choose(self, state: int) -> int:
+        for action in range(ACTIONS):
+            self.mean_q[action] = self.shown_for(state, action)
+        return epsilon_greedy(self.mean_q, self.epsilon, self.rng)
+
+    @kernel
+    def learn(self, state: int, action: int, reward: float, next_state: int, done: bool) -> None:
+        alpha, gamma = self.learning_rate, self.discount_rate
+        is_heads = uniform(self.rng) < 0.5
+        learning, judging = (self.q, self.second_q) if is_heads else (self.second_q, self.q)
+        old_q = learning[state, action]
+        next_q = 0.0 if done else judging[next_state, greedy(learning[next_state], self.rng)]
+        learning[state, action] += alpha * (reward + gamma * next_q - old_q)
+        self.note_numbers((old_q, alpha, reward, gamma, next_q))
+
+    @kernel
+    def shown_for(self, state: int, action: int) -> float:
+        return (self.q[state, action] + self.second_q[state, action]) / 2
+
+    def q_values(self, states: Array) -> Array:
+        return (self.q[states] + self.second_q[states]) / 2

@@ -1,0 +1,33 @@
+"""Expected SARSA (Sutton and Barto, section 6.6): SARSA, with the luck of the next choice averaged away."""
+
+from game.sim.engine.kernels import kernel
+from game.sim.maze.agent import QAgent
+from game.sim.maze.choice import epsilon_greedy, highest
+
+
+class ExpectedSarsa(QAgent):
+    TITLE = "Expected SARSA"
+    SUMMARY = "Like SARSA, but averages over the moves that it might make next."
+    RANK = 5
+    EQUATIONS = {
+        "{Q(s,a)} += {α} × ({r} + {γ} × {Σ π Q(s′)} − {Q(s,a)})": "Each next move counts by its chance, π.",
+    }
+
+    @kernel
+    def choose(self, state: int) -> int:
+        return epsilon_greedy(self.q[state], self.epsilon, self.rng)
+
+    @kernel
+    def learn(self, state: int, action: int, reward: float, next_state: int, done: bool) -> None:
+        alpha, gamma = self.learning_rate, self.discount_rate
+        old_q = self.q[state, action]
+        expected_next = 0.0 if done else self.expected_q(next_state)
+        self.q[state, action] += alpha * (reward + gamma * expected_next - old_q)
+        self.note_numbers((old_q, alpha, reward, gamma, expected_next))
+
+    @kernel
+    def expected_q(self, state: int) -> float:
+        """An ε-greedy choice gets the mean Q with chance ε, and otherwise the highest."""
+        q = self.q[state]
+        mean = (q[0] + q[1] + q[2] + q[3]) / 4
+        return self.epsilon * mean + (1 - self.epsilon) * highest(q)

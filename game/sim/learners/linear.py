@@ -1,0 +1,93 @@
+"""The classic critter: Q-learning with one weight from each input to each action.
+
+An input is 1 for the texture that a cell has and 0 for the others. So `x` lists just the textures that the
+critter senses, and the dot product with the inputs is a sum of one row of weights for each touched cell.
+"""
+
+import numpy as np
+
+from game.sim.critters.brains import NONE, Brains, TeamSetup, Thought, as_chances
+from game.sim.critters.things import ACTIONS
+from game.sim.engine.kernels import kernel
+from game.sim.engine.rng import weighted
+from game.sim.engine.state import Array, Weights
+from game.sim.engine.vectors import Vector, exp, vector, zeros
+from game.sim.learner import Fields
+
+
+class Linear(Brains):
+    TITLE = "Linear"
+    SUMMARY = "One weight from each input to each action, trained by Q-learning."
+    RANK = 1
+    EQUATIONS = {
+        "target = {reward} + {γ} × {max Q} = {target}": "reward + γ × max Q",
+        "error  = {target} − {old Q} = {error}": "target − its old Q",
+        "change = {η} × {error} = {change}": "η × error",
+    }
+    OTHER_SETTINGS = ("initial_weight",)
+
+    learning_rate: float = 0.05  # η
+    discount_rate: float = 0.8  # γ
+    exploitation_rate: float = 0.01  # E
+    weights: Weights  # (critters, touch_cells, textures, actions)
+
+    @classmethod
+    def new_memory(cls, setup: TeamSetup) -> Fields:
+        return super().new_memory(setup) | cls.new_network(setup)
+
+    @classmethod
+    def new_network(cls, setup: TeamSetup) -> Fields:
+        shape, most = (setup.critters, setup["touch_cells"], setup["textures"], ACTIONS), setup["initial_weight"]
+        return {"weights": setup.generator.uniform(-most, most, shape) if most else np.full(shape, 0.0)}
+
+    @kernel
+    def step(self, critter: int, x: Array, reward: float) -> int:
+        """The critter has sensed `x`. It decides what to do, then learns about the step before."""
+        q = self.activate(critter, x)
+        u = self.decide(critter, q)
+        if self.last_u[critter] != NONE:
+            self.learn(critter, self.last_x[critter], self.last_u[critter], reward, q.max())
+        return u
+
+    @kernel
+    def activate(self, critter: int, x: Array) -> Vector:
+        """Q(x, u) = Σ x[i] × weight[i, u], for every action u at once."""
+        q = zeros()
+        for cell in range(len(x)):
+            q += vector(self.weights[critter, cell, x[cell]])
+        return q
+
+    @kernel
+    def decide(self, critter: int, q: Vector) -> int:
+        odds = self.softmax(critter, q)
+        self.note_choice(critter, q, odds)
+        return weighted(odds, self.rng, critter)
+
+    @kernel
+    def softmax(self, critter: int, q: Vector) -> Vector:
+        """P(u) ∝ exp(E × age × Q(x, u)). Subtracting the largest Q keeps the proportions, and cannot overflow."""
+        return exp(self.exploitation_rate * self.age[critter] * (q - q.max()))
+
+    @kernel
+    def learn(self, critter: int, last_x: Array, last_u: int, reward: float, best_q: float) -> None:
+        """Move Q(last_x, last_u) towards the reward, plus the best that can be done from here."""
+        eta, gamma = self.learning_rate, self.discount_rate
+        target = reward + gamma * best_q
+        old_q = self.activate(critter, last_x)[last_u]
+        error = target - old_q
+        self.update_weights(critter, last_x, last_u, eta * error)
+        self.age[critter] += 1
+
+        self.check_for_divergence(critter, best_q)
+        self.check_for_divergence(critter, old_q)
+        self.note_numbers(critter, (reward, gamma, best_q, target, old_q, error, eta, eta * error))
+
+    @kernel
+    def update_weights(self, critter: int, x: Array, u: int, change: float) -> None:
+        """weight[i, u] += η × error × x[i], where `change` is η × error. The other actions have no error."""
+        for cell in range(len(x)):
+            self.weights[critter, cell, x[cell], u] += change
+
+    def what_if(self, critter: int, x: Array) -> Thought:
+        q = self.activate(critter, x)
+        return Thought(x, None, q, as_chances(self.softmax(critter, q)))

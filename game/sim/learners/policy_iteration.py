@@ -1,0 +1,82 @@
+"""Policy iteration (Sutton and Barto, section 4.3), starting from the random policy.
+
+It evaluates its policy, sweep after sweep, until the values settle. Then it improves the policy, to the best
+actions by those values, and evaluates again. When an improvement changes nothing, the policy is the best.
+"""
+
+import numpy as np
+
+from game.sim.engine.state import Array, Record, record
+from game.sim.learner import Fields
+from game.sim.maze.learner import ACTIONS, GridSetup
+from game.sim.maze.model import Model
+from game.sim.maze.solver import Solver, best_actions
+from game.sim.schema import setting
+
+
+class PolicyIteration(Solver):
+    TITLE = "Policy iteration"
+    SUMMARY = "Is given the map. It works out what its policy is worth, improves it, and repeats."
+    RANK = 11
+    EQUATIONS = {"V(s) = Σ π(a) × Σ p × (r + γ × V(s′))": ""}
+
+    evaluation_sweeps: int = setting(
+        1000, "The most sweeps that it spends on one policy before improving it.", 1, 10**9,
+        live=True, slider=(1, 2, 3, 5, 10, 20, 50, 100, 1000),
+    )  # fmt: skip
+    pi: Array  # π, (states, actions): the chance that its policy gives each action
+    rounds: Record
+
+    @classmethod
+    def new_memory(cls, setup: GridSetup) -> Fields:
+        return super().new_memory(setup) | {
+            "pi": np.full((setup.states, ACTIONS), 1 / ACTIONS),
+            "rounds": record(improvements=int, sweeps=int),  # the sweeps are those of the present policy
+        }
+
+    def sweep(self, model: Model) -> None:
+        q = model.action_values(self.v)
+        has_settled = self.set_values(model, q, (self.pi * q).sum(axis=1))
+        self.rounds.sweeps += 1
+        if has_settled or self.rounds.sweeps >= self.evaluation_sweeps:
+            has_changed = self.improve(model, q)
+            if has_settled and not has_changed and not self.idle_where_that_is_better(model):
+                self.finish(model)
+
+    def improve(self, model: Model, q: Array) -> bool:
+        """Wherever the policy takes an action that is not one of the best, share its chance among those that are."""
+        best = best_actions(q)
+        is_wrong = ((self.pi > 0) & ~best).any(axis=1) & model.stands
+        self.pi[is_wrong] = best[is_wrong] / best[is_wrong].sum(axis=1, keepdims=True)
+        self.rounds.sweeps = 0
+        self.rounds.improvements += is_wrong.any()
+        return bool(is_wrong.any())
+
+    def idle_where_that_is_better(self, model: Model) -> bool:
+        """With no discount, a loop that pays nothing only ties with a way out that costs, though it is worth 0."""
+        from game.sim.maze.reachability import free_loops  # scipy is slow to load, and levels are read without it
+
+        if model.discount_rate < 1:
+            return False
+        idling = free_loops(model, model.stands & (self.v < 0))
+        can_idle = idling.any(axis=1)
+        self.pi[can_idle] = idling[can_idle] / idling[can_idle].sum(axis=1, keepdims=True)
+        self.v[can_idle] = 0
+        return bool(can_idle.any())
+
+    def model_changed(self, model: Model) -> None:
+        super().model_changed(model)
+        if model.discount_rate == 1:
+            self.pi[:] = 1 / ACTIONS  # the old policy may never end now, and then has no values to settle on
+
+    def weights_of_actions(self, state: int, q: Array) -> Array:
+        return self.pi[state]
+
+    def chances(self, states: Array) -> Array | None:
+        return None if self.progress.is_finished else self.pi[states]
+
+    def reason(self) -> str:
+        if self.progress.is_finished or not self.progress.sweeps:
+            return super().reason()
+        policy = f"policy {self.rounds.improvements + 1}" if self.rounds.improvements else "the random policy"
+        return f"Evaluating {policy}. {super().reason()}" if self.rounds.sweeps else f"It has improved to {policy}."

@@ -1,0 +1,106 @@
+"""The linear network, also learning from remembered steps.
+
+A remembered step teaches more than one lesson, because the hexagon is symmetric. Its mirror image is as true
+as it is; and a turn or a rest would have gone the same way from any other heading.
+"""
+
+import numpy as np
+
+from game.sim.critters.brains import NONE, TeamSetup
+from game.sim.critters.hexes import SYMMETRIES
+from game.sim.critters.things import ACTIONS, MOVE, REST
+from game.sim.engine.kernels import kernel
+from game.sim.engine.rng import below
+from game.sim.engine.state import Array, Scratch, within
+from game.sim.learner import Fields
+from game.sim.learners.linear import Linear
+from game.sim.schema import setting
+
+BEFORE, AFTER = range(2)
+
+
+class Replay(Linear):
+    TITLE = "Replay"
+    SUMMARY = "The linear network, also learning from remembered steps and their mirror images."
+    RANK = 2
+
+    learning_rate: float = 0.04
+    exploitation_rate: float = 0.005
+    replays: int = setting(
+        32, "Remembered steps that a critter learns from again, each step.", 0, 256,
+        live=True, slider=(0, 1, 2, 4, 8, 16, 32),
+    )  # fmt: skip
+    memory: int = setting(
+        512, "How many of its latest steps a critter remembers.", 1, 100_000,
+        slider=(1, 8, 32, 128, 512, 1024, 2048, 4096),
+    )  # fmt: skip
+    # A ring of each critter's latest steps.
+    states: Array  # (critters, memory, BEFORE and AFTER, touch_cells)
+    actions: Array  # (critters, memory)
+    rewards: Array
+    stored: Array  # how many steps each has put in its ring
+    recalled: Scratch  # the two states of the step being replayed
+
+    @classmethod
+    def new_memory(cls, setup: TeamSetup) -> Fields:
+        ring, pair = (setup.critters, setup["memory"]), (2, setup["touch_cells"])
+        return super().new_memory(setup) | {
+            "states": np.zeros(ring + pair, np.uint8),
+            "actions": np.zeros(ring, np.uint8),
+            "rewards": np.zeros(ring),
+            "stored": np.zeros(setup.critters, np.int64),
+            "recalled": np.zeros(pair, np.uint8),
+        }
+
+    linear_step = Linear.step  # compiled code has no super()
+
+    @kernel
+    def step(self, critter: int, x: Array, reward: float) -> int:
+        if self.last_u[critter] != NONE:
+            self.store(critter, x, reward)
+            for _ in range(self.replays):
+                self.replay(critter, below(min(self.stored[critter], self.memory), self.rng, critter))
+        return self.linear_step(critter, x, reward)
+
+    @kernel
+    def store(self, critter: int, x: Array, reward: float) -> None:
+        """Remember the last step, in place of the oldest."""
+        slot = self.stored[critter] % self.memory
+        self.stored[critter] += 1
+        self.actions[critter, slot] = self.last_u[critter]
+        self.rewards[critter, slot] = reward
+        for cell in range(len(x)):
+            self.states[critter, slot, BEFORE, cell] = self.last_x[critter, cell]
+            self.states[critter, slot, AFTER, cell] = x[cell]
+
+    @kernel
+    def replay(self, critter: int, slot: int) -> None:
+        """The same update as for a live step, on a remembered one."""
+        u = self.recall(critter, slot)
+        x, next_x = self.recalled[BEFORE], self.recalled[AFTER]
+        target = self.rewards[critter, slot] + self.discount_rate * self.activate(critter, next_x).max()
+        error = target - self.activate(critter, x)[u]
+        self.update_weights(critter, x, u, self.learning_rate * error)
+
+    @kernel
+    def recall(self, critter: int, slot: int) -> int:
+        """Put a remembered step in `recalled`, mirrored and turned at random. Returns its action."""
+        u, touch_cells = int(self.actions[critter, slot]), self.recalled.shape[1]
+        mirrored = turned = 0
+        if touch_cells == 6 or touch_cells == 18:  # only whole rings map onto themselves
+            mirrored = below(2, self.rng, critter)
+            turned = below(1 if u == MOVE else 6, self.rng, critter)
+        for cell in range(touch_cells):
+            source = SYMMETRIES[mirrored, turned, cell]
+            self.recalled[BEFORE, cell] = self.states[critter, slot, BEFORE, source]
+            self.recalled[AFTER, cell] = self.states[critter, slot, AFTER, source]
+        is_turn = u != MOVE and u != REST
+        return 6 - u if mirrored and is_turn else u
+
+    def is_consistent(self) -> bool:
+        return (
+            super().is_consistent()
+            and within(self.states, 0, self.textures - 1)
+            and within(self.actions, 0, ACTIONS - 1)
+            and within(self.stored, 0, 2**62)
+        )

@@ -1,0 +1,23 @@
+"""Value iteration (Sutton and Barto, section 4.4), with synchronous sweeps from zero."""
+
+import numpy as np
+
+from game.sim.engine.state import Array
+from game.sim.maze.model import Model
+from game.sim.maze.solver import Solver
+
+
+class ValueIteration(Solver):
+    TITLE = "Value iteration"
+    SUMMARY = "Is given the map. Each sweep sets every cell to the value of its best move."
+    RANK = 10
+    EQUATIONS = {"V(s) = max over a of Σ p × (r + γ × V(s′))": ""}
+
+    def sweep(self, model: Model) -> None:
+        q = model.action_values(self.v)
+        has_settled = self.set_values(model, q, q.max(axis=1))
+        if has_settled:
+            self.finish(model)
+
+    def weights_of_actions(self, state: int, q: Array) -> Array:
+        return np.eye(len(q))[q.argmax()]

@@ -1,0 +1,150 @@
+"""A level's exact answers, each worked out when it is first asked for. They are for onlookers: no learner sees them.
+
+The modules that need scipy are imported late, because a plain maze can do without them.
+"""
+
+from collections import deque
+from dataclasses import replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from game.sim.engine.state import Array
+from game.sim.level import MazeLevel
+from game.sim.maze.grid import DOWNWARDS, RIGHTWARDS
+from game.sim.maze.layout import UNREACHABLE, open_ways
+from game.sim.maze.learner import NO_ACTION
+from game.sim.maze.model import Model
+from game.sim.maze.new_grid import new_grid
+
+
+class Answers:
+    def __init__(self, level: MazeLevel) -> None:
+        self.level, self.grid = level, new_grid(level)
+
+    def __deepcopy__(self, _memo: object) -> Self:
+        return self
+
+    @cached_property
+    def model(self) -> Model:
+        return Model.of(self.grid, self.level.can_stand, self.level.settings.discount_rate)
+
+    @cached_property
+    def bounded_model(self) -> Model:
+        """For dynamic programming: without the cells whose values would never settle."""
+        return replace(self.model, stands=np.isfinite(self.values).ravel())
+
+    @cached_property
+    def _optimum(self) -> tuple[Array, Array]:
+        from game.sim.maze.optimal import optimal
+
+        return optimal(self.model)
+
+    @cached_property
+    def values(self) -> Array:
+        """(rows, columns): the optimal values. NaN where the robot never stands, and infinite where unbounded."""
+        if self.level.is_plain:
+            distances = self.level.maze.distances
+            values = np.where(distances == UNREACHABLE, -np.inf, -distances)
+        else:
+            values = self._optimum[0].reshape(self.level.shape)
+        return np.where(self.level.can_stand, values + 0.0, np.nan)
+
+    @cached_property
+    def policy(self) -> Array:
+        """(rows, columns): an optimal action, or NO_ACTION where there is no finite value."""
+        maze = self.level.maze
+        if self.level.is_plain:
+            offsets = zip(DOWNWARDS, RIGHTWARDS, strict=True)
+            beside = np.stack([np.roll(maze.distances, (-down, -right), (0, 1)) for down, right in offsets], axis=-1)
+            actions = (open_ways(maze.exits) & (beside < maze.distances[..., None])).argmax(axis=-1)
+        else:
+            actions = self._optimum[1].reshape(self.level.shape)
+        return np.where(np.isfinite(self.values), actions, NO_ACTION)
+
+    def after_sweeps(self, sweeps: int) -> tuple[Array, Array]:
+        """The values after so many synchronous sweeps from zero, and the best actions by those."""
+        model, stands = self.model, self.level.can_stand
+        values = np.zeros(stands.size)
+        for _ in range(sweeps):
+            values, before = np.where(model.stands, model.action_values(values).max(axis=1), 0), values
+            if np.array_equal(values, before):
+                break
+        actions = model.action_values(values).argmax(axis=1).reshape(stands.shape)
+        return np.where(stands, values.reshape(stands.shape), np.nan), np.where(stands, actions, NO_ACTION)
+
+    @property
+    def best_value(self) -> float | None:
+        """At the start. None if it is unbounded."""
+        value = 0.0 if self.grid.starts_at_goal else float(self.values[self.level.maze.start])
+        return value if np.isfinite(value) else None
+
+    def value_of(self, policy: Array) -> float | None:
+        """The value at the start of taking these actions. None if there is none."""
+        from game.sim.maze.evaluation import value_at_start, value_of_path
+
+        if self.grid.starts_at_goal:
+            return 0.0
+        if self.grid.slip:
+            return value_at_start(self.model, policy.ravel())
+        return value_of_path(self.grid, policy.ravel(), self.level.settings.discount_rate)
+
+    def surely_ends(self, policy: Array) -> bool:
+        """Whether a trial that follows a policy is certain to end, given time."""
+        from game.sim.maze.reachability import can_reach, may_end, only, possible, reached_from_start
+
+        model = self.model
+        ways = possible(model, only(policy.ravel()))
+        can_end = can_reach(model, ways, may_end(model, ways))
+        return self.grid.starts_at_goal or bool(can_end[reached_from_start(model, ways)].all())
+
+    @cached_property
+    def shortest(self) -> int | None:
+        """The fewest steps to a goal or an exit that pays, with no slip, and clear of pits and cliffs."""
+        safe = self.level.safe_maze
+        if not self.level.has_detours or safe.goals[safe.start]:
+            return safe.shortest
+        from game.sim.maze.reachability import steps_to
+
+        model, is_goal = self.model, safe.goals.ravel()
+        ways = np.repeat(model.stands[:, None], 4, axis=1)
+        arrives = (ways & is_goal[model.next_states]).any(axis=1)
+        steps = steps_to(model, ways, arrives)[model.start] + 1
+        return int(steps) if np.isfinite(steps) else None
+
+    @cached_property
+    def why_unbounded(self) -> str | None:
+        """If the robot can get from the start to a cell whose value is not a finite number."""
+        from game.sim.maze.reachability import reached_from_start
+
+        if not np.isinf(self.values).any():
+            return None
+        model = self.model
+        reached = reached_from_start(model, np.repeat(model.stands[:, None], 4, axis=1))
+        values = np.where(reached.reshape(self.level.shape), self.values, 0)
+        if np.isposinf(values).any():
+            return (
+                "The values are unbounded: the robot can go round a loop that pays, for ever. "
+                "Set discount_rate below 1, or make the loop cost something."
+            )
+        if not np.isneginf(values).any():
+            return None
+        start = self.level.maze.start
+        row, column = start if np.isneginf(values[start]) else np.argwhere(np.isneginf(values))[0]
+        return (
+            f"The value at {row},{column} is unbounded: from there, no policy is sure to end a trial, and the costs "
+            "add up for ever. Set discount_rate below 1, or open a way to an exit."
+        )
+
+
+_latest: deque[Answers] = deque(maxlen=2)
+
+
+def answers_for(level: MazeLevel) -> Answers:
+    """The runs of a sweep or a race differ in seed or learner, and so can share their answers."""
+    for answers in list(_latest):
+        if answers.level.has_rules_of(level):
+            return answers
+    _latest.append(answers := Answers(level))
+    return answers

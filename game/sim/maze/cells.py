@@ -1,0 +1,90 @@
+"""What a grid's words stand for: exits, pits, cliffs, jumps and cells that only pay."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from game.errors import InputError
+from game.sim.maze.layout import FLOOR, GOAL, LONE_FLOOR, START, Maze
+from game.sim.settings import MazeSettings
+from game.sim.settings.common import HUGE
+
+END = "end"
+NOWHERE = -1
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE | re.ASCII)
+
+
+class GridError(InputError):
+    """A grid and its settings disagree. A file's reader adds the line, from `word` or else from `key`."""
+
+    def __init__(self, message: str, key: tuple[str, ...] = (), word: str = "", stage: int = 0) -> None:
+        super().__init__(message)
+        self.key, self.word, self.stage = key, word, stage
+
+
+class Kind(NamedTuple):
+    """What happens in a cell that is more than floor."""
+
+    reward: float
+    ends: bool = False
+    destination: int = NOWHERE  # the state that it sends the robot to
+    on_leaving: bool = False
+
+    @property
+    def takes_robot_away(self) -> bool:
+        return self.ends or self.destination != NOWHERE
+
+    @property
+    def is_prize(self) -> bool:
+        """An exit that pays something is as good as a goal. Any other is a pit."""
+        return self.ends and self.reward > 0
+
+
+def number_in(word: str) -> float | None:
+    return float(word) if _NUMBER.fullmatch(word) else None
+
+
+def kinds_in(maze: Maze, settings: MazeSettings) -> dict[str, Kind]:
+    """The kind of each of the maze's words, besides those that are only floor or a jump's destination."""
+    for word in settings.cells:
+        if word in (FLOOR, LONE_FLOOR, START, GOAL, "#"):
+            advice = "set goal_reward" if word == GOAL else "choose another word"
+            raise GridError(f"{word} has its own meaning in a grid: {advice}", ("cells", word))
+    destinations = {declared.then for declared in settings.cells.values()}
+    kinds = {}
+    for word in maze.vocabulary:
+        if declared := settings.cells.get(word):
+            reward = settings.step_reward if declared.reward is None else declared.reward
+            ends = declared.then is not None and declared.then.lower() == END
+            destination = NOWHERE if ends or declared.then is None else _destination(maze, word, declared.then)
+            kinds[word] = Kind(float(reward), ends, destination, declared.pays == "leaving")
+        elif (number := number_in(word)) is not None:
+            if abs(number) > HUGE:
+                raise GridError(f"an exit can pay at most {HUGE:g}, not {word[:40]}", word=word)
+            kinds[word] = Kind(number, ends=True, on_leaving=settings.exits_pay == "leaving")
+        elif word not in (FLOOR, LONE_FLOOR, *destinations):
+            raise GridError(_undefined(word[:40], settings), word=word)
+    return kinds
+
+
+def _destination(maze: Maze, word: str, then: str) -> int:
+    states = np.flatnonzero(maze.where(then)) if then not in (FLOOR, LONE_FLOOR) else np.zeros(0)
+    if len(states) != 1:
+        found = f"{len(states):,} cells of the grid have" if len(states) else "no cell of the grid has"
+        raise GridError(
+            f"{word} sends the robot to {then!r}, but {found} that word: "
+            f'write it in exactly one cell, or use then = "{START}" or then = "{END}"',
+            ("cells", word, "then"),
+        )
+    return int(states[0])
+
+
+def _undefined(word: str, settings: MazeSettings) -> str:
+    for known in settings.cells:
+        if known.lower() == word.lower():
+            return f"the grid has {word!r}, but the word in [cells] is {known!r}: letter case counts"
+    return (
+        f"the grid has {word!r}, which is not defined: add a table [cells.{word}] with its reward, "
+        "or use . for floor, # for wall, S, G or a number. Put spaces between the cells"
+    )

@@ -1,0 +1,90 @@
+"""One step in a maze or a grid. Learners, the player's own walk, Gymnasium and the exact answers all take this one.
+
+A state is `row × columns + column`. An action is a direction: left, down, right or up, from 0 to 3.
+"""
+
+import numpy as np
+
+from game.sim.engine.kernels import index, kernel, rarely
+from game.sim.engine.rng import normal, uniform
+from game.sim.engine.state import Array, Note, Scratch, Struct
+from game.sim.maze.layout import COLUMN_STEP, DOWN, ROW_STEP, UP
+
+# A cell's bits. The lowest four say which ways have no wall; the next four, which have no pit or cliff either.
+SAFE_WAYS_SHIFT = 4
+PAYS_ON_ENTERING, PAYS_ON_LEAVING, WINDY = 256, 512, 1024
+DOWNWARDS, RIGHTWARDS = np.array(ROW_STEP), np.array(COLUMN_STEP)  # kernels look arrays up faster than tuples
+
+Outcome = tuple[int, float, bool]  # the next state, the reward, and whether the trial ended
+
+
+class Grid(Struct):
+    cells: Scratch  # each state's bits
+    kind_of: Scratch  # each state's place in `kinds`
+    kinds: Scratch  # records of reward, ends, and destination: a state, or −1 to stay
+    offsets: Scratch  # what a move in each direction adds to the state
+    wind: Scratch  # for each column
+    rng: Array
+    note: Note  # the direction that the last step really took
+    start: int
+    starts_at_goal: bool
+    columns: int
+    step_reward: float
+    bump_reward: float
+    slip: float
+    reward_noise: float
+
+    @kernel
+    def step(self, state: int, action: int) -> Outcome:
+        direction = action
+        if rarely(self.slip > 0):
+            roll = uniform(self.rng)
+            if roll < self.slip:
+                quarter_turns = 1 if roll < self.slip / 2 else 3
+                direction = (action + quarter_turns) % 4
+        self.note.direction = direction
+        next_state, reward, done = self.move(state, index(direction))
+        if rarely(self.reward_noise > 0):
+            reward += self.reward_noise * normal(self.rng)
+        return index(next_state), reward, done
+
+    @kernel
+    def move(self, state: int, direction: int) -> Outcome:
+        """The part of a step that is not left to chance."""
+        if rarely(self.cells[state] & PAYS_ON_LEAVING != 0):
+            return self.pay(state)
+        landing = self.landing(state, direction)
+        if rarely(landing == state):
+            return state, self.bump_reward, False
+        if rarely(self.cells[landing] & PAYS_ON_ENTERING != 0):
+            return self.pay(landing)
+        return landing, self.step_reward, False
+
+    @kernel
+    def landing(self, state: int, direction: int) -> int:
+        """Go the horizontal part; then the vertical part plus the wind of the first column, a cell at a time."""
+        if not rarely(self.cells[state] & WINDY != 0):
+            return self.beside(state, direction)
+        down = DOWNWARDS[direction] - self.wind[state % self.columns]
+        if RIGHTWARDS[direction]:
+            state = self.beside(state, direction)
+        for _ in range(abs(down)):
+            state = self.beside(state, DOWN if down > 0 else UP)
+        return state
+
+    @kernel
+    def beside(self, state: int, direction: int) -> int:
+        """The next cell that way; or the same one, if a wall or the edge is in between."""
+        if self.cells[state] >> direction & 1:
+            return index(state + self.offsets[direction])
+        return state
+
+    @kernel
+    def pay(self, state: int) -> Outcome:
+        kind = self.kinds[self.kind_of[state]]
+        return state if kind.destination < 0 else index(kind.destination), kind.reward, kind.ends
+
+    @kernel
+    def safe_ways(self, state: int) -> int:
+        """Bit d is set where direction d has no wall, pit or cliff."""
+        return index(self.cells[state]) >> SAFE_WAYS_SHIFT & 15

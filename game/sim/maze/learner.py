@@ -1,0 +1,117 @@
+"""The seam between a grid and whatever learns it. `robot.py`, `agent.py` and `solver.py` are its three families."""
+
+from dataclasses import dataclass
+from math import inf
+from typing import ClassVar, Self
+
+import numpy as np
+
+from game.sim.engine.kernels import kernel
+from game.sim.engine.state import Array, Note, record
+from game.sim.learner import Equation, Fields, Learner, Setup
+from game.sim.maze.grid import Grid, Outcome
+
+ACTIONS = 4
+NO_ACTION = -1
+
+
+@dataclass(frozen=True)
+class GridSetup(Setup):
+    states: int
+    columns: int
+    room: int = 0  # for a memory that grows: its size, or 0 for the size that it starts at
+
+
+class MazeLearner(Learner):
+    COUNTS_STEPS: ClassVar[bool] = False  # its values are steps to the goal, so that lower is better
+    HIGHLIGHT: ClassVar[str] = ""  # what `highlight` marks, for a legend
+
+    note: Note  # what it worked out in its last step
+
+    @classmethod
+    def new_memory(cls, setup: GridSetup) -> Fields:
+        note = record(
+            action=int,
+            options=(float, (ACTIONS,)),  # its number for each action, as it chose
+            numbers=(float, (len(cls.symbols()),)),
+        )
+        note.action = NO_ACTION
+        return {"note": note}
+
+    def take_step(self, grid: Grid, state: int) -> Outcome:
+        """Choose, move and learn. Each family has its own order for those."""
+        raise NotImplementedError
+
+    @kernel
+    def begin_trial(self) -> None:
+        """The robot has been carried back to the start."""
+
+    @kernel
+    def fewest_steps(self, state: int) -> float:
+        """A number of steps that the learner is sure no way to a goal can beat."""
+        return -inf
+
+    def take_over_from(self, other: "MazeLearner") -> None:
+        """In a race, a new learner starts with whatever it can use of the old one's memory."""
+
+    def trouble(self) -> str | None:
+        """Why it cannot go on, if it cannot."""
+        return None
+
+    # For a memory that grows. Kernels cannot allocate, so they stop and leave that to Python.
+
+    @kernel
+    def needs_room(self) -> bool:
+        return False
+
+    @property
+    def room(self) -> int:
+        return 0
+
+    def with_more_room(self, setup: GridSetup) -> Self:
+        return self
+
+    # For onlookers. `states` is an array of any shape.
+
+    def values(self, states: Array) -> Array:
+        """Its number for each state; NaN where it has none."""
+        raise NotImplementedError
+
+    def policy(self, states: Array, ways: Array) -> Array:
+        """Its favourite action in each state, the first on a tie. Bit d of `ways` is set where d is safe."""
+        raise NotImplementedError
+
+    def q_values(self, states: Array) -> Array | None:
+        """Its value for each action, along one more axis; None if it keeps no such values."""
+        return None
+
+    def chances(self, states: Array) -> Array | None:
+        """The probability of each action, along one more axis; None unless those are what it learns."""
+        return None
+
+    def highlight(self, states: Array) -> Array | None:
+        """From 0 to 1 for each state: what is particular to this learner, such as its trace."""
+        return None
+
+    @kernel
+    def note_numbers(self, numbers: tuple[float, ...]) -> None:
+        for place in range(len(numbers)):
+            self.note.numbers[place] = numbers[place]
+
+    def equations(self) -> list[Equation]:
+        """Its last update."""
+        return self.equations_with(self.note.numbers)
+
+    def reason(self) -> str:
+        """A sentence on why its last step went as it did."""
+        return ""
+
+    def is_consistent(self) -> bool:
+        return super().is_consistent() and NO_ACTION <= self.note.action < ACTIONS
+
+
+def marked(states: Array, marks: Array, strengths: Array | float = 1.0) -> Array:
+    """For a highlight: the greatest strength with which each of `states` is among `marks`, or 0."""
+    strongest = np.zeros(max(np.max(states, initial=0), np.max(marks, initial=0)) + 1)
+    np.maximum.at(strongest, marks, strengths)
+    return strongest[states]

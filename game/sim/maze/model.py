@@ -1,0 +1,72 @@
+"""All that a grid can do, as tables: what dynamic programming and the exact answers work from."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from game.sim.engine.kernels import compiled
+from game.sim.engine.state import Array
+from game.sim.maze.grid import Grid
+
+EVERY_STATE = slice(None)
+
+
+class Transition(NamedTuple):
+    chance: float
+    next_state: int
+    reward: float  # its mean, where there is noise
+    done: bool
+
+
+def direction_chances(slip: float) -> Array:
+    """(actions, directions): how likely each action is to go each way."""
+    return np.array(
+        [[(1 - slip, slip / 2, 0, slip / 2)[(way - action) % 4] for way in range(4)] for action in range(4)]
+    )
+
+
+def transitions(grid: Grid, state: int, action: int) -> list[Transition]:
+    """Each way that an action can go, in FrozenLake's order. Two of them may come to the same thing."""
+    chances, found = direction_chances(grid.slip)[action], []
+    for direction in ((action - 1) % 4, action, (action + 1) % 4):
+        if chances[direction]:
+            next_state, reward, done = grid.move(state, direction)
+            found.append(Transition(float(chances[direction]), int(next_state), float(reward), bool(done)))
+    return found
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    # Each is (states, directions): what comes of really going that way.
+    next_states: Array
+    rewards: Array
+    ends: Array
+    chances: Array  # (actions, directions): how likely an action is to go each way
+    stands: Array  # (states,): whether the robot can take a step from there
+    start: int
+    discount_rate: float
+
+    @classmethod
+    def of(cls, grid: Grid, stands: Array, discount_rate: float) -> Self:
+        shape = len(grid.cells), 4
+        next_states, rewards, ends = np.zeros(shape, np.int32), np.zeros(shape), np.zeros(shape, np.bool_)
+        _tabulate(grid, next_states, rewards, ends)
+        chances = direction_chances(grid.slip)
+        return cls(next_states, rewards, ends, chances, stands.ravel(), grid.start, float(discount_rate))
+
+    def action_values(self, values: Array, states: Array | slice = EVERY_STATE) -> Array:
+        """The Bellman sum for each state and action: Q(s, a) = Σ p × (r + γ × V(s′)), where V is 0 after an end."""
+        later = np.where(self.ends[states], 0, values[self.next_states[states]])
+        return (self.rewards[states] + self.discount_rate * later) @ self.chances.T
+
+    def __deepcopy__(self, _memo: object) -> Self:
+        return self
+
+
+@compiled
+def _tabulate(grid: Grid, next_states: Array, rewards: Array, ends: Array) -> None:
+    for state in range(len(next_states)):
+        for direction in range(4):
+            next_state, reward, done = grid.move(state, direction)
+            next_states[state, direction], rewards[state, direction], ends[state, direction] = next_state, reward, done

@@ -1,0 +1,76 @@
+"""Questions about where a robot can get to, whatever the rewards. `allowed` is (states, actions): those it may use."""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse import csgraph
+
+from game.sim.engine.state import Array
+from game.sim.maze.model import Model
+
+
+def possible(model: Model, allowed: Array) -> Array:
+    """(states, directions): the ways that the allowed actions can really go."""
+    return (allowed @ (model.chances > 0)) & model.stands[:, None]
+
+
+def avoiding(model: Model, unwanted: Array) -> Array:
+    """(states, actions): those that cannot go in any of the unwanted directions."""
+    return ~(unwanted @ (model.chances > 0).T) & model.stands[:, None]
+
+
+def only(actions: Array) -> Array:
+    """One action for each state, as `allowed`. A negative one allows none."""
+    return actions[:, None] == np.arange(4)
+
+
+def _graph(model: Model, ways: Array) -> sparse.csr_array:
+    goes_on = ways & ~model.ends
+    starts = np.append(0, np.cumsum(goes_on.sum(axis=1))).astype(np.int32)
+    return sparse.csr_array((np.ones(starts[-1]), model.next_states[goes_on], starts), shape=(len(ways), len(ways)))
+
+
+def steps_to(model: Model, ways: Array, targets: Array) -> Array:
+    """The fewest steps from each state to one of the targets; infinite where there is no way."""
+    if not targets.any():
+        return np.full(len(targets), np.inf)
+    return csgraph.dijkstra(_graph(model, ways).T, indices=np.flatnonzero(targets), unweighted=True, min_only=True)
+
+
+def can_reach(model: Model, ways: Array, targets: Array) -> Array:
+    return np.isfinite(steps_to(model, ways, targets))
+
+
+def reached_from_start(model: Model, ways: Array) -> Array:
+    reached = np.zeros(len(ways), np.bool_)
+    reached[csgraph.breadth_first_order(_graph(model, ways), model.start, return_predecessors=False)] = True
+    return reached
+
+
+def may_end(model: Model, ways: Array) -> Array:
+    """The states from which the very next step can end the trial."""
+    return np.any(ways & model.ends, axis=1)
+
+
+def staying_within(model: Model, states: Array) -> Array:
+    """(states, actions): those that surely end the trial or lead to one of these states."""
+    return avoiding(model, ~(model.ends | states[model.next_states]))
+
+
+def nearer_an_end(model: Model, allowed: Array) -> Array:
+    """For each state, the first allowed action that can bring an end as near as any can."""
+    ways = possible(model, allowed)
+    steps = steps_to(model, ways, may_end(model, ways))
+    far = len(steps) + 1
+    by_direction = np.where(model.ends, -1, np.minimum(steps, far)[model.next_states])
+    by_action = np.stack([by_direction[:, chances > 0].min(axis=1) for chances in model.chances], axis=1)
+    return np.where(allowed, by_action, np.inf).argmin(axis=1)
+
+
+def free_loops(model: Model, states: Array) -> Array:
+    """(states, actions): those with which the robot can go on for ever, and neither gain nor pay."""
+    is_free = avoiding(model, model.ends) & (model.rewards @ model.chances.T == 0) & states[:, None]
+    while True:
+        still_free = is_free & staying_within(model, is_free.any(axis=1))
+        if np.array_equal(still_free, is_free):
+            return is_free
+        is_free = still_free

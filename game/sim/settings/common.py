@@ -1,0 +1,76 @@
+"""The settings that every level has."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any, ClassVar, Self
+
+from pydantic import create_model, field_validator, model_validator
+from pydantic.fields import FieldInfo
+
+from game.sim.challenge import Challenge
+from game.sim.learner import Learner
+from game.sim.schema import Setting, Table, setting
+
+HUGE = 1e12  # energy and rewards stay far from overflow
+RATES = (0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1)
+DISCOUNTS = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.99)
+
+
+class Settings(Table):
+    """A learning setting left unset takes the learner's own default."""
+
+    KIND: ClassVar[str]  # "maze" or "world"
+    LEARNERS: ClassVar[Mapping[str, type[Learner]]]
+
+    title: str = setting("", "The level's name on screen.", live=True)
+    brief: str = setting("", "A sentence or two that introduce the level.", live=True)
+    seed: int = setting(0, "Fixes every random choice.", 0, 2**63 - 1)
+    learner: str = setting("", "Which built-in learner plays.")
+    challenge: Challenge | None = setting(None, "The player's goal.", live=True)
+
+    def value(self, key: str) -> Any:
+        """A numeric setting, or the learner's default where it is unset."""
+        chosen = getattr(self, key)
+        return self.LEARNERS[self.learner].defaults().get(key, 0) if chosen is None else chosen
+
+    def uses(self, key: str) -> bool:
+        """False for a setting that only other learners read."""
+        return self.LEARNERS[self.learner].reads(key) or not self.is_for_learners(key)
+
+    @classmethod
+    def is_for_learners(cls, key: str) -> bool:
+        """As against a setting of the maze or the world itself."""
+        return any(key in learner.DEFAULTS or key in learner.OTHER_SETTINGS for learner in cls.LEARNERS.values())
+
+    @classmethod
+    def adjustable(cls) -> list[str]:
+        """The settings that the game has a slider for."""
+        return [key for key in cls.model_fields if key in ("learner", "k", "seed") or cls.about(key).slider]
+
+    @field_validator("learner")
+    @classmethod
+    def _learner_is_known(cls, name: str) -> str:
+        return known_learner(name, cls.LEARNERS)
+
+    @model_validator(mode="after")
+    def _challenge_fits(self) -> Self:
+        if self.challenge:
+            self.challenge.check_fits(self.KIND == "maze", self.adjustable())
+        return self
+
+
+def known_learner(name: str, known: Mapping[str, type[Learner]]) -> str:
+    if name not in known:
+        raise ValueError(f"there is no learner {name!r} for this kind of level: use {', '.join(known)}")
+    return name
+
+
+def with_settings_of(learners: Mapping[str, type[Learner]]) -> type[Settings]:
+    """`Settings`, with each setting that these learners declare in their own files."""
+    fields: dict[str, Any] = {}
+    for learner in learners.values():
+        for key, declared in learner.DEFAULTS.items():
+            if isinstance(declared, FieldInfo):
+                about = next(item for item in declared.metadata if isinstance(item, Setting))
+                fields[key] = learner.TYPES[key] | None, setting(None, **asdict(about))
+    return create_model("LearnerSettings", __base__=Settings, **fields)

@@ -1,0 +1,161 @@
+"""The settings of a world."""
+
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+import numpy as np
+from pydantic import field_validator, model_validator
+
+from game.sim.critters.terrain import drawn_rows, parse_terrain
+from game.sim.limits import MAX_CRITTERS, MAX_GROUPS, MAX_PATCHES, MAX_SIDE
+from game.sim.registry import CRITTER_LEARNERS
+from game.sim.schema import Table, setting
+from game.sim.settings.common import DISCOUNTS, HUGE, RATES, Settings, known_learner, with_settings_of
+
+EXPLOITATIONS = (0, 0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
+Colour = Literal["coral", "sky", "gold", "orchid", "white", "teal"]
+
+if TYPE_CHECKING:
+    LearnerSettings = Settings
+else:
+    LearnerSettings = with_settings_of(CRITTER_LEARNERS)
+
+
+class Group(Table):
+    """Critters with a learner and a colour of their own. What is unset comes from the top level."""
+
+    name: str = setting("", "The group's name on graphs. Unset: its learner's.")
+    critters: int = setting(8, "How many critters start in the group.", 0, MAX_CRITTERS)
+    colour: Colour | None = setting(None, "The colour of its critters.")
+    learner: str | None = setting(None, "Its learner.")
+    learning_rate: float | None = setting(None, "Its η.", 0, 2)
+    discount_rate: float | None = setting(None, "Its γ.", 0, 1)
+    exploitation_rate: float | None = setting(None, "Its E.", 0, 1e6)
+
+    @field_validator("learner")
+    @classmethod
+    def _learner_is_known(cls, name: str | None) -> str | None:
+        return None if name is None else known_learner(name, CRITTER_LEARNERS)
+
+
+class Predators(Table):
+    """`linear` learners that eat critters. They pay the same costs, and bump into plants."""
+
+    count: int = setting(0, "How many predators start.", 0, MAX_CRITTERS)
+    eat_critter: float = setting(20, "A predator's reinforcement for a catch.", -HUGE, HUGE)
+    bite: float | None = setting(None, "A caught critter's reinforcement. Unset, it is eaten whole.", -HUGE, 0)
+    start_energy: float = setting(200, "A predator's energy at the start.", 1e-9, HUGE)
+    max_energy: float = setting(400, "The most energy that a predator holds.", 1e-9, HUGE)
+    learning_rate: float | None = setting(None, "The predators' η.", 0, 2)
+    discount_rate: float | None = setting(None, "The predators' γ.", 0, 1)
+    exploitation_rate: float | None = setting(None, "The predators' E.", 0, 1e6)
+
+
+class Fertile(Table):
+    """A round patch of fertile ground."""
+
+    row: int = setting(..., "The row of its centre, from 0 at the top.", 0, MAX_SIDE - 1)
+    column: int = setting(..., "The column of its centre, from 0.", 0, MAX_SIDE - 1)
+    radius: int = setting(3, "Its reach, in cells.", 0, MAX_SIDE)
+
+
+class WorldSettings(LearnerSettings):
+    KIND = "world"
+    LEARNERS = CRITTER_LEARNERS
+
+    learner: str = setting("linear", "Which built-in learner plays.")
+    columns: int = setting(24, "The world's width, in cells.", 2, MAX_SIDE)
+    rows: int = setting(20, "The world's height, in cells. Even, so that the edges join.", 2, MAX_SIDE)
+    critters: int = setting(16, "How many critters start.", 0, MAX_CRITTERS, slider=(1, 2, 4, 8, 16, 32, 64))
+    plants: int = setting(
+        60, "How many plants are scattered.", 0, MAX_SIDE**2, slider=(0, 10, 20, 40, 60, 80, 120, 160)
+    )
+    poison: int = setting(0, "How many poison plants are scattered.", 0, MAX_SIDE**2)
+    rocks: int = setting(24, "How many rocks are scattered.", 0, MAX_SIDE**2)
+    touch_cells: int = setting(
+        6, "How many cells a critter feels, clockwise from the front.", 1, 18, slider=tuple(range(1, 19))
+    )
+    textures: int = setting(4, "How many kinds of thing it can tell apart by touch.", 2, 6, slider=tuple(range(2, 7)))
+    start_energy: float = setting(70, "A critter's energy at the start.", 1e-9, HUGE)
+    max_energy: float = setting(200, "The most energy that a critter holds.", 1e-9, HUGE)
+    step_cost: float = setting(-0.1, "The reinforcement for every step.", -HUGE, HUGE, live=True)
+    move_cost: float = setting(-0.1, "Added for a move.", -HUGE, HUGE, live=True)
+    turn_cost: float = setting(-0.1, "Added for a turn.", -HUGE, HUGE, live=True)
+    bump_cost: float = setting(-1, "Added for a move into something solid.", -HUGE, HUGE, live=True)
+    eat_good: float = setting(5, "Added for eating a plant.", -HUGE, HUGE, live=True)
+    eat_bad: float = setting(-5, "Added for eating poison.", -HUGE, HUGE, live=True)
+    learning_rate: float | None = setting(
+        None, "η: how much of each error goes into the weights.", 0, 2, live=True, slider=RATES
+    )
+    discount_rate: float | None = setting(
+        None, "γ: what a reward one step later is worth now.", 0, 1, live=True, slider=DISCOUNTS
+    )
+    exploitation_rate: float | None = setting(
+        None, "E: how fast a critter stops exploring as it ages.", 0, 1e6, live=True, slider=EXPLOITATIONS
+    )
+    initial_weight: float = setting(
+        0, "Weights start at random within ± this.", 0, 1000, slider=(0, 0.01, 0.1, 0.5, 1, 2)
+    )
+    ripe_at_edges: bool = setting(
+        False, "A plant is poison unless the eater has a plant on just one side of its front.", live=True
+    )
+    fertile_share: float = setting(
+        0.9, "The share of plants that grow on fertile ground, if there is any.", 0, 1, live=True
+    )
+    terrain: str = setting("", "A drawing of things placed by hand, besides those that are scattered.")
+    fertile: tuple[Fertile, ...] = setting((), "Patches of fertile ground.")
+    groups: tuple[Group, ...] = setting((), "Groups of critters, in place of `critters`.")
+    predators: Predators = setting(Predators(), "Hunters that learn too.")
+
+    @property
+    def critter_count(self) -> int:
+        return sum(group.critters for group in self.groups) if self.groups else self.critters
+
+    @property
+    def largest_reinforcement(self) -> float:
+        """In size, for one step."""
+        found, bites = [0, self.bump_cost, self.eat_good, self.eat_bad], 0.0
+        if self.predators.count:
+            found.append(self.predators.eat_critter)
+            bites = 6 * abs(self.predators.bite or 0)  # one from each side
+        actions = (0, self.turn_cost, *(self.move_cost + reward for reward in found))
+        return max(abs(self.step_cost + cost) for cost in actions) + bites
+
+    @model_validator(mode="before")
+    @classmethod
+    def _terrain_sets_defaults(cls, given: Any) -> Any:
+        """A drawing gives the world its size, and what it draws is not scattered too unless that is asked."""
+        if not (isinstance(given, dict) and isinstance(drawing := given.get("terrain"), str)):
+            return given
+        lines = drawn_rows(drawing)
+        size = {"rows": len(lines), "columns": len(lines[0])} if lines else {}
+        drawn = {key: 0 for key, symbols in (("rocks", "#"), ("plants", "*+")) if set(symbols) & set(drawing)}
+        return size | drawn | given
+
+    @model_validator(mode="after")
+    def _world_is_possible(self) -> Self:
+        if self.rows % 2:
+            raise ValueError(f"rows must be even, so that the top edge joins the bottom: try {self.rows + 1}")
+        for owner in (self, self.predators):
+            if owner.start_energy > owner.max_energy:
+                raise ValueError(
+                    f"start_energy, {owner.start_energy:g}, is above max_energy, {owner.max_energy:g}: raise max_energy"
+                )
+        if len(self.groups) > MAX_GROUPS:
+            raise ValueError(f"there are {len(self.groups)} groups, and the limit is {MAX_GROUPS}")
+        if self.groups and "critters" in self.model_fields_set and self.critters != self.critter_count:
+            raise ValueError("with [[groups]], set `critters` in each group, not at the top level")
+        if (animals := self.critter_count + self.predators.count) > MAX_CRITTERS:
+            raise ValueError(f"there are {animals:,} critters in all, and the limit is {MAX_CRITTERS:,}")
+        drawn = np.count_nonzero(parse_terrain(self.terrain, self.rows, self.columns).things)
+        things, cells = drawn + animals + self.plants + self.poison + self.rocks, self.rows * self.columns
+        if things > cells:
+            raise ValueError(
+                f"{things:,} critters, plants and rocks do not fit in {cells:,} cells, one to a cell: "
+                "use fewer, or more rows and columns"
+            )
+        if len(self.fertile) > MAX_PATCHES:
+            raise ValueError(f"the limit is {MAX_PATCHES} fertile patches: draw more in terrain")
+        for patch in self.fertile:
+            if patch.row >= self.rows or patch.column >= self.columns:
+                raise ValueError(f"the fertile patch at {patch.row},{patch.column} is outside the world")
+        return self
