@@ -3,8 +3,8 @@ import os
 import pygame
 import pytest
 
-from game.levels.opened import Choices
 from game.levels.loading import open_level
+from game.levels.opened import Choices
 from game.play.common.session import LaunchOptions
 from game.play.shell.app import App
 from game.render.toolkit import panel_cache

@@ -4,6 +4,7 @@ import random
 import pygame
 import pytest
 
+from game.sim.maze.run import MazeRun
 from game.api import load
 from game.lab.own_learner import OwnLearner
 from game.play.shell.browser import Browser
@@ -120,7 +121,7 @@ def test_an_unchanged_fork_stays_identical_and_a_changed_one_does_not(play, leve
     assert (ours.steps, ours.digest()) == (350, theirs.digest())
     player.click_on("Keep this run")
     player.press("x")
-    player.slide("learner", to=1)
+    player.slide("learner", to=0.1 if isinstance(player.run, MazeRun) else 1)
     player.click_on("Start the race")
     player.advance(100)
     ours, theirs = player.session.runs

@@ -8,6 +8,7 @@ import time
 import pygame
 import pytest
 
+from game.sim.maze.run import MazeRun
 from game.api import load
 from game.lab.own_learner import OwnLearner
 from game.play.campaign.profile import Profile
@@ -182,7 +183,7 @@ def test_touching_the_file_or_its_notes_changes_nothing_and_a_real_change_keeps_
 def race(play, level="wide"):
     player = play(level)
     player.press("x")
-    player.slide("learner", to=1)
+    player.slide("learner", to=0.1 if isinstance(player.run, MazeRun) else 1)
     player.click_on("Start the race")
     player.advance(200)
     return player, [run.digest() for run in player.session.runs]

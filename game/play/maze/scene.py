@@ -82,7 +82,7 @@ class MazeScene(RunScene[MazeRun]):
         if self.is_news("proof", run.proved) and not (session.challenge or session.rival):
             trial, length = run.proof.trial, run.proof.length
             self.popups.say(f"Proved in trial {trial:,}: no path is shorter than {length:,} steps.")
-        doubt = None if run.own_learner else run.why_no_proof()
+        doubt = None if run.table is None else run.why_no_proof()
         if self.is_news("doubt", doubt) and doubt and not (session.challenge or session.halt):
             self.popups.say(doubt)
 
@@ -151,7 +151,9 @@ class MazeScene(RunScene[MazeRun]):
         path = run.trail()
         key = self.hovered_key if self.shows(Overlay.TABLE) else None
         if run.table is not None and (key or run.level.shares_keys):
-            cells = actors.cells_with_key(run.maze, run.level.k, key or int(run.table.keys_of(run.maze.state_of(hovered or path[-1]))))
+            cells = actors.cells_with_key(
+                run.maze, run.level.k, key or int(run.table.keys_of(run.maze.state_of(hovered or path[-1])))
+            )
             actors.draw_ties(surface, view, cells, scale)
             if key and len(cells) == 1:
                 actors.highlight(surface, view, cells[0], theme.ACCENT, scale)

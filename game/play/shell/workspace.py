@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from game.errors import InputError
 from game.levels import catalogue
-from game.levels.opened import Opened
 from game.levels.loading import bundled, open_level
+from game.levels.opened import Opened
 from game.play.common.popups import Popups
 from game.play.common.run_scene import AnyRunScene
 from game.play.common.session import AnySession, LaunchOptions, LeftRun
