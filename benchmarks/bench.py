@@ -11,7 +11,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from game.levels.wall_drawing import draw
+from game.levels.formats.wall_drawing import draw
 from game.sim.maze.generate import generate
 
 ROOT = Path(__file__).resolve().parent.parent

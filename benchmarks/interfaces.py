@@ -11,8 +11,8 @@ import numpy as np
 from benchmarks.bench import GAME, Bench, game, head, output_of, row, seconds
 from game.api import load
 from game.lab.timeline import Timeline
+from game.levels.formats.wall_drawing import draw
 from game.levels.loading import open_level
-from game.levels.wall_drawing import draw
 from game.sim.maze.generate import generate
 from game.sim.maze.layout import DOWN, LEFT, RIGHT, UP
 from game.sim.start import start

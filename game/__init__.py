@@ -1,1 +1,19 @@
-"""Critter Lab: watch reinforcement learning happen, and see why it works."""
+"""Critter Lab: watch reinforcement learning happen, and see why it works.
+
+`from critterlab import load` starts a level. In a checkout that is not installed, the package is called `game`.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .api import InputError, Run, load
+
+__all__ = ["InputError", "Run", "load"]
+
+
+def __getattr__(name: str) -> Any:
+    """The API is imported when it is first asked for, so that a command such as `--help` starts at once."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(".api", __name__), name)

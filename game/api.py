@@ -4,20 +4,20 @@ import warnings
 from pathlib import Path
 from typing import Any, Self
 
-from game.errors import InputError
-from game.lab.own_learner import OwnLearner
-from game.lab.runs import Finish, play_out
-from game.lab.starting import begin, idle_settings
-from game.levels.loading import open_level
-from game.levels.opened import Choices
-from game.levels.saves import OtherSave, save_run
-from game.levels.validation import with_live_settings
-from game.sim.critters.run import WorldRun
-from game.sim.engine.state import Array
-from game.sim.maze.layout import Cell
-from game.sim.maze.returns import ReturnsLog
-from game.sim.maze.run import MazeRun
-from game.sim.simulation import Simulation
+from .errors import InputError
+from .lab.own_code.learners import OwnLearner
+from .lab.runs import Finish, play_out
+from .lab.starting import begin, idle_settings
+from .levels.loading import open_level
+from .levels.opened import Choices
+from .levels.saves import OtherSave, save_run
+from .levels.validation import with_live_settings
+from .sim.critters.run import WorldRun
+from .sim.engine.state import Array
+from .sim.maze.layout import Cell
+from .sim.maze.returns import ReturnsLog
+from .sim.maze.run import MazeRun
+from .sim.simulation import Simulation
 
 __all__ = ["InputError", "Run", "load"]
 
@@ -128,6 +128,6 @@ class Run:
 
     def picture(self, width: int = 640, height: int = 640) -> Array:
         """The board, as (height, width, 3) bytes of red, green and blue."""
-        from game.render.still import still  # only a picture needs pygame
+        from .render.still import still  # only a picture needs pygame
 
         return still(self._simulation, (width, height))

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from game.errors import InputError
-from game.levels.wall_drawing import draw
+from game.levels.formats.wall_drawing import draw
 from game.sim.maze.generate import generate
 from tests import oracles
 from tests.helpers import CS200, mazes, read

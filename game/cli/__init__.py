@@ -8,8 +8,8 @@ import os
 import sys
 from importlib import import_module
 
-from game.cli.options import remark
-from game.errors import InputError
+from ..errors import InputError
+from .options import remark
 
 COMMANDS = {
     "run": "learn without a window",

@@ -3,11 +3,11 @@
 import argparse
 from typing import TYPE_CHECKING, Any
 
-from game.cli import BAD_INPUT, options
-from game.errors import InputError
+from ..errors import InputError
+from . import BAD_INPUT, options
 
 if TYPE_CHECKING:
-    from game.levels.opened import Opened
+    from ..levels.opened import Opened
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -32,8 +32,8 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _describe(opened: "Opened") -> tuple[dict[str, Any], str]:
-    from game.sim.level import MazeLevel
-    from game.sim.maze.answers import Answers
+    from ..sim.level import MazeLevel
+    from ..sim.maze.answers import Answers
 
     level, challenge = opened.level, opened.level.settings.challenge
     rows, columns = level.shape

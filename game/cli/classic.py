@@ -7,15 +7,15 @@ import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from game.cli import options
-from game.cli.progress import compiling
-from game.errors import InputError
-from game.sim.limits import MAX_K
-from game.sim.maze.exercise import KS, STEP_LIMIT, TRIALS
+from ..errors import InputError
+from ..sim.limits import MAX_K
+from ..sim.maze.exercise import KS, STEP_LIMIT, TRIALS
+from . import options
+from .progress import compiling
 
 if TYPE_CHECKING:
-    from game.levels.opened import Opened
-    from game.sim.maze.run import MazeRun
+    from ..levels.opened import Opened
+    from ..sim.maze.run import MazeRun
 
 CAPACITY = 300
 PIPE_WIDTH, FRAME_SECONDS = 240, 0.08
@@ -37,9 +37,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from game.levels.files import blaming, read_limited
-    from game.levels.loading import read_level
-    from game.sim.level import MazeLevel
+    from ..levels.files import blaming, read_limited
+    from ..levels.loading import read_level
+    from ..sim.level import MazeLevel
 
     if sys.stdin is None or sys.stdin.isatty():
         raise InputError("classic reads a maze from standard input: try  classic < mazes/cs200.maze")
@@ -64,12 +64,12 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _start(opened: "Opened", k: int) -> "MazeRun":
-    from game.sim.level import MazeLevel
-    from game.sim.settings import MazeSettings
+    from ..sim.level import MazeLevel
+    from ..sim.settings import MazeSettings
 
     assert isinstance(opened.level, MazeLevel)
     with compiling():
-        from game.sim.maze.run import MazeRun
+        from ..sim.maze.run import MazeRun
 
         run = MazeRun(MazeLevel(MazeSettings(k=k, capacity=CAPACITY, step_limit=STEP_LIMIT), opened.level.safe_maze))
         run.warm_up()
@@ -119,7 +119,7 @@ def _cells_walked(run: "MazeRun") -> Iterator[tuple[int, tuple[int, int]]]:
 
 
 def _print_frames(run: "MazeRun", drawing: list[str] | None) -> None:
-    from game.levels.wall_drawing import draw
+    from ..levels.formats.wall_drawing import draw
 
     lines = [line.translate(str.maketrans("*Ss@", "   G")) for line in drawing or draw(run.maze).splitlines()]
     cell_width = max(map(len, lines)) // run.maze.columns if run.maze.columns > 1 else len(lines[0]) - 1

@@ -2,9 +2,9 @@
 
 import argparse
 
-from game.cli import options
-from game.errors import InputError
-from game.sim.limits import MAX_SIDE
+from ..errors import InputError
+from ..sim.limits import MAX_SIDE
+from . import options
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,8 +19,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from game.levels.wall_drawing import draw
-    from game.sim.maze.generate import generate
+    from ..levels.formats.wall_drawing import draw
+    from ..sim.maze.generate import generate
 
     if not 0 <= args.loops <= 1:
         raise InputError(f"--loops must be from 0 to 1, not {args.loops}")

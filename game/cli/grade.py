@@ -2,7 +2,7 @@
 
 import argparse
 
-from game.cli import FAILED, options
+from . import FAILED, options
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -13,8 +13,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from game.lab.grading import grade
-    from game.lab.own_learner import OwnLearner
+    from ..lab.grading import grade
+    from ..lab.own_code.learners import OwnLearner
 
     updates, difference = grade(OwnLearner.read(args.file), options.open_from(args, own_learner=True).level, args.steps)
     if args.json:

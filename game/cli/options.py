@@ -7,9 +7,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from game.lab.own_learner import OwnLearner
-    from game.levels.opened import Choices, Opened
-    from game.sim.simulation import Simulation
+    from ..lab.own_code.learners import OwnLearner
+    from ..levels.opened import Choices, Opened
+    from ..sim.simulation import Simulation
 
 LEVEL_HELP = "a maze file, a world file, a save, or a bundled level such as cs200 or safe"
 
@@ -71,7 +71,7 @@ def _names_a_file(args: argparse.Namespace) -> bool:
 
 
 def choices_from(args: argparse.Namespace) -> "Choices":
-    from game.levels.opened import Choices
+    from ..levels.opened import Choices
 
     given = vars(args)
     settings: dict[str, Any] = dict(given.get("set") or ())
@@ -86,15 +86,15 @@ def choices_from(args: argparse.Namespace) -> "Choices":
 def own_learner_from(args: argparse.Namespace) -> "OwnLearner | None":
     if not _names_a_file(args):
         return None
-    from game.lab.own_learner import OwnLearner
+    from ..lab.own_code.learners import OwnLearner
 
     return OwnLearner.read(args.learner)
 
 
 def open_from(args: argparse.Namespace, own_learner: bool = False, with_learner: bool = True) -> "Opened":
     """The level that the options name. It remarks on what was assumed, and on settings that will do nothing."""
-    from game.lab.starting import idle_settings
-    from game.levels.loading import open_level
+    from ..lab.starting import idle_settings
+    from ..levels.loading import open_level
 
     choices = choices_from(args)
     opened = open_level(args.level, choices)
@@ -106,7 +106,7 @@ def open_from(args: argparse.Namespace, own_learner: bool = False, with_learner:
 
 
 def start_from(args: argparse.Namespace, opened: "Opened") -> "Simulation[Any]":
-    from game.lab.starting import begin
+    from ..lab.starting import begin
 
     return begin(opened, own_learner_from(args), args.brains)
 

@@ -9,13 +9,13 @@ from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from game.cli import INTERRUPTED, options
-from game.cli.progress import starting_up
-from game.errors import InputError
+from ..errors import InputError
+from . import INTERRUPTED, options
+from .progress import starting_up
 
 if TYPE_CHECKING:
-    from game.levels.opened import Opened
-    from game.play.shell.app import App
+    from ..levels.opened import Opened
+    from ..play.shell.app import App
 
 # Ctrl-C, `kill`, and a closed terminal on Unix and on Windows.
 QUIT_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
@@ -50,7 +50,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def require_pygame_ce() -> None:
-    import_module("game.render")  # which silences pygame's greeting
+    import_module("..render", __package__)  # which silences pygame's greeting
     if not getattr(import_module("pygame"), "IS_CE", False):
         raise InputError(
             "the game needs pygame-ce, but the older pygame is loaded, and the two clash. Run: "
@@ -59,9 +59,9 @@ def require_pygame_ce() -> None:
 
 
 def create_app(args: argparse.Namespace, opened: "Opened", live: bool) -> "App":
-    from game.play.common.session import LaunchOptions
-    from game.play.shell.app import App
-    from game.play.shell.recorder import compose
+    from ..play.common.session import LaunchOptions
+    from ..play.shell.app import App
+    from ..play.shell.recorder import compose
 
     app = App(
         opened, LaunchOptions(options.choices_from(args), options.own_learner_from(args), args.brains), args.speed, live
@@ -73,7 +73,7 @@ def create_app(args: argparse.Namespace, opened: "Opened", live: bool) -> "App":
 
 def execute(args: argparse.Namespace) -> int:
     require_pygame_ce()
-    from game.play.shell.window import abandon, open_window, play, wait_for
+    from ..play.shell.window import abandon, open_window, play, wait_for
 
     try:
         with starting_up():

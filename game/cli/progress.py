@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from time import monotonic
 from typing import Any
 
-from game.cli.signals import handling
+from .signals import handling
 
 QUIET_SECONDS = 0.5
 

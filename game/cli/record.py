@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from game.cli import options, play
-from game.cli.progress import compiling, progress_bar
-from game.cli.signals import stop_signals
-from game.errors import InputError
+from ..errors import InputError
+from . import options, play
+from .progress import compiling, progress_bar
+from .signals import stop_signals
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,9 +26,9 @@ def execute(args: argparse.Namespace) -> int:
         raise InputError("a recording keeps the film's time, so --speed needs a number")
     play.require_pygame_ce()
     with compiling():
-        from game.lab.runs import Finish
-        from game.play.shell import recorder
-        from game.play.shell.waiting import DESIGN_SIZE
+        from ..lab.runs import Finish
+        from ..play.shell import recorder
+        from ..play.shell.waiting import DESIGN_SIZE
 
         recorder.check_can_record(args.out)
         app = play.create_app(args, opened, live=False)

@@ -4,15 +4,15 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from game.cli import FAILED, INTERRUPTED, options
-from game.cli.progress import compiling, progress_bar
-from game.cli.signals import noting_stops
-from game.errors import InputError
+from ..errors import InputError
+from . import FAILED, INTERRUPTED, options
+from .progress import compiling, progress_bar
+from .signals import noting_stops
 
 if TYPE_CHECKING:
-    from game.levels.opened import Opened
-    from game.sim.challenge import Challenge
-    from game.sim.simulation import Simulation
+    from ..levels.opened import Opened
+    from ..sim.challenge import Challenge
+    from ..sim.simulation import Simulation
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,10 +28,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> int:
     opened = options.open_from(args)
     with compiling():
-        from game.cli.summaries import describe
-        from game.lab.referee import deadline, judge
-        from game.lab.runs import Finish, play_out
-        from game.levels.saves import save_run
+        from ..lab.referee import deadline, judge
+        from ..lab.runs import Finish, play_out
+        from ..levels.saves import save_run
+        from .summaries import describe
 
         run = options.start_from(args, opened)
         challenge = _challenge(args, opened, run) if args.challenge else None
@@ -74,7 +74,7 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _challenge(args: argparse.Namespace, opened: "Opened", run: "Simulation[Any]") -> "Challenge":
-    from game.lab.referee import why_goal_is_off
+    from ..lab.referee import why_goal_is_off
 
     if reason := why_goal_is_off(opened, options.choices_from(args), run.own_learner, args.brains):
         raise InputError(f"--challenge cannot judge this run of {args.level}: {reason}")
@@ -86,7 +86,7 @@ def _challenge(args: argparse.Namespace, opened: "Opened", run: "Simulation[Any]
 
 def _check_save(args: argparse.Namespace, opened: "Opened", run: "Simulation[Any]") -> bool:
     """Fail before the work, not after it. Returns whether the file may be replaced whatever level it holds."""
-    from game.levels.saves import OtherSave, check_can_save
+    from ..levels.saves import OtherSave, check_can_save
 
     resumed_from = opened.path.resolve() if opened.path and opened.saved_run else None
     may_overwrite = args.overwrite or resumed_from == args.save.resolve()
@@ -98,7 +98,7 @@ def _check_save(args: argparse.Namespace, opened: "Opened", run: "Simulation[Any
 
 
 def _remark_on_proof(run: "Simulation[Any]", is_default_length: bool) -> None:
-    from game.sim.maze.run import MazeRun
+    from ..sim.maze.run import MazeRun
 
     if not isinstance(run, MazeRun) or run.halt:
         return

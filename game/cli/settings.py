@@ -18,8 +18,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from game.sim.challenge import Challenge
-    from game.sim.settings import CellKind, Change, Fertile, Group, MazeSettings, Predators, WorldSettings
+    from ..sim.challenge import Challenge
+    from ..sim.settings import CellKind, Change, Fertile, Group, MazeSettings, Predators, WorldSettings
 
     tables: dict[str, Any] = {
         "A maze or grid": MazeSettings,

@@ -4,13 +4,13 @@ import argparse
 import math
 from typing import TYPE_CHECKING, Any
 
-from game.cli import FAILED, options
-from game.cli.progress import compiling
-from game.errors import InputError
+from ..errors import InputError
+from . import FAILED, options
+from .progress import compiling
 
 if TYPE_CHECKING:
-    from game.sim.engine.state import Array
-    from game.sim.level import MazeLevel
+    from ..sim.engine.state import Array
+    from ..sim.level import MazeLevel
 
 ARROWS = "←↓→↑"
 
@@ -22,8 +22,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from game.sim.level import MazeLevel
-    from game.sim.maze.answers import Answers
+    from ..sim.level import MazeLevel
+    from ..sim.maze.answers import Answers
 
     opened = options.open_from(args, with_learner=False)
     if not isinstance(opened.level, MazeLevel):

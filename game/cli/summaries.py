@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from game.sim.critters.run import WorldRun
-from game.sim.maze.run import MazeRun
-from game.sim.simulation import Simulation, Summary
+from ..sim.critters.run import WorldRun
+from ..sim.maze.run import MazeRun
+from ..sim.simulation import Simulation, Summary
 
 
 def describe(run: Simulation[Any], summary: Summary) -> str:

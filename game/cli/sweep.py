@@ -6,15 +6,15 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from game.cli import FAILED, INTERRUPTED, options
-from game.cli.progress import progress_bar
-from game.cli.signals import stop_signals
-from game.errors import InputError
+from ..errors import InputError
+from . import FAILED, INTERRUPTED, options
+from .progress import progress_bar
+from .signals import stop_signals
 
 if TYPE_CHECKING:
-    from game.lab.sweeps.outcomes import Outcome
-    from game.lab.sweeps.plan import Sweep
-    from game.lab.sweeps.results import Results
+    from ..lab.sweeps.outcomes import Outcome
+    from ..lab.sweeps.plan import Sweep
+    from ..lab.sweeps.results import Results
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -39,11 +39,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from game.cli import sweep_report
-    from game.lab.sweeps.outcomes import choose_measure, outcomes
-    from game.lab.sweeps.results import Results, sole_writer
-    from game.lab.sweeps.rows import Measures
-    from game.lab.sweeps.versions import load_version
+    from ..lab.sweeps.outcomes import choose_measure, outcomes
+    from ..lab.sweeps.results import Results, sole_writer
+    from ..lab.sweeps.rows import Measures
+    from ..lab.sweeps.versions import load_version
+    from . import sweep_report
 
     sweep, title = _sweep_from(args)
     measures = Measures.of(sweep)
@@ -74,10 +74,10 @@ def execute(args: argparse.Namespace) -> int:
 
 def _sweep_from(args: argparse.Namespace) -> tuple["Sweep", str]:
     """The sweep that was asked for, checked, and its level's title."""
-    from game.lab.sweeps.checks import check
-    from game.lab.sweeps.plan import Sweep, parse_vary
-    from game.lab.sweeps.plot_file import check_can_plot
-    from game.levels.files import check_writable
+    from ..lab.sweeps.checks import check
+    from ..lab.sweeps.plan import Sweep, parse_vary
+    from ..lab.sweeps.plot_file import check_can_plot
+    from ..levels.files import check_writable
 
     opened, vary = options.open_from(args), dict(map(parse_vary, args.vary))
     if opened.saved_run:
@@ -100,7 +100,7 @@ def _sweep_from(args: argparse.Namespace) -> tuple["Sweep", str]:
 
 def _read(args: argparse.Namespace, results: "Results") -> None:
     """Take in the rows so far, and make sure that nobody else's files are in the way."""
-    from game.lab.sweeps.plot_file import check_is_ours
+    from ..lab.sweeps.plot_file import check_is_ours
 
     try:
         results.read()
@@ -128,8 +128,8 @@ def _check_can_sum_up(args: argparse.Namespace, results: "Results") -> None:
 
 def _run_the_rest(args: argparse.Namespace, results: "Results") -> bool:
     """False if it was interrupted."""
-    from game.lab.sweeps.cluster import cluster_workers
-    from game.lab.sweeps.workers import local_workers, run_cases
+    from ..lab.sweeps.cluster import cluster_workers
+    from ..lab.sweeps.workers import local_workers, run_cases
 
     is_outdated = results.drop_other_versions()
     cases, total = results.missing(), len(results.cases)
@@ -171,8 +171,8 @@ def _code_named(sweep: "Sweep") -> str:
 
 
 def _plot(args: argparse.Namespace, title: str, results: "Results", found: list["Outcome"], measure: str) -> None:
-    from game.lab.sweeps import plot_file, plots
-    from game.lab.sweeps.outcomes import with_companions
+    from ..lab.sweeps import plot_file, plots
+    from ..lab.sweeps.outcomes import with_companions
 
     if args.curves:
         with_curves = list(results.measures.curve_columns)

@@ -7,11 +7,11 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
-from game.cli import options
-from game.lab.runs import TRIALS_WITHOUT_PROOF
-from game.lab.sweeps.outcomes import GAVE_UP, NO_ARRIVAL, NO_PROOF, Outcome, label_of, with_companions
-from game.lab.sweeps.plan import Sweep
-from game.lab.sweeps.rows import OK
+from ..lab.runs import TRIALS_WITHOUT_PROOF
+from ..lab.sweeps.outcomes import GAVE_UP, NO_ARRIVAL, NO_PROOF, Outcome, label_of, with_companions
+from ..lab.sweeps.plan import Sweep
+from ..lab.sweeps.rows import OK
+from . import options
 
 
 def print_json(sweep: Sweep, outcomes: list[Outcome], measure: str) -> None:

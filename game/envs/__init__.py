@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from game.errors import optional
+from ..errors import optional
 
 _gymnasium = optional("gymnasium", "envs")
 _gymnasium.register("CritterLab/Maze-v0", f"{__name__}.maze:MazeEnv")
@@ -13,6 +13,6 @@ _gymnasium.register("CritterLab/Critter-v0", f"{__name__}.critter:CritterEnv")
 def parallel_env(level: str | Path = "safe", **options: Any) -> Any:
     """A PettingZoo environment in which every critter is an agent."""
     optional("pettingzoo", "envs")
-    from game.envs.parallel import CrittersEnv
+    from .parallel import CrittersEnv
 
     return CrittersEnv(level, **options)

@@ -4,9 +4,9 @@ import warnings
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from game.errors import InputError
-from game.levels.validation import fold_key
-from game.sim.simulation import Simulation
+from ..errors import InputError
+from ..levels.validation import fold_key
+from ..sim.simulation import Simulation
 
 METADATA = {"render_modes": ["rgb_array"], "render_fps": 8}
 PICTURE_SIZE = 512, 448
@@ -24,6 +24,6 @@ def warn_of_idle(keys: Iterable[str], has_effect: Callable[[str], bool]) -> None
 
 
 def picture(run: Simulation[Any]) -> Any:
-    from game.render.still import still  # only a picture needs pygame
+    from ..render.still import still  # only a picture needs pygame
 
     return still(run, PICTURE_SIZE, overlays=())

@@ -5,9 +5,9 @@ from typing import Any
 
 import gymnasium
 
-from game.envs.common import METADATA, picture
-from game.envs.steering import SteeredWorld
-from game.lab.runs import WORLD_STEPS
+from ..lab.runs import WORLD_STEPS
+from .common import METADATA, picture
+from .steering import SteeredWorld
 
 
 class CritterEnv(gymnasium.Env[Any, int]):

@@ -8,17 +8,17 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from game.envs.common import METADATA, check_render_mode, picture, warn_of_idle
-from game.errors import InputError
-from game.levels.files import blaming
-from game.levels.loading import open_level, read_level
-from game.levels.opened import Choices
-from game.sim.level import MazeLevel
-from game.sim.maze.layout import Cell, open_ways
-from game.sim.maze.model import Transition, transitions
-from game.sim.maze.new_grid import new_grid
-from game.sim.maze.run import MazeRun
-from game.sim.settings import MazeSettings
+from ..errors import InputError
+from ..levels.files import blaming
+from ..levels.loading import open_level, read_level
+from ..levels.opened import Choices
+from ..sim.level import MazeLevel
+from ..sim.maze.layout import Cell, open_ways
+from ..sim.maze.model import Transition, transitions
+from ..sim.maze.new_grid import new_grid
+from ..sim.maze.run import MazeRun
+from ..sim.settings import MazeSettings
+from .common import METADATA, check_render_mode, picture, warn_of_idle
 
 _ACTION_MASKS = list(open_ways(np.arange(16, dtype=np.uint8)).astype(np.int8))  # for each set of exits
 

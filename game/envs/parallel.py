@@ -7,11 +7,11 @@ from typing import Any, ClassVar
 import numpy as np
 from pettingzoo import ParallelEnv
 
-from game.envs.common import METADATA, picture
-from game.envs.steering import SteeredWorld
-from game.lab.runs import WORLD_STEPS
-from game.levels.validation import fold_key
-from game.sim.settings import WorldSettings
+from ..lab.runs import WORLD_STEPS
+from ..levels.validation import fold_key
+from ..sim.settings import WorldSettings
+from .common import METADATA, picture
+from .steering import SteeredWorld
 
 ByAgent = dict[str, Any]
 

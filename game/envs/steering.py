@@ -7,17 +7,17 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from game.envs.common import check_render_mode, warn_of_idle
-from game.errors import InputError
-from game.lab.starting import has_effect
-from game.levels.loading import open_level
-from game.levels.opened import Choices
-from game.levels.validation import with_settings
-from game.sim.critters.run import WorldRun
-from game.sim.critters.steered import Steered
-from game.sim.critters.things import ACTIONS
-from game.sim.engine.state import Array
-from game.sim.level import WorldLevel
+from ..errors import InputError
+from ..lab.starting import has_effect
+from ..levels.loading import open_level
+from ..levels.opened import Choices
+from ..levels.validation import with_settings
+from ..sim.critters.run import WorldRun
+from ..sim.critters.steered import Steered
+from ..sim.critters.things import ACTIONS
+from ..sim.engine.state import Array
+from ..sim.level import WorldLevel
+from .common import check_render_mode, warn_of_idle
 
 
 class SteeredWorld:

@@ -1,7 +1,7 @@
 """What a world gives critters that act at random, for comparison on its graphs."""
 
-from game.sim.critters.run import WorldRun
-from game.sim.level import WorldLevel
+from ..sim.critters.run import WorldRun
+from ..sim.level import WorldLevel
 
 STEPS, MOST_CRITTER_STEPS = 2000, 1_000_000
 

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from game.errors import InputError
-from game.lab.own_learner import OwnBrains, OwnLearner, OwnRobot
-from game.levels.validation import with_settings
-from game.sim.critters.run import WorldRun
-from game.sim.critters.things import ACTION_NAMES, ACTIONS
-from game.sim.level import Level, MazeLevel, WorldLevel
-from game.sim.maze.layout import DIRECTION_NAMES, neighbour
-from game.sim.maze.run import MazeRun
+from ..errors import InputError
+from ..levels.validation import with_settings
+from ..sim.critters.run import WorldRun
+from ..sim.critters.things import ACTION_NAMES, ACTIONS
+from ..sim.level import Level, MazeLevel, WorldLevel
+from ..sim.maze.layout import DIRECTION_NAMES, neighbour
+from ..sim.maze.run import MazeRun
+from .own_code.learners import OwnBrains, OwnLearner, OwnRobot
 
 
 class Difference(NamedTuple):

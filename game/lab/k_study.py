@@ -1,10 +1,10 @@
 """The maze exercise's question: what does k do to the last trial, and to the slots used?"""
 
-from game.sim.level import MazeLevel
-from game.sim.maze.exercise import KS, STEP_LIMIT, TRIALS
-from game.sim.maze.layout import Maze
-from game.sim.maze.run import MazeRun
-from game.sim.settings import MazeSettings
+from ..sim.level import MazeLevel
+from ..sim.maze.exercise import KS, STEP_LIMIT, TRIALS
+from ..sim.maze.layout import Maze
+from ..sim.maze.run import MazeRun
+from ..sim.settings import MazeSettings
 
 
 class KStudy:

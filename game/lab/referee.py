@@ -2,11 +2,11 @@
 
 from typing import Any, NamedTuple
 
-from game.lab.runs import Finish
-from game.levels.opened import Choices, Opened
-from game.levels.validation import fold_key
-from game.sim.challenge import Challenge
-from game.sim.simulation import Simulation
+from ..levels.opened import Choices, Opened
+from ..levels.validation import fold_key
+from ..sim.challenge import Challenge
+from ..sim.simulation import Simulation
+from .runs import Finish
 
 
 class Verdict(NamedTuple):

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from time import perf_counter
 from typing import Any
 
-from game.errors import InputError
-from game.lab.pacing import Pacer
-from game.sim.maze.run import MazeRun
-from game.sim.simulation import Simulation, Summary
+from ..errors import InputError
+from ..sim.maze.run import MazeRun
+from ..sim.simulation import Simulation, Summary
+from .pacing import Pacer
 
 WORLD_STEPS = 10_000
 TRIALS_WITHOUT_PROOF = 1_000

@@ -4,18 +4,18 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from game.errors import InputError
-from game.lab.own_learner import OwnBrains, OwnRobot
-from game.levels.files import blaming
-from game.levels.loading import open_level
-from game.levels.opened import Opened
-from game.levels.validation import fold_key
-from game.sim.critters.teams import teams_of
-from game.sim.learner import Learner
-from game.sim.level import Level, WorldLevel
-from game.sim.settings import Group, Settings, WorldSettings
-from game.sim.simulation import LearnerFactory, Simulation
-from game.sim.start import start
+from ..errors import InputError
+from ..levels.files import blaming
+from ..levels.loading import open_level
+from ..levels.opened import Opened
+from ..levels.validation import fold_key
+from ..sim.critters.teams import teams_of
+from ..sim.learner import Learner
+from ..sim.level import Level, WorldLevel
+from ..sim.settings import Group, Settings, WorldSettings
+from ..sim.simulation import LearnerFactory, Simulation
+from ..sim.start import start
+from .own_code.learners import OwnBrains, OwnRobot
 
 
 def begin(

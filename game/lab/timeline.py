@@ -7,9 +7,9 @@ from bisect import bisect_right
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from game.errors import InputError
-from game.lab.memory_size import bytes_to_copy
-from game.sim.simulation import Simulation
+from ..errors import InputError
+from ..sim.simulation import Simulation
+from .own_code.memory_size import bytes_to_copy
 
 BUDGET_BYTES = 128 * 2**20
 MOST_UNPINNED = 64

@@ -3,8 +3,8 @@
 from contextlib import suppress
 from pathlib import Path
 
-from game import folders
-from game.levels.loading import bundled
+from .. import folders
+from .loading import bundled
 
 SAVE_SUFFIX = ".critterlab"
 LEVEL_SUFFIXES = (".maze", ".toml", SAVE_SUFFIX, ".txt", ".maz", ".num", ".map", ".lay")

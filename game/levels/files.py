@@ -10,8 +10,8 @@ from typing import BinaryIO
 
 from charset_normalizer import from_bytes
 
-from game.errors import InputError
-from game.sim.limits import MAX_LEVEL_BYTES
+from ..errors import InputError
+from ..sim.limits import MAX_LEVEL_BYTES
 
 
 def read_limited(stream: BinaryIO) -> bytes:

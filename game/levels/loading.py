@@ -7,17 +7,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from game import folders
-from game.errors import InputError
-from game.levels import maze_levels, wall_list
-from game.levels.files import blaming, read_limited, to_text
-from game.levels.mazes import read_sketch
-from game.levels.opened import Choices, Opened
-from game.levels.saves import SAVE_MAGIC, load_run
-from game.levels.validation import fold_key, validate, with_live_settings
-from game.sim.level import WorldLevel
-from game.sim.limits import MAX_SETTINGS_CHARACTERS
-from game.sim.settings import WorldSettings
+from .. import folders
+from ..errors import InputError
+from ..sim.level import WorldLevel
+from ..sim.limits import MAX_SETTINGS_CHARACTERS
+from ..sim.settings import WorldSettings
+from . import maze_levels
+from .files import blaming, read_limited, to_text
+from .formats import wall_list
+from .formats.detection import read_sketch
+from .opened import Choices, Opened
+from .saves import SAVE_MAGIC, load_run
+from .validation import fold_key, validate, with_live_settings
 
 _SETTING_LINE = re.compile(r'^[ \t]*+(?:"?[A-Za-z][\w. -]*+"?[ \t]*+=|\[\[?\w+\]\]?[ \t]*+$)', re.MULTILINE)
 

@@ -4,16 +4,16 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from game.errors import InputError
-from game.levels import word_grid
-from game.levels.mazes import read_sketch
-from game.levels.opened import Choices, Opened
-from game.levels.sketch import Sketch
-from game.levels.validation import fold_key, line_of, validate
-from game.sim.level import MazeLevel
-from game.sim.maze.cells import GridError
-from game.sim.maze.layout import Maze
-from game.sim.settings import MazeSettings
+from ..errors import InputError
+from ..sim.level import MazeLevel
+from ..sim.maze.cells import GridError
+from ..sim.maze.layout import Maze
+from ..sim.settings import MazeSettings
+from .formats import word_grid
+from .formats.detection import read_sketch
+from .formats.sketch import Sketch
+from .opened import Choices, Opened
+from .validation import fold_key, line_of, validate
 
 Drawing = tuple[str, int]  # its text, and the line of the file on which that begins
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from game.sim.level import Level, MazeLevel
-from game.sim.maze.layout import Cell
-from game.sim.simulation import Simulation
+from ..sim.level import Level, MazeLevel
+from ..sim.maze.layout import Cell
+from ..sim.simulation import Simulation
 
 
 @dataclass(frozen=True)

@@ -14,18 +14,18 @@ import numpy as np
 import tomlkit
 from tomlkit.items import Item
 
-from game.errors import InputError
-from game.levels.files import to_text
-from game.levels.loading import read_level
-from game.levels.mazes import read_sketch
-from game.levels.opened import Choices
-from game.levels.redrawing import redraw_maze, redraw_terrain
-from game.levels.sketch import Grid, Line
-from game.levels.validation import fold_key
-from game.levels.writing import toml_value
-from game.sim.critters.terrain import drawn_rows
-from game.sim.level import Level, MazeLevel
-from game.sim.maze.layout import Maze
+from ..errors import InputError
+from ..sim.critters.terrain import drawn_rows
+from ..sim.level import Level, MazeLevel
+from ..sim.maze.layout import Maze
+from .files import to_text
+from .formats.detection import read_sketch
+from .formats.sketch import Grid, Line
+from .loading import read_level
+from .opened import Choices
+from .redrawing import redraw_maze, redraw_terrain
+from .validation import fold_key
+from .writing import toml_value
 
 BOM = "\ufeff"
 

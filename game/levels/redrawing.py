@@ -7,10 +7,10 @@ from collections import Counter
 
 import numpy as np
 
-from game.levels import block_grid, wall_drawing
-from game.levels.sketch import Grid, Line, Sketch, cells_where, dedent
-from game.sim.critters.terrain import drawn_rows
-from game.sim.maze.layout import DOWN, RIGHT, Maze
+from ..sim.critters.terrain import drawn_rows
+from ..sim.maze.layout import DOWN, RIGHT, Maze
+from .formats import block_grid, wall_drawing
+from .formats.sketch import Grid, Line, Sketch, cells_where, dedent
 
 ACROSS, UPRIGHT = "-=–—─━═", "|│┃║"
 # A box-drawing corner shows which walls meet there. Its place here adds 1 for left, 2 down, 4 right and 8 up.

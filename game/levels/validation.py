@@ -8,11 +8,11 @@ from typing import Any, TypeVar, get_args
 
 from pydantic import ValidationError
 
-from game.errors import BadValue, InputError
-from game.sim.critters.teams import check_memory
-from game.sim.level import Level
-from game.sim.schema import Table
-from game.sim.settings import MazeSettings, WorldSettings
+from ..errors import BadValue, InputError
+from ..sim.critters.teams import check_memory
+from ..sim.level import Level
+from ..sim.schema import Table
+from ..sim.settings import MazeSettings, WorldSettings
 
 AnySettings = TypeVar("AnySettings", MazeSettings, WorldSettings)
 SomeLevel = TypeVar("SomeLevel", bound=Level)

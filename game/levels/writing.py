@@ -5,10 +5,10 @@ from typing import Any
 
 import tomlkit
 
-from game.levels import wall_drawing, word_grid
-from game.levels.files import replacing
-from game.sim.level import Level, MazeLevel
-from game.sim.maze.layout import Maze
+from ..sim.level import Level, MazeLevel
+from ..sim.maze.layout import Maze
+from .files import replacing
+from .formats import wall_drawing, word_grid
 
 
 def is_bare_maze(level: Level) -> bool:

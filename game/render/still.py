@@ -7,16 +7,16 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from game.render.critters import board as world_board
-from game.render.maze import actors
-from game.render.maze.overlays import draw_knowledge
-from game.render.toolkit import theme
-from game.render.toolkit.actions import Overlay
-from game.render.toolkit.camera import Camera
-from game.render.toolkit.pen import Pen
-from game.sim.critters.run import WorldRun
-from game.sim.maze.run import MazeRun
-from game.sim.simulation import Simulation
+from ..sim.critters.run import WorldRun
+from ..sim.maze.run import MazeRun
+from ..sim.simulation import Simulation
+from .critters import board as world_board
+from .maze import actors
+from .maze.overlays import draw_knowledge
+from .toolkit import theme
+from .toolkit.actions import Overlay
+from .toolkit.camera import Camera
+from .toolkit.pen import Pen
 
 
 def still(

@@ -3,14 +3,14 @@
 import numpy as np
 import pygame
 
-from game.render.critters import board as world_board
-from game.render.maze import actors
-from game.render.maze.board import draw_board
-from game.render.toolkit import theme
-from game.render.toolkit.camera import Camera
-from game.sim.critters.new_world import create_world
-from game.sim.critters.teams import teams_of
-from game.sim.level import Level, MazeLevel
+from ..sim.critters.new_world import create_world
+from ..sim.critters.teams import teams_of
+from ..sim.level import Level, MazeLevel
+from .critters import board as world_board
+from .maze import actors
+from .maze.board import draw_board
+from .toolkit import theme
+from .toolkit.camera import Camera
 
 
 def thumbnail(level: Level, size: int) -> pygame.Surface:

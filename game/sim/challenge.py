@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from game.sim.schema import Table, setting
+from .schema import Table, setting
 
 # The fields of a run's summary that a goal can name, and how each reads in a sentence.
 MAZE_MEASURES = {

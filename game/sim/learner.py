@@ -6,8 +6,8 @@ from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 
-from game.sim.engine.state import SAVED, Array, Role, Struct, arrays_of, within
-from game.sim.schema import default_of
+from .engine.state import SAVED, Array, Role, Struct, arrays_of, within
+from .schema import default_of
 
 Fields = dict[str, Any]
 _SYMBOL = re.compile(r"\{(.*?)\}")

@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from game.sim.maze.cells import NOWHERE, GridError, Kind, kinds_in
-from game.sim.maze.layout import Maze
-from game.sim.registry import MAZE_LEARNERS
-from game.sim.settings import MazeSettings, WorldSettings
+from .maze.cells import NOWHERE, GridError, Kind, kinds_in
+from .maze.layout import Maze
+from .registry import MAZE_LEARNERS
+from .settings import MazeSettings, WorldSettings
 
 
 @dataclass(frozen=True)

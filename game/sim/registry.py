@@ -4,10 +4,10 @@ import pkgutil
 from importlib import import_module
 from typing import TypeVar
 
-from game.sim import learners
-from game.sim.critters.brains import Brains
-from game.sim.learner import Learner
-from game.sim.maze.learner import MazeLearner
+from . import learners
+from .critters.brains import Brains
+from .learner import Learner
+from .maze.learner import MazeLearner
 
 Kind = TypeVar("Kind", bound=Learner)
 

@@ -6,8 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
-from game.sim.engine.state import Array, Role, Struct, arrays_of
-from game.sim.level import MazeLevel, WorldLevel
+from .engine.state import Array, Role, Struct, arrays_of
+from .level import MazeLevel, WorldLevel
 
 AnyLevel = TypeVar("AnyLevel", MazeLevel, WorldLevel)
 Summary = dict[str, Any]

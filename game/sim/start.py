@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from game.sim.critters.run import WorldRun
-from game.sim.level import Level, MazeLevel
-from game.sim.maze.run import MazeRun
-from game.sim.simulation import LearnerFactory, Simulation
+from .critters.run import WorldRun
+from .level import Level, MazeLevel
+from .maze.run import MazeRun
+from .simulation import LearnerFactory, Simulation
 
 
 def start(level: Level, own_learner: LearnerFactory | None = None) -> Simulation[Any]:

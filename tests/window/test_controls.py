@@ -4,13 +4,13 @@ import random
 import pygame
 import pytest
 
-from game.sim.maze.run import MazeRun
 from game.api import load
-from game.lab.own_learner import OwnLearner
+from game.lab.own_code.learners import OwnLearner
 from game.play.shell.browser import Browser
 from game.play.shell.shortcuts import SHORTCUTS, shortcut_for
 from game.render.toolkit.actions import Call, Command, Overlay
 from game.render.toolkit.panel_cache import PanelCache
+from game.sim.maze.run import MazeRun
 from tests.helpers import EVERY_LEARNER, ROOT
 
 

@@ -8,11 +8,11 @@ import time
 import pygame
 import pytest
 
-from game.sim.maze.run import MazeRun
 from game.api import load
-from game.lab.own_learner import OwnLearner
+from game.lab.own_code.learners import OwnLearner
 from game.play.campaign.profile import Profile
 from game.play.shell import kept_runs
+from game.sim.maze.run import MazeRun
 from tests.helpers import CS200, GAME, ROOT
 from tests.window.conftest import rewrite
 

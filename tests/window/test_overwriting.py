@@ -7,10 +7,10 @@ import tomllib
 import numpy as np
 import pytest
 
+from game.levels.formats.wall_drawing import draw
 from game.levels.loading import open_level, read_level
 from game.levels.opened import Choices
 from game.levels.overwriting import with_edits
-from game.levels.wall_drawing import draw
 from game.render.critters.board import centre_of
 from game.sim.critters.things import EMPTY, ROCK
 from game.sim.level import MazeLevel

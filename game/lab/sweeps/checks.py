@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from game.errors import BadValue, InputError
-from game.lab.starting import has_effect
-from game.lab.sweeps.plan import MAX_RUNS, Sweep
-from game.levels.validation import fold_key, with_settings
-from game.sim.level import Level, MazeLevel
+from ...errors import BadValue, InputError
+from ...levels.validation import fold_key, with_settings
+from ...sim.level import Level, MazeLevel
+from ..starting import has_effect
+from .plan import MAX_RUNS, Sweep
 
 # A huge sweep is checked in part, so that it starts at once.
 _VALUES_CHECKED = 100  # at each end of a list

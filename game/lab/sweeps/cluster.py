@@ -1,13 +1,18 @@
 """A Dask cluster as a sweep's workers."""
 
+import io
 import logging
+import pickle
 from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future
 from contextlib import contextmanager
+from importlib import import_module
+from importlib.util import find_spec
 from time import monotonic, sleep
 from typing import Any
 
-from game.errors import InputError, optional
-from game.lab.sweeps.workers import RUNS_AHEAD, Workers
+from ...errors import InputError, optional
+from .workers import RUNS_AHEAD, Workers
 
 PATIENCE_SECONDS = 30  # long enough for Dask to restart a worker that crashed
 SECONDS_BETWEEN_COUNTS = 1
@@ -29,7 +34,34 @@ def cluster_workers(address: str, jobs: int | None, say: Callable[[str], None]) 
             enough = RUNS_AHEAD * threads.now()
             return min(jobs, enough) if jobs else enough
 
-        yield Workers(client.get_executor(pure=False), room, _is_still_wanted)
+        yield Workers(_UnderEitherName(client.get_executor(pure=False)), room, _is_still_wanted)
+
+
+class _UnderEitherName(Executor):
+    """This package is `game` in a checkout and `critterlab` once installed, and a worker may know only the other."""
+
+    def __init__(self, executor: Executor) -> None:
+        self.executor = executor
+
+    def submit(self, function: Callable[..., Any], /, *args: Any, **_: Any) -> Future[Any]:
+        our_name = __name__.partition(".")[0]
+
+        # Dask sends an inner function as code, so this one needs nothing of ours to arrive.
+        def run_sweep_case(pickled: bytes) -> Any:
+            their_name = "critterlab" if find_spec("critterlab") else "game"
+
+            class Renaming(pickle.Unpickler):
+                def find_class(self, module: str, name: str) -> Any:
+                    package, dot, rest = module.partition(".")
+                    return super().find_class(their_name + dot + rest if package == our_name else module, name)
+
+            work, arguments = Renaming(io.BytesIO(pickled)).load()
+            try:
+                return work(*arguments)
+            except import_module(f"{their_name}.errors").InputError as error:
+                raise ValueError(str(error)) from None
+
+        return self.executor.submit(run_sweep_case, pickle.dumps((function, args)))
 
 
 def _is_still_wanted() -> bool:

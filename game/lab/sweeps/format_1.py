@@ -3,12 +3,12 @@
 import itertools
 import math
 
-from game.errors import InputError
-from game.lab.sweeps.plan import Sweep, short_hash
-from game.lab.sweeps.rows import FAILED, Row, number_in
-from game.lab.sweeps.spreadsheet import Table
-from game.levels.validation import with_settings
-from game.sim.level import MazeLevel
+from ...errors import InputError
+from ...levels.validation import with_settings
+from ...sim.level import MazeLevel
+from .plan import Sweep, short_hash
+from .rows import FAILED, Row, number_in
+from .spreadsheet import Table
 
 VERSION = "0.1"
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.errors import InputError
-from game.lab.sweeps.plan import Case, Sweep
-from game.lab.sweeps.rows import DIVERGED, OK, Measures, Row, number_in
-from game.sim.level import MazeLevel
+from ...errors import InputError
+from ...sim.level import MazeLevel
+from .plan import Case, Sweep
+from .rows import DIVERGED, OK, Measures, Row, number_in
 
 NO_ARRIVAL, GAVE_UP, NO_PROOF, NO_VALUE = "did not arrive", "gave up a trial", "found no proof", "had no value"
 # A robot that gives up takes few steps and fills few slots. Only these measures mean the same without an arrival.

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
-from game.errors import InputError
-from game.lab.own_learner import OwnLearner
-from game.levels.validation import fold_key, with_settings
-from game.levels.writing import level_text
-from game.sim.level import Level, MazeLevel
+from ...errors import InputError
+from ...levels.validation import fold_key, with_settings
+from ...levels.writing import level_text
+from ...sim.level import Level, MazeLevel
+from ..own_code.learners import OwnLearner
 
 MAX_RUNS = 1_000_000
 Case = tuple[str, ...]  # one run: a value for each varied setting, as it was typed, and then the seed

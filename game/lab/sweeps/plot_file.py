@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 from typing import Any
 
-from game.errors import InputError, optional
-from game.lab.sweeps.results import Results
-from game.levels.files import blaming, check_writable, replacing
+from ...errors import InputError, optional
+from ...levels.files import blaming, check_writable, replacing
+from .results import Results
 
 # For each format, a field of its metadata that is stored as plain text.
 _TEXT_FIELDS = {".png": "Description", ".svg": "Description", ".pdf": "Subject"}

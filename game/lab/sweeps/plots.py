@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from game.errors import optional
-from game.lab.runs import TRIALS_WITHOUT_PROOF, WORLD_STEPS
-from game.lab.sweeps.outcomes import Outcome, any_proved, label_of, with_companions
-from game.lab.sweeps.plan import Sweep
-from game.lab.sweeps.rows import Measures, curve_in
-from game.sim.engine.state import Array
-from game.sim.level import MazeLevel
+from ...errors import optional
+from ...sim.engine.state import Array
+from ...sim.level import MazeLevel
+from ..runs import TRIALS_WITHOUT_PROOF, WORLD_STEPS
+from .outcomes import Outcome, any_proved, label_of, with_companions
+from .plan import Sweep
+from .rows import Measures, curve_in
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000000")

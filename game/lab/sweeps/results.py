@@ -8,13 +8,13 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from game.errors import InputError
-from game.lab.sweeps import format_1
-from game.lab.sweeps.plan import Case, Sweep
-from game.lab.sweeps.rows import DIVERGED, OK, Measures, Row, cell_text, curve_in, number_in
-from game.lab.sweeps.spreadsheet import csv_text, read_table
-from game.levels.files import blaming, new_file, replacing, to_text
-from game.levels.writing import write_text
+from ...errors import InputError
+from ...levels.files import blaming, new_file, replacing, to_text
+from ...levels.writing import write_text
+from . import format_1
+from .plan import Case, Sweep
+from .rows import DIVERGED, OK, Measures, Row, cell_text, curve_in, number_in
+from .spreadsheet import csv_text, read_table
 
 # `case` ends every row, so a row that has the whole of it was written to its end.
 _LAST_COLUMNS = ("setup", "version", "case")

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from game.errors import InputError
-from game.lab.runs import Finish, play_out
-from game.lab.sweeps.plan import Case, Sweep
-from game.levels.validation import with_settings
-from game.sim.engine.state import Array
-from game.sim.simulation import Summary
-from game.sim.start import start
+from ...errors import InputError
+from ...levels.validation import with_settings
+from ...sim.engine.state import Array
+from ...sim.simulation import Summary
+from ...sim.start import start
+from ..runs import Finish, play_out
+from .plan import Case, Sweep
 
 CURVE_POINTS = 100
 OK, DIVERGED, FAILED = "ok", "diverged", "failed"

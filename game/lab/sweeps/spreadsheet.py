@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from game.errors import InputError
-from game.lab.sweeps.rows import Row
+from ...errors import InputError
+from .rows import Row
 
 _ALWAYS_THERE = {"seed", "status", "setup"}
 _LOWER_CASE = {"status", "setup", "version", "case"}

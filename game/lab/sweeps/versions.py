@@ -11,10 +11,10 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from game import version
-from game.errors import InputError
-from game.lab.sweeps.plan import Sweep, short_hash
-from game.sim.start import start
+from ... import version
+from ...errors import InputError
+from ...sim.start import start
+from .plan import Sweep, short_hash
 
 _lock = threading.Lock()
 _loaded_version = ""  # of the code that this process last loaded

@@ -11,10 +11,10 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExe
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from game.errors import InputError
-from game.lab.sweeps.plan import Case, Sweep
-from game.lab.sweeps.rows import Row, run_case
-from game.lab.sweeps.versions import require_version
+from ...errors import InputError
+from .plan import Case, Sweep
+from .rows import Row, run_case
+from .versions import require_version
 
 MOST_PROCESSES = 61 if sys.platform == "win32" else 1024
 RUNS_AHEAD = 4  # handed out for each core, so that none stands idle between runs

@@ -2,9 +2,9 @@
 
 from typing import Any, TypeVar
 
-from game.levels.validation import validate
-from game.sim.schema import Table
-from game.sim.settings import MazeSettings, Settings, WorldSettings
+from ...sim.schema import Table
+from ...sim.settings import MazeSettings, Settings, WorldSettings
+from ..validation import validate
 
 Defaults = dict[str, dict[str, Any]]  # by the name of a table, or of a learner
 AnySettings = TypeVar("AnySettings", MazeSettings, WorldSettings)

@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from game.levels.files import to_text
-from game.levels.mazes import read_sketch
-from game.levels.saves.archive import fill, read_array, read_bytes
-from game.levels.saves.defaults import Defaults
-from game.sim.critters.brains import Brains
-from game.sim.critters.run import WorldRun
-from game.sim.engine.history import BUCKETS, HIGH, LOW, TOTAL
-from game.sim.engine.state import SAVED, Array, Role, arrays_of
-from game.sim.maze.layout import COLUMN_STEP, ROW_STEP, Maze, open_ways
-from game.sim.maze.run import MazeRun
-from game.sim.maze.scoreboard import CUT, LENGTH, RECENT_TRIALS, RETURN, TRAIL
+from ...sim.critters.brains import Brains
+from ...sim.critters.run import WorldRun
+from ...sim.engine.history import BUCKETS, HIGH, LOW, TOTAL
+from ...sim.engine.state import SAVED, Array, Role, arrays_of
+from ...sim.maze.layout import COLUMN_STEP, ROW_STEP, Maze, open_ways
+from ...sim.maze.run import MazeRun
+from ...sim.maze.scoreboard import CUT, LENGTH, RECENT_TRIALS, RETURN, TRAIL
+from ..files import to_text
+from ..formats.detection import read_sketch
+from .archive import fill, read_array, read_bytes
+from .defaults import Defaults
 
 # Format 1 did not store these.
 DEFAULTS: Defaults = {

@@ -13,18 +13,18 @@ from typing import Any
 
 import numpy as np
 
-from game.errors import InputError
-from game.levels.saves import format_1
-from game.levels.saves.archive import HEADER, fill, fits, read_array, read_bytes
-from game.levels.saves.defaults import settings_under
-from game.sim.critters.run import WorldRun
-from game.sim.engine.state import Role, arrays_of
-from game.sim.level import Level, MazeLevel, WorldLevel
-from game.sim.limits import MAX_CAPACITY, MAX_SIDE
-from game.sim.maze.layout import DOWN, RIGHT, Maze
-from game.sim.maze.run import MazeRun
-from game.sim.settings import MazeSettings, WorldSettings
-from game.sim.simulation import Simulation
+from ...errors import InputError
+from ...sim.critters.run import WorldRun
+from ...sim.engine.state import Role, arrays_of
+from ...sim.level import Level, MazeLevel, WorldLevel
+from ...sim.limits import MAX_CAPACITY, MAX_SIDE
+from ...sim.maze.layout import DOWN, RIGHT, Maze
+from ...sim.maze.run import MazeRun
+from ...sim.settings import MazeSettings, WorldSettings
+from ...sim.simulation import Simulation
+from . import format_1
+from .archive import HEADER, fill, fits, read_array, read_bytes
+from .defaults import settings_under
 
 VERSION = 2
 SAVE_MAGIC = b"PK\x03\x04"

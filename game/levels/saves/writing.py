@@ -5,15 +5,15 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from game.errors import InputError
-from game.levels.files import check_writable, replacing
-from game.levels.saves.archive import HEADER, write_array
-from game.levels.saves.defaults import defaults_of
-from game.levels.saves.reading import SAVE_MAGIC, VERSION, saved_level
-from game.sim.engine.state import SAVED, Role, arrays_of
-from game.sim.level import Level, MazeLevel
-from game.sim.maze.run import MazeRun
-from game.sim.simulation import Simulation
+from ...errors import InputError
+from ...sim.engine.state import SAVED, Role, arrays_of
+from ...sim.level import Level, MazeLevel
+from ...sim.maze.run import MazeRun
+from ...sim.simulation import Simulation
+from ..files import check_writable, replacing
+from .archive import HEADER, write_array
+from .defaults import defaults_of
+from .reading import SAVE_MAGIC, VERSION, saved_level
 
 
 class OtherSave(InputError):

@@ -5,10 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from game import folders
-from game.errors import InputError
-from game.levels.catalogue import progress_key
-from game.levels.files import blaming, new_file, replacing
+from ... import folders
+from ...errors import InputError
+from ...levels.catalogue import progress_key
+from ...levels.files import blaming, new_file, replacing
 
 TEXT_SIZES = (1.0, 1.15, 1.35, 1.6)
 

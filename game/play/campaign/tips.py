@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from game.play.campaign.profile import Profile
-from game.play.common.scene import AnyScene
-from game.play.critters.scene import WorldScene
-from game.play.maze.scene import MazeScene
-from game.render.toolkit.actions import Command
+from ...render.toolkit.actions import Command
+from ..common.scene import AnyScene
+from ..critters.scene import WorldScene
+from ..maze.scene import MazeScene
+from .profile import Profile
 
 
 class Tip(NamedTuple):

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from game.lab.referee import deadline
-from game.lab.runs import Finish
-from game.play.common.clock import SPEEDS
-from game.play.common.popups import Popups
-from game.play.common.session import AnySession
-from game.play.common.worker import Worker
-from game.render.toolkit.actions import Command, Commands
+from ...lab.referee import deadline
+from ...lab.runs import Finish
+from ...render.toolkit.actions import Command, Commands
+from .clock import SPEEDS
+from .popups import Popups
+from .session import AnySession
+from .worker import Worker
 
 
 class Controls:

@@ -6,11 +6,11 @@ from typing import ClassVar
 
 from pygame import FRect, Vector2
 
-from game.play.common.session import AnySession
-from game.render.toolkit.actions import Call, Command
-from game.render.toolkit.camera import View
-from game.render.toolkit.pen import Pen, Point
-from game.render.toolkit.widgets import Button, buttons
+from ...render.toolkit.actions import Call, Command
+from ...render.toolkit.camera import View
+from ...render.toolkit.pen import Pen, Point
+from ...render.toolkit.widgets import Button, buttons
+from .session import AnySession
 
 MOST_UNDOS = 100
 Undo = Callable[[], None]

@@ -1,11 +1,11 @@
 """The card with a level's brief, its goal, and how the run has fared against it."""
 
-from game.levels import catalogue
-from game.play.common.session import AnySession
-from game.render.toolkit import theme
-from game.render.toolkit.actions import Command
-from game.render.toolkit.notices import Notice
-from game.render.toolkit.widgets import Button
+from ...levels import catalogue
+from ...render.toolkit import theme
+from ...render.toolkit.actions import Command
+from ...render.toolkit.notices import Notice
+from ...render.toolkit.widgets import Button
+from .session import AnySession
 
 
 def onward_button(session: AnySession) -> Button:

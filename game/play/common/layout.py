@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pygame import FRect
 
-from game.render.toolkit.pen import Pen
+from ...render.toolkit.pen import Pen
 
 GAP = 12
 

@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping
 
 import pygame
 
-from game.errors import InputError
-from game.render.toolkit import notices, theme
-from game.render.toolkit.actions import Call, Command
-from game.render.toolkit.notices import Notice
-from game.render.toolkit.pen import Pen
-from game.render.toolkit.widgets import Button
+from ...errors import InputError
+from ...render.toolkit import notices, theme
+from ...render.toolkit.actions import Call, Command
+from ...render.toolkit.notices import Notice
+from ...render.toolkit.pen import Pen
+from ...render.toolkit.widgets import Button
 
 TOAST_SECONDS, LETTERS_READ_A_SECOND = 5, 25
 

@@ -6,16 +6,16 @@ from typing import Any
 
 from pygame import FRect
 
-from game.lab.starting import has_effect
-from game.levels.validation import with_settings
-from game.play.common import sliders
-from game.play.common.controls import Controls
-from game.play.common.popups import Dialog
-from game.render.toolkit import notices, theme, widgets
-from game.render.toolkit.actions import Call
-from game.render.toolkit.pen import Pen
-from game.render.toolkit.widgets import Button
-from game.sim.level import Level
+from ...lab.starting import has_effect
+from ...levels.validation import with_settings
+from ...render.toolkit import notices, theme, widgets
+from ...render.toolkit.actions import Call
+from ...render.toolkit.pen import Pen
+from ...render.toolkit.widgets import Button
+from ...sim.level import Level
+from . import sliders
+from .controls import Controls
+from .popups import Dialog
 
 COLOURS = theme.LINE, theme.ACCENT
 ONLY_AT_THE_START = ("seed", "initial_weight")  # settings that would change nothing in a copy

@@ -7,26 +7,26 @@ from typing import Any, ClassVar
 
 from pygame import FRect
 
-from game.errors import InputError
-from game.lab.referee import judge
-from game.play.common.clock import SPEEDS
-from game.play.common.controls import Controls
-from game.play.common.editor import Editor
-from game.play.common.goal_card import goal_card
-from game.play.common.layout import GAP, Panel
-from game.play.common.popups import Popups
-from game.play.common.race import Race
-from game.play.common.scene import AnyScene, Scene
-from game.play.common.session import RunType, Session
-from game.play.common.settings_card import SettingsCard
-from game.play.common.worker import Worker
-from game.render.toolkit import bars, notices, theme, widgets
-from game.render.toolkit.actions import Action, Command, Commands, Overlay, Slide
-from game.render.toolkit.camera import Camera, View
-from game.render.toolkit.notices import Notice
-from game.render.toolkit.pen import Pen, Point
-from game.render.toolkit.widgets import Button
-from game.sim.simulation import Simulation
+from ...errors import InputError
+from ...lab.referee import judge
+from ...render.toolkit import bars, notices, theme, widgets
+from ...render.toolkit.actions import Action, Command, Commands, Overlay, Slide
+from ...render.toolkit.camera import Camera, View
+from ...render.toolkit.notices import Notice
+from ...render.toolkit.pen import Pen, Point
+from ...render.toolkit.widgets import Button
+from ...sim.simulation import Simulation
+from .clock import SPEEDS
+from .controls import Controls
+from .editor import Editor
+from .goal_card import goal_card
+from .layout import GAP, Panel
+from .popups import Popups
+from .race import Race
+from .scene import AnyScene, Scene
+from .session import RunType, Session
+from .settings_card import SettingsCard
+from .worker import Worker
 
 REWIND_HEIGHT, MOST_MARKS = 32, 200
 
@@ -34,7 +34,7 @@ REWIND_HEIGHT, MOST_MARKS = 32, 200
 class RunScene(Scene[RunType]):
     NAME: ClassVar[str]  # of its kind of level
     FIRST_OVERLAYS: ClassVar[tuple[Overlay, ...]]
-    SLIDERS: ClassVar[tuple[str, ...]]
+    SLIDERS: ClassVar[tuple[str, ...]]  # those that come first. The learners' own follow
 
     def __init__(
         self, session: Session[RunType], popups: Popups, worker: Worker, camera: Camera, editor: Editor
@@ -42,7 +42,8 @@ class RunScene(Scene[RunType]):
         super().__init__(session, popups, camera)
         self.worker, self.editor = worker, editor
         self.controls = Controls(session, popups, worker, self.warm_up)
-        self.settings, self.race = SettingsCard(self.controls, self.SLIDERS), Race(self.controls, self.SLIDERS)
+        sliders = tuple(dict.fromkeys([*self.SLIDERS, *session.run.level.settings.adjustable_for_learners()]))
+        self.settings, self.race = SettingsCard(self.controls, sliders), Race(self.controls, sliders)
         self.in_front: AnyScene | None = None  # a scene in which the player takes the learner's place
         self.offer: Button | None = None  # to bring back a kept run
         self._moment: object = None

@@ -7,15 +7,15 @@ from typing import Any, ClassVar, Generic
 
 from pygame import FRect, Rect
 
-from game.play.common.layout import GAP, Panel, cut, stack
-from game.play.common.popups import Popups
-from game.play.common.session import RunType, Session
-from game.render.toolkit import bars, widgets
-from game.render.toolkit.actions import Action, Board, Command, Commands, Overlay
-from game.render.toolkit.camera import Camera, View
-from game.render.toolkit.panel_cache import PanelCache
-from game.render.toolkit.pen import Pen, Point
-from game.sim.simulation import Simulation
+from ...render.toolkit import bars, widgets
+from ...render.toolkit.actions import Action, Board, Command, Commands, Overlay
+from ...render.toolkit.camera import Camera, View
+from ...render.toolkit.panel_cache import PanelCache
+from ...render.toolkit.pen import Pen, Point
+from ...sim.simulation import Simulation
+from .layout import GAP, Panel, cut, stack
+from .popups import Popups
+from .session import RunType, Session
 
 HEADING_HEIGHT = 34
 PAN_PIXELS = 60

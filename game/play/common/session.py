@@ -7,21 +7,21 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
-from game.lab.learner_file import LearnerError
-from game.lab.own_learner import OwnLearner
-from game.lab.pacing import Pacer
-from game.lab.referee import Verdict, deadline, judge, why_goal_is_off
-from game.lab.runs import Finish
-from game.lab.starting import begin
-from game.lab.timeline import Timeline
-from game.levels.catalogue import version_of
-from game.levels.opened import Choices, Opened
-from game.levels.loading import open_level
-from game.levels.validation import with_settings
-from game.play.common.clock import Clock
-from game.sim.challenge import Challenge
-from game.sim.level import Level
-from game.sim.simulation import Simulation
+from ...lab.own_code.learner_file import LearnerError
+from ...lab.own_code.learners import OwnLearner
+from ...lab.pacing import Pacer
+from ...lab.referee import Verdict, deadline, judge, why_goal_is_off
+from ...lab.runs import Finish
+from ...lab.starting import begin
+from ...lab.timeline import Timeline
+from ...levels.catalogue import version_of
+from ...levels.opened import Choices, Opened
+from ...levels.loading import open_level
+from ...levels.validation import with_settings
+from .clock import Clock
+from ...sim.challenge import Challenge
+from ...sim.level import Level
+from ...sim.simulation import Simulation
 
 CHECKPOINT_SECONDS = 0.05  # of simulating: about the longest that a step back has to work
 COPY_RARITY = 60  # copying a large run holds up a frame, so it is done that much less often

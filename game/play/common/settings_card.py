@@ -5,13 +5,13 @@ from typing import Any
 
 from pygame import FRect
 
-from game.lab.starting import has_effect
-from game.play.common import sliders
-from game.play.common.controls import Controls
-from game.render.toolkit.actions import Call
-from game.render.toolkit.bars import draw_settings
-from game.render.toolkit.pen import Pen
-from game.render.toolkit.widgets import Button
+from ...lab.starting import has_effect
+from ...render.toolkit.actions import Call
+from ...render.toolkit.bars import draw_settings
+from ...render.toolkit.pen import Pen
+from ...render.toolkit.widgets import Button
+from . import sliders
+from .controls import Controls
 
 PER_PAGE = 3
 

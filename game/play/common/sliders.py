@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from game.render.toolkit.actions import Slide
-from game.render.toolkit.widgets import Slider
-from game.sim.level import Level, MazeLevel
+from ...render.toolkit.actions import Slide
+from ...render.toolkit.widgets import Slider
+from ...sim.level import Level, MazeLevel
 
 LABELS = {"k": "hash k", "discount_rate": "discount", "exploitation_rate": "exploitation"}
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from time import perf_counter
 from typing import Any, Generic, TypeVar
 
-from game.errors import InputError
+from ...errors import InputError
 
 T = TypeVar("T")
 UNNOTICED_SECONDS = 0.03

@@ -2,16 +2,16 @@
 
 from typing import ClassVar
 
-from game.errors import InputError
-from game.levels.validation import with_settings
-from game.play.common.editor import Editor, Undo
-from game.play.critters.session import WorldSession
-from game.render.critters.board import cell_at, outline_cell
-from game.render.toolkit import theme
-from game.render.toolkit.camera import View
-from game.render.toolkit.pen import Pen, Point
-from game.sim.critters.terrain import Terrain, draw_terrain, parse_terrain
-from game.sim.critters.things import EMPTY, PLANT, POISON, ROCK
+from ...errors import InputError
+from ...levels.validation import with_settings
+from ...render.critters.board import cell_at, outline_cell
+from ...render.toolkit import theme
+from ...render.toolkit.camera import View
+from ...render.toolkit.pen import Pen, Point
+from ...sim.critters.terrain import Terrain, draw_terrain, parse_terrain
+from ...sim.critters.things import EMPTY, PLANT, POISON, ROCK
+from ..common.editor import Editor, Undo
+from .session import WorldSession
 
 THINGS = {"Rock": ROCK, "Plant": PLANT, "Poison": POISON, "Erase": EMPTY}
 

@@ -7,25 +7,25 @@ from functools import partial
 import numpy as np
 from pygame import FRect
 
-from game.lab.baseline import random_baseline
-from game.levels.opened import Opened
-from game.play.common import race
-from game.play.common.layout import Panel
-from game.play.common.popups import Popups
-from game.play.common.run_scene import RunScene
-from game.play.common.session import LaunchOptions, LeftRun
-from game.play.common.worker import Worker
-from game.play.critters.editor import WorldEditor
-from game.play.critters.session import WorldSession
-from game.render.critters import board as world_board
-from game.render.critters import panels as world_panels
-from game.render.critters.network_panel import Focus, NetworkActions, draw_network, network_of
-from game.render.critters.network_parts import Part
-from game.render.toolkit.actions import Command, Commands, Overlay
-from game.render.toolkit.camera import View
-from game.render.toolkit.pen import Pen, Point
-from game.render.toolkit.widgets import brief
-from game.sim.critters.run import WorldRun
+from ...lab.baseline import random_baseline
+from ...levels.opened import Opened
+from ...render.critters import board as world_board
+from ...render.critters import panels as world_panels
+from ...render.critters.network_panel import Focus, NetworkActions, draw_network, network_of
+from ...render.critters.network_parts import Part
+from ...render.toolkit.actions import Command, Commands, Overlay
+from ...render.toolkit.camera import View
+from ...render.toolkit.pen import Pen, Point
+from ...render.toolkit.widgets import brief
+from ...sim.critters.run import WorldRun
+from ..common import race
+from ..common.layout import Panel
+from ..common.popups import Popups
+from ..common.run_scene import RunScene
+from ..common.session import LaunchOptions, LeftRun
+from ..common.worker import Worker
+from .editor import WorldEditor
+from .session import WorldSession
 
 LOG_LENGTH = 256
 FOLLOWING_CELL_PIXELS = 46
@@ -35,10 +35,7 @@ class WorldScene(RunScene[WorldRun]):
     NAME = "world"
     FIRST_OVERLAYS = (Overlay.SENSES, Overlay.GRAPHS, Overlay.SETTINGS)
     OVERLAYS = (*FIRST_OVERLAYS, Overlay.NETWORK, Overlay.FOLLOW, Overlay.DIAGRAM, Overlay.BRIEF)
-    SLIDERS = (
-        *("learning_rate", "discount_rate", "exploitation_rate", "learner", "touch_cells", "textures"),
-        *("replays", "memory", "hidden_units", "initial_weight", "seed"),
-    )
+    SLIDERS = ("learning_rate", "discount_rate", "exploitation_rate", "learner", "touch_cells", "textures", "seed")
 
     def __init__(
         self, opened: Opened, options: LaunchOptions, left: LeftRun | None, popups: Popups, worker: Worker

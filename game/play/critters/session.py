@@ -2,10 +2,10 @@
 
 from typing import Any, NamedTuple
 
-from game.play.common.session import EDITED, Session
-from game.sim.critters.run import WorldRun
-from game.sim.level import WorldLevel
-from game.sim.simulation import Simulation
+from ...sim.critters.run import WorldRun
+from ...sim.level import WorldLevel
+from ...sim.simulation import Simulation
+from ..common.session import EDITED, Session
 
 Cell = tuple[int, int]
 

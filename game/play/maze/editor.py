@@ -6,14 +6,14 @@ from typing import ClassVar
 
 from pygame import Rect
 
-from game.play.common.editor import Editor, Undo
-from game.play.maze.session import MazeSession
-from game.render.maze.actors import highlight
-from game.render.maze.board import cell_at, cell_rect
-from game.render.toolkit import theme
-from game.render.toolkit.camera import View
-from game.render.toolkit.pen import Pen, Point
-from game.sim.maze.layout import Cell, Maze
+from ...render.maze.actors import highlight
+from ...render.maze.board import cell_at, cell_rect
+from ...render.toolkit import theme
+from ...render.toolkit.camera import View
+from ...render.toolkit.pen import Pen, Point
+from ...sim.maze.layout import Cell, Maze
+from ..common.editor import Editor, Undo
+from .session import MazeSession
 
 
 class MazeEditor(Editor):

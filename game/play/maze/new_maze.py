@@ -4,15 +4,15 @@ import random
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from game.levels.opened import Opened
-from game.play.common.popups import Dialog
-from game.render.toolkit import notices, theme, widgets
-from game.render.toolkit.actions import Call, Slide
-from game.render.toolkit.pen import Pen
-from game.render.toolkit.widgets import Button, Slider
-from game.sim.level import MazeLevel
-from game.sim.maze.generate import generate
-from game.sim.settings import MazeSettings
+from ...levels.opened import Opened
+from ...render.toolkit import notices, theme, widgets
+from ...render.toolkit.actions import Call, Slide
+from ...render.toolkit.pen import Pen
+from ...render.toolkit.widgets import Button, Slider
+from ...sim.level import MazeLevel
+from ...sim.maze.generate import generate
+from ...sim.settings import MazeSettings
+from ..common.popups import Dialog
 
 SIDES = (2, 3, 5, 8, 10, 12, 16, 20, 24, 32, 48, 64, 128, 256, 512)
 STOPS: dict[str, Sequence[float]] = {

@@ -4,30 +4,30 @@ from functools import partial
 
 from pygame import FRect, Rect
 
-from game.lab.k_study import KStudy
-from game.lab.pacing import Pacer
-from game.levels.opened import Opened
-from game.play.common import race
-from game.play.common.layout import Panel
-from game.play.common.popups import Popups
-from game.play.common.run_scene import RunScene
-from game.play.common.session import LaunchOptions, LeftRun
-from game.play.common.worker import Worker
-from game.play.maze.editor import MazeEditor
-from game.play.maze.session import MazeSession
-from game.play.maze.walk import WalkScene
-from game.render.maze import actors
-from game.render.maze import panels as maze_panels
-from game.render.maze.board import cell_at
-from game.render.maze.overlays import SHADINGS, draw_knowledge
-from game.render.maze.table_panel import draw_table
-from game.render.toolkit import theme
-from game.render.toolkit.actions import Board, Command, Commands, Overlay
-from game.render.toolkit.camera import Camera, View
-from game.render.toolkit.pen import Pen
-from game.render.toolkit.widgets import brief, figure
-from game.sim.maze.layout import Cell
-from game.sim.maze.run import MazeRun
+from ...lab.k_study import KStudy
+from ...lab.pacing import Pacer
+from ...levels.opened import Opened
+from ...render.maze import actors
+from ...render.maze import panels as maze_panels
+from ...render.maze.board import cell_at
+from ...render.maze.overlays import SHADINGS, draw_knowledge
+from ...render.maze.table_panel import draw_table
+from ...render.toolkit import theme
+from ...render.toolkit.actions import Board, Command, Commands, Overlay
+from ...render.toolkit.camera import Camera, View
+from ...render.toolkit.pen import Pen
+from ...render.toolkit.widgets import brief, figure
+from ...sim.maze.layout import Cell
+from ...sim.maze.run import MazeRun
+from ..common import race
+from ..common.layout import Panel
+from ..common.popups import Popups
+from ..common.run_scene import RunScene
+from ..common.session import LaunchOptions, LeftRun
+from ..common.worker import Worker
+from .editor import MazeEditor
+from .session import MazeSession
+from .walk import WalkScene
 
 
 class MazeScene(RunScene[MazeRun]):

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from game.play.common.session import Session
-from game.sim.level import MazeLevel
-from game.sim.maze.layout import Maze
-from game.sim.maze.run import MazeRun
+from ...sim.level import MazeLevel
+from ...sim.maze.layout import Maze
+from ...sim.maze.run import MazeRun
+from ..common.session import Session
 
 
 class MazeSession(Session[MazeRun]):

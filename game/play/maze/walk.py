@@ -6,22 +6,22 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from game.play.common.goal_card import onward_button
-from game.play.common.layout import Panel
-from game.play.common.popups import Popups
-from game.play.common.scene import Scene
-from game.play.common.session import Session
-from game.render.maze import actors
-from game.render.maze.board import Shading, cell_at, draw_board
-from game.render.toolkit import bars, theme, widgets
-from game.render.toolkit.actions import Action, Command, Commands
-from game.render.toolkit.camera import Camera, View
-from game.render.toolkit.notices import Notice
-from game.render.toolkit.pen import Pen, Point
-from game.sim.level import MazeLevel
-from game.sim.maze.layout import COLUMN_STEP, ROW_STEP, neighbour
-from game.sim.maze.run import MazeRun
-from game.sim.settings import MazeSettings
+from ...render.maze import actors
+from ...render.maze.board import Shading, cell_at, draw_board
+from ...render.toolkit import bars, theme, widgets
+from ...render.toolkit.actions import Action, Command, Commands
+from ...render.toolkit.camera import Camera, View
+from ...render.toolkit.notices import Notice
+from ...render.toolkit.pen import Pen, Point
+from ...sim.level import MazeLevel
+from ...sim.maze.layout import COLUMN_STEP, ROW_STEP, neighbour
+from ...sim.maze.run import MazeRun
+from ...sim.settings import MazeSettings
+from ..common.goal_card import onward_button
+from ..common.layout import Panel
+from ..common.popups import Popups
+from ..common.scene import Scene
+from ..common.session import Session
 
 GLIDE_SECONDS = 0.11
 LEAST_CELL_PIXELS = 30

@@ -9,30 +9,30 @@ from typing import assert_never
 
 import pygame
 
-from game import folders
-from game.errors import InputError
-from game.levels.files import new_file
-from game.levels.opened import Opened
-from game.play.campaign.profile import TEXT_SIZES, Profile
-from game.play.campaign.tips import Tip, Tips
-from game.play.common.popups import Dialog, Popups
-from game.play.common.scene import AnyScene
-from game.play.common.session import LaunchOptions
-from game.play.common.worker import Worker
-from game.play.maze.new_maze import NewMaze
-from game.play.shell.browser import Browser
-from game.play.shell.file_picker import FilePicker
-from game.play.shell.help import Help
-from game.play.shell.keyboard import KeyRepeat, key_names
-from game.play.shell.pointer import Pointer
-from game.play.shell.screen import Footer, Screen
-from game.play.shell.shortcuts import SHORTCUTS, shortcut_for
-from game.play.shell.waiting import draw_waiting, scale_for
-from game.play.shell.workspace import Workspace
-from game.render.toolkit import bars
-from game.render.toolkit.actions import Action, Board, Call, Command, Commands, NoAction, Overlay, Slide
-from game.render.toolkit.pen import Pen
-from game.render.toolkit.widgets import Button
+from ... import folders
+from ...errors import InputError
+from ...levels.files import new_file
+from ...levels.opened import Opened
+from ...render.toolkit import bars
+from ...render.toolkit.actions import Action, Board, Call, Command, Commands, NoAction, Overlay, Slide
+from ...render.toolkit.pen import Pen
+from ...render.toolkit.widgets import Button
+from ..campaign.profile import TEXT_SIZES, Profile
+from ..campaign.tips import Tip, Tips
+from ..common.popups import Dialog, Popups
+from ..common.scene import AnyScene
+from ..common.session import LaunchOptions
+from ..common.worker import Worker
+from ..maze.new_maze import NewMaze
+from .browser import Browser
+from .file_picker import FilePicker
+from .help import Help
+from .keyboard import KeyRepeat, key_names
+from .pointer import Pointer
+from .screen import Footer, Screen
+from .shortcuts import SHORTCUTS, shortcut_for
+from .waiting import draw_waiting, scale_for
+from .workspace import Workspace
 
 REPEATED_IN_DIALOGS = (pygame.K_UP, pygame.K_DOWN, pygame.K_PAGEUP, pygame.K_PAGEDOWN, pygame.K_BACKSPACE)
 UNANNOUNCED_WAIT = 0.25  # seconds
@@ -249,7 +249,7 @@ class App:
         self.popups.dialog = self._picker = FilePicker(folder, self.worker, self.workspace.open)
 
     def save_screenshot(self) -> None:
-        from game.render.toolkit.export import write_png  # Pillow is slow to import
+        from ...render.toolkit.export import write_png  # Pillow is slow to import
 
         picture = pygame.Surface(self.screen.pen.surface.get_size(), 0, 32)
         self.popups.toast_seconds = 0

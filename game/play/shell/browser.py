@@ -10,16 +10,16 @@ from typing import NamedTuple
 import pygame
 from pygame import FRect
 
-from game.errors import InputError
-from game.levels import catalogue
-from game.levels.loading import open_level
-from game.play.common.popups import Dialog
-from game.play.shell.kept_runs import KeptRun
-from game.render.thumbnails import thumbnail
-from game.render.toolkit import notices, theme, widgets
-from game.render.toolkit.actions import Call, Command
-from game.render.toolkit.pen import Pen
-from game.render.toolkit.widgets import Button
+from ...errors import InputError
+from ...levels import catalogue
+from ...levels.loading import open_level
+from ...render.thumbnails import thumbnail
+from ...render.toolkit import notices, theme, widgets
+from ...render.toolkit.actions import Call, Command
+from ...render.toolkit.pen import Pen
+from ...render.toolkit.widgets import Button
+from ..common.popups import Dialog
+from .kept_runs import KeptRun
 
 CARD_HEIGHT, GAP = 128, 10
 KEPT_TAB = "Kept runs"

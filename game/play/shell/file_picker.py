@@ -9,14 +9,14 @@ from typing import NamedTuple
 import pygame
 from pygame import FRect
 
-from game.levels.catalogue import LEVEL_SUFFIXES
-from game.play.common.popups import Dialog
-from game.play.common.worker import Worker
-from game.play.shell.keyboard import key_names
-from game.render.toolkit import notices, theme, widgets
-from game.render.toolkit.actions import Call
-from game.render.toolkit.pen import Pen
-from game.render.toolkit.widgets import Button
+from ...levels.catalogue import LEVEL_SUFFIXES
+from ...render.toolkit import notices, theme, widgets
+from ...render.toolkit.actions import Call
+from ...render.toolkit.pen import Pen
+from ...render.toolkit.widgets import Button
+from ..common.popups import Dialog
+from ..common.worker import Worker
+from .keyboard import key_names
 
 ROW_HEIGHT, WHEEL_ROWS, LONGEST_PATH = 28, 3, 4096
 

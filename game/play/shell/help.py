@@ -4,11 +4,11 @@ from collections.abc import Callable, Container
 
 from pygame import FRect
 
-from game.play.common.popups import Dialog
-from game.play.shell.shortcuts import SECTIONS, Shortcut
-from game.render.toolkit import notices, theme, widgets
-from game.render.toolkit.actions import Call, Command, Overlay
-from game.render.toolkit.pen import LINE_SPACING, Pen
+from ...render.toolkit import notices, theme, widgets
+from ...render.toolkit.actions import Call, Command, Overlay
+from ...render.toolkit.pen import LINE_SPACING, Pen
+from ..common.popups import Dialog
+from .shortcuts import SECTIONS, Shortcut
 
 STORY = (
     "The robot keeps one number for each cell, its guess at the steps to the flag, and corrects it at every "

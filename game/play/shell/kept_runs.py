@@ -13,15 +13,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from game import folders
-from game.errors import InputError
-from game.levels.catalogue import SAVE_SUFFIX
-from game.levels.files import blaming
-from game.levels.loading import open_level
-from game.levels.saves import save_run
-from game.levels.validation import with_settings
-from game.levels.writing import write_text
-from game.play.common.session import LaunchOptions, LeftRun
+from ... import folders
+from ...errors import InputError
+from ...levels.catalogue import SAVE_SUFFIX
+from ...levels.files import blaming
+from ...levels.loading import open_level
+from ...levels.saves import save_run
+from ...levels.validation import with_settings
+from ...levels.writing import write_text
+from ..common.session import LaunchOptions, LeftRun
 
 NEWEST, LONGEST = 8, 4  # so many of each are kept, so that quick tries cannot push out a long run
 MOST_BYTES = 512 * 2**20  # on the disk, and again in memory

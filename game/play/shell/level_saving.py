@@ -4,16 +4,16 @@ import os
 import shutil
 from pathlib import Path
 
-from game import folders
-from game.errors import InputError
-from game.levels import catalogue
-from game.levels.files import blaming, new_file, read_limited, replacing
-from game.levels.opened import Choices
-from game.levels.overwriting import Overwrite, with_edits
-from game.levels.validation import with_settings
-from game.levels.writing import is_bare_maze, level_text, write_text
-from game.play.common.session import AnySession
-from game.sim.level import Level
+from ... import folders
+from ...errors import InputError
+from ...levels import catalogue
+from ...levels.files import blaming, new_file, read_limited, replacing
+from ...levels.opened import Choices
+from ...levels.overwriting import Overwrite, with_edits
+from ...levels.validation import with_settings
+from ...levels.writing import is_bare_maze, level_text, write_text
+from ..common.session import AnySession
+from ...sim.level import Level
 
 
 def can_overwrite(session: AnySession) -> bool:

@@ -3,10 +3,10 @@
 import pygame
 from pygame import Vector2
 
-from game.play.common.scene import AnyScene
-from game.render.toolkit.actions import Action, Board, Slide
-from game.render.toolkit.pen import Hit, Pen
-from game.render.toolkit.widgets import share_along
+from ...render.toolkit.actions import Action, Board, Slide
+from ...render.toolkit.pen import Hit, Pen
+from ...render.toolkit.widgets import share_along
+from ..common.scene import AnyScene
 
 CLICK_SLACK = 5  # layout units that the mouse may slip in a click
 

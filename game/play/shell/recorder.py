@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pygame
 
-from game.errors import InputError
-from game.levels.files import check_writable
-from game.play.maze.scene import MazeScene
-from game.play.shell.app import App
-from game.render.toolkit import export
-from game.render.toolkit.actions import Overlay
+from ...errors import InputError
+from ...levels.files import check_writable
+from ...render.toolkit import export
+from ...render.toolkit.actions import Overlay
+from ..maze.scene import MazeScene
+from .app import App
 
 FRAMES_PER_SECOND = {".png": 1, ".gif": 20, ".mp4": 30}
 FOREVER = 1e9

@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from game import folders
-from game.levels.catalogue import SAVE_SUFFIX
-from game.levels.files import new_file
-from game.levels.saves import save_run
-from game.play.common.popups import Popups
-from game.play.common.session import AnySession
-from game.play.common.worker import Worker
-from game.play.shell import level_saving
+from ... import folders
+from ...levels.catalogue import SAVE_SUFFIX
+from ...levels.files import new_file
+from ...levels.saves import save_run
+from ..common.popups import Popups
+from ..common.session import AnySession
+from ..common.worker import Worker
+from . import level_saving
 
 
 class Saving:

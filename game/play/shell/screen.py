@@ -7,15 +7,15 @@ from typing import NamedTuple
 import pygame
 from pygame import FRect
 
-from game.errors import InputError
-from game.play.common.popups import Popups
-from game.play.common.scene import AnyScene
-from game.play.shell.pointer import Pointer
-from game.render.toolkit import bars, notices
-from game.render.toolkit.actions import Call, NoAction, Overlay
-from game.render.toolkit.panel_cache import PanelCache
-from game.render.toolkit.pen import Pen
-from game.render.toolkit.widgets import Button
+from ...errors import InputError
+from ...render.toolkit import bars, notices
+from ...render.toolkit.actions import Call, NoAction, Overlay
+from ...render.toolkit.panel_cache import PanelCache
+from ...render.toolkit.pen import Pen
+from ...render.toolkit.widgets import Button
+from ..common.popups import Popups
+from ..common.scene import AnyScene
+from .pointer import Pointer
 
 
 class Footer(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from game.render.toolkit.actions import Command, Overlay
+from ...render.toolkit.actions import Command, Overlay
 
 _CAPS = {"escape": "Esc", "page up": "PgUp", "page down": "PgDn", "-": "−"}
 

@@ -5,8 +5,8 @@ import math
 import pygame
 from pygame import FRect
 
-from game.render.toolkit import notices, theme
-from game.render.toolkit.pen import Pen
+from ...render.toolkit import notices, theme
+from ...render.toolkit.pen import Pen
 
 DESIGN_SIZE, LEAST_LAYOUT = (1440, 900), (960, 600)
 COMPILING = "The first time, the rules are compiled for this computer. That takes a few seconds, once."

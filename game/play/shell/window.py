@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import pygame
 
-from game.errors import InputError
-from game.play.common.worker import Worker
-from game.play.shell.keyboard import waiting_events
-from game.play.shell.waiting import DESIGN_SIZE, draw_waiting, scale_for
-from game.render.toolkit import art
-from game.render.toolkit.pen import Pen
+from ...errors import InputError
+from ...render.toolkit import art
+from ...render.toolkit.pen import Pen
+from ..common.worker import Worker
+from .keyboard import waiting_events
+from .waiting import DESIGN_SIZE, draw_waiting, scale_for
 
 if TYPE_CHECKING:
-    from game.play.shell.app import App
+    from .app import App
 
 FRAME_SECONDS = 1 / 61  # a little under, since a sleep may run long but never short
 LEAST_BUDGET, LONGEST_FRAME = 0.003, 0.1

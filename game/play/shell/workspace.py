@@ -5,23 +5,23 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from game.errors import InputError
-from game.levels import catalogue
-from game.levels.loading import bundled, open_level
-from game.levels.opened import Opened
-from game.play.common.popups import Popups
-from game.play.common.run_scene import AnyRunScene
-from game.play.common.session import AnySession, LaunchOptions, LeftRun
-from game.play.common.worker import Worker
-from game.play.critters.scene import WorldScene
-from game.play.maze.scene import MazeScene
-from game.play.shell import level_saving
-from game.play.shell.kept_runs import KeptRun, KeptRuns, read_kept
-from game.play.shell.saving import Saving
-from game.render.toolkit.actions import Command, Overlay
-from game.render.toolkit.notices import Notice
-from game.render.toolkit.widgets import Button, brief
-from game.sim.level import Level, MazeLevel, WorldLevel
+from ...errors import InputError
+from ...levels import catalogue
+from ...levels.loading import bundled, open_level
+from ...levels.opened import Opened
+from ...render.toolkit.actions import Command, Overlay
+from ...render.toolkit.notices import Notice
+from ...render.toolkit.widgets import Button, brief
+from ...sim.level import Level, MazeLevel, WorldLevel
+from ..common.popups import Popups
+from ..common.run_scene import AnyRunScene
+from ..common.session import AnySession, LaunchOptions, LeftRun
+from ..common.worker import Worker
+from ..critters.scene import WorldScene
+from ..maze.scene import MazeScene
+from . import level_saving
+from .kept_runs import KeptRun, KeptRuns, read_kept
+from .saving import Saving
 
 WATCH_SECONDS = 0.5
 

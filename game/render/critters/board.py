@@ -8,13 +8,13 @@ import numpy as np
 import pygame
 from pygame import Vector2
 
-from game.render.toolkit import art, theme
-from game.render.toolkit.camera import Camera, View, ease
-from game.render.toolkit.widgets import signed
-from game.sim.critters.hexes import touched_cells
-from game.sim.critters.teams import Team
-from game.sim.critters.things import ATE, BUMPED, CRITTER, EMPTY, PLANT, POISON, POISONED, PREDATOR, ROCK
-from game.sim.critters.world import World
+from ...sim.critters.hexes import touched_cells
+from ...sim.critters.teams import Team
+from ...sim.critters.things import ATE, BUMPED, CRITTER, EMPTY, PLANT, POISON, POISONED, PREDATOR, ROCK
+from ...sim.critters.world import World
+from ..toolkit import art, theme
+from ..toolkit.camera import Camera, View, ease
+from ..toolkit.widgets import signed
 
 SPRITES = {PLANT: "plant", ROCK: "rock", POISON: "poison", CRITTER: "critter", PREDATOR: "predator"}
 SMALLEST_SPRITE, ANIMATED, LABELLED = 13, 18, 26  # pixels to a cell

@@ -4,13 +4,13 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from game.render.critters.network_parts import Imagine, Network, Part
-from game.render.toolkit import theme
-from game.render.toolkit.actions import Call
-from game.render.toolkit.pen import Pen
-from game.render.toolkit.widgets import figure
-from game.sim.critters.hexes import CELL_NAMES
-from game.sim.critters.things import ACTION_NAMES, texture_names
+from ...sim.critters.hexes import CELL_NAMES
+from ...sim.critters.things import ACTION_NAMES, texture_names
+from ..toolkit import theme
+from ..toolkit.actions import Call
+from ..toolkit.pen import Pen
+from ..toolkit.widgets import figure
+from .network_parts import Imagine, Network, Part
 
 MOST_LINES = 700  # in a layer; past it, only the strongest of those from silent units are drawn
 

@@ -3,12 +3,12 @@
 import numpy as np
 from pygame import FRect
 
-from game.render.critters.network_parts import Imagine, Network, Part
-from game.render.toolkit import theme
-from game.render.toolkit.actions import Call
-from game.render.toolkit.pen import Pen
-from game.sim.critters.hexes import CELL_NAMES
-from game.sim.critters.things import ACTION_NAMES, ACTIONS, texture_names
+from ...sim.critters.hexes import CELL_NAMES
+from ...sim.critters.things import ACTION_NAMES, ACTIONS, texture_names
+from ..toolkit import theme
+from ..toolkit.actions import Call
+from ..toolkit.pen import Pen
+from .network_parts import Imagine, Network, Part
 
 LABELS = 150  # the width left of the weights
 LEAST_ROW = 10.5

@@ -7,18 +7,18 @@ from typing import NamedTuple
 import numpy as np
 from pygame import FRect
 
-from game.render.critters.network_diagram import draw_diagram
-from game.render.critters.network_matrix import LABELS, changed_mark, draw_matrix
-from game.render.critters.network_parts import Imagine, Network, Part
-from game.render.toolkit import theme, widgets
-from game.render.toolkit.actions import Call, Command, NoAction, Overlay
-from game.render.toolkit.equations import number_of
-from game.render.toolkit.pen import Pen
-from game.render.toolkit.widgets import Button, figure
-from game.sim.critters.brains import NONE
-from game.sim.critters.run import WorldRun
-from game.sim.critters.things import ACTION_NAMES, ACTIONS, PREDATOR
-from game.sim.learner import Equation
+from ...sim.critters.brains import NONE
+from ...sim.critters.run import WorldRun
+from ...sim.critters.things import ACTION_NAMES, ACTIONS, PREDATOR
+from ...sim.learner import Equation
+from ..toolkit import theme, widgets
+from ..toolkit.actions import Call, Command, NoAction, Overlay
+from ..toolkit.equations import number_of
+from ..toolkit.pen import Pen
+from ..toolkit.widgets import Button, figure
+from .network_diagram import draw_diagram
+from .network_matrix import LABELS, changed_mark, draw_matrix
+from .network_parts import Imagine, Network, Part
 
 
 @dataclass(frozen=True)

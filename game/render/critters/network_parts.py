@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from game.render.toolkit import theme
-from game.render.toolkit.widgets import figure
-from game.sim.critters.brains import Thought
-from game.sim.critters.hexes import CELL_NAMES
-from game.sim.critters.things import ACTION_NAMES, texture_names
+from ...sim.critters.brains import Thought
+from ...sim.critters.hexes import CELL_NAMES
+from ...sim.critters.things import ACTION_NAMES, texture_names
+from ..toolkit import theme
+from ..toolkit.widgets import figure
 
 # ("unit", layer, number) or ("weight", layer, from, to). The inputs are layer 0.
 Part = tuple[Any, ...]

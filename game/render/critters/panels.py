@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from pygame import FRect
 
-from game.render.critters.board import SPRITES
-from game.render.toolkit import theme, widgets
-from game.render.toolkit.actions import Call
-from game.render.toolkit.charts import Axes, Series, thinned
-from game.render.toolkit.pen import Pen
-from game.sim.critters.run import WorldRun
-from game.sim.critters.things import ACTION_NAMES, ACTIONS, CRITTER
-from game.sim.critters.world import ALIVE, CHOSE, REWARD
+from ...sim.critters.run import WorldRun
+from ...sim.critters.things import ACTION_NAMES, ACTIONS, CRITTER
+from ...sim.critters.world import ALIVE, CHOSE, REWARD
+from ..toolkit import theme, widgets
+from ..toolkit.actions import Call
+from ..toolkit.charts import Axes, Series, thinned
+from ..toolkit.pen import Pen
+from .board import SPRITES
 
 # A name, a colour, a run, and which of its teams: None for all of its critters.
 Line = tuple[str, theme.Colour, WorldRun, int | None]

@@ -7,10 +7,10 @@ import numpy as np
 import pygame
 from pygame import Vector2
 
-from game.render.maze.board import cell_rect
-from game.render.toolkit import art, theme
-from game.render.toolkit.camera import View, ease
-from game.sim.maze.layout import Cell, Maze
+from ...sim.maze.layout import Cell, Maze
+from ..toolkit import art, theme
+from ..toolkit.camera import View, ease
+from .board import cell_rect
 
 TRAIL_LENGTH = 48
 MOST_FLAGS = 400

@@ -7,10 +7,10 @@ import numpy as np
 import pygame
 from pygame import Rect
 
-from game.render.toolkit import art, theme
-from game.render.toolkit.camera import View
-from game.render.toolkit.widgets import brief
-from game.sim.maze.layout import DOWN, LEFT, RIGHT, UP, Maze
+from ...sim.maze.layout import DOWN, LEFT, RIGHT, UP, Maze
+from ..toolkit import art, theme
+from ..toolkit.camera import View
+from ..toolkit.widgets import brief
 
 # The least size of a cell, in pixels, at which each is drawn. Numbers and arrows grow with the text size.
 WALLS, SMOOTH_WALLS, ARROWS, NUMBERS, WEDGE_NUMBERS = 2.5, 15, 17, 33, 76

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from pygame import FRect
 
-from game.render.maze.board import ARROWS, Shading, draw_board
-from game.render.toolkit import theme, widgets
-from game.render.toolkit.actions import Overlay
-from game.render.toolkit.camera import View
-from game.render.toolkit.pen import Pen
-from game.sim.maze.learner import NO_ACTION
-from game.sim.maze.run import MazeRun
+from ...sim.maze.learner import NO_ACTION
+from ...sim.maze.run import MazeRun
+from ..toolkit import theme, widgets
+from ..toolkit.actions import Overlay
+from ..toolkit.camera import View
+from ..toolkit.pen import Pen
+from .board import ARROWS, Shading, draw_board
 
 SHADINGS = (Overlay.VALUES, Overlay.VISITS, Overlay.ERROR)
 

@@ -5,19 +5,19 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from pygame import FRect
 
-from game.lab.k_study import KStudy
-from game.render.toolkit import theme
-from game.render.toolkit.actions import Call
-from game.render.toolkit.charts import Axes, Series
-from game.render.toolkit.equations import draw_equation
-from game.render.toolkit.pen import Pen
-from game.render.toolkit.widgets import brief, card, figure
-from game.sim.engine.history import HIGH, LOW
-from game.sim.maze.exercise import KS
-from game.sim.maze.layout import DIRECTION_NAMES
-from game.sim.maze.learner import NO_ACTION
-from game.sim.maze.run import MazeRun
-from game.sim.maze.scoreboard import CUT, LENGTH
+from ...lab.k_study import KStudy
+from ...sim.engine.history import HIGH, LOW
+from ...sim.maze.exercise import KS
+from ...sim.maze.layout import DIRECTION_NAMES
+from ...sim.maze.learner import NO_ACTION
+from ...sim.maze.run import MazeRun
+from ...sim.maze.scoreboard import CUT, LENGTH
+from ..toolkit import theme
+from ..toolkit.actions import Call
+from ..toolkit.charts import Axes, Series
+from ..toolkit.equations import draw_equation
+from ..toolkit.pen import Pen
+from ..toolkit.widgets import brief, card, figure
 
 Racer = tuple[str, theme.Colour, MazeRun]
 

@@ -6,12 +6,12 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from game.render.maze.actors import cells_with_key
-from game.render.maze.overlays import value_range
-from game.render.toolkit import art, theme, widgets
-from game.render.toolkit.pen import Pen
-from game.sim.maze.layout import Cell
-from game.sim.maze.run import MazeRun
+from ...sim.maze.layout import Cell
+from ...sim.maze.run import MazeRun
+from ..toolkit import art, theme, widgets
+from ..toolkit.pen import Pen
+from .actors import cells_with_key
+from .overlays import value_range
 
 SMALLEST_SLOT, LARGEST_SLOT, MARKED_SLOT = 3, 26, 7
 

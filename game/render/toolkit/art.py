@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pygame
 
-from game import folders
-from game.render.toolkit import fonts
-from game.render.toolkit.theme import TEXT, Colour
+from ... import folders
+from . import fonts
+from .theme import TEXT, Colour
 
 
 def css(colour: Colour) -> str:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from pygame import FRect
 
-from game.render.toolkit import theme, widgets
-from game.render.toolkit.actions import Action, Command, NoAction, Overlay, Slide
-from game.render.toolkit.pen import Pen
-from game.render.toolkit.widgets import Button, Slider
+from . import theme, widgets
+from .actions import Action, Command, NoAction, Overlay, Slide
+from .pen import Pen
+from .widgets import Button, Slider
 
 TOP_BAR, HINT_BAR, SETTINGS_HEIGHT = 56, 44, 112
 

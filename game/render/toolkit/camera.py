@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pygame import Rect
 
-from game.render.toolkit.pen import Point
+from .pen import Point
 
 CRISP = 7  # from this many pixels up, a cell is a whole number of them
 CLOSEST = 1 / 3  # of the view, for one cell

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from pygame import FRect
 
-from game.render.toolkit import theme
-from game.render.toolkit.actions import NoAction
-from game.render.toolkit.pen import Pen
-from game.render.toolkit.theme import Colour
-from game.render.toolkit.widgets import brief
+from . import theme
+from .actions import NoAction
+from .pen import Pen
+from .theme import Colour
+from .widgets import brief
 
 
 class Series(NamedTuple):

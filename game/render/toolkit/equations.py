@@ -2,10 +2,10 @@
 
 from pygame import FRect
 
-from game.render.toolkit import theme
-from game.render.toolkit.pen import Pen
-from game.render.toolkit.widgets import figure, signed
-from game.sim.learner import Equation, Term
+from ...sim.learner import Equation, Term
+from . import theme
+from .pen import Pen
+from .widgets import figure, signed
 
 _SETTINGS = ("α", "β", "γ", "η", "ε", "λ", "κ", "(1−α)")  # shown as they were set
 _CHARACTER_WIDTH = 0.625  # of the size of the fixed-width font

@@ -9,8 +9,8 @@ import pygame
 from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
-from game.errors import InputError, optional
-from game.levels.files import replacing
+from ...errors import InputError, optional
+from ...levels.files import replacing
 
 _TRANSPARENT = 255  # the last of a GIF frame's 256 colours
 _KEEP_LAST_FRAME = 1  # GIF's "disposal": draw each frame over the one before

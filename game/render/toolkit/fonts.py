@@ -10,8 +10,8 @@ from typing import NamedTuple
 import pygame
 import pygame.freetype
 
-from game.render.toolkit import reading_order
-from game.render.toolkit.theme import Colour
+from . import reading_order
+from .theme import Colour
 
 _FACES = {"regular": "NotoSans-Regular.ttf", "bold": "NotoSans-Bold.ttf", "mono": "FiraCode-Regular.ttf"}
 # Installed fonts that suit ours are tried first, and then all the others.

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from pygame import FRect
 
-from game.render.toolkit import theme, widgets
-from game.render.toolkit.actions import Action, Command, NoAction
-from game.render.toolkit.pen import LINE_SPACING, Pen
-from game.render.toolkit.widgets import Button
+from . import theme, widgets
+from .actions import Action, Command, NoAction
+from .pen import LINE_SPACING, Pen
+from .widgets import Button
 
 
 class Notice(NamedTuple):

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import pygame
 from pygame import FRect
 
-from game.render.toolkit.pen import Pen
-from game.render.toolkit.theme import BACKGROUND
+from .pen import Pen
+from .theme import BACKGROUND
 
 FRAME_ALLOWANCE = 0.005  # seconds of drawing, after which panels that are merely behind wait a frame
 

@@ -8,9 +8,9 @@ import numpy as np
 import pygame
 from pygame import FRect, Rect
 
-from game.render.toolkit import art
-from game.render.toolkit.actions import Action
-from game.render.toolkit.theme import TEXT, Colour
+from . import art
+from .actions import Action
+from .theme import TEXT, Colour
 
 Point = tuple[float, float]
 LINE_SPACING = 1.42

@@ -7,10 +7,10 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from game.render.toolkit import art, theme
-from game.render.toolkit.actions import Action, Slide
-from game.render.toolkit.pen import Pen, Point
-from game.render.toolkit.theme import Colour
+from . import art, theme
+from .actions import Action, Slide
+from .pen import Pen, Point
+from .theme import Colour
 
 PAD = 16
 KNOB = 8

@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from game.sim.critters.things import ACTIONS
-from game.sim.engine.kernels import index, kernel
-from game.sim.engine.state import SAVED, Array, Note, Record, Role, arrays_of, record, records, within
-from game.sim.engine.vectors import Vector, copy_into
-from game.sim.learner import Equation, Fields, Learner, SettingValues, Setup
+from ..engine.hints import index
+from ..engine.kernels import kernel
+from ..engine.state import SAVED, Array, Note, Record, Role, arrays_of, record, records, within
+from ..engine.vectors import Vector, copy_into
+from ..learner import Equation, Fields, Learner, SettingValues, Setup
+from .things import ACTIONS
 
 NONE = -1
 

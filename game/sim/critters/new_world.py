@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from game.sim.critters.hexes import within_reach
-from game.sim.critters.teams import teams_of
-from game.sim.critters.terrain import parse_terrain
-from game.sim.critters.things import CRITTER, EMPTY, PLANT, POISON, PREDATOR, ROCK, TEXTURE_OF
-from game.sim.critters.world import CHANNELS, Rules, World
-from game.sim.engine.history import History
-from game.sim.engine.rng import new_streams
-from game.sim.engine.state import Array, records
-from game.sim.settings import WorldSettings
+from ..engine.history import History
+from ..engine.rng import new_streams
+from ..engine.state import Array, records
+from ..settings import WorldSettings
+from .hexes import within_reach
+from .teams import teams_of
+from .terrain import parse_terrain
+from .things import CRITTER, EMPTY, PLANT, POISON, PREDATOR, ROCK, TEXTURE_OF
+from .world import CHANNELS, Rules, World
 
 
 def rules_of(settings: WorldSettings) -> Rules:

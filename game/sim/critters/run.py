@@ -4,18 +4,18 @@ from collections.abc import Callable
 
 import numpy as np
 
-from game.errors import InputError
-from game.sim.critters.brains import NONE, Brains, TeamSetup
-from game.sim.critters.new_world import create_world, rules_of
-from game.sim.critters.teams import Team, check_memory, teams_of
-from game.sim.critters.things import ACTIONS, CRITTER, EMPTY, PLANT, POISON, POISONED, PREDATOR, ROCK
-from game.sim.critters.tick import sense, tick
-from game.sim.critters.world import ALIVE, CHANNELS, CHOSE, REWARD, World
-from game.sim.engine.rng import new_streams
-from game.sim.engine.state import Array, Role, Struct, copy_matching, within
-from game.sim.level import WorldLevel
-from game.sim.settings import WorldSettings
-from game.sim.simulation import Simulation, Summary
+from ...errors import InputError
+from ..engine.rng import new_streams
+from ..engine.state import Array, Role, Struct, copy_matching, within
+from ..level import WorldLevel
+from ..settings import WorldSettings
+from ..simulation import Simulation, Summary
+from .brains import NONE, Brains, TeamSetup
+from .new_world import create_world, rules_of
+from .teams import Team, check_memory, teams_of
+from .things import ACTIONS, CRITTER, EMPTY, PLANT, POISON, POISONED, PREDATOR, ROCK
+from .tick import sense, tick
+from .world import ALIVE, CHANNELS, CHOSE, REWARD, World
 
 
 class WorldState(Struct):

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from game.sim.critters.brains import Brains, TeamSetup
-from game.sim.engine.kernels import kernel
-from game.sim.engine.state import Array
-from game.sim.learner import Fields
+from ..engine.kernels import kernel
+from ..engine.state import Array
+from ..learner import Fields
+from .brains import Brains, TeamSetup
 
 
 class Steered(Brains):

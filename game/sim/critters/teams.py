@@ -2,12 +2,12 @@
 
 from typing import NamedTuple, get_args
 
-from game.errors import InputError
-from game.sim.critters.brains import Brains
-from game.sim.critters.things import CRITTER, PREDATOR
-from game.sim.limits import MAX_BRAIN_BYTES
-from game.sim.registry import CRITTER_LEARNERS
-from game.sim.settings import Colour, Group, WorldSettings
+from ...errors import InputError
+from ..limits import MAX_BRAIN_BYTES
+from ..registry import CRITTER_LEARNERS
+from ..settings import Colour, Group, WorldSettings
+from .brains import Brains
+from .things import CRITTER, PREDATOR
 
 _LEARNING = ("learning_rate", "discount_rate", "exploitation_rate")
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from game.sim.critters.things import EMPTY, PLANT, POISON, ROCK
+from .things import EMPTY, PLANT, POISON, ROCK
 
 # symbol: (thing, whether the ground is fertile)
 SYMBOLS = {

@@ -1,9 +1,10 @@
 """One tick of the world: where it meets its learners."""
 
-from game.sim.critters.brains import NONE, Brains
-from game.sim.critters.world import World
-from game.sim.engine.kernels import compiled, index, sum_over
-from game.sim.engine.state import prefetch_weights
+from ..engine.hints import index, sum_over
+from ..engine.kernels import compiled
+from ..engine.state import prefetch_weights
+from .brains import NONE, Brains
+from .world import World
 
 # A crowd's networks do not fit in the processor's cache, so each is fetched a few critters ahead of its turn.
 CROWD, LOOK_AHEAD = 8000, 6

@@ -2,8 +2,13 @@
 
 from typing import Any, NamedTuple
 
-from game.sim.critters.hexes import TOUCH_OFFSETS
-from game.sim.critters.things import (
+from ..engine.hints import index, mod
+from ..engine.history import History
+from ..engine.kernels import kernel
+from ..engine.rng import below, uniform
+from ..engine.state import Array, Scratch, Struct
+from .hexes import TOUCH_OFFSETS
+from .things import (
     ACTIONS,
     ATE,
     BUMPED,
@@ -19,10 +24,6 @@ from game.sim.critters.things import (
     RESTED,
     TURNED,
 )
-from game.sim.engine.history import History
-from game.sim.engine.kernels import index, kernel, mod
-from game.sim.engine.rng import below, uniform
-from game.sim.engine.state import Array, Scratch, Struct
 
 # Each team has these channels in the history, the last of them once for each action.
 ALIVE, REWARD, CHOSE = range(3)

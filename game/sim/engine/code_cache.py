@@ -18,8 +18,8 @@ from typing import Any
 import numba
 from numba.core import caching, compiler, serialize
 
-from game.folders import user_cache
-from game.version import hash_of_sources
+from ...folders import user_cache
+from ...version import hash_of_sources
 
 VERSIONS_KEPT = 6
 _MARKER = "writable"  # in each version's folder. It is written at every start, so it also dates the last use

@@ -9,8 +9,8 @@ import numba
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
 from numba.extending import overload, register_jitable, register_model
 
-from game.sim.engine import intrinsics, kernels
-from game.sim.engine.code_cache import CodeCache, note_source
+from . import hints, intrinsics, marked
+from .code_cache import CodeCache, note_source
 
 _LOCK = threading.Lock()
 _bound: dict[Any, Any] = {}  # numba asks about a method many times, and must get the same answer
@@ -19,12 +19,12 @@ _bound: dict[Any, Any] = {}  # numba asks about a method many times, and must ge
 def compile_entry(function: Callable[..., Any]) -> Callable[..., Any]:
     """numba's stand-in for a function. It compiles, or loads from disk, at its first call."""
     with _LOCK:
-        while kernels.new_entries:
-            _register_entry(*kernels.new_entries.pop())
-        while kernels.new_kernels:
-            note_source(kernels.new_kernels[0].__code__.co_filename)
-            register_jitable(**intrinsics.OPTIONS)(kernels.new_kernels[0])
-            del kernels.new_kernels[0]  # only now, so that no other thread goes ahead without it
+        while marked.new_entries:
+            _register_entry(*marked.new_entries.pop())
+        while marked.new_kernels:
+            note_source(marked.new_kernels[0].__code__.co_filename)
+            register_jitable(**intrinsics.OPTIONS)(marked.new_kernels[0])
+            del marked.new_kernels[0]  # only now, so that no other thread goes ahead without it
         return _dispatcher(function)
 
 
@@ -50,7 +50,7 @@ class _Methods(AttributeTemplate):  # type: ignore[misc]
 
     def generic_resolve(self, struct: Any, name: str) -> Any:
         method = getattr(struct.instance_class, name, None)
-        if not kernels.is_kernel(method):
+        if not (callable(method) and method in marked.all_kernels):
             return None
         function = self.context.resolve_value_type(method)
 
@@ -71,7 +71,7 @@ class _BoundKernel(numba.types.BoundFunction):  # type: ignore[misc]
 register_model(_BoundKernel)(lambda models, bound: models[bound.this])
 
 
-@overload(kernels.sum_over, jit_options=intrinsics.OPTIONS, strict=False)  # type: ignore[untyped-decorator]
+@overload(hints.sum_over, jit_options=intrinsics.OPTIONS, strict=False)  # type: ignore[untyped-decorator]
 def _sum_over(function: Any, items: Any, *args: Any) -> Any:
     """A call for each item, by recursion while compiling.
 
@@ -82,6 +82,6 @@ def _sum_over(function: Any, items: Any, *args: Any) -> Any:
     last, callee = len(items) - 1, function.typing_key
 
     def all_before_then_the_last(function: Any, items: Any, *args: Any) -> int:
-        return kernels.sum_over(callee, items[:last], *args) + callee(items[last], last, *args)
+        return hints.sum_over(callee, items[:last], *args) + callee(items[last], last, *args)
 
     return all_before_then_the_last

@@ -4,8 +4,9 @@ from typing import Self
 
 import numpy as np
 
-from game.sim.engine.kernels import index, kernel
-from game.sim.engine.state import Array, Struct
+from .hints import index
+from .kernels import kernel
+from .state import Array, Struct
 
 BUCKETS = 1024
 LOW, HIGH, TOTAL = range(3)

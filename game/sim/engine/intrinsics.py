@@ -1,4 +1,4 @@
-"""Machine instructions for the plain functions in `vectors.py`, and for the hints in `kernels.py` and `state.py`.
+"""Machine instructions for the plain functions in `vectors.py`, and for the hints in `hints.py` and `state.py`.
 
 Nothing here changes what those mean, so a reader of the rules can skip this file.
 """
@@ -13,7 +13,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, overload, overload_method, register_model, type_callable
 
-from game.sim.engine import kernels, state, vectors
+from . import hints, state, vectors
 
 # Counting references to arrays costs more than a learner's step, and no kernel allocates: so `_nrt` is off.
 # `fastmath` stays off too, because it would change the published output.
@@ -136,7 +136,7 @@ def _exp(x: Any) -> Any:
     return series
 
 
-overload(kernels.index, jit_options=OPTIONS, strict=False)(lambda number: lambda number: np.int64(np.uint32(number)))
+overload(hints.index, jit_options=OPTIONS, strict=False)(lambda number: lambda number: np.int64(np.uint32(number)))
 
 
 def _emit_rarely(builder: Any, condition: Any) -> Any:
@@ -145,14 +145,14 @@ def _emit_rarely(builder: Any, condition: Any) -> Any:
     return builder.call(expect, [condition, condition.type(0)])
 
 
-_define(kernels.rarely, types.boolean, [(types.boolean,)], _emit_rarely)
+_define(hints.rarely, types.boolean, [(types.boolean,)], _emit_rarely)
 
 
-@overload(kernels.mod, jit_options=OPTIONS, strict=False)  # type: ignore[untyped-decorator]
+@overload(hints.mod, jit_options=OPTIONS, strict=False)  # type: ignore[untyped-decorator]
 def _mod(number: Any, size: Any) -> Any:
     def asking_first(number: Any, size: Any) -> Any:
         is_outside = np.uint64(number) >= np.uint64(size)  # a negative number turns into a huge one
-        return kernels.index(number % size if kernels.rarely(is_outside) else number)
+        return hints.index(number % size if hints.rarely(is_outside) else number)
 
     return asking_first
 

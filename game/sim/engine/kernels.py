@@ -14,13 +14,10 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
+from . import marked
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 IS_DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
-
-# What the compiler has yet to be told of.
-new_kernels: list[Callable[..., Any]] = []
-new_entries: list[tuple[Callable[..., Any], Callable[..., Any]]] = []  # what callers see, and the function in it
-_all_kernels: set[Callable[..., Any]] = set()
 
 
 class PlainPython:
@@ -31,13 +28,9 @@ class PlainPython:
 
 def kernel(function: Function) -> Function:
     """Let compiled code call a function or a method. To Python it stays as it is."""
-    new_kernels.append(function)
-    _all_kernels.add(function)
+    marked.new_kernels.append(function)
+    marked.all_kernels.add(function)
     return function
-
-
-def is_kernel(value: object) -> bool:
-    return callable(value) and value in _all_kernels
 
 
 def compiled(function: Function) -> Function:
@@ -50,35 +43,15 @@ def compiled(function: Function) -> Function:
         if IS_DISABLED or _has_plain_python(args):
             with np.errstate(over="ignore"):  # the random streams count on numbers wrapping round
                 return function(*args)
-        if machine_code is None or new_kernels:
-            from game.sim.engine.compiler import compile_entry
+        if machine_code is None or marked.new_kernels:
+            from .compiler import compile_entry
 
             machine_code = compile_entry(function)
         return machine_code(*args)
 
-    new_entries.append((call, function))
+    marked.new_entries.append((call, function))
     return cast(Function, call)
 
 
 def _has_plain_python(args: tuple[Any, ...]) -> bool:
     return any(isinstance(arg, PlainPython) or (type(arg) is tuple and _has_plain_python(arg)) for arg in args)
-
-
-def index(number: Any) -> int:
-    """`int(number)`, for one from 0 to 2³² − 1. Told so, compiled code skips Python's test for `array[-1]`."""
-    return int(number)
-
-
-def mod(number: Any, size: int) -> int:
-    """`number % size`, for a number that is usually in range already. Compiled code then skips the division."""
-    return int(number) % size
-
-
-def rarely(condition: Any) -> bool:
-    """`bool(condition)`. Compiled code keeps the processor's registers for when it is false."""
-    return bool(condition)
-
-
-def sum_over(function: Callable[..., int], items: tuple[Any, ...], *args: Any) -> int:
-    """The sum of `function(item, number, *args)` over a tuple whose items may differ in type."""
-    return sum(function(item, number, *args) for number, item in enumerate(items))

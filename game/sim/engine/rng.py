@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from game.sim.engine.kernels import index, kernel
-from game.sim.engine.state import Array
+from .hints import index
+from .kernels import kernel
+from .state import Array
 
 _GOLDEN, _MIX_1, _MIX_2 = map(np.uint64, (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB))
 

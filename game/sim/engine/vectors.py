@@ -6,7 +6,7 @@ seven numbers at once. There it can do `+`, `-`, `*`, `len`, `[action]`, `.max()
 
 import numpy as np
 
-from game.sim.engine.state import Array
+from .state import Array
 
 SIZE = 7
 Vector = Array

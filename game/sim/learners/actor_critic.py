@@ -9,14 +9,14 @@ from math import exp
 
 import numpy as np
 
-from game.sim.engine.kernels import kernel
-from game.sim.engine.rng import weighted
-from game.sim.engine.state import Array, Scratch, Weights
-from game.sim.learner import Fields
-from game.sim.maze.agent import Agent
-from game.sim.maze.choice import highest
-from game.sim.maze.learner import ACTIONS, GridSetup
-from game.sim.schema import setting
+from ..engine.kernels import kernel
+from ..engine.rng import weighted
+from ..engine.state import Array, Scratch, Weights
+from ..learner import Fields
+from ..maze.agent import Agent
+from ..maze.choice import highest
+from ..maze.learner import ACTIONS, GridSetup
+from ..schema import setting
 
 
 class ActorCritic(Agent):

@@ -5,14 +5,14 @@ It decides and works out its error as `linear` does. Only the network differs.
 
 import numpy as np
 
-from game.sim.critters.brains import TeamSetup, Thought
-from game.sim.critters.things import ACTIONS
-from game.sim.engine.kernels import kernel
-from game.sim.engine.state import Array, Note, Scratch, Weights
-from game.sim.engine.vectors import Vector, vector
-from game.sim.learner import Fields
-from game.sim.learners.linear import Linear
-from game.sim.schema import setting
+from ..critters.brains import TeamSetup, Thought
+from ..critters.things import ACTIONS
+from ..engine.kernels import kernel
+from ..engine.state import Array, Note, Scratch, Weights
+from ..engine.vectors import Vector, vector
+from ..learner import Fields
+from ..schema import setting
+from .linear import Linear
 
 LEAK = 0.1  # a unit's slope below 0, so that none is ever past learning
 BIAS = -1  # the last row of each layer

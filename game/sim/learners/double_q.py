@@ -6,13 +6,13 @@ move, and the other says what that move is worth.
 
 import numpy as np
 
-from game.sim.engine.kernels import kernel
-from game.sim.engine.rng import uniform
-from game.sim.engine.state import Array, Scratch, Weights
-from game.sim.learner import Fields
-from game.sim.maze.agent import QAgent
-from game.sim.maze.choice import epsilon_greedy, greedy
-from game.sim.maze.learner import ACTIONS, GridSetup
+from ..engine.kernels import kernel
+from ..engine.rng import uniform
+from ..engine.state import Array, Scratch, Weights
+from ..learner import Fields
+from ..maze.agent import QAgent
+from ..maze.choice import epsilon_greedy, greedy
+from ..maze.learner import ACTIONS, GridSetup
 
 
 class DoubleQ(QAgent):

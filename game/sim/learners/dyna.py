@@ -7,14 +7,14 @@ from math import sqrt
 
 import numpy as np
 
-from game.sim.engine.kernels import kernel
-from game.sim.engine.rng import below
-from game.sim.engine.state import Array, Note, Record, record, records, within
-from game.sim.learner import Fields
-from game.sim.maze.agent import QAgent
-from game.sim.maze.choice import epsilon_greedy, highest
-from game.sim.maze.learner import ACTIONS, GridSetup, marked
-from game.sim.schema import setting
+from ..engine.kernels import kernel
+from ..engine.rng import below
+from ..engine.state import Array, Note, Record, record, records, within
+from ..learner import Fields
+from ..maze.agent import QAgent
+from ..maze.choice import epsilon_greedy, highest
+from ..maze.learner import ACTIONS, GridSetup, marked
+from ..schema import setting
 
 MOST_PLANNING_STEPS = 1000
 NEVER = 0  # the clock starts at 1

@@ -1,8 +1,8 @@
 """Expected SARSA (Sutton and Barto, section 6.6): SARSA, with the luck of the next choice averaged away."""
 
-from game.sim.engine.kernels import kernel
-from game.sim.maze.agent import QAgent
-from game.sim.maze.choice import epsilon_greedy, highest
+from ..engine.kernels import kernel
+from ..maze.agent import QAgent
+from ..maze.choice import epsilon_greedy, highest
 
 
 class ExpectedSarsa(QAgent):

@@ -6,13 +6,13 @@ critter senses, and the dot product with the inputs is a sum of one row of weigh
 
 import numpy as np
 
-from game.sim.critters.brains import NONE, Brains, TeamSetup, Thought, as_chances
-from game.sim.critters.things import ACTIONS
-from game.sim.engine.kernels import kernel
-from game.sim.engine.rng import weighted
-from game.sim.engine.state import Array, Weights
-from game.sim.engine.vectors import Vector, exp, vector, zeros
-from game.sim.learner import Fields
+from ..critters.brains import NONE, Brains, TeamSetup, Thought, as_chances
+from ..critters.things import ACTIONS
+from ..engine.kernels import kernel
+from ..engine.rng import weighted
+from ..engine.state import Array, Weights
+from ..engine.vectors import Vector, exp, vector, zeros
+from ..learner import Fields
 
 
 class Linear(Brains):

@@ -8,13 +8,13 @@ from typing import Self
 
 import numpy as np
 
-from game.sim.engine.kernels import kernel
-from game.sim.engine.state import Array, Record, Role, copy_matching, record, records, within
-from game.sim.learner import Equation, Fields
-from game.sim.limits import MAX_CAPACITY
-from game.sim.maze.agent import QAgent
-from game.sim.maze.choice import epsilon_greedy, highest
-from game.sim.maze.learner import ACTIONS, GridSetup, marked
+from ..engine.kernels import kernel
+from ..engine.state import Array, Record, Role, copy_matching, record, records, within
+from ..learner import Equation, Fields
+from ..limits import MAX_CAPACITY
+from ..maze.agent import QAgent
+from ..maze.choice import epsilon_greedy, highest
+from ..maze.learner import ACTIONS, GridSetup, marked
 
 FIRST_ROOM = 1024
 

@@ -9,14 +9,14 @@ from math import inf
 
 import numpy as np
 
-from game.sim.engine.kernels import kernel
-from game.sim.engine.state import Array, Record, Scratch, record, within
-from game.sim.learner import Fields
-from game.sim.learners.td import decide
-from game.sim.maze.hash_table import FREE
-from game.sim.maze.learner import GridSetup
-from game.sim.maze.priority_queue import PriorityQueue
-from game.sim.maze.robot import TableRobot
+from ..engine.kernels import kernel
+from ..engine.state import Array, Record, Scratch, record, within
+from ..learner import Fields
+from ..maze.hash_table import FREE
+from ..maze.learner import GridSetup
+from ..maze.priority_queue import PriorityQueue
+from ..maze.robot import TableRobot
+from .td import decide
 
 FAR = 2.0**30  # beyond any true distance, and keeps a priority within its bits
 UNKNOWN = -1

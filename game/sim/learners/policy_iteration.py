@@ -6,12 +6,12 @@ actions by those values, and evaluates again. When an improvement changes nothin
 
 import numpy as np
 
-from game.sim.engine.state import Array, Record, record
-from game.sim.learner import Fields
-from game.sim.maze.learner import ACTIONS, GridSetup
-from game.sim.maze.model import Model
-from game.sim.maze.solver import Solver, best_actions
-from game.sim.schema import setting
+from ..engine.state import Array, Record, record
+from ..learner import Fields
+from ..maze.learner import ACTIONS, GridSetup
+from ..maze.model import Model
+from ..maze.solver import Solver, best_actions
+from ..schema import setting
 
 
 class PolicyIteration(Solver):
@@ -54,7 +54,7 @@ class PolicyIteration(Solver):
 
     def idle_where_that_is_better(self, model: Model) -> bool:
         """With no discount, a loop that pays nothing only ties with a way out that costs, though it is worth 0."""
-        from game.sim.maze.reachability import free_loops  # scipy is slow to load, and levels are read without it
+        from ..maze.reachability import free_loops  # scipy is slow to load, and levels are read without it
 
         if model.discount_rate < 1:
             return False

@@ -1,8 +1,8 @@
 """Q-learning (Sutton and Barto, section 6.5). It learns the values of the best policy, whatever it does itself."""
 
-from game.sim.engine.kernels import kernel
-from game.sim.maze.agent import QAgent
-from game.sim.maze.choice import epsilon_greedy, highest
+from ..engine.kernels import kernel
+from ..maze.agent import QAgent
+from ..maze.choice import epsilon_greedy, highest
 
 
 class QLearning(QAgent):

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from game.sim.critters.brains import Brains, Thought
-from game.sim.critters.things import ACTIONS
-from game.sim.engine.kernels import kernel
-from game.sim.engine.rng import below
-from game.sim.engine.state import Array
+from ..critters.brains import Brains, Thought
+from ..critters.things import ACTIONS
+from ..engine.kernels import kernel
+from ..engine.rng import below
+from ..engine.state import Array
 
 
 class Random(Brains):

@@ -6,15 +6,15 @@ as it is; and a turn or a rest would have gone the same way from any other headi
 
 import numpy as np
 
-from game.sim.critters.brains import NONE, TeamSetup
-from game.sim.critters.hexes import SYMMETRIES
-from game.sim.critters.things import ACTIONS, MOVE, REST
-from game.sim.engine.kernels import kernel
-from game.sim.engine.rng import below
-from game.sim.engine.state import Array, Scratch, within
-from game.sim.learner import Fields
-from game.sim.learners.linear import Linear
-from game.sim.schema import setting
+from ..critters.brains import NONE, TeamSetup
+from ..critters.hexes import SYMMETRIES
+from ..critters.things import ACTIONS, MOVE, REST
+from ..engine.kernels import kernel
+from ..engine.rng import below
+from ..engine.state import Array, Scratch, within
+from ..learner import Fields
+from ..schema import setting
+from .linear import Linear
 
 BEFORE, AFTER = range(2)
 

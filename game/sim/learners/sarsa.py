@@ -7,14 +7,14 @@ list, so that a step does not take longer in a larger grid.
 
 import numpy as np
 
-from game.sim.engine.kernels import kernel
-from game.sim.engine.state import Array, records, within
-from game.sim.learner import Fields
-from game.sim.maze.agent import QAgent, step_with_next_action
-from game.sim.maze.choice import epsilon_greedy
-from game.sim.maze.grid import Grid, Outcome
-from game.sim.maze.learner import ACTIONS, NO_ACTION, GridSetup, marked
-from game.sim.schema import setting
+from ..engine.kernels import kernel
+from ..engine.state import Array, records, within
+from ..learner import Fields
+from ..maze.agent import QAgent, step_with_next_action
+from ..maze.choice import epsilon_greedy
+from ..maze.grid import Grid, Outcome
+from ..maze.learner import ACTIONS, NO_ACTION, GridSetup, marked
+from ..schema import setting
 
 FAINTEST = 1e-12
 

@@ -5,10 +5,10 @@ That number is Pred, the predicted steps to the goal. The robot knows a cell by 
 
 from math import inf
 
-from game.sim.engine.kernels import kernel
-from game.sim.engine.state import Array
-from game.sim.maze.hash_table import HashTable
-from game.sim.maze.robot import TableRobot
+from ..engine.kernels import kernel
+from ..engine.state import Array
+from ..maze.hash_table import HashTable
+from ..maze.robot import TableRobot
 
 
 class Td(TableRobot):

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from game.sim.engine.state import Array
-from game.sim.maze.model import Model
-from game.sim.maze.solver import Solver
+from ..engine.state import Array
+from ..maze.model import Model
+from ..maze.solver import Solver
 
 
 class ValueIteration(Solver):

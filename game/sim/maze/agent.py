@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from game.sim.engine.kernels import index, kernel
-from game.sim.engine.rng import new_streams
-from game.sim.engine.state import Array, Role, Weights, arrays_of
-from game.sim.learner import Fields
-from game.sim.maze.grid import Grid, Outcome
-from game.sim.maze.learner import ACTIONS, NO_ACTION, GridSetup, MazeLearner
+from ..engine.hints import index
+from ..engine.kernels import kernel
+from ..engine.rng import new_streams
+from ..engine.state import Array, Role, Weights, arrays_of
+from ..learner import Fields
+from .grid import Grid, Outcome
+from .learner import ACTIONS, NO_ACTION, GridSetup, MazeLearner
 
 
 class Agent(MazeLearner):

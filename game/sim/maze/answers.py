@@ -10,13 +10,13 @@ from typing import Self
 
 import numpy as np
 
-from game.sim.engine.state import Array
-from game.sim.level import MazeLevel
-from game.sim.maze.grid import DOWNWARDS, RIGHTWARDS
-from game.sim.maze.layout import UNREACHABLE, open_ways
-from game.sim.maze.learner import NO_ACTION
-from game.sim.maze.model import Model
-from game.sim.maze.new_grid import new_grid
+from ..engine.state import Array
+from ..level import MazeLevel
+from .grid import DOWNWARDS, RIGHTWARDS
+from .layout import UNREACHABLE, open_ways
+from .learner import NO_ACTION
+from .model import Model
+from .new_grid import new_grid
 
 
 class Answers:
@@ -37,7 +37,7 @@ class Answers:
 
     @cached_property
     def _optimum(self) -> tuple[Array, Array]:
-        from game.sim.maze.optimal import optimal
+        from .optimal import optimal
 
         return optimal(self.model)
 
@@ -82,7 +82,7 @@ class Answers:
 
     def value_of(self, policy: Array) -> float | None:
         """The value at the start of taking these actions. None if there is none."""
-        from game.sim.maze.evaluation import value_at_start, value_of_path
+        from .evaluation import value_at_start, value_of_path
 
         if self.grid.starts_at_goal:
             return 0.0
@@ -92,7 +92,7 @@ class Answers:
 
     def surely_ends(self, policy: Array) -> bool:
         """Whether a trial that follows a policy is certain to end, given time."""
-        from game.sim.maze.reachability import can_reach, may_end, only, possible, reached_from_start
+        from .reachability import can_reach, may_end, only, possible, reached_from_start
 
         model = self.model
         ways = possible(model, only(policy.ravel()))
@@ -105,7 +105,7 @@ class Answers:
         safe = self.level.safe_maze
         if not self.level.has_detours or safe.goals[safe.start]:
             return safe.shortest
-        from game.sim.maze.reachability import steps_to
+        from .reachability import steps_to
 
         model, is_goal = self.model, safe.goals.ravel()
         ways = np.repeat(model.stands[:, None], 4, axis=1)
@@ -116,7 +116,7 @@ class Answers:
     @cached_property
     def why_unbounded(self) -> str | None:
         """If the robot can get from the start to a cell whose value is not a finite number."""
-        from game.sim.maze.reachability import reached_from_start
+        from .reachability import reached_from_start
 
         if not np.isinf(self.values).any():
             return None

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.errors import InputError
-from game.sim.maze.layout import FLOOR, GOAL, LONE_FLOOR, START, Maze
-from game.sim.settings import MazeSettings
-from game.sim.settings.common import HUGE
+from ...errors import InputError
+from ..settings import MazeSettings
+from ..settings.common import HUGE
+from .layout import FLOOR, GOAL, LONE_FLOOR, START, Maze
 
 END = "end"
 NOWHERE = -1

@@ -1,9 +1,9 @@
 """Ways of choosing among four actions, given a value for each."""
 
-from game.sim.engine.kernels import kernel
-from game.sim.engine.rng import below, uniform
-from game.sim.engine.state import Array
-from game.sim.maze.learner import ACTIONS
+from ..engine.kernels import kernel
+from ..engine.rng import below, uniform
+from ..engine.state import Array
+from .learner import ACTIONS
 
 
 @kernel

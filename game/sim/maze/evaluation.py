@@ -4,10 +4,10 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import splu
 
-from game.sim.engine.state import Array
-from game.sim.maze.grid import Grid
-from game.sim.maze.model import Model
-from game.sim.maze.reachability import can_reach, may_end, only, possible, reached_from_start
+from ..engine.state import Array
+from .grid import Grid
+from .model import Model
+from .reachability import can_reach, may_end, only, possible, reached_from_start
 
 LONGEST = 1e12  # a policy whose trials take more steps than this, on average, never ends as far as floats can tell
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from game.sim.maze.layout import Maze
+from .layout import Maze
 
 
 def generate(rows: int, columns: int, seed: int = 0, loops: float = 0.0) -> Maze:

@@ -5,10 +5,11 @@ A state is `row × columns + column`. An action is a direction: left, down, righ
 
 import numpy as np
 
-from game.sim.engine.kernels import index, kernel, rarely
-from game.sim.engine.rng import normal, uniform
-from game.sim.engine.state import Array, Note, Scratch, Struct
-from game.sim.maze.layout import COLUMN_STEP, DOWN, ROW_STEP, UP
+from ..engine.hints import index, rarely
+from ..engine.kernels import kernel
+from ..engine.rng import normal, uniform
+from ..engine.state import Array, Note, Scratch, Struct
+from .layout import COLUMN_STEP, DOWN, ROW_STEP, UP
 
 # A cell's bits. The lowest four say which ways have no wall; the next four, which have no pit or cliff either.
 SAFE_WAYS_SHIFT = 4

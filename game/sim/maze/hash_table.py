@@ -4,10 +4,11 @@ from typing import Self
 
 import numpy as np
 
-from game.sim.engine.kernels import compiled, index, kernel, mod, rarely
-from game.sim.engine.state import Array, Record, Struct, record, within
-from game.sim.limits import MAX_CAPACITY
-from game.sim.maze.layout import COLUMN_STEP, ROW_STEP
+from ..engine.hints import index, mod, rarely
+from ..engine.kernels import compiled, kernel
+from ..engine.state import Array, Record, Struct, record, within
+from ..limits import MAX_CAPACITY
+from .layout import COLUMN_STEP, ROW_STEP
 
 FIRST_CAPACITY = 300
 LONG_PROBE = 8  # an insertion that takes more probes than this makes a growing table grow

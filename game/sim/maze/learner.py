@@ -6,10 +6,10 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from game.sim.engine.kernels import kernel
-from game.sim.engine.state import Array, Note, record
-from game.sim.learner import Equation, Fields, Learner, Setup
-from game.sim.maze.grid import Grid, Outcome
+from ..engine.kernels import kernel
+from ..engine.state import Array, Note, record
+from ..learner import Equation, Fields, Learner, Setup
+from .grid import Grid, Outcome
 
 ACTIONS = 4
 NO_ACTION = -1

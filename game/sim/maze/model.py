@@ -5,9 +5,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from game.sim.engine.kernels import compiled
-from game.sim.engine.state import Array
-from game.sim.maze.grid import Grid
+from ..engine.kernels import compiled
+from ..engine.state import Array
+from .grid import Grid
 
 EVERY_STATE = slice(None)
 

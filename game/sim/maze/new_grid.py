@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from game.sim.engine.rng import new_streams
-from game.sim.engine.state import record, records
-from game.sim.level import MazeLevel
-from game.sim.maze.cells import Kind
-from game.sim.maze.grid import DOWNWARDS, PAYS_ON_ENTERING, PAYS_ON_LEAVING, RIGHTWARDS, SAFE_WAYS_SHIFT, WINDY, Grid
+from ..engine.rng import new_streams
+from ..engine.state import record, records
+from ..level import MazeLevel
+from .cells import Kind
+from .grid import DOWNWARDS, PAYS_ON_ENTERING, PAYS_ON_LEAVING, RIGHTWARDS, SAFE_WAYS_SHIFT, WINDY, Grid
 
 
 def new_grid(level: MazeLevel) -> Grid:

@@ -7,11 +7,12 @@ action then always has a value, and by the end it has quit quitting.
 
 import numpy as np
 
-from game.sim.engine.kernels import compiled, index, kernel
-from game.sim.engine.state import Array
-from game.sim.maze.evaluation import LONGEST, evaluate
-from game.sim.maze.model import Model
-from game.sim.maze.reachability import (
+from ..engine.hints import index
+from ..engine.kernels import compiled, kernel
+from ..engine.state import Array
+from .evaluation import LONGEST, evaluate
+from .model import Model
+from .reachability import (
     avoiding,
     can_reach,
     free_loops,
@@ -22,7 +23,7 @@ from game.sim.maze.reachability import (
     staying_within,
     steps_to,
 )
-from game.sim.maze.solver import best_actions
+from .solver import best_actions
 
 QUIT = -1
 WORST_CASE = 1e9  # times the largest reward: what quitting costs, with no discount

@@ -4,8 +4,9 @@ from typing import Self
 
 import numpy as np
 
-from game.sim.engine.kernels import index, kernel
-from game.sim.engine.state import Scratch, Struct
+from ..engine.hints import index
+from ..engine.kernels import kernel
+from ..engine.state import Scratch, Struct
 
 _SLOTS = 2**25  # more than the largest table has. An entry is priority × _SLOTS + slot
 

@@ -6,9 +6,9 @@ any trial that arrives, and when the two ends meet, that trial has walked a shor
 
 from typing import Self
 
-from game.sim.engine.kernels import kernel
-from game.sim.engine.state import Record, Struct, record
-from game.sim.maze.learner import MazeLearner
+from ..engine.kernels import kernel
+from ..engine.state import Record, Struct, record
+from .learner import MazeLearner
 
 NEVER = -1
 

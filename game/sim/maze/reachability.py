@@ -4,8 +4,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from game.sim.engine.state import Array
-from game.sim.maze.model import Model
+from ..engine.state import Array
+from .model import Model
 
 
 def possible(model: Model, allowed: Array) -> Array:

@@ -4,10 +4,10 @@ from array import array
 
 import numpy as np
 
-from game.errors import InputError
-from game.sim.engine.state import Array
-from game.sim.limits import MAX_RETURNS
-from game.sim.maze.scoreboard import RECENT_TRIALS, Scoreboard
+from ...errors import InputError
+from ..engine.state import Array
+from ..limits import MAX_RETURNS
+from .scoreboard import RECENT_TRIALS, Scoreboard
 
 
 class ReturnsLog:

@@ -5,14 +5,15 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from game.sim.engine.kernels import index, kernel
-from game.sim.engine.state import Array, Role, arrays_of, copy_matching
-from game.sim.learner import Fields
-from game.sim.limits import MAX_CAPACITY
-from game.sim.maze.grid import Grid, Outcome
-from game.sim.maze.hash_table import FIRST_CAPACITY, HashTable
-from game.sim.maze.layout import open_ways
-from game.sim.maze.learner import GridSetup, MazeLearner
+from ..engine.hints import index
+from ..engine.kernels import kernel
+from ..engine.state import Array, Role, arrays_of, copy_matching
+from ..learner import Fields
+from ..limits import MAX_CAPACITY
+from .grid import Grid, Outcome
+from .hash_table import FIRST_CAPACITY, HashTable
+from .layout import open_ways
+from .learner import GridSetup, MazeLearner
 
 
 class Robot(MazeLearner):

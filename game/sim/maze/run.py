@@ -6,22 +6,22 @@ from functools import cached_property
 
 import numpy as np
 
-from game.sim.engine.state import Array, Record, Role, copy_matching
-from game.sim.level import MazeLevel
-from game.sim.maze.answers import answers_for
-from game.sim.maze.hash_table import HashTable
-from game.sim.maze.layout import Cell, Maze
-from game.sim.maze.learner import NO_ACTION, GridSetup, MazeLearner
-from game.sim.maze.new_grid import new_grid
-from game.sim.maze.proof import NEVER, Proof
-from game.sim.maze.returns import ReturnsLog
-from game.sim.maze.robot import TableRobot
-from game.sim.maze.scoreboard import CUT, LENGTH, RETURN, TRAIL, Scoreboard
-from game.sim.maze.solver import Solver
-from game.sim.maze.trials import MazeState, run_trials
-from game.sim.registry import MAZE_LEARNERS
-from game.sim.settings import MazeSettings
-from game.sim.simulation import Simulation, Summary
+from ..engine.state import Array, Record, Role, copy_matching
+from ..level import MazeLevel
+from ..registry import MAZE_LEARNERS
+from ..settings import MazeSettings
+from ..simulation import Simulation, Summary
+from .answers import answers_for
+from .hash_table import HashTable
+from .layout import Cell, Maze
+from .learner import NO_ACTION, GridSetup, MazeLearner
+from .new_grid import new_grid
+from .proof import NEVER, Proof
+from .returns import ReturnsLog
+from .robot import TableRobot
+from .scoreboard import CUT, LENGTH, RETURN, TRAIL, Scoreboard
+from .solver import Solver
+from .trials import MazeState, run_trials
 
 FOREVER = 2**62
 Window = tuple[slice, slice]  # some rows and columns

@@ -4,9 +4,9 @@ from typing import Self
 
 import numpy as np
 
-from game.sim.engine.history import History
-from game.sim.engine.kernels import kernel
-from game.sim.engine.state import Array, Record, Struct, record, within
+from ..engine.history import History
+from ..engine.kernels import kernel
+from ..engine.state import Array, Record, Struct, record, within
 
 TRAIL = 256
 RECENT_TRIALS = 4096

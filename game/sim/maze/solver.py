@@ -5,12 +5,12 @@ Each sweep counts as one step of the run. Once the values have settled, the robo
 
 import numpy as np
 
-from game.sim.engine.kernels import kernel
-from game.sim.engine.state import Array, Record, Weights, record, within
-from game.sim.learner import Fields
-from game.sim.maze.grid import Grid, Outcome
-from game.sim.maze.learner import ACTIONS, GridSetup, MazeLearner
-from game.sim.maze.model import Model
+from ..engine.kernels import kernel
+from ..engine.state import Array, Record, Weights, record, within
+from ..learner import Fields
+from .grid import Grid, Outcome
+from .learner import ACTIONS, GridSetup, MazeLearner
+from .model import Model
 
 
 class Solver(MazeLearner):
@@ -46,7 +46,7 @@ class Solver(MazeLearner):
 
     def finish(self, model: Model) -> None:
         """Of equally good actions, keep one that leads to an end: with no discount, a wall can be as good as any."""
-        from game.sim.maze.reachability import nearer_an_end  # scipy is slow to load, and levels are read without it
+        from .reachability import nearer_an_end  # scipy is slow to load, and levels are read without it
 
         self.actions[:] = nearer_an_end(model, best_actions(self.q))
         self.progress.is_finished = True

@@ -1,11 +1,12 @@
 """The loop in which a grid meets its learner, while the scoreboard and the proof watch."""
 
-from game.sim.engine.kernels import compiled, index
-from game.sim.engine.state import Struct
-from game.sim.maze.grid import Grid
-from game.sim.maze.learner import MazeLearner
-from game.sim.maze.proof import NEVER, Proof
-from game.sim.maze.scoreboard import Scoreboard
+from ..engine.hints import index
+from ..engine.kernels import compiled
+from ..engine.state import Struct
+from .grid import Grid
+from .learner import MazeLearner
+from .proof import NEVER, Proof
+from .scoreboard import Scoreboard
 
 
 class MazeState(Struct):

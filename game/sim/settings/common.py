@@ -7,9 +7,9 @@ from typing import Any, ClassVar, Self
 from pydantic import create_model, field_validator, model_validator
 from pydantic.fields import FieldInfo
 
-from game.sim.challenge import Challenge
-from game.sim.learner import Learner
-from game.sim.schema import Setting, Table, setting
+from ..challenge import Challenge
+from ..learner import Learner
+from ..schema import Setting, Table, setting
 
 HUGE = 1e12  # energy and rewards stay far from overflow
 RATES = (0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1)
@@ -46,6 +46,10 @@ class Settings(Table):
     def adjustable(cls) -> list[str]:
         """The settings that the game has a slider for."""
         return [key for key in cls.model_fields if key in ("learner", "k", "seed") or cls.about(key).slider]
+
+    @classmethod
+    def adjustable_for_learners(cls) -> list[str]:
+        return [key for key in cls.adjustable() if cls.is_for_learners(key)]
 
     @field_validator("learner")
     @classmethod

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from game.sim.limits import MAX_CAPACITY, MAX_CHANGES, MAX_K, MAX_SIDE
-from game.sim.registry import MAZE_LEARNERS
-from game.sim.schema import Table, setting
-from game.sim.settings.common import DISCOUNTS, HUGE, RATES, Settings, with_settings_of
+from ..limits import MAX_CAPACITY, MAX_CHANGES, MAX_K, MAX_SIDE
+from ..registry import MAZE_LEARNERS
+from ..schema import Table, setting
+from .common import DISCOUNTS, HUGE, RATES, Settings, with_settings_of
 
 CAPACITIES = (10, 20, 30, 40, 50, 64, 75, 100, 101, 128, 150, 200, 250, 300, 400, 500, 1000, 2000, 5000)
 STEP_LIMITS = (10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 100_000)

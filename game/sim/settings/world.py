@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 import numpy as np
 from pydantic import field_validator, model_validator
 
-from game.sim.critters.terrain import drawn_rows, parse_terrain
-from game.sim.limits import MAX_CRITTERS, MAX_GROUPS, MAX_PATCHES, MAX_SIDE
-from game.sim.registry import CRITTER_LEARNERS
-from game.sim.schema import Table, setting
-from game.sim.settings.common import DISCOUNTS, HUGE, RATES, Settings, known_learner, with_settings_of
+from ..critters.terrain import drawn_rows, parse_terrain
+from ..limits import MAX_CRITTERS, MAX_GROUPS, MAX_PATCHES, MAX_SIDE
+from ..registry import CRITTER_LEARNERS
+from ..schema import Table, setting
+from .common import DISCOUNTS, HUGE, RATES, Settings, known_learner, with_settings_of
 
 EXPLOITATIONS = (0, 0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
 Colour = Literal["coral", "sky", "gold", "orchid", "white", "teal"]

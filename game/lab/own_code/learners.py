@@ -11,15 +11,15 @@ from typing import Any, Self
 
 import numpy as np
 
-from game.lab.learner_file import LearnerError, LearnerFile, Wrapper
-from game.sim.critters.brains import NONE, Brains, TeamSetup, Thought
-from game.sim.critters.things import ACTIONS
-from game.sim.engine.kernels import PlainPython
-from game.sim.engine.state import Array
-from game.sim.learner import Fields, Learner, SettingValues, Setup
-from game.sim.maze.layout import Cell, neighbour
-from game.sim.maze.learner import GridSetup
-from game.sim.maze.robot import Robot
+from ...sim.critters.brains import NONE, Brains, TeamSetup, Thought
+from ...sim.critters.things import ACTIONS
+from ...sim.engine.kernels import PlainPython
+from ...sim.engine.state import Array
+from ...sim.learner import Fields, Learner, SettingValues, Setup
+from ...sim.maze.layout import Cell, neighbour
+from ...sim.maze.learner import GridSetup
+from ...sim.maze.robot import Robot
+from .learner_file import LearnerError, LearnerFile, Wrapper
 
 
 class OwnLearner(LearnerFile):

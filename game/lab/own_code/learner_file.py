@@ -2,7 +2,8 @@
 
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,15 +13,30 @@ from typing import Any, Self
 
 import numpy as np
 
-from game.errors import InputError
-from game.levels.files import blaming, read_limited, to_text
-from game.sim.engine.state import Array
+from ...errors import InputError
+from ...levels.files import blaming, read_limited, to_text
+from ...sim.engine.state import Array
 
 METHODS = {"Robot": ("choose", "learn", "prediction"), "Brain": ("decide", "learn", "q_values")}
 
 
 class LearnerError(InputError):
     """The user's code failed, or answered with something impossible."""
+
+
+@contextmanager
+def _neighbours_first(folder: Path) -> Iterator[None]:
+    """A learner may import the files beside it: even a `game.py`, though that is our own name in a checkout."""
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))
+    ours = sys.modules.pop("game", None) if (folder / "game.py").is_file() else None
+    sys.path.insert(0, str(folder))
+    try:
+        yield
+    finally:
+        sys.path.remove(str(folder))
+        if ours:
+            sys.modules["game"] = ours
 
 
 @dataclass(frozen=True)
@@ -45,9 +61,8 @@ class LearnerFile:
     def _module(self) -> ModuleType:
         module = sys.modules["own_learner"] = ModuleType("own_learner")  # dataclasses look their module up
         module.__file__ = self.path
-        if (folder := str(Path(self.path).resolve().parent)) not in sys.path:
-            sys.path.append(folder)  # it may import its neighbours
-        self.call(lambda: exec(compile(self.source, self.path, "exec"), vars(module)))
+        with _neighbours_first(Path(self.path).resolve().parent):
+            self.call(lambda: exec(compile(self.source, self.path, "exec"), vars(module)))
         return module
 
     def find_class(self, name: str) -> Any:

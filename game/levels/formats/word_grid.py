@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from game.errors import InputError
-from game.levels.sketch import Line, Sketch, check_size
-from game.sim.limits import MAX_WORDS
-from game.sim.maze.layout import BLOCK, FLOOR, GOAL, LONE_FLOOR, START, Maze
+from ...errors import InputError
+from ...sim.limits import MAX_WORDS
+from ...sim.maze.layout import BLOCK, FLOOR, GOAL, LONE_FLOOR, START, Maze
+from .sketch import Line, Sketch, check_size
 
 
 def read(text: str, first_line: int, defined: set[str]) -> Sketch:

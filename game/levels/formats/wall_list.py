@@ -6,8 +6,8 @@ import re
 
 import numpy as np
 
-from game.errors import InputError
-from game.levels.sketch import Grid, Sketch, check_size
+from ...errors import InputError
+from .sketch import Grid, Sketch, check_size
 
 _ENTRY = r"[ \t]*+[0-9]{1,9}+(?:[ \t]++[0-9]{1,9}+)(?:[ \t]++[01]){4}[ \t]*+$"
 _ENTRY_LINE = re.compile(f"^{_ENTRY}", re.MULTILINE)

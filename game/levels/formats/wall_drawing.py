@@ -5,9 +5,9 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from game.errors import InputError
-from game.levels.sketch import Grid, Line, Sketch, cells_where, characters, check_size, classify, complaint, dedent
-from game.sim.maze.layout import DOWN, LEFT, RIGHT, UP, Maze
+from ...errors import InputError
+from ...sim.maze.layout import DOWN, LEFT, RIGHT, UP, Maze
+from .sketch import Grid, Line, Sketch, cells_where, characters, check_size, classify, complaint, dedent
 
 WIDEST_CELL = 8  # characters, unless every post is drawn
 # An arrow's meaning is ARROW + its direction.

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.errors import InputError
-from game.levels.sketch import Grid, Line, Sketch, characters, check_size, classify, complaint, dedent
-from game.sim.maze.layout import Cell
+from ...errors import InputError
+from ...sim.maze.layout import Cell
+from .sketch import Grid, Line, Sketch, characters, check_size, classify, complaint, dedent
 
 FLOOR, START, GOAL, WALL, UNKNOWN = range(5)
 

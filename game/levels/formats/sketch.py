@@ -6,9 +6,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from game.errors import InputError
-from game.sim.limits import MAX_SIDE
-from game.sim.maze.layout import LONE_FLOOR, Cell, Maze, distances_from
+from ...errors import InputError
+from ...sim.limits import MAX_SIDE
+from ...sim.maze.layout import LONE_FLOOR, Cell, Maze, distances_from
 
 Grid = NDArray[np.bool_]
 

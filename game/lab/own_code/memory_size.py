@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from game.lab.learner_file import LearnerFile
-from game.sim.simulation import Simulation
+from ...sim.simulation import Simulation
+from .learner_file import LearnerFile
 
 _SHARED = type, ModuleType, FunctionType, BuiltinFunctionType, LearnerFile  # a copy points to these, and no more
 

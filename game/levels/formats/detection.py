@@ -1,9 +1,9 @@
 """Tell a maze's format from its content, since `.maz` and `.map` each mean two things."""
 
-from game.errors import InputError
-from game.levels import block_grid, wall_drawing, wall_list
-from game.levels.sketch import Line, Sketch
-from game.sim.limits import MAX_SIDE
+from ...errors import InputError
+from ...sim.limits import MAX_SIDE
+from . import block_grid, wall_drawing, wall_list
+from .sketch import Line, Sketch
 
 _MOST_LINES = 16 * MAX_SIDE  # room for the tallest drawing, double spaced, with text around it
 

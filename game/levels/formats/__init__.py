@@ -1,0 +1,1 @@
+"""The kinds of maze file. Each reader gives a `Sketch`."""
