@@ -31,7 +31,6 @@ def execute(args: argparse.Namespace) -> int:
         from ..lab.referee import deadline, judge
         from ..lab.runs import Finish, play_out
         from ..levels.saves import save_run
-        from .summaries import describe
 
         run = options.start_from(args, opened)
         challenge = _challenge(args, opened, run) if args.challenge else None
@@ -58,7 +57,7 @@ def execute(args: argparse.Namespace) -> int:
     if args.json:
         options.print_json(summary | ({"won": verdict.won} if verdict else {}))
     else:
-        print(options.printable(f"{opened.title}: {describe(run, summary)}"))
+        print(options.printable(f"{opened.title}: {_describe(run, summary)}"))
         if verdict:
             print("The goal is reached." if verdict.won else f"The goal is missed. {verdict.reason}")
         print(f"Took {summary['seconds']:.3g} s. Digest {summary['digest']}.")
@@ -71,6 +70,18 @@ def execute(args: argparse.Namespace) -> int:
         options.remark("Stopped before its end.")
         return INTERRUPTED
     return FAILED if verdict and not verdict.won else 0
+
+
+def _describe(run: "Simulation[Any]", summary: dict[str, Any]) -> str:
+    from ..sim.critters.run import WorldRun
+    from ..sim.maze.run import MazeRun
+    from .maze_summary import describe_maze
+    from .world_summary import describe_world
+
+    if isinstance(run, WorldRun):
+        return "\n".join(describe_world(run, summary))
+    assert isinstance(run, MazeRun)
+    return "\n".join(describe_maze(run, summary))
 
 
 def _challenge(args: argparse.Namespace, opened: "Opened", run: "Simulation[Any]") -> "Challenge":

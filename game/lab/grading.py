@@ -13,7 +13,9 @@ from ..sim.critters.things import ACTION_NAMES, ACTIONS
 from ..sim.level import Level, MazeLevel, WorldLevel
 from ..sim.maze.layout import DIRECTION_NAMES, neighbour
 from ..sim.maze.run import MazeRun
-from .own_code.learners import OwnBrains, OwnLearner, OwnRobot
+from .own_code.brains import OwnBrains
+from .own_code.learners import OwnLearner
+from .own_code.robot import OwnRobot
 
 
 class Difference(NamedTuple):

@@ -15,7 +15,8 @@ from ..sim.level import Level, WorldLevel
 from ..sim.settings import Group, Settings, WorldSettings
 from ..sim.simulation import LearnerFactory, Simulation
 from ..sim.start import start
-from .own_code.learners import OwnBrains, OwnRobot
+from .own_code.brains import OwnBrains
+from .own_code.robot import OwnRobot
 
 
 def begin(

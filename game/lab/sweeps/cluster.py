@@ -51,7 +51,7 @@ class _UnderEitherName(Executor):
             their_name = "critterlab" if find_spec("critterlab") else "game"
 
             class Renaming(pickle.Unpickler):
-                def find_class(self, module: str, name: str) -> Any:
+                def find_class(self, module: str, name: str) -> "Any":
                     package, dot, rest = module.partition(".")
                     return super().find_class(their_name + dot + rest if package == our_name else module, name)
 

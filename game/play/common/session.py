@@ -15,13 +15,13 @@ from ...lab.runs import Finish
 from ...lab.starting import begin
 from ...lab.timeline import Timeline
 from ...levels.catalogue import version_of
-from ...levels.opened import Choices, Opened
 from ...levels.loading import open_level
+from ...levels.opened import Choices, Opened
 from ...levels.validation import with_settings
-from .clock import Clock
 from ...sim.challenge import Challenge
 from ...sim.level import Level
 from ...sim.simulation import Simulation
+from .clock import Clock
 
 CHECKPOINT_SECONDS = 0.05  # of simulating: about the longest that a step back has to work
 COPY_RARITY = 60  # copying a large run holds up a frame, so it is done that much less often

@@ -12,8 +12,8 @@ from ...levels.opened import Choices
 from ...levels.overwriting import Overwrite, with_edits
 from ...levels.validation import with_settings
 from ...levels.writing import is_bare_maze, level_text, write_text
-from ..common.session import AnySession
 from ...sim.level import Level
+from ..common.session import AnySession
 
 
 def can_overwrite(session: AnySession) -> bool:

@@ -1,17 +1,12 @@
-"""A run's summary, in sentences."""
+"""A maze's summary, in sentences."""
 
-from typing import Any
 
-from ..sim.critters.run import WorldRun
 from ..sim.maze.run import MazeRun
-from ..sim.simulation import Simulation, Summary
+from ..sim.simulation import Summary
 
 
-def describe(run: Simulation[Any], summary: Summary) -> str:
-    if isinstance(run, MazeRun):
-        return "\n".join([_maze(run, summary), _trials(summary), *_learning(run, summary)])
-    assert isinstance(run, WorldRun)
-    return "\n".join(_world(run, summary))
+def describe_maze(run: MazeRun, summary: Summary) -> list[str]:
+    return [_maze(run, summary), _trials(summary), *_learning(run, summary)]
 
 
 def _maze(run: MazeRun, summary: Summary) -> str:
@@ -51,18 +46,4 @@ def _learning(run: MazeRun, summary: Summary) -> list[str]:
     greedy, best = summary["greedy_value"], summary["best_value"]
     ours = "may never end a trial, so it has no value" if greedy is None else f"is worth {greedy:,.6g} at the start"
     lines.append(f"Its greedy policy {ours}; the best is {'unbounded' if best is None else f'worth {best:,.6g}'}.")
-    return lines
-
-
-def _world(run: WorldRun, summary: Summary) -> list[str]:
-    settings, reward = run.level.settings, summary["mean_reward"]
-    lines = [
-        f"a world of {settings.rows} × {settings.columns} cells, whose critters have {summary['inputs']} inputs.",
-        f"After {summary['steps']:,} steps, {summary['alive']:,} of {summary['started']:,} critters are alive.",
-        *(f"  {team['name']}: {team['alive']:,} of {team['started']:,}" for team in summary.get("teams", ())),
-    ]
-    if reward is not None:
-        lines.append(f"They earned {reward:+.3f} a step while alive, over {summary['critter_steps']:,} critter steps.")
-    if reward is not None and summary["alive"] < summary["started"]:
-        lines.append(f"Counting the dead as earning nothing, that is {summary['reward_per_starter']:+.3f}.")
     return lines
