@@ -1,11 +1,16 @@
 """Find a level by its path or name, and read it. Reading a level or a save never runs code."""
 
 import difflib
+import os
 import re
 import tomllib
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from .. import folders
 from ..errors import InputError
@@ -20,6 +25,7 @@ from .opened import Choices, Opened
 from .saves import SAVE_MAGIC, load_run
 from .validation import fold_key, validate, with_live_settings
 
+InlineMap = Sequence[Any] | NDArray[Any]
 _SETTING_LINE = re.compile(r'^[ \t]*+(?:"?[A-Za-z][\w. -]*+"?[ \t]*+=|\[\[?\w+\]\]?[ \t]*+$)', re.MULTILINE)
 
 
@@ -44,8 +50,16 @@ def find_level(name: str | Path) -> Path:
         raise InputError(f"no such file or level: {hint}")
 
 
-def open_level(name: str | Path, choices: Choices | None = None) -> Opened:
-    path, choices = find_level(name), choices or Choices()
+def open_level(name: str | Path | InlineMap, choices: Choices | None = None) -> Opened:
+    """In place of a name, it takes the map itself: its rows, a 2-D array, or text of several lines."""
+    choices = choices or Choices()
+    if not isinstance(name, str | os.PathLike):
+        rows = (row if isinstance(row, str) else " ".join(np.asarray(row).astype(str)) for row in name)
+        name = "\n".join(rows) + "\n"
+    if isinstance(name, str) and "\n" in name:
+        with blaming("the map"):
+            return read_level(name.encode(), choices)
+    path = find_level(name)
     with blaming(name), path.open("rb") as file:
         if file.peek(len(SAVE_MAGIC)).startswith(SAVE_MAGIC):
             opened = _resume(path, choices)

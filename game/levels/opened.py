@@ -17,6 +17,7 @@ class Choices:
     settings: Mapping[str, Any] = field(default_factory=dict)
     start: Cell | None = None
     goals: Sequence[Cell] = ()
+    legend: Mapping[Any, str] = field(default_factory=dict)  # from a grid's symbol, such as "X" or 2, to its role
 
 
 @dataclass
