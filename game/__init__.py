@@ -7,9 +7,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import InputError, Run, load
+    from .api import Grade, InputError, Run, SweepResult, grade, grade_files, load, sweep
 
-__all__ = ["InputError", "Run", "load"]
+__all__ = ["Grade", "InputError", "Run", "SweepResult", "grade", "grade_files", "load", "sweep"]
 
 
 def __getattr__(name: str) -> Any:

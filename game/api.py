@@ -1,15 +1,22 @@
 """Critter Lab from Python, for notebooks and scripts. It opens no window."""
 
 import warnings
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from .errors import InputError
-from .lab.own_code.learners import OwnLearner
+from .lab.grading import batch
+from .lab.grading.grader import STEPS, Assignment
+from .lab.grading.marks import Grade
+from .lab.own_code.calls import LearnerError
+from .lab.own_code.dice import put_dice_back
+from .lab.own_code.learners import OwnLearner, is_users
 from .lab.runs import Finish, play_out
 from .lab.starting import begin, idle_settings
-from .levels.loading import open_level
-from .levels.opened import Choices
+from .lab.sweeps.in_memory import SweepResult, sweep_here
+from .levels.loading import InlineMap, open_level
+from .levels.opened import Choices, Opened
 from .levels.saves import OtherSave, save_run
 from .levels.validation import with_live_settings
 from .sim.critters.run import WorldRun
@@ -19,23 +26,89 @@ from .sim.maze.returns import ReturnsLog
 from .sim.maze.run import MazeRun
 from .sim.simulation import Simulation
 
-__all__ = ["InputError", "Run", "load"]
+if TYPE_CHECKING:
+    from .render.inline import Animation
+
+__all__ = ["Grade", "InputError", "Run", "SweepResult", "grade", "grade_files", "load", "sweep"]
+
+LevelName = str | Path | InlineMap  # a file, a bundled level, or the map itself
+Learner = type | str | Path  # a class, a .py file, or the name of a built-in one
+Answer = TypeVar("Answer")
 
 
 def load(
-    level: str | Path,
+    level: LevelName,
     *,
+    learner: Learner | None = None,
     start: Cell | None = None,
     goal: Cell | None = None,
+    legend: Mapping[Any, str] | None = None,
     learner_file: str | Path | None = None,
     brains: str | Path | None = None,
     **settings: Any,
 ) -> "Run":
     """Start a level, or resume a save. Any setting can be given by name, as `--set` gives it."""
-    opened = open_level(level, Choices(settings, start, [goal] if goal else ()))
-    simulation = begin(opened, OwnLearner.read(learner_file) if learner_file else None, brains)
+    own_learner = OwnLearner.read(learner_file) if learner_file else None
+    if learner is not None and is_users(learner):
+        if learner_file:
+            raise InputError("give either learner or learner_file, not both")
+        own_learner = OwnLearner.of(learner)
+    elif learner is not None:
+        settings["learner"] = learner
+    opened = open_level(level, Choices(settings, start, [goal] if goal else (), legend or {}))
+    simulation = begin(opened, own_learner, brains)
     _warn_of_idle(simulation, settings)
     return Run(simulation, opened.path if opened.saved_run else None)
+
+
+def sweep(
+    level: LevelName,
+    vary: Mapping[str, Iterable[Any]] | None = None,
+    *,
+    seeds: int = 1,
+    trials: int | None = None,
+    steps: int | None = None,
+    measure: str | None = None,
+    learner: Learner | None = None,
+    **settings: Any,
+) -> SweepResult:
+    """Run every combination of the values in `vary`, as the command does. Those of `learner` may be classes."""
+    own_learner = OwnLearner.of(learner) if learner is not None and is_users(learner) else None
+    if learner is not None and not own_learner:
+        settings["learner"] = learner
+    opened = _open_afresh(level, settings)
+    return sweep_here(opened, vary or {}, seeds, trials, steps, measure, own_learner, settings)
+
+
+def grade(
+    learner: Learner, level: LevelName, against: str | None = None, *, steps: int = STEPS, **settings: Any
+) -> Grade:
+    """Compare a class or a file with the built-in learner `against`. It runs here, with no time limit."""
+    return Assignment(_open_afresh(level, settings).level, against, steps).grade(OwnLearner.of(learner))
+
+
+def grade_files(
+    paths: str | Path | Iterable[str | Path],
+    level: LevelName,
+    against: str | None = None,
+    *,
+    steps: int = STEPS,
+    timeout: float = batch.TIMEOUT,
+    **settings: Any,
+) -> list[Grade]:
+    """Grade files and folders as the command does: each file in a process of its own, with a time limit."""
+    assignment = Assignment(_open_afresh(level, settings).level, against, steps)
+    files = batch.files_in([paths] if isinstance(paths, str | Path) else paths)
+    return list(batch.grade_all(assignment, files, timeout))
+
+
+def _open_afresh(level: LevelName, settings: dict[str, Any]) -> Opened:
+    """It takes start, goal and legend out of `settings`."""
+    start, goal, legend = (settings.pop(key, None) for key in ("start", "goal", "legend"))
+    opened = open_level(level, Choices(settings, start, [goal] if goal else (), legend or {}))
+    if opened.saved_run:
+        raise InputError(f"{level} is a save, and these runs start afresh: name a level")
+    return opened
 
 
 def _warn_of_idle(simulation: Simulation[Any], settings: dict[str, Any]) -> None:
@@ -55,7 +128,15 @@ class Run:
 
     def advance(self, steps: int | None = None, *, trials: int | None = None) -> dict[str, Any]:
         """So many more steps or trials; with neither, as far as `run` goes. Returns the fields of `run --json`."""
-        return play_out(self._simulation, Finish.after(self._simulation, trials, steps))
+        return self._answer(play_out(self._simulation, Finish.after(self._simulation, trials, steps)))
+
+    def _answer(self, answer: Answer) -> Answer:
+        """A user's learner that fails to answer an onlooker only halts its run. Here, that is raised."""
+        run = self._simulation
+        put_dice_back()
+        if isinstance(run, MazeRun) and run.own_learner and (trouble := run.learner.trouble()):
+            raise LearnerError(trouble)
+        return answer
 
     @property
     def halt(self) -> str | None:
@@ -91,18 +172,18 @@ class Run:
         rewards, they are expected returns.
         """
         run = self._maze_run("values")
-        return 0 - run.values() if run.now.is_plain and not run.learner.COUNTS_STEPS else run.values()
+        return self._answer(0 - run.values() if run.now.is_plain and not run.learner.COUNTS_STEPS else run.values())
 
     def q_values(self) -> Array:
         """(rows, columns, 4): the return that the learner expects from going left, down, right and up."""
         q = self._maze_run("q_values").q_values()
         if q is None:
             raise InputError("this learner keeps no value for each action: use values() or policy()")
-        return q
+        return self._answer(q)
 
     def policy(self) -> Array:
         """(rows, columns): the learner's favourite action, 0 to 3; −1 where the robot never stands."""
-        return self._maze_run("policy").policy()
+        return self._answer(self._maze_run("policy").policy())
 
     def returns(self) -> Array:
         """The sum of each trial's rewards, whether it ended or was cut short."""
@@ -115,7 +196,7 @@ class Run:
         run = self._simulation
         if not (isinstance(run, WorldRun) and 0 <= critter < len(run.world.bodies)):
             raise InputError(f"there is no critter {critter} in this level")
-        return run.weights(critter)
+        return self._answer(run.weights(critter))
 
     def curve(self, measure: str | None = None) -> tuple[Array, Array]:
         """Trials and their steps, or steps and the critters alive; or another measure.
@@ -130,4 +211,20 @@ class Run:
         """The board, as (height, width, 3) bytes of red, green and blue."""
         from .render.still import still  # only a picture needs pygame
 
-        return still(self._simulation, (width, height))
+        return self._answer(still(self._simulation, (width, height)))
+
+    def animation(self, steps: int = 60, frames: int = 60) -> "Animation":
+        """A short film of the next steps, which a notebook shows. A copy takes them, so this run stays as it is."""
+        from .render.inline import Animation
+
+        return self._answer(Animation.of(self._simulation.fork(), steps, frames))
+
+    def _repr_png_(self) -> bytes:
+        """How a notebook shows it."""
+        from .render.inline import png_of
+
+        return self._answer(png_of(self._simulation))
+
+    def __repr__(self) -> str:
+        run = self._simulation
+        return "<Run of {} × {} cells, after {:,} steps>".format(*run.level.shape, run.steps)

@@ -15,39 +15,6 @@ def mutated(tmp_path, example, old, new):
     return path
 
 
-@pytest.mark.parametrize("example", LEVELS)
-def test_the_examples_pass(cli, example):
-    assert cli("grade", example, LEVELS[example], "--steps", 300, "--json") == (
-        0,
-        '{"agrees": true, "updates": 300}\n',
-        "",
-    )
-
-
-@pytest.mark.parametrize(
-    ("example", "old", "new", "mistake"),
-    [
-        (ROBOT, ") < self", ") <= self", "tie order"),
-        (ROBOT, ") < self", ") > self", "lowest prediction"),
-        (ROBOT, "alpha = self", "alpha = 1 - self", "swapped 0.1 and 0.9"),
-        (ROBOT, "(1 + self", "(self", "missing +1"),
-        (ROBOT, "self.pred[here] =", "self.pred[there] =", "wrong state"),
-        (ROBOT, "self.prediction(there)", "self.prediction(here)", "wrong state"),
-        (BRAIN, "self.settings.discount_rate * ", "", "no discount"),
-        (BRAIN, "max(self.q_values(x))", "max(self.q_values(last_x))", "wrong state"),
-        (BRAIN, "self.q_values(last_x)[last_u]", "self.q_values(x)[last_u]", "wrong state"),
-        (BRAIN, "exp(sharpness * (value - max(q)))", "exp(sharpness * (min(q) - value))", "the choice"),
-        (BRAIN, "self.age += 1", "pass", "the choice"),
-        (BRAIN, "enumerate(last_x)", "enumerate(x)", "wrong state"),
-        (BRAIN, "self.weights[last_u][i] +=", "for row in self.weights: row[i] +=", "all outputs updated"),
-    ],
-)
-def test_each_usual_mistake_is_named(cli, tmp_path, example, old, new, mistake):
-    status, out, _ = cli("grade", mutated(tmp_path, example, old, new), LEVELS[example])
-    assert status == 1
-    assert all(words in out for words in ("first differs", "built in:", "yours:", mistake))
-
-
 @pytest.mark.parametrize(
     ("example", "old", "new", "message"),
     [

@@ -33,6 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="none: the learned predictions for each k; 1: the robot's every step; 2: a graph of steps per trial",
     )  # fmt: skip
     parser.add_argument("--k", type=options.whole(1, MAX_K), help="default: 5 to 20 for tables, and otherwise 5")
+    parser.add_argument("--learner", metavar="NAME|FILE.py", help="a built-in learner, or your own (default: td)")
     options.add_ends(parser)
 
 
@@ -53,17 +54,21 @@ def execute(args: argparse.Namespace) -> int:
     for note in opened.notes:
         options.remark(note)
 
+    run = _start(args, opened, args.k or KS[0])
+    if args.k and not run.table:
+        options.remark("--k has no effect here: this learner does not use the game's hash table.")
     if args.mode is None:
-        for k in [args.k] if args.k else KS:
-            _print_table(_start(opened, k))
+        _print_table(run)
+        for k in KS[1:] if run.table and not args.k else ():
+            _print_table(_start(args, opened, k))
     elif args.mode == "1":
-        _print_frames(_start(opened, args.k or KS[0]), None if args.start or args.goal else opened.drawing)
+        _print_frames(run, None if args.start or args.goal else opened.drawing)
     else:
-        _print_graph(_start(opened, args.k or KS[0]))
+        _print_graph(run)
     return 0
 
 
-def _start(opened: "Opened", k: int) -> "MazeRun":
+def _start(args: argparse.Namespace, opened: "Opened", k: int) -> "MazeRun":
     from ..sim.level import MazeLevel
     from ..sim.settings import MazeSettings
 
@@ -71,14 +76,18 @@ def _start(opened: "Opened", k: int) -> "MazeRun":
     with compiling():
         from ..sim.maze.run import MazeRun
 
-        run = MazeRun(MazeLevel(MazeSettings(k=k, capacity=CAPACITY, step_limit=STEP_LIMIT), opened.level.safe_maze))
+        own_learner = options.own_learner_from(args)
+        learner = opened.level.settings.learner if args.learner and not own_learner else "td"
+        settings = MazeSettings(learner=learner, k=k, capacity=CAPACITY, step_limit=STEP_LIMIT)
+        level = MazeLevel(settings, opened.level.safe_maze)
+        run = MazeRun(own_learner.fit(level) if own_learner else level, own_learner)
         run.warm_up()
     return run
 
 
 def _advance(run: "MazeRun", steps: int, last_trial: int) -> None:
     run.advance(steps, last_trial)
-    if run.learner.trouble():
+    if run.table and run.learner.trouble():
         raise InputError(
             f"with k = {run.level.k}, the hash table is full: the exercise fixes it at {CAPACITY} slots, and the "
             "robot has met more cells than that. Use a smaller maze, or `run`, whose table grows"
@@ -91,9 +100,12 @@ def _print_table(run: "MazeRun") -> None:
     import numpy as np
 
     _advance(run, TRIALS * STEP_LIMIT, TRIALS)
-    assert run.table is not None
-    print(f"k = {run.level.k} steps last trial = {run.score.last_length} Table spaces used = {run.table.used}")
-    for row in np.nan_to_num(run.values()).tolist():
+    steps_to_goal = run.values() if run.learner.COUNTS_STEPS else 0 - run.values()
+    if run.halt:
+        raise InputError(run.halt)
+    heading = f"steps last trial = {run.score.last_length}"
+    print(f"k = {run.level.k} {heading} Table spaces used = {run.table.used}" if run.table else heading)
+    for row in np.nan_to_num(steps_to_goal).tolist():
         print("".join(f" {pred:6.1f}" for pred in row))
 
 
@@ -111,6 +123,8 @@ def _print_graph(run: "MazeRun") -> None:
 def _cells_walked(run: "MazeRun") -> Iterator[tuple[int, tuple[int, int]]]:
     for trial in range(TRIALS):
         yield trial, run.maze.start
+        while run.is_sweeping:
+            _advance(run, 1, trial + 1)
         while run.trials == trial:
             before = run.steps
             _advance(run, 200, trial + 1)  # within what the trail remembers

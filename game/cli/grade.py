@@ -1,31 +1,114 @@
-"""Give your learner and the built-in one the same experience, and report the first update that differs."""
+"""Compare learners with a built-in one, and report the first step that differs. This runs the files' code."""
 
 import argparse
+import math
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
 
+from ..errors import InputError
 from . import FAILED, options
+from .signals import stop_signals
+
+if TYPE_CHECKING:
+    from ..lab.grading.grader import Assignment
+    from ..lab.grading.marks import Grade
+    from ..sim.level import Level
+
+STEPS = 2000
+
+
+def _seconds(text: str) -> float:
+    try:
+        seconds = float(text)
+    except ValueError:
+        seconds = math.nan
+    if not 0 < seconds <= 86_400:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds above 0 and up to 86,400")
+    return seconds
+
+
+def add_as(parser: argparse.ArgumentParser) -> None:
+    learners = "td, q, sarsa, expected_sarsa, monte_carlo or linear"
+    parser.add_argument("--as", dest="graded_as", metavar="LEARNER", help=f"grade against {learners}")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE.py", help="your learner, like those in examples/")
-    parser.add_argument("level", metavar="LEVEL", help="a maze for a Robot, or a world for a Brain")
-    parser.add_argument("--steps", type=options.whole(1), default=2000, metavar="N", help="default: 2,000")
+    add = parser.add_argument
+    add("paths", nargs="+", metavar="PATH", help="a learner like those in examples/, or a folder of them")
+    add("level", metavar="LEVEL", help="a maze or grid for a Robot or an Agent, or a world for a Brain")
+    add_as(parser)
+    add("--steps", type=options.whole(1), default=STEPS, metavar="N", help="on that level (default: 2,000)")
+    add("--out", type=Path, metavar="FILE.csv", help="write a row for each file")
+    add("--gradescope", type=Path, metavar="FILE.json", help="write Gradescope's results.json")
+    add("--overwrite", action="store_true", help="replace a file that holds something other than these grades")
+    add("--timeout", type=_seconds, default=30, metavar="SECONDS", help="for each file (default: 30)")
+    add("--jobs", type=options.whole(1, 1024), default=0, metavar="N", help="files at a time (default: one a core)")
     options.add_choices(parser, learner=False)
 
 
-def execute(args: argparse.Namespace) -> int:
-    from ..lab.grading import grade
-    from ..lab.own_code.learners import OwnLearner
+def assignment_from(args: argparse.Namespace, level: "Level", steps: int) -> "Assignment":
+    from ..lab.grading.grader import Assignment
+    from ..levels.validation import fold_key
 
-    updates, difference = grade(OwnLearner.read(args.file), options.open_from(args, own_learner=True).level, args.steps)
-    if args.json:
-        options.print_json(
-            {"agrees": not difference, "updates": updates, **(difference._asdict() if difference else {})}
-        )
-    elif difference is None:
-        print(f"{args.file} agrees with the built-in learner on all {updates:,} updates.")
-    else:
-        print(f"{args.file} first differs after {updates:,} matching updates.")
-        print(f"  built in: {difference.expected}\n  yours:    {difference.got}")
-        if difference.mistake:
-            print(f"That looks like {difference.mistake}.")
-    return FAILED if difference else 0
+    set_to = next((fold_key(value) for key, value in reversed(args.set or ()) if fold_key(key) == "learner"), None)
+    if set_to and args.graded_as and set_to != fold_key(args.graded_as):
+        raise InputError(f"--as {args.graded_as} and --set learner={set_to} disagree: keep only --as")
+    return Assignment(level, args.graded_as or set_to, steps)
+
+
+def execute(args: argparse.Namespace) -> int:
+    from ..lab.grading import reports
+    from ..lab.grading.batch import files_in, grade_all
+    from ..lab.starting import idle_settings
+    from ..levels.loading import open_level
+
+    choices = options.choices_from(args)
+    opened = open_level(args.level, choices)
+    assignment, files = assignment_from(args, opened.level, args.steps), files_in(args.paths)
+    others = {key: value for key, value in choices.settings.items() if key.lower() != "learner"}
+    for note in opened.notes + idle_settings(opened.level, others, has_own_learner=True):
+        options.remark(f"{args.level}: {note}")
+    reports.check_can_write(args.out, args.gradescope, args.overwrite)
+
+    grades = []
+    with stop_signals():
+        for grade in grade_all(assignment, files, args.timeout, args.jobs):
+            grades.append(grade)
+            if args.json:
+                options.print_json(grade.fields())
+            else:
+                print(options.printable(_describe(args, grade, is_alone=len(files) == 1)), flush=True)
+    if args.out:
+        reports.write_csv(args.out, grades)
+    if args.gradescope:
+        reports.write_gradescope(args.gradescope, grades)
+    agreeing = sum(grade.agrees for grade in grades)
+    if len(grades) > 1 and not args.json:
+        mean = sum(grade.score for grade in grades) / len(grades)
+        print(f"{agreeing:,} of {len(grades):,} agree, and the mean score is {mean:.0%}. Grade one alone for details.")
+    return 0 if agreeing == len(grades) else FAILED
+
+
+def _describe(args: argparse.Namespace, grade: "Grade", is_alone: bool) -> str:
+    if not is_alone:
+        return f"{grade.score:4.0%}  {grade.file}  {grade.in_brief}"
+    text = repr(grade)
+    if grade.difference and grade.difference.step:
+        text += f"\nTo see that step in the window:\n  {_window_command(args, grade)}"
+    return text
+
+
+def _window_command(args: argparse.Namespace, grade: "Grade") -> str:
+    words = ["python", sys.argv[0]] if sys.argv[0].endswith("main.py") else ["critterlab"]
+    words += [args.level, "--learner", grade.file, "--as", str(grade.learner)]
+    pairs = [("--set", f"{key}={value}") for key, value in args.set or ()]
+    pairs += [("--start", "{},{}".format(*args.start))] if args.start else []
+    pairs += [("--goal", "{},{}".format(*goal)) for goal in args.goal or ()]
+    pairs += [("--seed", str(args.seed))] if args.seed is not None else []
+    words += [word for pair in pairs for word in pair]
+    words += ["--first-difference"] if args.steps == STEPS else ["--first-difference", str(args.steps)]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

@@ -5,12 +5,14 @@ import math
 import re
 import signal
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
-from . import INTERRUPTED, options
+from . import INTERRUPTED, grade, options
 from .progress import starting_up
 
 if TYPE_CHECKING:
@@ -46,6 +48,11 @@ def add_view(parser: argparse.ArgumentParser) -> None:
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("level", nargs="?", default="cs200", metavar="LEVEL", help=options.LEVEL_HELP)
     parser.add_argument("--frames", type=options.whole(1), metavar="N", help="quit after N frames")
+    parser.add_argument(
+        "--first-difference", type=options.whole(1), nargs="?", const=grade.STEPS, metavar="STEPS",
+        help="grade --learner FILE.py, and open at the first step that differs",
+    )  # fmt: skip
+    grade.add_as(parser)
     add_view(parser)
 
 
@@ -63,15 +70,52 @@ def create_app(args: argparse.Namespace, opened: "Opened", live: bool) -> "App":
     from ..play.shell.app import App
     from ..play.shell.recorder import compose
 
-    app = App(
-        opened, LaunchOptions(options.choices_from(args), options.own_learner_from(args), args.brains), args.speed, live
-    )
+    choices, own_learner = options.choices_from(args), options.own_learner_from(args)
+    if own_learner and not opened.saved_run:
+        # The sliders go by the level's learner, so it must be the one whose defaults the user's own takes.
+        opened = replace(opened, level=own_learner.fit(opened.level))
+        choices = replace(choices, settings={**choices.settings, "learner": opened.level.settings.learner})
+    app = App(opened, LaunchOptions(choices, own_learner, args.brains), args.speed, live)
     if not live or args.overlays or args.critter is not None or args.zoom > 1:
         compose(app, args.overlays, args.critter, args.zoom)
     return app
 
 
+def _app_at_first_difference(args: argparse.Namespace, opened: "Opened") -> "App":
+    """Grading and the window play the very same run, so it is enough to take as many steps again."""
+    from ..levels.opened import Opened
+    from ..levels.validation import with_settings
+    from ..play.common.session import LaunchOptions
+    from ..play.shell.app import App
+    from ..render.toolkit.notices import Notice
+
+    own_learner = options.own_learner_from(args)
+    if not own_learner:
+        raise InputError("--first-difference needs your own learner: add --learner FILE.py")
+    found = grade.assignment_from(args, opened.level, args.first_difference).grade(own_learner)
+    difference = found.difference
+    if not (difference and difference.case and difference.step):
+        raise InputError(f"there is no one step to show. {found!r}")
+    level = with_settings(difference.case.level, {"challenge": None, "title": f"Step {difference.step:,} differs"})
+    app = App(Opened(level), LaunchOptions(own_learner=replace(own_learner)), args.speed)
+    scene = app.workspace.scene
+    scene.session.timeline.advance(difference.step - 1)
+    scene.warm_up()  # a look at its numbers before the step, which the window shows beside those after it
+    scene.session.step()
+    app.popups.notice = Notice(level.settings.title, difference.describe())
+    return app
+
+
 def execute(args: argparse.Namespace) -> int:
+    from ..lab.own_code.watchdog import stopping_loops
+
+    if args.graded_as and not args.first_difference:
+        raise InputError("--as goes with --first-difference. To choose who plays, use --learner")
+    with stopping_loops() if args.learner else nullcontext():
+        return _play(args)
+
+
+def _play(args: argparse.Namespace) -> int:
     require_pygame_ce()
     from ..play.shell.window import abandon, open_window, play, wait_for
 
@@ -79,7 +123,8 @@ def execute(args: argparse.Namespace) -> int:
         with starting_up():
             opened = options.open_from(args)
             window = open_window(args.size, may_be_unseen=args.frames is not None)
-            app = wait_for(window, f"Getting {opened.title} ready", lambda: create_app(args, opened, live=True))
+            create = _app_at_first_difference if args.first_difference else partial(create_app, live=True)
+            app = wait_for(window, f"Getting {opened.title} ready", lambda: create(args, opened))
     except KeyboardInterrupt:
         abandon(INTERRUPTED)
     with _quitting_on_signals(app) as signals:

@@ -42,10 +42,9 @@ def execute(args: argparse.Namespace) -> int:
     from ..lab.sweeps.outcomes import choose_measure, outcomes
     from ..lab.sweeps.results import Results, sole_writer
     from ..lab.sweeps.rows import Measures
-    from ..lab.sweeps.versions import load_version
     from . import sweep_report
 
-    sweep, title = _sweep_from(args)
+    sweep, title, version = _sweep_from(args)
     measures = Measures.of(sweep)
     measure = choose_measure(sweep, measures, args.measure)
     if args.plot and args.curves and args.measure and args.measure not in measures.curve_columns:
@@ -53,7 +52,7 @@ def execute(args: argparse.Namespace) -> int:
 
     writes_csv = args.out and not args.no_run
     with stop_signals(), sole_writer(args.out, options.remark) if writes_csv else nullcontext():
-        results = Results(args.out, sweep, measures, load_version(sweep))
+        results = Results(args.out, sweep, measures, version)
         _read(args, results)
         if args.no_run:
             _check_can_sum_up(args, results)
@@ -72,11 +71,13 @@ def execute(args: argparse.Namespace) -> int:
     return 0 if has_a_good_run else FAILED
 
 
-def _sweep_from(args: argparse.Namespace) -> tuple["Sweep", str]:
-    """The sweep that was asked for, checked, and its level's title."""
+def _sweep_from(args: argparse.Namespace) -> tuple["Sweep", str, str]:
+    """The sweep that was asked for, checked; its level's title; and the version of its code."""
+    from ..lab.own_code.learners import OwnLearner, names_a_file
     from ..lab.sweeps.checks import check
     from ..lab.sweeps.plan import Sweep, parse_vary
     from ..lab.sweeps.plot_file import check_can_plot
+    from ..lab.sweeps.versions import load_version
     from ..levels.files import check_writable
 
     opened, vary = options.open_from(args), dict(map(parse_vary, args.vary))
@@ -84,7 +85,10 @@ def _sweep_from(args: argparse.Namespace) -> tuple["Sweep", str]:
         raise InputError(f"{args.level} is a save, and every run of a sweep starts afresh: name a level")
     if len(vary) < len(args.vary):
         raise InputError("a key is varied twice: list all of its values in one --vary")
-    sweep = Sweep(opened.level, vary, args.seeds, args.trials, args.steps, options.own_learner_from(args), args.curves)
+    own_learner = options.own_learner_from(args)
+    varied = {name: OwnLearner.read(name) for name in vary.get("learner", ()) if names_a_file(name)}
+    sweep = Sweep(opened.level, vary, args.seeds, args.trials, args.steps, own_learner, args.curves, varied)
+    version = load_version(sweep)  # first, so that it sees what the user's code imports
     check(sweep, options.choices_from(args).settings)
 
     if args.no_run and not (args.out and args.out.is_file()):
@@ -95,7 +99,7 @@ def _sweep_from(args: argparse.Namespace) -> tuple["Sweep", str]:
         check_can_plot(args.plot)
         if args.out and args.out.resolve() == args.plot.resolve():
             raise InputError("--out and --plot name the same file: give each its own")
-    return sweep, opened.title
+    return sweep, opened.title, version
 
 
 def _read(args: argparse.Namespace, results: "Results") -> None:
@@ -167,6 +171,8 @@ def _run_the_rest(args: argparse.Namespace, results: "Results") -> bool:
 
 
 def _code_named(sweep: "Sweep") -> str:
+    if sweep.varied_learners:
+        return "Critter Lab, or of your learner"
     return "Critter Lab, or of a file that your learner imports" if sweep.own_learner else "Critter Lab"
 
 
@@ -175,8 +181,7 @@ def _plot(args: argparse.Namespace, title: str, results: "Results", found: list[
     from ..lab.sweeps.outcomes import with_companions
 
     if args.curves:
-        with_curves = list(results.measures.curve_columns)
-        curve_measure = measure if measure in with_curves else with_curves[0]
+        curve_measure = results.measures.with_a_curve(measure)
         if not results.has_curves(with_companions(curve_measure)):
             raise InputError(f"{args.out} lacks the learning curves for this plot: leave out --no-run or --curves")
         figure = plots.curve_figure(title, results.sweep, found, curve_measure, results.measures)

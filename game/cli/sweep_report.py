@@ -16,15 +16,7 @@ from . import options
 
 def print_json(sweep: Sweep, outcomes: list[Outcome], measure: str) -> None:
     for outcome in outcomes:
-        mean, margin = outcome.estimates[measure]
-        figures = {"mean": mean, "margin": margin}
-        figures |= {name: each.mean for name, each in outcome.estimates.items() if name != measure}
-        options.print_json(
-            dict(zip(sweep.vary, outcome.values, strict=True))
-            | {"runs": len(outcome.rows) - outcome.failed, "failed": outcome.failed, "measure": measure}
-            | {name: None if math.isnan(figure) else figure for name, figure in figures.items()}
-            | {"why_no_mean": outcome.why_no_mean or None}
-        )
+        options.print_json(outcome.fields(sweep, measure))
 
 
 def print_table(sweep: Sweep, outcomes: list[Outcome], measure: str) -> None:

@@ -22,14 +22,12 @@ def why_goal_is_off(opened: Opened, choices: Choices, own_learner: object = None
         return "this level has no goal"
     if opened.saved_run:
         return "a goal counts only in a fresh run, and this is a save"
-    if own_learner:
-        return "a goal counts only for the built-in learners"
     if brains:
         return "a goal counts only for critters that start untrained"
     if choices.start or choices.goals:
         return "a goal counts only with the level's own start and flag"
     for key in map(fold_key, choices.settings):
-        if key not in challenge.allow:
+        if key not in challenge.allow and not (own_learner and key == "learner"):
             allowed = ", ".join(challenge.allow) or "no changes"
             return f"this level's goal does not allow changing {key}: it allows {allowed}"
     return None

@@ -1,5 +1,6 @@
 """A run without a window, to its end."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from time import perf_counter
@@ -8,6 +9,7 @@ from typing import Any
 from ..errors import InputError
 from ..sim.maze.run import MazeRun
 from ..sim.simulation import Simulation, Summary
+from .own_code.dice import put_dice_back
 from .pacing import Pacer
 
 WORLD_STEPS = 10_000
@@ -33,7 +35,7 @@ class Finish:
         if steps is not None:
             return cls(steps=run.steps + steps)
         if trials is None and not run.why_no_proof():
-            return cls(proof=True)
+            return cls(trials=_patience_with(run), proof=True)
         return cls(trials=run.trials + (TRIALS_WITHOUT_PROOF if trials is None else trials))
 
     def or_sooner(self, other: "Finish") -> "Finish":
@@ -70,11 +72,22 @@ class Finish:
         return (run.value_at(run.maze.start) or 0) / (run.answers.shortest or 1)
 
 
+def _patience_with(run: MazeRun) -> int | None:
+    """A user's robot may never get to its proof, so it is given ample trials, but not all the time in the world."""
+    if not run.learner.IS_USERS:
+        return None
+    ample = math.ceil(3 * run.maze.exits.size / max(0.001, run.level.settings.value("learning_rate")))
+    return run.trials + max(TRIALS_WITHOUT_PROOF, ample)
+
+
 def play_out(run: Simulation[Any], finish: Finish, keep_going: Callable[[], bool] = lambda: True) -> Summary:
     """`keep_going` is asked about ten times a second. Returns the fields of `run --json`."""
     run.warm_up()
     pacer, began = Pacer(), perf_counter()
-    while not (finish.is_reached(run) or run.halt) and keep_going():
-        pacer.spend(SLICE_SECONDS, lambda steps: finish.advance(run, steps))
+    try:
+        while not (finish.is_reached(run) or run.halt) and keep_going():
+            pacer.spend(SLICE_SECONDS, lambda steps: finish.advance(run, steps))
+    finally:
+        put_dice_back()
     seconds = perf_counter() - began
     return run.summary() | {"digest": run.digest(), "seconds": round(seconds, 6)}

@@ -13,19 +13,21 @@ from ..sim.critters.teams import teams_of
 from ..sim.learner import Learner
 from ..sim.level import Level, WorldLevel
 from ..sim.settings import Group, Settings, WorldSettings
-from ..sim.simulation import LearnerFactory, Simulation
+from ..sim.simulation import Simulation
 from ..sim.start import start
+from .own_code.agent import OwnAgent
 from .own_code.brains import OwnBrains
+from .own_code.dice import put_dice_back
+from .own_code.learners import OwnLearner
 from .own_code.robot import OwnRobot
 
 
-def begin(
-    opened: Opened, own_learner: LearnerFactory | None = None, brains: str | Path | None = None
-) -> Simulation[Any]:
+def begin(opened: Opened, own_learner: OwnLearner | None = None, brains: str | Path | None = None) -> Simulation[Any]:
     """A save goes on where it stopped. `brains` names a save whose trained networks the critters start with."""
     if opened.saved_run and (own_learner or brains):
         raise InputError(f"{opened.path} is a save, with learners of its own: name a level to give it others")
-    run: Any = opened.saved_run or start(opened.level, own_learner)
+    run: Any = opened.saved_run or start(own_learner.fit(opened.level) if own_learner else opened.level, own_learner)
+    put_dice_back()
     if brains:
         donor = open_level(brains).saved_run
         with blaming(brains):
@@ -40,7 +42,11 @@ def has_effect(level: Level, key: str, has_own_learner: bool = False) -> bool:
     settings = level.settings
     if isinstance(settings, WorldSettings):
         return _has_effect_in_world(settings, fold_key(key), has_own_learner)
-    return _is_read_by_own(OwnRobot, settings, fold_key(key)) if has_own_learner else settings.uses(fold_key(key))
+    if not has_own_learner:
+        return settings.uses(fold_key(key))
+    # Until `OwnLearner.fit` has named a learner, the user's may be of either kind, and an Agent reads the most.
+    is_robot = "learner" in settings.model_fields_set and settings.LEARNERS[settings.learner].reads("k")
+    return _is_read_by_own(OwnRobot if is_robot else OwnAgent, settings, fold_key(key))
 
 
 def _is_read_by_own(learner: type[Learner], settings: Settings, key: str) -> bool:

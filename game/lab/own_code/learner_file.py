@@ -1,27 +1,29 @@
-"""Load a user's Python file, and call into it so that a failure points at their own line."""
+"""A user's code, from a file or as a class, and errors that point at their own line."""
 
+import inspect
+import linecache
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Self
 
-import numpy as np
-
 from ...errors import InputError
 from ...levels.files import blaming, read_limited, to_text
-from ...sim.engine.state import Array
+from .calls import Caller, LearnerError, Stuck
+from .dice import put_dice_back
 
-METHODS = {"Robot": ("choose", "learn", "prediction"), "Brain": ("decide", "learn", "q_values")}
+__all__ = ["METHODS", "LearnerError", "LearnerFile"]
 
-
-class LearnerError(InputError):
-    """The user's code failed, or answered with something impossible."""
+METHODS = {
+    "Robot": ("choose", "learn", "prediction"),
+    "Agent": ("choose", "learn", "q_values"),
+    "Brain": ("decide", "learn", "q_values"),
+}
 
 
 @contextmanager
@@ -41,76 +43,98 @@ def _neighbours_first(folder: Path) -> Iterator[None]:
 
 @dataclass(frozen=True)
 class LearnerFile:
-    """A file's text, which travels with it to other processes."""
+    """A file's text, which travels with it to other processes. Or a class that exists already, which does not."""
 
-    path: str
+    path: str  # or the class's name
     source: str
+    given_class: type | None = None
+    folder: Path | None = None  # where the file is, if not where `path` leads from the working folder
 
     @classmethod
     def read(cls, path: str | Path) -> Self:
         with blaming(path), open(path, "rb") as file:
             return cls(str(path), to_text(read_limited(file)))
 
+    @classmethod
+    def of(cls, learner: type | str | Path) -> Self:
+        if isinstance(learner, type):
+            return cls(learner.__name__, "", learner)
+        if isinstance(learner, str | Path):
+            return cls.read(learner)
+        name = type(learner).__name__
+        raise InputError(f"a learner is a class or a file: give the class {name} itself, not an object made from it")
+
+    def anchored(self) -> Self:
+        """The same, but proof against a change of working folder."""
+        return replace(self, folder=Path(self.path).resolve().parent)
+
     def __reduce__(self) -> Any:
-        return type(self), (self.path, self.source)
+        return type(self), (self.path, self.source, self.given_class, self.folder)
 
     def __deepcopy__(self, _memo: object) -> Self:
         return self
 
     @cached_property
-    def _module(self) -> ModuleType:
+    def _classes(self) -> list[type]:
+        if self.given_class:
+            return [self.given_class]
         module = sys.modules["own_learner"] = ModuleType("own_learner")  # dataclasses look their module up
-        module.__file__ = self.path
-        with _neighbours_first(Path(self.path).resolve().parent):
-            self.call(lambda: exec(compile(self.source, self.path, "exec"), vars(module)))
-        return module
+        folder = self.folder or Path(self.path).resolve().parent
+        module.__file__ = str(folder / Path(self.path).name)
+        with _neighbours_first(folder):
+            Caller(self, seed=0).call(lambda: exec(compile(self.source, self.path, "exec"), vars(module)))
+        put_dice_back()
+        return list(dict.fromkeys(value for value in vars(module).values() if isinstance(value, type)))
+
+    def _able(self, name: str) -> list[type]:
+        return [each for each in self._classes if all(hasattr(each, method) for method in METHODS[name])]
+
+    def first_kind(self, *names: str) -> str:
+        """Of several kinds of learner, the first that it has, or else seems meant to have."""
+        written = [each.__name__ for each in self._classes]
+        able = [name for name in names if self._able(name)]
+        meant = [name for name in names if name in written]
+        return ([name for name in able if name in meant] or able or meant or list(names))[0]
 
     def find_class(self, name: str) -> Any:
-        """The class of that name, or else the file's only class with all of its methods."""
-        classes = [value for value in vars(self._module).values() if isinstance(value, type)]
-        able = [each for each in classes if all(hasattr(each, method) for method in METHODS[name])]
+        """The class of that name, or else the only class with all of its methods that is not another's base."""
+        able = self._able(name)
         named = [each for each in able if each.__name__ == name]
-        if not named and len(able) != 1:
-            found = vars(self._module).get(name)
-            missing = ", ".join(method for method in METHODS[name] if not hasattr(found, method))
-            problem = f"but yours lacks {missing}" if found else f"with the methods {missing}"
-            raise LearnerError(f"{self.path}: this level needs a class {name}, {problem}")
-        return (named or able)[0]
+        leaves = [each for each in able if not any(each in other.__mro__[1:] for other in able)]
+        if named or len(leaves) == 1:
+            return (named or leaves)[0]
+        if leaves:
+            names = " and ".join(each.__name__ for each in leaves)
+            raise LearnerError(f"{self.path}: {names} could each be the learner: call the one to use {name}")
+        found = self.given_class or next((each for each in self._classes if each.__name__ == name), None)
+        missing = ", ".join(method for method in METHODS[name] if not hasattr(found, method))
+        problem = f"but yours lacks {missing}" if found else f"with the methods {missing}"
+        if not found and name != "Brain":
+            other = "Robot" if name == "Agent" else "Agent"
+            problem += f"; or a class {other}, with {', '.join(METHODS[other])}"
+        raise LearnerError(f"{self.path}: this level needs a class {name}, {problem}")
 
-    def call(self, function: Callable[..., Any], *args: Any) -> Any:
-        """Run the user's code. If it fails, point at the user's own line."""
-        try:
-            return function(*args)
-        except (Exception, SystemExit) as error:
-            frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == self.path]
-            number = frames[-1].lineno if frames else getattr(error, "lineno", None)
-            lines = self.source.split("\n")
-            message = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
-            if number and number <= len(lines):
-                raise LearnerError(f"{self.path}, line {number}: {message}\n    {lines[number - 1].strip()}") from None
-            raise LearnerError(f"{self.path}: {message}") from None
+    def explain(self, error: BaseException) -> LearnerError:
+        """What went wrong, at the last of the user's own lines that was running."""
+        if isinstance(error, Stuck):
+            message = "this seems to loop for ever, so it was stopped"
+        elif isinstance(error, SyntaxError):
+            message = f"{type(error).__name__}: {error.msg}"
+        else:
+            message = f"{type(error).__name__}: {str(error)[:500]}"
+        files = self._own_files()
+        places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+        if isinstance(error, SyntaxError):
+            places.append((error.filename or "", error.lineno or 0))
+        for file, number in reversed(places):
+            lines = linecache.getlines(file) if self.given_class else self.source.split("\n")
+            if file in files and number:
+                text = f"\n    {lines[number - 1].strip()[:200]}" if number <= len(lines) else ""
+                return LearnerError(f"{self.path}, line {number}: {message}{text}")
+        return LearnerError(f"{self.path}: {message}")
 
-    def numbers(self, function: Callable[..., Any], argument: Any, shape: tuple[int, ...]) -> Array:
-        answer = self.call(function, argument)
-        try:
-            numbers = np.asarray(answer, np.float64)
-            if numbers.shape == shape and np.isfinite(numbers).all():
-                return numbers
-        except (TypeError, ValueError):
-            pass
-        wanted = f"{shape[0]} finite numbers" if shape else "a finite number"
-        raise LearnerError(f"{self.path}: {function.__name__}() must return {wanted}, not {repr(answer)[:80]}")
-
-
-class Wrapper:
-    """Holds a user's objects, which rewinding and racing must copy."""
-
-    file: LearnerFile
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        twin = object.__new__(type(self))
-        try:
-            vars(twin).update(deepcopy(vars(self), memo))
-        except Exception as error:
-            raise LearnerError(f"{self.file.path}: this needs a learner that can be copied ({error})") from None
-        return twin
+    def _own_files(self) -> set[str]:
+        """Each cell of a notebook counts as a file."""
+        if not self.given_class:
+            return {self.path}
+        return {method.__code__.co_filename for _, method in inspect.getmembers(self.given_class, inspect.isfunction)}

@@ -9,8 +9,9 @@ import numpy as np
 
 from ...sim.simulation import Simulation
 from .learner_file import LearnerFile
+from .onlooker import Likeness
 
-_SHARED = type, ModuleType, FunctionType, BuiltinFunctionType, LearnerFile  # a copy points to these, and no more
+_NOT_COPIED = type, ModuleType, FunctionType, BuiltinFunctionType, LearnerFile, Likeness
 
 
 def bytes_to_copy(run: Simulation[Any]) -> int:
@@ -19,7 +20,7 @@ def bytes_to_copy(run: Simulation[Any]) -> int:
     total, seen, waiting = 0, set[int](), list[Any]([run.state])
     while waiting:
         item = waiting.pop()
-        if id(item) in seen or isinstance(item, _SHARED):
+        if id(item) in seen or isinstance(item, _NOT_COPIED):
             continue
         seen.add(id(item))
         data = getattr(item, "nbytes", 0) if hasattr(type(item), "nbytes") else 0  # arrays and tensors

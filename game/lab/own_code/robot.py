@@ -1,84 +1,93 @@
 """A user's `Robot`, behind the same seam as the built-in ones."""
 
-import random
-from copy import deepcopy
-from types import SimpleNamespace
+from math import nan
 from typing import Any, Self
 
 import numpy as np
 
-from ...sim.engine.kernels import PlainPython
 from ...sim.engine.state import Array
-from ...sim.learner import SettingValues
+from ...sim.learner import Equation
 from ...sim.maze.layout import Cell, neighbour
+from ...sim.maze.learner import NO_ACTION
 from ...sim.maze.robot import Robot
-from .learner_file import LearnerError, LearnerFile
-from .users_objects import UsersObjects, rates_for
+from .learner_file import LearnerFile
+from .maze_learner import OwnMazeLearner
+from .onlooker import Onlooker, side_by_side
+from .users_objects import UsersObjects
+
+_DIRECTIONS = [[direction for direction in range(4) if ways >> direction & 1] for ways in range(16)]
 
 
-class OwnRobot(Robot, PlainPython):
-    EQUATIONS = {"{Pred(s) was}, is now {Pred(s)}; {Pred(t)}": ""}
+def _prediction(user: UsersObjects, cell: Cell) -> float:
+    return user.file.number(user.instances[0].prediction, cell)
+
+
+def _choice(user: UsersObjects, place: tuple[Cell, int]) -> int:
+    """The direction that it chooses, given a cell and its open ways."""
+    cell, ways = place
+    if not ways:
+        return 0
+    neighbours = [neighbour(cell, direction) for direction in _DIRECTIONS[ways]]
+    choose = user.instances[0].choose
+    chosen = user.file.call(choose, cell, list(neighbours))
+    try:
+        return _DIRECTIONS[ways][neighbours.index(tuple(chosen))]
+    except (TypeError, ValueError):
+        raise user.file.bad_answer(choose, f"one of {neighbours}", chosen) from None
+
+
+class RobotOnlooker(Onlooker):
+    cell: Cell
+    ways: int
+
+    @property
+    def options(self) -> Array:
+        cells = [neighbour(self.cell, direction) for direction in _DIRECTIONS[self.ways]]
+        options = np.zeros(4)
+        options[_DIRECTIONS[self.ways]] = self.ask_before(_prediction, cells, nan) or self.ask(_prediction, cells, nan)
+        return np.nan_to_num(options)
+
+
+class OwnRobot(OwnMazeLearner, Robot):
     OTHER_SETTINGS = ("learning_rate",)
 
-    user: UsersObjects
-    shape: Any  # the maze's rows and columns
+    columns: Any
 
     @classmethod
     def around(cls, file: LearnerFile, setup: Any) -> Self:
-        settings = SimpleNamespace(
-            random=random.Random(setup["seed"]), rng=setup.generator, **rates_for(cls, setup.settings)
-        )
-        shape = setup.states // setup.columns, setup.columns
-        return cls(**cls.new_memory(setup), user=UsersObjects(file, "Robot", [settings]), shape=shape)
-
-    def tuned(self, settings: SettingValues) -> Self:
-        self.user.update_settings(rates_for(type(self), settings))
-        return self
-
-    def pred(self, cell: Cell) -> float:
-        file, prediction = self.user.file, self.user.instances[0].prediction
-        answer = file.call(prediction, cell)
-        if type(answer) in (float, int) and abs(answer) < 1e300:
-            return answer
-        return float(file.numbers(prediction, cell, ()))
-
-    def choose(self, cell: Cell, ways: int) -> int:
-        directions = [direction for direction in range(4) if ways >> direction & 1]
-        neighbours = [neighbour(cell, direction) for direction in directions]
-        chosen = self.user.file.call(self.user.instances[0].choose, cell, list(neighbours))
-        if not isinstance(chosen, tuple) or chosen not in neighbours:
-            raise LearnerError(f"{self.user.file.path}: choose() must return one of {neighbours}, not {chosen!r}")
-        return directions[neighbours.index(chosen)]
-
-    def learn(self, cell: Cell, direction: int) -> None:
-        self.user.file.call(self.user.instances[0].learn, cell, neighbour(cell, direction))
+        user = UsersObjects(file, "Robot", [cls.new_settings(setup)])
+        return cls(note=RobotOnlooker(user), user=user, columns=setup.columns)
 
     def step(self, state: int, ways: int) -> int:
-        cell = divmod(state, self.shape[1])
-        seen = [self.pred(neighbour(cell, way)) if ways >> way & 1 else 0 for way in range(4)]
-        direction, before = self.choose(cell, ways), self.pred(cell)
-        self.learn(cell, direction)
-        self.note["options"], self.note["numbers"] = seen, (before, self.pred(cell), seen[direction])
+        user, note, cell = self.user, self.note, divmod(state, self.columns)
+        direction = _choice(user, (cell, ways))
+        user.file.call(user.instances[0].learn, cell, neighbour(cell, direction))
+        note.cell, note.ways = cell, ways
+        note.steps += 1
         return direction
 
+    def fewest_steps(self, state: int) -> float:
+        """Only a claim: the run checks it before it counts as a proof."""
+        return _prediction(self.user, divmod(int(state), self.columns))
+
     def _cells(self, states: Array) -> list[Cell]:
-        return [divmod(state, self.shape[1]) for state in states.ravel().tolist()]
+        return [divmod(state, self.columns) for state in states.ravel().tolist()]
 
     def values(self, states: Array) -> Array:
-        return np.reshape([float(self.pred(cell)) for cell in self._cells(states)], states.shape)
+        return np.reshape(self.note.ask(_prediction, self._cells(states), nan), states.shape)
 
     def policy(self, states: Array, ways: Array) -> Array:
-        """Asks a copy, and puts the global dice back, so that asking changes nothing."""
-        try:
-            copy = deepcopy(self)
-        except LearnerError:
-            copy = self
-        dice = random.getstate(), np.random.get_state()
-        cells = zip(self._cells(states), ways.ravel().tolist(), strict=True)
-        actions = [copy.choose(cell, open_ways) if open_ways else 0 for cell, open_ways in cells]
-        random.setstate(dice[0])
-        np.random.set_state(dice[1])
-        return np.reshape(actions, states.shape)
+        places = list(zip(self._cells(states), ways.ravel().tolist(), strict=True))
+        return np.array(self.note.ask(_choice, places, NO_ACTION), int).reshape(states.shape)
+
+    def equations(self) -> list[Equation]:
+        note = self.note
+        if note.action == NO_ACTION:
+            return []
+        before = note.ask_before(_prediction, [note.cell], nan)
+        here, there = note.ask(_prediction, [note.cell, neighbour(note.cell, note.action)], nan)
+        numbers = {"Pred(s) was": before[0]} if before else {}
+        return [] if note.failure else side_by_side(numbers | {"Pred(s) is now": here, "Pred(t)": there})
 
     def reason(self) -> str:
         return "Your own learner chose this move and made this update."

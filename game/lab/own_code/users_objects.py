@@ -1,22 +1,38 @@
 """The instances of a user's class that play in a run."""
 
+import random
+from copy import copy, deepcopy
 from types import SimpleNamespace
+from typing import Any, Self
 
 from ...sim.learner import Learner, SettingValues
-from .learner_file import LearnerFile, Wrapper
+from .calls import Caller, LearnerError
+from .learner_file import LearnerFile
 
 
-class UsersObjects(Wrapper):
+class UsersObjects:
     """Instances of a user's class, each with the `settings` that it was given."""
 
     def __init__(self, file: LearnerFile, name: str, settings: list[SimpleNamespace]) -> None:
-        self.file, self.settings = file, settings
         users_class = file.find_class(name)
-        self.instances = [file.call(users_class, each) for each in settings]
+        dice = copy(settings[0].random) if settings else random.Random(0)
+        self.file, self.settings = Caller(file, seed=dice.getrandbits(32)), settings
+        self.instances = [self.file.call(users_class, each) for each in settings]
 
     def update_settings(self, rates: dict[str, float]) -> None:
         for each in self.settings:
             vars(each).update(rates)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """Rewinding, racing and onlookers all need copies."""
+        for each in self.settings:
+            memo.setdefault(id(each.random), copy(each.random))  # far quicker, and just as deep
+        twin = object.__new__(type(self))
+        try:
+            vars(twin).update(deepcopy(vars(self), memo))
+        except Exception as error:
+            raise LearnerError(f"{self.file.path}: this needs a learner that can be copied ({error})") from None
+        return twin
 
 
 def rates_for(learner: type[Learner], settings: SettingValues) -> dict[str, float]:

@@ -9,6 +9,7 @@ from typing import Any
 from ...errors import BadValue, InputError
 from ...levels.validation import fold_key, with_settings
 from ...sim.level import Level, MazeLevel
+from ..own_code.learners import OwnLearner
 from ..starting import has_effect
 from .plan import MAX_RUNS, Sweep
 
@@ -27,7 +28,8 @@ def check(sweep: Sweep, fixed: Mapping[str, Any]) -> None:
         raise InputError("a world has no trials: use --steps")
     for key, values in sweep.vary.items():
         for value in dict.fromkeys(values[:_VALUES_CHECKED] + values[-_VALUES_CHECKED:]):
-            _check_value(sweep.level, key, value)
+            if not (key == "learner" and value in sweep.varied_learners):
+                _check_value(sweep.level, key, value)
 
     fixed_keys = [fold_key(key) for key, value in fixed.items() if value is not None]
     for key in fixed_keys:
@@ -48,19 +50,23 @@ def _check_value(level: Level, key: str, value: str) -> None:
 
 def _keys_without_effect(sweep: Sweep, keys: list[str]) -> list[str]:
     can_run = False
-    for level in _possible_levels(sweep):
+    if sweep.varied_learners and not sweep.own_learner:
+        keys = [key for key in keys if key != "learner"]
+    if not keys:
+        return []
+    for level, own_learner in _possible_runs(sweep):
         can_run = True
-        keys = [key for key in keys if not has_effect(level, key, sweep.own_learner is not None)]
+        keys = [key for key in keys if not has_effect(level, key, own_learner is not None)]
         if not keys:
             break
     return keys if can_run else []
 
 
-def _possible_levels(sweep: Sweep) -> Iterator[Level]:
+def _possible_runs(sweep: Sweep) -> Iterator[tuple[Level, OwnLearner | None]]:
     combinations: Iterable[Iterable[str]] = itertools.product(*sweep.vary.values())
     if sweep.combinations > _COMBINATIONS_CHECKED:
         rng = random.Random(0)
         combinations = ([rng.choice(values) for values in sweep.vary.values()] for _ in range(_COMBINATIONS_CHECKED))
     for values in combinations:
         with suppress(InputError):
-            yield with_settings(sweep.level, dict(zip(sweep.vary, values, strict=True)))
+            yield sweep.level_and_learner(dict(zip(sweep.vary, values, strict=True)))

@@ -5,7 +5,7 @@ A combination has a mean only if every one of its runs counts. Leaving out those
 
 import math
 from collections import Counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -49,6 +49,18 @@ class Outcome(NamedTuple):
     @property
     def why_no_mean(self) -> str:
         return ", ".join(f"{count:,} of {len(self.rows):,} {problem}" for problem, count in self.problems.items())
+
+    def fields(self, sweep: Sweep, measure: str) -> dict[str, Any]:
+        """Those of `sweep --json`."""
+        mean, margin = self.estimates[measure]
+        figures = {"mean": mean, "margin": margin}
+        figures |= {name: each.mean for name, each in self.estimates.items() if name != measure}
+        return (
+            dict(zip(sweep.vary, self.values, strict=True))
+            | {"runs": len(self.rows) - self.failed, "failed": self.failed, "measure": measure}
+            | {name: None if math.isnan(figure) else figure for name, figure in figures.items()}
+            | {"why_no_mean": self.why_no_mean or None}
+        )
 
 
 def choose_measure(sweep: Sweep, measures: Measures, asked: str | None) -> str:

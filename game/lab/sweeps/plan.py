@@ -3,7 +3,7 @@
 import hashlib
 import itertools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import lru_cache
 
@@ -11,7 +11,7 @@ from ...errors import InputError
 from ...levels.validation import fold_key, with_settings
 from ...levels.writing import level_text
 from ...sim.level import Level, MazeLevel
-from ..own_code.learners import OwnLearner
+from ..own_code.learners import OwnLearner, names_a_file
 
 MAX_RUNS = 1_000_000
 Case = tuple[str, ...]  # one run: a value for each varied setting, as it was typed, and then the seed
@@ -26,7 +26,7 @@ def parse_vary(text: str) -> tuple[str, list[str]]:
     values: list[str] = []
     for item in items:
         first, dots, last = item.partition("..")
-        if not dots:
+        if not dots or names_a_file(item):
             values.append(item)
         elif first.isdecimal() and last.isdecimal() and 0 <= int(last) - int(first) < MAX_RUNS - len(values):
             values += map(str, range(int(first), int(last) + 1))
@@ -44,6 +44,8 @@ def parse_vary(text: str) -> tuple[str, list[str]]:
 @lru_cache(maxsize=4096)
 def _standard_spelling(value: str) -> str:
     """The same for 0.10 and 1e-1, and for TRUE and true."""
+    if names_a_file(value):
+        return value
     try:
         return str(Decimal(value).normalize())
     except ArithmeticError:
@@ -64,6 +66,21 @@ class Sweep:
     steps: int | None = None
     own_learner: OwnLearner | None = None
     curves: bool = False
+    varied_learners: dict[str, OwnLearner] = field(default_factory=dict)  # users' own, among the values of `learner`
+
+    @property
+    def own_learners(self) -> list[OwnLearner]:
+        return [self.own_learner] if self.own_learner else list(self.varied_learners.values())
+
+    def level_and_learner(self, chosen: dict[str, str]) -> tuple[Level, OwnLearner | None]:
+        """Those of a run with these values."""
+        varied = self.varied_learners.get(chosen.get("learner", ""))
+        level = with_settings(self.level, {**chosen, "learner": None} if varied else chosen)
+        own_learner = varied or self.own_learner
+        if own_learner is None:
+            return level, None
+        own_learner = replace(own_learner)  # loaded afresh, so that a global table does not carry over between runs
+        return own_learner.fit(level), own_learner
 
     @property
     def keys(self) -> list[str]:

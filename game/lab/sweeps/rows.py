@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...errors import InputError
-from ...levels.validation import with_settings
 from ...sim.engine.state import Array
 from ...sim.simulation import Summary
 from ...sim.start import start
@@ -32,11 +31,15 @@ class Measures(NamedTuple):
         run = start(sweep.level)
         return cls(list(_figures(run.summary())), _curve_columns(run.CURVES), run.CURVES)
 
+    def with_a_curve(self, measure: str) -> str:
+        """That measure if it has a learning curve, or else the usual one."""
+        return measure if measure in self.curve_columns else next(iter(self.curve_columns))
+
 
 def run_case(sweep: Sweep, case: Case, keep_going: Callable[[], bool]) -> Row:
     chosen = dict(zip(sweep.keys, case, strict=True))
     try:
-        run = start(with_settings(sweep.level, chosen), sweep.own_learner)
+        run = start(*sweep.level_and_learner(chosen))
         summary = play_out(run, Finish.after(run, sweep.trials, sweep.steps), keep_going)
         fields = _figures(summary) | {"status": OK, "note": run.halt}
         if run.halt:

@@ -13,7 +13,9 @@ from pathlib import Path
 
 from ... import version
 from ...errors import InputError
+from ...sim.level import Level
 from ...sim.start import start
+from ..own_code.learners import OwnLearner
 from .plan import Sweep, short_hash
 
 _lock = threading.Lock()
@@ -29,8 +31,9 @@ def load_version(sweep: Sweep) -> str:
         if file in _loaded_files:
             del sys.modules[name]
     importlib.invalidate_caches()
-    _loaded_files = _imported_files(sweep)
+    _loaded_files = {file for learner in sweep.own_learners for file in _imported_files(learner, sweep.level)}
     hashes = sorted(version.hash_of_sources([file]) for file in _loaded_files)  # paths differ between machines
+    hashes += [short_hash("f", learner.source) for _, learner in sorted(sweep.varied_learners.items())]
     _loaded_version = short_hash("v", (version.code_version(), hashes))
     return _loaded_version
 
@@ -41,19 +44,17 @@ def require_version(sweep: Sweep, wanted: str) -> None:
             raise InputError("it has another version of Critter Lab, or of a file that your learner imports")
 
 
-def _imported_files(sweep: Sweep) -> set[Path]:
+def _imported_files(learner: OwnLearner, level: Level) -> set[Path]:
     """The user's own files. Installed libraries are left out."""
-    if sweep.own_learner is None:
-        return set()
     # Starting a run shows what is imported at once, however that is done.
     before = _modules()
     with suppress(InputError):  # each run will report it
-        start(sweep.level, replace(sweep.own_learner))
+        start(level, replace(learner))
     found = {file for name, file in _modules().items() if name not in before and _is_users(file)}
 
     # Reading the code shows what a function may import later.
-    folder = Path(sweep.own_learner.path).resolve().parent
-    unread = [*found, *_files_named_in(sweep.own_learner.source, folder)]
+    folder = Path(learner.path).resolve().parent
+    unread = [*found, *_files_named_in(learner.source, folder)]
     found = set()
     while unread:
         file = unread.pop()

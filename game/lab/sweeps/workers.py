@@ -2,9 +2,6 @@
 
 import itertools
 import multiprocessing
-import os
-import signal
-import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
@@ -12,11 +9,11 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from ...errors import InputError
+from ..processes import MOST_PROCESSES, end_with_parent
 from .plan import Case, Sweep
 from .rows import Row, run_case
 from .versions import require_version
 
-MOST_PROCESSES = 61 if sys.platform == "win32" else 1024
 RUNS_AHEAD = 4  # handed out for each core, so that none stands idle between runs
 
 
@@ -60,7 +57,7 @@ def _problem_with(future: Future[Row]) -> str | None:
 @contextmanager
 def local_workers(sweep: Sweep, jobs: int) -> Iterator[Workers]:
     """Compiled learners let other threads run, which spares starting processes. Plain Python does not."""
-    with _processes(jobs) if sweep.own_learner else _threads(jobs) as workers:
+    with _processes(jobs) if sweep.own_learners else _threads(jobs) as workers:
         yield workers
 
 
@@ -77,7 +74,7 @@ def _threads(jobs: int) -> Iterator[Workers]:
 @contextmanager
 def _processes(jobs: int) -> Iterator[Workers]:
     others = set(multiprocessing.active_children())
-    executor = ProcessPoolExecutor(min(jobs, MOST_PROCESSES), multiprocessing.get_context("spawn"), _serve_the_sweep)
+    executor = ProcessPoolExecutor(min(jobs, MOST_PROCESSES), multiprocessing.get_context("spawn"), end_with_parent)
     try:
         yield Workers(executor, lambda: RUNS_AHEAD * jobs, _until_killed)
     finally:
@@ -88,16 +85,3 @@ def _processes(jobs: int) -> Iterator[Workers]:
 
 def _until_killed() -> bool:
     return True
-
-
-def _serve_the_sweep() -> None:
-    """A worker leaves Ctrl-C to the sweep, and ends with it, even if the sweep is killed outright."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def end_with_parent() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent is not None
-        parent.join()
-        os._exit(1)
-
-    threading.Thread(target=end_with_parent, daemon=True).start()

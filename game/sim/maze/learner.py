@@ -24,6 +24,7 @@ class GridSetup(Setup):
 
 class MazeLearner(Learner):
     COUNTS_STEPS: ClassVar[bool] = False  # its values are steps to the goal, so that lower is better
+    IS_USERS: ClassVar[bool] = False  # a user wrote it, so nothing about its numbers can be taken on trust
     HIGHLIGHT: ClassVar[str] = ""  # what `highlight` marks, for a legend
 
     note: Note  # what it worked out in its last step

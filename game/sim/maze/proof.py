@@ -7,10 +7,11 @@ any trial that arrives, and when the two ends meet, that trial has walked a shor
 from typing import Self
 
 from ..engine.kernels import kernel
-from ..engine.state import Record, Struct, record
+from ..engine.state import Array, Record, Struct, record
 from .learner import MazeLearner
 
 NEVER = -1
+ROUNDING = 0.01  # far too little to let a longer path through
 
 
 class Proof(Struct):
@@ -36,3 +37,9 @@ class Proof(Struct):
         if may_prove and score.last_length - learner.fewest_steps(start) < 0.5:
             facts.trial, facts.step, facts.length = score.trials, score.steps, score.last_length
         facts.is_clean_trial = True
+
+    def audit(self, predictions: Array, distances: Array, shortest: int | None) -> None:
+        """A user's robot may break the promise that the proof rests on. If it has, the proof is withdrawn for good."""
+        is_kept = (predictions <= distances + ROUNDING) | (distances < 0)
+        if not (is_kept.all() and self.facts.length == shortest):
+            self.facts.trial, self.facts.is_possible = NEVER, False

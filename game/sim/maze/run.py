@@ -56,7 +56,7 @@ class MazeRun(Simulation[MazeLevel]):
         return learner
 
     def _new_proof(self, learner: MazeLearner) -> Proof:
-        return Proof.create(is_possible=isinstance(learner, TableRobot) and not self.now.shares_keys)
+        return Proof.create(is_possible=learner.COUNTS_STEPS and (learner.IS_USERS or not self.now.shares_keys))
 
     @property
     def now(self) -> MazeLevel:
@@ -121,12 +121,14 @@ class MazeRun(Simulation[MazeLevel]):
     def why_no_proof(self) -> str | None:
         """What rules out a proof of the shortest path, if anything does."""
         level = self.now
-        if self.table is None:
+        if not self.learner.COUNTS_STEPS:
             return "This learner cannot prove a path: its values may exceed the true distance."
         shortest = self.answers.shortest
         if shortest is None:
             return "No goal can be reached from the start: open a wall, or move the start or the goal."
-        if level.shares_keys:
+        if self.learner.IS_USERS and not self.proof.is_possible:
+            return "Your robot has predicted more steps than the true distance, so it can prove nothing until a reset."
+        if self.table and level.shares_keys:
             return f"k = {level.k} is below the maze's width, {self.maze.columns}, so cells share keys."
         if not self.proof.is_possible:
             return "An edit may have left predictions too high, so there is no proof until a reset."
@@ -159,8 +161,11 @@ class MazeRun(Simulation[MazeLevel]):
             return
         if self.returns_log:
             last_trial = self.returns_log.next_stop(last_trial)
-        limits = self.level.step_limit, last_step, last_trial, until_proved
+        needs_audit = learner.IS_USERS and not self.proved
+        limits = self.level.step_limit, last_step, last_trial, until_proved or needs_audit
         run_trials(state.grid, learner, state.scoreboard, state.proof, *limits)
+        if needs_audit and self.proved:
+            state.proof.audit(learner.values(self._states), self.now.safe_maze.distances, self.answers.shortest)
         if self.returns_log:
             self.returns_log.catch_up(state.scoreboard)
         if learner.needs_room():
@@ -234,6 +239,10 @@ class MazeRun(Simulation[MazeLevel]):
     def has_learned(self, window: Window = WHOLE) -> Array:
         """Where the learner's numbers are more than what they started as."""
         stands = self.now.can_stand[window]
+        if self.learner.IS_USERS:  # it may start from anything, or learn about cells where it has never been
+            q = self.q_values(window)
+            is_not_zero = self.learner.values(self._states[window]) != 0 if q is None else (q != 0).any(axis=-1)
+            return ~self.maze.solid[window] & (is_not_zero | (self.visits(window) > 0))
         return stands if isinstance(self.learner, Solver) else stands & (self.visits(window) > 0)
 
     def values(self, window: Window = WHOLE) -> Array:

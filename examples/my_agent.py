@@ -1,0 +1,28 @@
+"""Q-learning, as the textbook gives it.
+
+python main.py cliff --learner examples/my_agent.py
+python main.py grade examples/my_agent.py cliff --as q
+"""
+
+
+class Agent:
+    def __init__(self, settings):
+        self.settings = settings  # states, actions, learning_rate, discount_rate, epsilon, and dice
+        self.q = [[0.0] * settings.actions for _ in range(settings.states)]
+
+    def q_values(self, state):
+        """The return that it expects from going left, down, right and up."""
+        return self.q[state]
+
+    def choose(self, state):
+        dice = self.settings.random
+        if dice.random() < self.settings.epsilon:
+            return dice.randrange(self.settings.actions)
+        best = max(self.q[state])
+        return dice.choice([action for action, value in enumerate(self.q[state]) if value == best])
+
+    def learn(self, state, action, reward, next_state, done):
+        """For SARSA, put a parameter next_action before done."""
+        ahead = 0.0 if done else max(self.q[next_state])
+        target = reward + self.settings.discount_rate * ahead
+        self.q[state][action] += self.settings.learning_rate * (target - self.q[state][action])

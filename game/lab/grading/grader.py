@@ -1,0 +1,102 @@
+"""Grade one learner, in this process."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ...errors import InputError
+from ...levels.validation import fold_key
+from ...sim.level import Level, MazeLevel
+from ..own_code.calls import LearnerError
+from ..own_code.learners import OwnLearner
+from .agent_rules import RULES
+from .agents import AgentSpy
+from .brains import BrainSpy
+from .marks import CHOICE, ELSEWHERE, POINTS, START, UPDATE, Difference, Grade
+from .robots import RobotSpy
+from .spying import Spy
+
+STEPS, MOST_STEPS = 2000, 1_000_000
+_MAZE_SPIES: dict[str, type[Spy[Any]]] = {"td": RobotSpy, **dict.fromkeys(RULES, AgentSpy)}
+_WORLD_SPIES: dict[str, type[Spy[Any]]] = {"linear": BrainSpy}
+
+
+@dataclass(frozen=True)
+class Assignment:
+    level: Level
+    learner: str | None = None  # the built-in one to compare with. None goes by the level and by each file
+    steps: int = STEPS
+
+    def __post_init__(self) -> None:
+        if self.learner is not None:
+            object.__setattr__(self, "learner", fold_key(self.learner))
+        if self.learner not in (None, *self._spies):
+            raise InputError(f"grade cannot compare with {self.learner} on this level: use {', '.join(self._spies)}")
+        if not 1 <= self.steps <= MOST_STEPS:
+            raise InputError(f"grade takes from 1 to {MOST_STEPS:,} steps")
+        if isinstance(self.level, MazeLevel):
+            maze = self.level.maze
+            if self.learner == "td":
+                self.level.check_steps_can_be_counted("td")
+            if maze.goals[maze.start] or not (maze.exits[maze.start] or self.level.has_detours):
+                raise InputError("the robot takes no step on this level, so there is nothing to grade")
+
+    @property
+    def _spies(self) -> dict[str, type[Spy[Any]]]:
+        return _MAZE_SPIES if isinstance(self.level, MazeLevel) else _WORLD_SPIES
+
+    def _learner_for(self, file: OwnLearner) -> str:
+        if not isinstance(self.level, MazeLevel):
+            return "linear"
+        learner = self.learner or self.level.settings.learner
+        kind = file.kind_in_place_of(learner)
+        if learner in _MAZE_SPIES and kind == _MAZE_SPIES[learner].KIND:
+            return learner
+        if self.learner:
+            raise LearnerError(f"{file.path}: {learner} needs a class {_MAZE_SPIES[learner].KIND}, not {kind}")
+        return "td" if kind == "Robot" else "q"
+
+    def grade(self, file: OwnLearner) -> Grade:
+        """Whatever is wrong with the file is in the grade, and is not raised."""
+        learner = self.learner
+        try:
+            learner = self._learner_for(file)
+            level = file.fit(self.level, learner)
+            return _grade(file, learner, self._spies[learner], level, self.steps)
+        except InputError as error:
+            return Grade.failed(file.path, str(error), learner)
+
+
+def _grade(file: OwnLearner, learner: str, kind: type[Spy[Any]], level: Level, steps: int) -> Grade:
+    asked, *others = kind.cases(level, steps)
+    spies = [kind.watch(file, asked)]
+    error = spies[0].error
+    for case in others:
+        if error:
+            break
+        try:
+            spies.append(kind.watch(file, case))
+            error = spies[-1].error
+        except LearnerError as failure:
+            error = str(failure)
+        if error:
+            error = f"It fails on {case.name}.\n{error}"
+
+    found: dict[str, Difference | str | None] = {}
+    updates, found[UPDATE] = spies[0].check_updates(learner, spies)
+    if spies[0].error and not found[UPDATE]:
+        return Grade(file.path, learner, dict.fromkeys(POINTS, spies[0].error), None, updates)
+    elsewhere = (spy.check_updates(learner, spies)[1] for spy in spies[1:])
+    found[START] = next(filter(None, (spy.check_start() for spy in spies)), None)
+    found[ELSEWHERE] = found[UPDATE] or next(filter(None, elsewhere), error)
+    try:
+        found[CHOICE] = spies[0].error or kind.check_choices(file, spies)
+    except LearnerError as failure:
+        found[CHOICE] = str(failure)
+
+    faults = {part: fault for part in POINTS if (fault := found[part])}
+    differences = [fault for fault in faults.values() if isinstance(fault, Difference)]
+    cases = [id(spy.case) for spy in spies]
+    at_a_step = [each for each in differences if each.step]
+    first = min(at_a_step, key=lambda each: (cases.index(id(each.case)), each.step), default=None)
+    texts = {part: fault if isinstance(fault, str) else fault.describe() for part, fault in faults.items()}
+    return Grade(file.path, learner, texts, first or next(iter(differences), None), updates)

@@ -1,0 +1,95 @@
+"""What grading finds, and what it is worth."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from ...sim.level import Level
+
+START, UPDATE, CHOICE, ELSEWHERE = "start", "update", "choice", "elsewhere"
+POINTS = {START: 10, UPDATE: 40, CHOICE: 30, ELSEWHERE: 20}
+TITLES = {
+    START: "Its values start at 0",
+    UPDATE: "Its updates on this level",
+    CHOICE: "Its choices",
+    ELSEWHERE: "Its updates with other settings and levels",
+}
+
+
+class Case(NamedTuple):
+    """One run that a learner is graded on."""
+
+    name: str  # as it reads after "on"; empty for the level that was asked for
+    level: Level
+    steps: int
+
+
+class Difference(NamedTuple):
+    expected: str  # the built-in calculation
+    got: str  # the student's
+    mistake: str | None = None
+    case: Case | None = None
+    step: int | None = None  # counted from 1. None if no one step shows it
+
+    def describe(self) -> str:
+        when = f" at step {self.step:,}" if self.step else ""
+        where = f" on {self.case.name}" if self.case and self.case.name else ""
+        lines = [f"It first differs{when}{where}.", f"  built in: {self.expected}", f"  yours:    {self.got}"]
+        if self.mistake:
+            lines.append(f"That looks like {self.mistake}.")
+        return "\n".join(lines)
+
+
+@dataclass(frozen=True)
+class Grade:
+    file: str
+    learner: str | None = None  # the built-in one that it was compared with
+    faults: dict[str, str] = field(default_factory=dict)  # why each part that earned nothing did not
+    difference: Difference | None = None  # the first
+    updates: int = 0  # how many agreed, on the level that was asked for
+
+    @classmethod
+    def failed(cls, file: str, why: str, learner: str | None = None) -> "Grade":
+        return cls(file, learner, dict.fromkeys(POINTS, why))
+
+    @property
+    def agrees(self) -> bool:
+        return not self.faults
+
+    @property
+    def points(self) -> dict[str, int]:
+        return {part: 0 if part in self.faults else points for part, points in POINTS.items()}
+
+    @property
+    def score(self) -> float:
+        return sum(self.points.values()) / sum(POINTS.values())
+
+    @property
+    def why(self) -> str:
+        if self.agrees:
+            return (
+                f"It agrees with the built-in {self.learner} on all {self.updates:,} updates, and in every other check."
+            )
+        return "\n".join(dict.fromkeys(self.faults.values()))
+
+    @property
+    def in_brief(self) -> str:
+        if self.difference and self.difference.mistake:
+            return self.difference.mistake
+        return "agrees" if self.agrees else " ".join(self.why.split("\n")[:2]).removeprefix(self.file).lstrip(",: ")
+
+    def fields(self) -> dict[str, Any]:
+        """Those of `grade --json`."""
+        fields = {"file": self.file, "agrees": self.agrees, "score": self.score, "why": self.why, "as": self.learner}
+        fields |= {"points": self.points, "updates": self.updates}
+        if self.difference:
+            expected, got, mistake, _, step = self.difference
+            fields |= {"expected": expected, "got": got, "mistake": mistake, "step": step}
+        return fields
+
+    def __repr__(self) -> str:
+        return f"{self.file} scores {self.score:.0%}. {self.why}"
+
+
+def is_close(one: float, other: float, scale: float = 0) -> bool:
+    """Loose enough for float32. `scale` is the size of the numbers that went into them."""
+    return abs(one - other) <= 1e-5 * max(abs(one), abs(other), scale) + 1e-12

@@ -1,0 +1,158 @@
+"""Check the notes on a learner that keeps a table: a robot's predictions, or an agent's Q."""
+
+from abc import abstractmethod
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple, Self
+
+from ...sim.level import MazeLevel
+from ...sim.maze.layout import Cell
+from ..own_code.users_objects import UsersObjects
+from .marks import Case, Difference, is_close
+from .rules import Move, Numbers, Rates, Rule, Table
+from .spying import Spy
+
+MOST_STATES = 5000  # that are read at the start and at the end
+STRAY = "one entry serving two states: is a size hard-coded, or one list used for every row?"
+WRONG_STATE = "the wrong state: update the one that the robot leaves, and only that one"
+
+
+class Miss(NamedTuple):
+    place: int  # of the move among the notes
+    state: Hashable
+    action: int
+    was: float
+    got: float
+    numbers: Numbers | None  # None if it should not have changed
+
+
+class TableSpy(Spy[Move]):
+    def __init__(self, case: Case, user: UsersObjects) -> None:
+        super().__init__(case, user)
+        assert isinstance(case.level, MazeLevel)
+        self.maze, settings = case.level.maze, case.level.settings
+        self.rates = Rates(*map(settings.value, ("learning_rate", "discount_rate", "epsilon")))
+        cells = map(self.maze.cell_of, range(min(MOST_STATES, self.maze.exits.size)))
+        self._states = [self.state_at(cell) for cell in cells if not self.maze.solid[cell]]
+        self.first_table, self.last_table = self.read(self._states), Table()
+
+    @abstractmethod
+    def state_at(self, cell: Cell) -> Hashable: ...
+
+    @abstractmethod
+    def read(self, states: Iterable[Any]) -> Table: ...
+
+    @abstractmethod
+    def entry_name(self, state: Any, action: int) -> str: ...
+
+    @abstractmethod
+    def right_rule(self, learner: str) -> Rule: ...
+
+    @abstractmethod
+    def mistakes(self, learner: str) -> dict[str, Rule]:
+        """The usual ones, by name."""
+
+    def finish(self) -> None:
+        self.last_table = self.read(self._states)
+
+    def check_start(self) -> Difference | None:
+        allowed = 0, self.case.level.settings.value("initial_value")
+        for state, numbers in self.first_table.items():
+            for action, number in enumerate(numbers):
+                if not any(is_close(number, start) for start in allowed):
+                    got = f"{self.entry_name(state, action)} is {number:.7g} before any learning"
+                    return Difference(f"every value starts at {allowed[1]:g}", got, "the start", self.case)
+        return None
+
+    def first_miss(self, rule: Rule) -> Miss | None:
+        table, rates = dict(self.first_table), self.rates._replace(**rule.fixed)
+        for index, move in enumerate(self.entries):
+            if miss := _unexpected(index, table, move.before, rule, {}):
+                return miss
+            table |= move.before
+            updates = rule.updates(move, table, rates)
+            if updates is not None and (miss := _unexpected(index, table, move.after, rule, updates)):
+                return miss
+            table |= move.after
+        return _unexpected(len(self.entries) - 1, table, self.last_table, rule, {})
+
+    def check_updates(self, learner: str, spies: list[Self]) -> tuple[int, Difference | None]:
+        rule = self.right_rule(learner)
+        miss = self.first_miss(rule)
+        if miss is None:
+            return len(self.entries), None
+        name, got = self.entry_name(miss.state, miss.action), f"{miss.got:.7g}"
+        if miss.numbers:
+            expected = f"{name} = {rule.formula.spelled(miss.numbers)} = {rule.formula.value(miss.numbers):.7g}"
+        else:
+            expected = f"{name} stays at {miss.was:.7g}"
+
+        for title, wrong in [*self.mistakes(learner).items(), *self._fixed_rates(rule, miss)]:
+            if not any(spy.first_miss(wrong) for spy in spies):
+                got, mistake = self._spell(wrong, miss) + got, title
+                break
+        else:
+            mistake = self._misplaced(rule, miss)
+        return max(0, miss.place), Difference(expected, f"{name} = {got}", mistake or None, self.case, miss.place + 1)
+
+    def _fixed_rates(self, rule: Rule, miss: Miss) -> Iterator[tuple[str, Rule]]:
+        """The α, and the γ, that would give the student's number."""
+        if not miss.numbers:
+            return
+        for rate, setting in (("alpha", "learning_rate"), ("gamma", "discount_rate")):
+            at_0, at_1 = (rule.formula.value(miss.numbers._replace(**{rate: end})) for end in (0, 1))
+            guesses = [round((miss.got - at_0) / (at_1 - at_0), 3)] if at_0 != at_1 else []
+            for guess in [*guesses, 0.9, 0.95, 0.99]:
+                if 0 < guess < 1:
+                    name = f"a hard-coded {guess:g}: use settings.{setting}"
+                    yield name, replace(rule, fixed={rate: guess})
+
+    def _spell(self, rule: Rule, miss: Miss) -> str:
+        """The calculation by which a mistaken rule gets the student's number."""
+        table = dict(self.first_table)
+        for move in self.entries[: miss.place]:
+            table |= move.before | move.after
+        move = self.entries[miss.place]
+        updates = rule.updates(move, table | move.before, self.rates._replace(**rule.fixed)) or {}
+        for numbers in updates.get((miss.state, miss.action), ()):
+            if _gives(rule, numbers, miss.got):
+                return f"{rule.formula.spelled(numbers)} = "
+        return ""
+
+    def _misplaced(self, rule: Rule, miss: Miss) -> str:
+        """Names a change in the wrong part of the table."""
+        if not self.entries:
+            return ""
+        move = self.entries[miss.place]
+        changed = {
+            (state, action)
+            for state, numbers in move.before.items()
+            for action, number in enumerate(numbers)
+            if state in move.after and move.after[state][action] != number
+        }
+        states = {state for state, _ in changed}
+        if states == {move.next_state} != {move.state}:
+            return WRONG_STATE
+        if states == {move.state} and changed != {(move.state, move.action)}:
+            return "the wrong action: update the one that was taken, and only that one"
+        if not miss.numbers:
+            return STRAY
+        return "" if changed else "an update that is never stored, or a table of whole numbers"
+
+
+def _gives(rule: Rule, numbers: Numbers, got: float) -> bool:
+    return is_close(rule.formula.value(numbers), got, abs(numbers.old) + abs(numbers.reward) + abs(numbers.ahead))
+
+
+def _unexpected(index: int, table: Table, seen: Table, rule: Rule, updates: Any) -> Miss | None:
+    """The first number in `seen` that is neither as `table` had it, nor as one of the updates makes it."""
+    for (state, action), ways in updates.items():
+        if not any(_gives(rule, numbers, seen[state][action]) for numbers in ways):
+            return Miss(index, state, action, table[state][action], seen[state][action], ways[0])
+    for state, numbers in seen.items():
+        known = table.get(state, numbers)
+        if known != numbers:
+            for action, (was, got) in enumerate(zip(known, numbers, strict=True)):
+                if was != got and (state, action) not in updates and not is_close(was, got):
+                    return Miss(index, state, action, was, got, None)
+    return None

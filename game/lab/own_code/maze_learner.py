@@ -1,0 +1,31 @@
+"""What a user's `Robot` and `Agent` have in common."""
+
+import random
+from types import SimpleNamespace
+from typing import Self
+
+from ...sim.engine.kernels import PlainPython
+from ...sim.learner import SettingValues
+from ...sim.maze.learner import GridSetup, MazeLearner
+from .users_objects import UsersObjects, rates_for
+
+
+class OwnMazeLearner(MazeLearner, PlainPython):
+    TITLE = "Your learner"
+    SUMMARY = "Your own code."
+    IS_USERS = True
+
+    user: UsersObjects
+
+    @classmethod
+    def new_settings(cls, setup: GridSetup, **sizes: int) -> SimpleNamespace:
+        rates = rates_for(cls, setup.settings)
+        return SimpleNamespace(random=random.Random(setup["seed"]), rng=setup.generator, **rates, **sizes)
+
+    def tuned(self, settings: SettingValues) -> Self:
+        self.user.update_settings(rates_for(type(self), settings))
+        self.note.forget()
+        return self
+
+    def trouble(self) -> str | None:
+        return self.note.failure
