@@ -76,9 +76,10 @@ class BrainSpy(Spy[Lesson]):
     @classmethod
     def cases(cls, level: Level, steps: int) -> list[Case]:
         alone = {"learner": "linear", "groups": None, "critters": 1, "initial_weight": 0}
+        alone |= {"life": None} if getattr(level.settings, "life", None) else {}
 
         def other(steps: int, **settings: float) -> Case:
-            world = with_settings(WorldLevel(WorldSettings(seed=level.settings.seed)), settings | alone | _LASTING)
+            world = with_settings(WorldLevel(WorldSettings(seed=level.settings.seed)), settings | {"critters": 1} | _LASTING)
             return Case("a world with " + ", ".join(f"{key} {value}" for key, value in settings.items()), world, steps)
 
         return [

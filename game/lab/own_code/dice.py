@@ -24,6 +24,7 @@ class GlobalDice:
     user: ClassVar["GlobalDice | None"] = None  # whose state is in the global dice now
 
     def __init__(self, seed: int) -> None:
+        seed = random.Random(seed).getrandbits(32)  # so that they do not roll as `settings.random` does
         # While these dice are in use, this holds the state that they replaced.
         self._put_aside: DiceState = random.Random(seed).getstate(), np.random.RandomState(seed).get_state()
         self.is_in_use = False

@@ -48,6 +48,7 @@ class LearnerFile:
     path: str  # or the class's name
     source: str
     given_class: type | None = None
+    seed: int = 0  # for the global dice of the run that it is about to play
     folder: Path | None = None  # where the file is, if not where `path` leads from the working folder
 
     @classmethod
@@ -64,12 +65,18 @@ class LearnerFile:
         name = type(learner).__name__
         raise InputError(f"a learner is a class or a file: give the class {name} itself, not an object made from it")
 
+    def seeded(self, seed: int) -> Self:
+        """It is not loaded again."""
+        twin = replace(self, seed=seed)
+        vars(twin)["_classes"] = self._classes
+        return twin
+
     def anchored(self) -> Self:
         """The same, but proof against a change of working folder."""
         return replace(self, folder=Path(self.path).resolve().parent)
 
     def __reduce__(self) -> Any:
-        return type(self), (self.path, self.source, self.given_class, self.folder)
+        return type(self), (self.path, self.source, self.given_class, self.seed, self.folder)
 
     def __deepcopy__(self, _memo: object) -> Self:
         return self

@@ -26,10 +26,11 @@ class OwnLearner(LearnerFile):
     """Makes the robot, the agent or a team's brains that a run asks for."""
 
     def __call__(self, setup: Setup) -> Any:
+        file = self.seeded(setup["seed"])
         if not isinstance(setup, GridSetup):
-            return OwnBrains.around(self, setup)
+            return OwnBrains.around(file, setup)
         kind = OwnRobot if self.kind_in_place_of(setup["learner"]) == "Robot" else OwnAgent
-        return kind.around(self, setup)
+        return kind.around(file, setup)
 
     def kind_in_place_of(self, maze_learner: str) -> str:
         """A file may have both kinds."""

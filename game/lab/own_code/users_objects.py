@@ -1,6 +1,5 @@
 """The instances of a user's class that play in a run."""
 
-import random
 from copy import copy, deepcopy
 from types import SimpleNamespace
 from typing import Any, Self
@@ -15,8 +14,7 @@ class UsersObjects:
 
     def __init__(self, file: LearnerFile, name: str, settings: list[SimpleNamespace]) -> None:
         users_class = file.find_class(name)
-        dice = copy(settings[0].random) if settings else random.Random(0)
-        self.file, self.settings = Caller(file, seed=dice.getrandbits(32)), settings
+        self.file, self.settings = Caller(file, file.seed), settings
         self.instances = [self.file.call(users_class, each) for each in settings]
 
     def update_settings(self, rates: dict[str, float]) -> None:
