@@ -1,6 +1,5 @@
 """A maze's summary, in sentences."""
 
-
 from ..sim.maze.run import MazeRun
 from ..sim.simulation import Summary
 

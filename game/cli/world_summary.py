@@ -1,6 +1,5 @@
 """A world's summary, in sentences."""
 
-
 from ..sim.critters.run import WorldRun
 from ..sim.simulation import Summary
 

@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,13 +20,15 @@ from ..sim.critters.terrain import drawn_rows
 from ..sim.level import Level, MazeLevel
 from ..sim.maze.layout import Maze
 from .files import to_text
+from .formats import word_grid
 from .formats.detection import read_sketch
 from .formats.sketch import Grid, Line
 from .loading import read_level
 from .opened import Choices
 from .redrawing import redraw_maze, redraw_terrain
+from .rewording import put_cells, put_changes, reword
 from .validation import fold_key
-from .writing import toml_value
+from .writing import needs_words, toml_value
 
 BOM = "\ufeff"
 
@@ -37,8 +40,7 @@ class Overwrite(NamedTuple):
 
 def with_edits(data: bytes, is_toml: bool, choices: Choices, before: Level, after: Level) -> Overwrite | None:
     """`data` was read with `choices` as `before`. None if it no longer reads so, or cannot hold the edits."""
-    old, new = before.settings.model_dump(mode="json"), after.settings.model_dump(mode="json")
-    changes = {key: value for key, value in new.items() if value != old.get(key)}
+    changes = _changed_settings(before, after)
     start, goals = choices.start, choices.goals
     if isinstance(before, MazeLevel) and isinstance(after, MazeLevel):
         start = start if before.maze.start == after.maze.start else None
@@ -52,7 +54,7 @@ def with_edits(data: bytes, is_toml: bool, choices: Choices, before: Level, afte
         stood_alone = _reads(data, is_toml)
         for text in _attempts(to_text(data), bool(opened.toml), before, after, remaining):
             with suppress(InputError):
-                edited = _stored_like(data, _with_settings(text, changes) if changes else text)
+                edited = _stored_like(data, _with_settings(text, changes, before, after) if changes else text)
                 is_right = _is_same(read_level(edited, remaining, is_toml).level, after)
                 if is_right and (_reads(edited, is_toml) or not stood_alone):
                     return Overwrite(edited, remaining)
@@ -76,20 +78,58 @@ def _reads(data: bytes, is_toml: bool) -> bool:
     return True
 
 
+def _changed_settings(before: Level, after: Level) -> dict[str, Any]:
+    """None for one that is no longer set. A learner that the level chose for itself is not a setting of the file's."""
+    old, new = before.settings.model_dump(mode="json"), after.settings.model_dump(mode="json")
+    given = after.settings.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+    changed = [key for key in new if new[key] != old.get(key) and (key in given or key != "learner")]
+    return {key: given.get(key) for key in changed}
+
+
 def _attempts(text: str, is_toml: bool, before: Level, after: Level, choices: Choices) -> Iterator[str]:
-    """The text with its maze redrawn, the least changed first."""
-    if not (isinstance(before, MazeLevel) and isinstance(after, MazeLevel)) or before.maze == after.maze:
+    """The text with its maze and its grids redrawn, the least changed first."""
+    if not (isinstance(before, MazeLevel) and isinstance(after, MazeLevel)):
         yield text
         return
-    lines = _drawing_in(text, "maze") if is_toml else _numbered(text, 1)
-    sketch, maze = read_sketch("\n".join(line.text for line in lines)), after.maze
-    is_start_moved, are_goals_moved = before.maze.start != maze.start, not np.array_equal(before.maze.goals, maze.goals)
+    walls = _drawing_in(text, "maze") if is_toml else _numbered(text, 1)
+    grids = _drawings_in(text, "grid") if is_toml else []
+    has_grid = len(grids) > len(before.later_mazes)  # besides those of the changes
+    later = dict(zip((change.step for change in after.settings.changes), after.later_mazes, strict=True))
+    pairs = [(before.maze, after.maze)] if has_grid else []
+    for change, maze in zip(before.settings.changes, before.later_mazes, strict=True):
+        pairs.append((maze, later.get(change.step, maze)))
     # A start or goal that the file leaves unmarked may be assumed elsewhere after the edit. It is then marked.
-    for marks_start, marks_goals in ((is_start_moved, are_goals_moved), (not choices.start, not choices.goals)):
+    for marks_all in (False, True):
         file = text.split("\n")
-        starts = _start_of(maze) if marks_start else sketch.starts
-        redraw_maze(file, lines, sketch, maze, starts, maze.goals if marks_goals else sketch.goals)
-        yield "\n".join(file)
+        if walls and before.maze != after.maze and has_grid:
+            _redraw_beside_grid(file, walls, before.maze, after.maze)
+        elif walls and before.maze != after.maze:
+            _redraw(file, walls, before.maze, after.maze, choices if marks_all else None)
+        for lines, (old, new) in zip(grids, pairs, strict=False):
+            reword(file, lines, old, new, marks_all and not (choices.start or choices.goals))
+        if is_toml and not has_grid and needs_words(after.maze):
+            yield _with_settings("\n".join(file), {"grid": word_grid.draw(after.maze)}, before, after)
+        else:
+            yield "\n".join(file)
+
+
+def _redraw(file: list[str], lines: list[Line], before: Maze, after: Maze, choices: Choices | None) -> None:
+    """It marks the start and the goals if they have moved; or, given `choices`, unless those place them."""
+    sketch = read_sketch("\n".join(line.text for line in lines))
+    marks_start = not choices.start if choices else before.start != after.start
+    marks_goals = not choices.goals if choices else not np.array_equal(before.goals, after.goals)
+    starts = _start_of(after) if marks_start else sketch.starts
+    redraw_maze(file, lines, sketch, after, starts, after.goals if marks_goals else sketch.goals)
+
+
+def _redraw_beside_grid(file: list[str], lines: list[Line], before: Maze, after: Maze) -> None:
+    """The grid has the blocks and the new marks. The drawing takes the walls that changed, and loses old marks."""
+    sketch = read_sketch("\n".join(line.text for line in lines))
+    drawn = Maze.from_passages(sketch.across, sketch.down, after.start, after.goals)
+    changed = before.exits ^ after.exits
+    maze = replace(drawn, exits=drawn.exits & ~changed | after.exits & changed)
+    starts = _start_of(after) if sketch.starts.any() and before.start != after.start else sketch.starts
+    redraw_maze(file, lines, sketch, maze, starts, sketch.goals & after.goals)
 
 
 def _start_of(maze: Maze) -> Grid:
@@ -103,13 +143,18 @@ def _numbered(text: str, first: int) -> list[Line]:
 
 
 def _drawing_in(toml: str, key: str) -> list[Line]:
-    """The lines between a key's triple quotes; none if it is not written that way."""
+    """None if it is not written between triple quotes."""
+    return next(iter(_drawings_in(toml, key)), [])
+
+
+def _drawings_in(toml: str, key: str) -> list[list[Line]]:
+    """The lines between the triple quotes of each key of that name."""
     pattern = rf"""^[ \t]*"?{key}"?[ \t]*=[ \t]*('''|\"\"\")[ \t]*\n(.*?)\1"""
-    match = re.search(pattern, toml, re.MULTILINE | re.IGNORECASE | re.DOTALL)
-    return _numbered(match[2], toml.count("\n", 0, match.start(2)) + 1) if match else []
+    matches = re.finditer(pattern, toml, re.MULTILINE | re.IGNORECASE | re.DOTALL)
+    return [_numbered(match[2], toml.count("\n", 0, match.start(2)) + 1) for match in matches]
 
 
-def _with_settings(toml: str, changes: dict[str, Any]) -> str:
+def _with_settings(toml: str, changes: dict[str, Any], before: Level, after: Level) -> str:
     changes, drawing = dict(changes), _drawing_in(toml, "terrain")
     if changes.get("terrain") and any(line.text.strip() for line in drawing):
         file = toml.split("\n")
@@ -118,7 +163,11 @@ def _with_settings(toml: str, changes: dict[str, Any]) -> str:
     document = tomlkit.parse(toml)
     spellings = {fold_key(key): key for key in document}
     for key, value in changes.items():
-        if value is not None:
+        if key == "cells":
+            put_cells(document, value or {})
+        elif key == "changes" and isinstance(before, MazeLevel) and isinstance(after, MazeLevel):
+            put_changes(document, before, after)
+        elif value is not None:
             document[spellings.get(key, key)] = toml_value(key, value)
         elif key in spellings:
             item = document.item(spellings[key])

@@ -28,9 +28,9 @@ def still(
     port = surface.get_rect().inflate(-8, -8)
     if isinstance(run, MazeRun):
         view = Camera(run.maze.columns, run.maze.rows).view(port)
-        draw_knowledge(Pen(surface), view, run, [Overlay(name) for name in overlays], None)
-        actors.draw_flags(surface, view, run.maze, 1)
-        actors.draw_robot(surface, view, run.trail(), 1, "trail" in overlays, 1)
+        pen, shown = Pen(surface), [Overlay(name) for name in overlays]
+        draw_knowledge(pen, view, run, shown, None)
+        actors.draw_run(pen, view, run, shown, phase=1)
     elif isinstance(run, WorldRun):
         view = world_board.world_camera(*run.world.grid.shape).view(port)
         world_board.draw_ground(surface, view, run.world, run.teams)

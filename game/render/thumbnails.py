@@ -9,6 +9,7 @@ from ..sim.level import Level, MazeLevel
 from .critters import board as world_board
 from .maze import actors
 from .maze.board import draw_board
+from .maze.terrain import draw_coming_change
 from .toolkit import theme
 from .toolkit.camera import Camera
 
@@ -18,9 +19,11 @@ def thumbnail(level: Level, size: int) -> pygame.Surface:
     surface.fill(theme.CARD)
     if isinstance(level, MazeLevel):
         view = Camera(level.maze.columns, level.maze.rows).view(surface.get_rect().inflate(-6, -6))
-        draw_board(surface, view, level.maze)
+        draw_board(surface, view, level.stages[0], scale=size / 130)
+        if level.later_mazes:
+            draw_coming_change(surface, view, level.maze, level.later_mazes[0])
         actors.draw_flags(surface, view, level.maze, size / 130)
-        actors.draw_robot(surface, view, [level.maze.start], 1, False, size / 130)
+        actors.draw_robot(surface, view, [level.maze.start], None, 1, size / 130)
         return surface
     settings, teams = level.settings, teams_of(level.settings)
     world = create_world(settings, np.random.default_rng(settings.seed))

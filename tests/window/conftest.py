@@ -71,6 +71,10 @@ class Player:
         (place, *_) = (written.rect for written in reversed(self.app.screen.pen.written) if written.text == text)
         self.click(self.pixels(place.center))
 
+    def choose_learner(self, name):
+        """From the list that is open."""
+        self.click_on(self.run.level.settings.LEARNERS[name].TITLE)
+
     def place_of(self, action):
         return next(hit.rect for hit in self.app.screen.pen.hits if hit.action == action)
 

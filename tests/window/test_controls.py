@@ -13,6 +13,8 @@ from game.render.toolkit.panel_cache import PanelCache
 from game.sim.maze.run import MazeRun
 from tests.helpers import EVERY_LEARNER, ROOT
 
+GRIDS = ["cliff", "jumps", "corners", "blocking", "lake", "windy"]
+
 
 def test_it_starts_running_and_obeys_pause_step_back_speed_and_reset(play):
     player = play("cs200")
@@ -121,7 +123,7 @@ def test_an_unchanged_fork_stays_identical_and_a_changed_one_does_not(play, leve
     assert (ours.steps, ours.digest()) == (350, theirs.digest())
     player.click_on("Keep this run")
     player.press("x")
-    player.slide("learner", to=0.1 if isinstance(player.run, MazeRun) else 1)
+    player.choose_learner("planner" if isinstance(player.run, MazeRun) else "random")
     player.click_on("Start the race")
     player.advance(100)
     ours, theirs = player.session.runs
@@ -159,7 +161,9 @@ def test_divergence_is_explained(play):
     assert "diverged" in player.screen
 
 
-@pytest.mark.parametrize(("seed", "level"), list(enumerate(["cs200", "safe", "twins", "hunted", "blindfold", "oasis"])))
+@pytest.mark.parametrize(
+    ("seed", "level"), list(enumerate(["cs200", "safe", "twins", "hunted", "blindfold", "oasis", *GRIDS]))
+)
 def test_random_keys_clicks_and_resizes_never_crash_it_or_leave_a_stale_panel(play, seed, level):
     dice, player = random.Random(seed), play(level, (1024, 640))
     keys = [shortcut.keys[0] for shortcut in SHORTCUTS]

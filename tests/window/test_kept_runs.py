@@ -183,7 +183,7 @@ def test_touching_the_file_or_its_notes_changes_nothing_and_a_real_change_keeps_
 def race(play, level="wide"):
     player = play(level)
     player.press("x")
-    player.slide("learner", to=0.1 if isinstance(player.run, MazeRun) else 1)
+    player.choose_learner("planner" if isinstance(player.run, MazeRun) else "random")
     player.click_on("Start the race")
     player.advance(200)
     return player, [run.digest() for run in player.session.runs]
@@ -197,7 +197,8 @@ def test_ending_a_race_keeps_either_side_and_the_other_comes_back(play, key, sid
     player.click_on("Cancel")
     assert player.session.rival
     player.press(key)
-    player.click_on(["Keep the left", "Keep the right"][side])
+    places = ["top", "bottom"] if player.scene.is_stacked else ["left", "right"]
+    player.click_on(f"Keep the {places[side]}")
     assert [run.digest() for run in player.session.runs] == [digests[side]]
     assert ("Save level" in player.texts, "You against the robot" in player.texts) == (key == "e", key == "w")
     player.press("z")
@@ -214,7 +215,7 @@ def test_leaving_a_race_keeps_both_sides(play, data_folder, way):
 
 def test_keeping_a_races_copy_wins_no_goal(play):
     player, _ = race(play, "patience")
-    player.click_on("Keep planner")
+    player.click_on("Keep Planner")
     player.press("j")
     assert (player.run.proved, player.run.level.settings.learner, Profile().won) == (True, "planner", set())
 

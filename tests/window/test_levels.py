@@ -43,14 +43,14 @@ def test_walking_the_maze_against_the_robot(play, dawdles):
     maze = player.run.maze
 
     def walk_to(cell):
-        here = player.scene.path[-1]
+        here = player.scene.walker.path[-1]
         player.press(["left", "down", "right", "up"][oracles.MOVES.index((cell[0] - here[0], cell[1] - here[1]))])
 
     for _ in range(50 * dawdles):
         walk_to(oracles.neighbours(maze, maze.start)[0])
         walk_to(maze.start)
     for _ in range(maze.shortest):
-        walk_to(min(oracles.neighbours(maze, player.scene.path[-1]), key=lambda cell: maze.distances[cell]))
+        walk_to(min(oracles.neighbours(maze, player.scene.walker.path[-1]), key=lambda cell: maze.distances[cell]))
     assert player.scene.record == oracles.td(maze, 9, 0.1, 1, 10_000)[1][0]
     assert ("Goal reached" in player.texts, bool(Profile().won)) == (not dawdles, not dawdles)
 

@@ -61,6 +61,8 @@ class Tips:
             return None
         if scene.is_editing or scene.session.rival:
             return None
+        if isinstance(scene, MazeScene) and not scene.run.learner.COUNTS_STEPS:  # its tips are for the first maze
+            return None
         for tip in TIPS:
             if isinstance(scene, tip.scene) and tip.name not in self.profile.hints_seen:
                 return tip if self._quiet_seconds > tip.delay else None

@@ -54,8 +54,11 @@ class Editor(ABC):
     def end_stroke(self) -> None:
         if self.is_drawing:
             self._last = None
-            if (undo := self.finish()) is not None:
-                self.undos = [*self.undos[1 - MOST_UNDOS :], undo]
+            self.keep_undo(self.finish())
+
+    def keep_undo(self, undo: Undo | None) -> None:
+        if undo is not None:
+            self.undos = [*self.undos[1 - MOST_UNDOS :], undo]
 
     def toggle(self) -> None:
         self.is_open = not self.is_open
@@ -71,14 +74,17 @@ class Editor(ABC):
             undo()
 
     def draw_tools(self, pen: Pen, strip: FRect) -> None:
-        tools = [Button(name, Call(self.choose_tool, name), name == self.tool, tip) for name, tip in self.TOOLS.items()]
-        buttons(pen, strip.midleft, tools, 26, 12.5)
         others = [
             Button("Undo", Command.UNDO, tip="Ctrl+Z"),
             Button("Save level", Command.SAVE, self.session.has_unsaved_edits, "Ctrl+S"),
             Button("Done", Command.EDIT, tip="E"),
         ]
-        buttons(pen, strip.midright, others, 26, 12.5, leftwards=True)
+        right = buttons(pen, strip.midright, others, 26, 12.5, leftwards=True) - 10
+        self.draw_choices(pen, FRect(strip.topleft, (right - strip.x, strip.h)))
+
+    def draw_choices(self, pen: Pen, strip: FRect) -> None:
+        tools = [Button(name, Call(self.choose_tool, name), name == self.tool, tip) for name, tip in self.TOOLS.items()]
+        buttons(pen, strip.midleft, tools, 26, 12.5)
 
     def draw_cursor(self, pen: Pen, view: View) -> None:
         if pen.mouse:

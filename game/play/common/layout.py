@@ -40,3 +40,12 @@ def cut(rect: FRect, height: float) -> FRect:
     """Take a strip off the bottom of `rect`."""
     rect.h -= height + GAP
     return FRect(rect.x, rect.bottom + GAP, rect.w, height)
+
+
+def split(rect: FRect, count: int, is_stacked: bool) -> list[FRect]:
+    """Equal parts, side by side or one above the other."""
+    if is_stacked:
+        pitch = (rect.h + GAP) / count
+        return [FRect(rect.x, rect.y + part * pitch, rect.w, pitch - GAP) for part in range(count)]
+    pitch = (rect.w + GAP) / count
+    return [FRect(rect.x + part * pitch, rect.y, pitch - GAP, rect.h) for part in range(count)]

@@ -1,4 +1,4 @@
-"""Racing a run against a changed copy of itself: choosing the change, and choosing which side goes on."""
+"""Racing a run against a changed copy of itself: naming the sides, and choosing which goes on."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,39 +6,53 @@ from typing import Any
 
 from pygame import FRect
 
-from ...lab.starting import has_effect
-from ...levels.validation import with_settings
-from ...render.toolkit import notices, theme, widgets
-from ...render.toolkit.actions import Call
+from ...render.toolkit import theme, widgets
+from ...render.toolkit.actions import Call, NoAction
 from ...render.toolkit.pen import Pen
 from ...render.toolkit.widgets import Button
-from ...sim.level import Level
-from . import sliders
 from .controls import Controls
-from .popups import Dialog
+from .differences import differences
+from .race_dialog import RaceDialog
 
 COLOURS = theme.LINE, theme.ACCENT
 ONLY_AT_THE_START = ("seed", "initial_weight")  # settings that would change nothing in a copy
 
 
 class Race:
-    def __init__(self, controls: Controls, keys: tuple[str, ...]) -> None:
+    def __init__(self, controls: Controls, keys: tuple[str, ...], is_stacked: Callable[[], bool]) -> None:
         self.controls, self.session, self.popups = controls, controls.session, controls.popups
-        self.keys = ["learner", *(key for key in keys if key not in ("learner", *ONLY_AT_THE_START))]
-        self.names = "", ""
+        self.keys = [key for key in keys if key not in ("learner", *ONLY_AT_THE_START)]
+        self._is_stacked = is_stacked
+        self._named: tuple[int, list[list[str]]] = -1, []  # at a revision of the session
+
+    @property
+    def _parts(self) -> list[list[str]]:
+        """For each side, all that sets it apart from the other."""
+        if self._named[0] != self.session.revision:
+            ours, theirs = self.session.runs[0].level, self.session.runs[-1].level
+            is_own = bool(self.session.options.own_learner)
+            left, right = differences(ours, theirs, is_own), differences(theirs, ours, is_own)
+            parts = [left or ["this run"], right or ["the copy" if left else "an unchanged copy"]]
+            self._named = self.session.revision, parts
+        return self._named[1]
+
+    @property
+    def names(self) -> list[str]:
+        """Short ones, for graphs and buttons."""
+        return [parts[0] for parts in self._parts]
 
     def toggle(self) -> None:
         if self.session.rival:
             self.end_then(lambda: None)
         else:
-            self.popups.dialog = RaceDialog(self)
+            self.popups.dialog = RaceDialog(self.session, self.keys, self.start)
 
-    def start(self, changes: dict[str, Any], names: tuple[str, str]) -> None:
+    def start(self, changes: dict[str, Any]) -> None:
         def work() -> None:
             self.session.start_race(changes)
             self.controls.warm_up()
 
-        self.popups.dialog, self.names, self.session.clock.paused = None, names, False
+        self.popups.dialog, self.session.clock.paused = None, False
         self.controls.worker.do("Forking the run", work)
 
     def end_then(self, go_on: Callable[[], object]) -> None:
@@ -51,49 +65,25 @@ class Race:
             self.session.end_race(keep_copy)
             go_on()
 
-        text = f"Left: {self.names[0]}.\nRight: {self.names[1]}.\nZ brings the other side back later."
-        answers = {"Keep the left": partial(keep, False), "Keep the right": partial(keep, True)}
-        self.popups.ask("Which side goes on?", text, answers)
+        places = ("top", "bottom") if self._is_stacked() else ("left", "right")
+        lines = [f"{place.title()}: {', '.join(parts)}." for place, parts in zip(places, self._parts, strict=True)]
+        answers = {f"Keep the {place}": partial(keep, side == 1) for side, place in enumerate(places)}
+        self.popups.ask("Which side goes on?", "\n".join([*lines, "Z brings the other side back later."]), answers)
 
     def draw_heading(self, pen: Pen, strip: FRect, side: int, status: str) -> None:
-        label = f"Keep {self.names[side]}"
-        if pen.measure(label, 12.5) > strip.w / 4:
-            label = "Keep this one"
+        """The side's name, and under it the other settings that differ, or else a line about its learner."""
+        name, *others = self._parts[side]
+        settings = self.session.runs[side].level.settings
+        learner = settings.LEARNERS[settings.learner]
+        label = f"Keep {name}" if pen.measure(f"Keep {name}", 12.5) < strip.w / 4 else "Keep this one"
         keep = Button(label, Call(self.session.end_race, side == 1), tip="End the race, and go on with this side")
-        right = widgets.buttons(pen, strip.midright, [keep], 26, 12.5, leftwards=True) - 10
-        right = pen.text(status, (right, strip.centery), 13, theme.MUTED, "midright").x - 12
-        pen.text(self.names[side], strip.midleft, 15, COLOURS[side], face="bold", width=right - strip.x)
-
-
-class RaceDialog(Dialog):
-    def __init__(self, race: Race) -> None:
-        self.race, self.level, self.rival = race, race.session.level, race.session.level
-        self.changes: dict[str, Any] = {}
-
-    def draw(self, pen: Pen) -> None:
-        has_own_learner = bool(self.race.session.options.own_learner)
-        keys = [key for key in self.race.keys if has_effect(self.rival, key, has_own_learner)]
-        inside = notices.dialog_frame(pen, (640, 370), "Race")
-        story = "The run forks here, with the same state and the same dice. What should the copy do differently?"
-        pen.paragraph(story, FRect(inside.topleft, (inside.w, 42)), 14, theme.MUTED)
-        row = [sliders.slider(self.rival, self.level, key, sliders.current(self.rival, key), self.drag) for key in keys]
-        hovered = widgets.sliders(pen, inside.move(0, 50), [slider._replace(restarts=False) for slider in row])
-        note = hovered.meaning if hovered else "A copy with a different kind of memory starts with it empty."
-        pen.paragraph(note, FRect(inside.x, inside.bottom - 84, inside.w, 40), 13, theme.MUTED)
-        names = self._name(self.level) or "this run", self._name(self.rival) or "an unchanged copy"
-        go = Button("Start the race", Call(self.race.start, dict(self.changes), names), True)
-        widgets.buttons(pen, (inside.right, inside.bottom - 16), [go], leftwards=True)
-
-    def _name(self, level: Level) -> str:
-        parts = []
-        for key in filter(level.settings.uses, self.changes):
-            value = sliders.spelled(sliders.current(level, key))
-            parts.append(value if key == "learner" else f"{sliders.label(key)} {value}")
-        return ", ".join(parts)
-
-    def drag(self, key: str, share: float, _released: bool) -> None:
-        changes = self.changes | {key: sliders.value_at(self.rival, self.level, key, share)}
-        # Another learner has other defaults, so with one even an unchanged value must be passed on.
-        if changes[key] == sliders.current(self.level, key) and (key == "learner" or "learner" not in changes):
-            del changes[key]
-        self.rival, self.changes = with_settings(self.level, changes), changes
+        y = strip.y + 9
+        right = widgets.buttons(pen, (strip.right, y), [keep], 22, 12.5, leftwards=True) - 10
+        right = pen.text(status, (right, y), 12.5, theme.MUTED, "midright", width=strip.w / 3).x - 12
+        pen.dot((strip.x + 5, y), 5, COLOURS[side])
+        pen.text(name, (strip.x + 16, y), 15, COLOURS[side], face="bold", width=right - strip.x - 16)
+        detail, colour = ", ".join(others), theme.TEXT
+        if not detail and name == learner.TITLE:
+            detail, colour = learner.SUMMARY, theme.MUTED
+        shown = pen.text(detail, (strip.x + 16, y + 20), 12, colour, width=strip.w - 16)
+        pen.hot(shown, NoAction.TIP, detail)

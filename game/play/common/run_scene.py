@@ -35,6 +35,7 @@ class RunScene(Scene[RunType]):
     NAME: ClassVar[str]  # of its kind of level
     FIRST_OVERLAYS: ClassVar[tuple[Overlay, ...]]
     SLIDERS: ClassVar[tuple[str, ...]]  # those that come first. The learners' own follow
+    LAST_SLIDERS: ClassVar[tuple[str, ...]] = ()
 
     def __init__(
         self, session: Session[RunType], popups: Popups, worker: Worker, camera: Camera, editor: Editor
@@ -42,8 +43,10 @@ class RunScene(Scene[RunType]):
         super().__init__(session, popups, camera)
         self.worker, self.editor = worker, editor
         self.controls = Controls(session, popups, worker, self.warm_up)
-        sliders = tuple(dict.fromkeys([*self.SLIDERS, *session.run.level.settings.adjustable_for_learners()]))
-        self.settings, self.race = SettingsCard(self.controls, sliders), Race(self.controls, sliders)
+        for_learners = session.run.level.settings.adjustable_for_learners()
+        sliders = tuple(dict.fromkeys([*self.SLIDERS, *for_learners, *self.LAST_SLIDERS]))
+        self.race = Race(self.controls, sliders, lambda: self.is_stacked)
+        self.settings = SettingsCard(self.controls, sliders)
         self.in_front: AnyScene | None = None  # a scene in which the player takes the learner's place
         self.offer: Button | None = None  # to bring back a kept run
         self._moment: object = None
@@ -103,8 +106,8 @@ class RunScene(Scene[RunType]):
             self.bring_forward(Overlay.SETTINGS, Overlay.BRIEF)
             if session.rival:
                 verdicts = session.verdict, judge(session.challenge, session.rival.run)
-                left, right = ("Still going." if each is None else each.reason or "Goal reached." for each in verdicts)
-                self.popups.say(f"Left: {left} Right: {right}")
+                results = ("Still going." if each is None else each.reason or "Goal reached." for each in verdicts)
+                self.popups.say(" ".join(map("{}: {}".format, self.race.names, results)))
 
     @property
     def moment(self) -> object:

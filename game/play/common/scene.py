@@ -13,17 +13,18 @@ from ...render.toolkit.camera import Camera, View
 from ...render.toolkit.panel_cache import PanelCache
 from ...render.toolkit.pen import Pen, Point
 from ...sim.simulation import Simulation
-from .layout import GAP, Panel, cut, stack
+from .layout import GAP, Panel, cut, split, stack
 from .popups import Popups
 from .session import RunType, Session
 
-HEADING_HEIGHT = 34
+HEADING_HEIGHT = 38
 PAN_PIXELS = 60
 
 
 class Scene(ABC, Generic[RunType]):
-    OVERLAYS: ClassVar[tuple[Overlay, ...]] = ()  # all that it has
+    OVERLAYS: tuple[Overlay, ...] = ()  # all that it has, which may depend on its learner
     LEGEND_HEIGHT: ClassVar[float] = 0
+    HAS_PANELS_IN_A_RACE: ClassVar[bool] = False
 
     def __init__(self, session: Session[RunType], popups: Popups, camera: Camera) -> None:
         self.session, self.popups, self.camera = session, popups, camera
@@ -31,6 +32,7 @@ class Scene(ABC, Generic[RunType]):
         self.crowded_out: set[str] = set()
         self.views: list[View] = []  # one for each board, as last drawn
         self.board = FRect()
+        self.is_stacked = False  # a race's boards are one above the other
         self._announced: dict[str, object] = {}
 
     @property
@@ -157,7 +159,8 @@ class Scene(ABC, Generic[RunType]):
         width = min(580, max(430, body.w * 0.385))
         column, main = FRect(body.right - width, body.y, width, body.h), body.copy()
         panels = self.side_panels(pen, column)
-        placed = [] if self.session.rival else stack(column, panels, self.wanted_panels())
+        has_column = self.HAS_PANELS_IN_A_RACE or not self.session.rival
+        placed = stack(column, panels, self.wanted_panels()) if has_column else []
         self.crowded_out = {panel.name for panel in panels} - {panel.name for panel, _ in placed}
         if placed:
             main.w -= width + GAP
@@ -173,11 +176,19 @@ class Scene(ABC, Generic[RunType]):
 
     def _lay_out_boards(self, cache: PanelCache, pen: Pen, room: FRect) -> None:
         count, self.views = len(self.session.runs), []
-        width = (room.w - GAP * (count - 1)) / count
         heading = HEADING_HEIGHT if self.is_editing or count > 1 else 0
-        for side in range(count):
-            card = FRect(room.x + side * (width + GAP), room.y, width, room.h)
-            port = FRect(card.x + 10, card.y + 10 + heading, card.w - 20, card.h - 20 - heading - self.LEGEND_HEIGHT)
+
+        def port_of(card: FRect) -> FRect:
+            return FRect(card.x + 10, card.y + 10 + heading, card.w - 20, card.h - 20 - heading - self.LEGEND_HEIGHT)
+
+        def cell_size(cards: list[FRect]) -> float:
+            port, camera = port_of(cards[0]), self.camera
+            return min(port.w / camera.width, port.h / (camera.height * camera.aspect))
+
+        beside, stacked = split(room, count, is_stacked=False), split(room, count, is_stacked=True)
+        self.is_stacked = cell_size(stacked) > cell_size(beside)
+        for side, card in enumerate(stacked if self.is_stacked else beside):
+            port = port_of(card)
             view = self.camera.view(pen.pixels(port))
             self.views.append(view)
             look = view, self.ground_look(), self.session.revision

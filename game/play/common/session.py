@@ -184,10 +184,20 @@ class Session(ABC, Generic[RunType]):
             self.note_change()
 
     def tweak(self, settings: dict[str, Any]) -> None:
-        """Change live settings in mid-run."""
+        """Change live settings in mid-run. Both sides of a race take them at the same step, or neither does."""
         self.prepare_change()
-        self.run.change(with_settings(self.level, settings))
+        if self.rival:
+            self.rival.seek(self.run.steps)
+        levels = [self.checked(with_settings(run.level, settings)) for run in self.runs]
+        for run, level in zip(self.runs, levels, strict=True):
+            run.change(level)
         self.note_change()
+        if self.rival:
+            self.rival.note_change()
+
+    def checked(self, level: Level) -> Level:
+        """It raises an InputError if the run could not go on in that level."""
+        return level
 
     def prepare_change(self) -> None:
         """Call it before changing the run by hand, which replaces any steps that have been rewound."""

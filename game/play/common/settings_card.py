@@ -1,4 +1,4 @@
-"""The card of sliders for the run's settings."""
+"""The card with the run's learner and its sliders."""
 
 import math
 from typing import Any
@@ -10,8 +10,11 @@ from ...render.toolkit.actions import Call
 from ...render.toolkit.bars import draw_settings
 from ...render.toolkit.pen import Pen
 from ...render.toolkit.widgets import Button
+from ...sim.level import Level
 from . import sliders
 from .controls import Controls
+from .differences import differs
+from .learner_list import LearnerDialog, title_of
 
 PER_PAGE = 3
 
@@ -23,9 +26,27 @@ class SettingsCard:
 
     @property
     def keys(self) -> list[str]:
-        session = self.session
-        keys = session.challenge.allow if session.challenge else self._keys
-        return [key for key in keys if has_effect(session.level, key, bool(session.options.own_learner))]
+        """Those that the player may change. In a race, only what both sides have alike and can take at once."""
+        session, levels = self.session, [run.level for run in self.session.runs]
+        allowed, is_own = (
+            session.challenge.allow if session.challenge else self._keys,
+            bool(session.options.own_learner),
+        )
+        keys = [key for key in allowed if any(has_effect(level, key, is_own) for level in levels)]
+        if not session.rival:
+            return keys
+        ours, theirs = levels
+        live = [key for key in keys if ours.settings.about(key).live]
+        return [key for key in live if not (differs(ours, theirs, key, is_own) and differs(theirs, ours, key, is_own))]
+
+    def _level_for(self, key: str) -> Level:
+        """That of the first side to read a setting."""
+        return next((run.level for run in self.session.runs if run.level.settings.uses(key)), self.session.level)
+
+    @property
+    def _restarts_anyway(self) -> bool:
+        """After a loss, any change is a new attempt."""
+        return self.session.has_lost and not self.session.rival
 
     @property
     def look(self) -> object:
@@ -34,34 +55,47 @@ class SettingsCard:
         return (
             self.page,
             dict(self.pending),
-            session.level.settings,
+            [run.level.settings for run in session.runs],
             session.design.settings,
             session.has_lost,
             self.keys,
         )
 
     def draw(self, pen: Pen, rect: FRect) -> None:
-        session, keys = self.session, self.keys
+        session, keys = self.session, [key for key in self.keys if key != "learner"]
         pages = max(1, math.ceil(len(keys) / PER_PAGE))
         page = self.page % pages
         shown = []
         for key in keys[page * PER_PAGE : (page + 1) * PER_PAGE]:
-            value = self.pending.get(key, sliders.current(session.level, key))
-            slider = sliders.slider(session.level, session.design, key, value, self.drag)
-            shown.append(slider._replace(restarts=slider.restarts or session.has_lost))
+            level = self._level_for(key)
+            value = self.pending.get(key, sliders.current(level, key))
+            slider = sliders.slider(level, level if session.rival else session.design, key, value, self.drag)
+            shown.append(slider._replace(restarts=slider.restarts or self._restarts_anyway))
         buttons = []
-        if session.tweaks():
+        if "learner" in self.keys:
+            buttons.append(
+                Button(f"Learner: {title_of(session.level)}", Call(self.open_learners), tip="Choose the learner")
+            )
+        if session.tweaks() and not session.rival:
             buttons.append(Button("Level's values", Call(self.restore), tip="Put every setting back"))
         if pages > 1:
-            buttons.append(Button(f"More settings  {page + 1}/{pages}", Call(self.turn_page)))
-        draw_settings(pen, rect, shown, buttons)
+            buttons.append(Button(f"More  {page + 1}/{pages}", Call(self.turn_page), tip="More settings"))
+        draw_settings(pen, rect, shown, buttons, "Both sides take these at once." if session.rival else "")
+
+    def open_learners(self) -> None:
+        self.controls.popups.dialog = LearnerDialog(self.session.level, self._choose_learner)
+
+    def _choose_learner(self, name: str) -> None:
+        self.controls.popups.dialog = None
+        if name != self.session.level.settings.learner:
+            self.set("learner", name)
 
     def turn_page(self) -> None:
         self.page += 1
 
     def drag(self, key: str, share: float, released: bool) -> None:
-        level = self.session.level
-        value = sliders.value_at(level, self.session.design, key, share)
+        level = self._level_for(key)
+        value = sliders.value_at(level, level if self.session.rival else self.session.design, key, share)
         waits = not (released or level.settings.about(key).live or key == "k")
         self.pending = {key: value} if waits else {}
         if not waits and value != sliders.current(level, key):
@@ -70,7 +104,7 @@ class SettingsCard:
     def set(self, key: str, value: object) -> None:
         if key not in self.keys:
             self.controls.popups.say(f"{key} cannot be changed in this level.")
-        elif self.session.level.settings.about(key).live and not self.session.has_lost:
+        elif self.session.level.settings.about(key).live and not self._restarts_anyway:
             self.session.tweak({key: value})
         else:
             self.controls.restart(self.session.tweaks() | {key: value})

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from ...render.toolkit.actions import Slide
-from ...render.toolkit.widgets import Slider
+from ...render.toolkit.widgets import Slider, signed
 from ...sim.level import Level, MazeLevel
 
 LABELS = {"k": "hash k", "discount_rate": "discount", "exploitation_rate": "exploitation"}
@@ -14,8 +14,6 @@ LABELS = {"k": "hash k", "discount_rate": "discount", "exploitation_rate": "expl
 def stops(level: Level, original: Level, key: str) -> list[Any]:
     """The values that a slider stops at. The level's own is always one of them."""
     settings = level.settings
-    if key == "learner":
-        return list(settings.LEARNERS)
     values: Any = settings.about(key).slider
     if key == "seed":
         values = range(20)
@@ -29,7 +27,7 @@ def stops(level: Level, original: Level, key: str) -> list[Any]:
 
 
 def current(level: Level, key: str) -> Any:
-    if key in ("k", "step_limit"):
+    if key in ("k", "step_limit") and isinstance(level, MazeLevel):
         return getattr(level, key)
     return getattr(level.settings, key) if key in ("learner", "capacity") else level.settings.value(key)
 
@@ -38,23 +36,22 @@ def label(key: str) -> str:
     return LABELS.get(key, key.replace("_", " "))
 
 
-def spelled(value: str | float | None) -> str:
+def spelled(value: float | None) -> str:
     if value is None:
         return "grows"
-    return value if isinstance(value, str) else f"{value:,.10g}"
+    return signed(f"{value:,.10g}" if abs(value) >= 1 else f"{value:.4g}")
 
 
 def slider(level: Level, original: Level, key: str, value: Any, drag: Callable[[str, float, bool], object]) -> Slider:
     """With its knob at `value`, which may be a choice that is not yet made."""
     values = stops(level, original, key)
     about = level.settings.about(key)
-    meaning = level.settings.LEARNERS[value].SUMMARY if key == "learner" else about.meaning
     return Slider(
         label=label(key),
         value=spelled(value),
         share=values.index(value) / max(1, len(values) - 1),
         action=Slide(key, partial(drag, key)),
-        meaning=meaning,
+        meaning=about.meaning,
         stops=len(values),
         restarts=not about.live,
         changed=value != current(original, key),

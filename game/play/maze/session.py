@@ -1,23 +1,71 @@
 """A maze being played, and the edits to it."""
 
-from dataclasses import replace
+from typing import Any
 
-from ...sim.level import MazeLevel
-from ...sim.maze.layout import Maze
+from ...lab.runs import Finish
+from ...sim.level import Level, MazeLevel
 from ...sim.maze.run import MazeRun
+from ...sim.simulation import Simulation
 from ..common.session import Session
+from . import exact
+from .painting import Edit, back_to, mazes_of
 
 
 class MazeSession(Session[MazeRun]):
     design: MazeLevel
 
-    def use_maze(self, maze: Maze) -> None:
-        if maze != self.run.maze:
-            self.run.change(replace(self.run.level, maze=maze))
-            self.redesign(replace(self.design, maze=maze))
+    def _take_up(self, run: Simulation[Any]) -> None:
+        super()._take_up(run)
+        self._edited_at: dict[str, int] = {}  # for each setting that the editor has changed, the latest step it did
+
+    def edit(self, edit: Edit) -> None:
+        """Change the level itself, and the run along with it."""
+        design, level = edit.applied_to(self.design), edit.applied_to(self.run.level)
+        if design != self.design or level != self.run.level:
+            self.checked(level)
+            self.run.change(level)
+            self._edited_at |= dict.fromkeys(edit.settings, self.run.steps)
+            self.redesign(design)
+
+    def checked(self, level: Level) -> Level:
+        assert isinstance(level, MazeLevel)
+        if self.run.own_learner and self.run.learner.COUNTS_STEPS:
+            level.check_steps_can_be_counted("a Robot")
+        return level
+
+    def _rewound_keys(self) -> list[str]:
+        return [key for key, step in self._edited_at.items() if step > self.run.steps]
+
+    def tweaks(self) -> dict[str, Any]:
+        """An edit that has been rewound is no slider's doing, and nor is a learner that the level chose."""
+        ignored = self._rewound_keys()
+        if "learner" not in self.run.level.settings.model_fields_set:
+            ignored.append("learner")
+        return {key: value for key, value in super().tweaks().items() if key not in ignored}
 
     def _restore_edits(self) -> None:
-        run, maze = self.run, self.design.maze
-        if run.maze is not maze and run.maze != maze:
-            run.change(replace(run.level, maze=maze))
+        run, keys = self.run, self._rewound_keys()
+        if keys or mazes_of(run.level) != mazes_of(self.design):
+            run.change(back_to(self.design, keys).applied_to(run.level))
+            self._edited_at |= dict.fromkeys(keys, run.steps)
             self.note_change()
+
+    # A solver stands still while its level is being solved.
+
+    @property
+    def is_waiting(self) -> bool:
+        return any(map(exact.is_waiting, self.runs))
+
+    @property
+    def halt(self) -> str | None:
+        return None if self.is_waiting else super().halt
+
+    def _jump(self, steps: int) -> bool:
+        return not self.is_waiting and super()._jump(steps)
+
+    def _advance(self, steps: int, finish: Finish) -> bool:
+        if self.is_waiting:
+            return False
+        stop = min(map(exact.next_wait, self.runs))
+        is_going = super()._advance(steps, finish.or_sooner(Finish(steps=stop)))
+        return is_going or (self.run.steps == stop and not finish.is_reached(self.run))

@@ -11,8 +11,8 @@ from ..common.popups import Dialog
 from .shortcuts import SECTIONS, Shortcut
 
 STORY = (
-    "The robot keeps one number for each cell, its guess at the steps to the flag, and corrects it at every "
-    "step. Each critter has a small neural network that turns what it feels into a value for each action. "
+    "The robot keeps numbers for each cell, its guess at the steps or the rewards to come, and corrects them as it "
+    "goes. Each critter has a small neural network that turns what it feels into a value for each action. "
     "Hover over anything to read it. Drag to pan, and click a line below to do it."
 )
 

@@ -5,56 +5,134 @@ from collections.abc import Sequence
 
 import numpy as np
 import pygame
-from pygame import Vector2
+from pygame import Rect, Vector2
 
+from ...sim.maze.cells import NOWHERE
+from ...sim.maze.grid import PAYS_ON_LEAVING, Grid
 from ...sim.maze.layout import Cell, Maze
+from ...sim.maze.run import MazeRun
 from ..toolkit import art, theme
-from ..toolkit.camera import View, ease
-from .board import cell_rect
+from ..toolkit.actions import Overlay
+from ..toolkit.camera import View
+from ..toolkit.pen import Pen
+from ..toolkit.widgets import reward_text
+from .marks import cell_rect, centre_of, dotted_arc, tag, towards
+from .moves import Move, Pose, heading_at, last_move, pose_at
+from .overlays import shows_wedges
+from .readings import trail_offset
+from .terrain import colour_of
 
-TRAIL_LENGTH = 48
+TRAIL_LENGTH, DOTTED_STEPS = 48, 12
 MOST_FLAGS = 400
-
-
-def _centre(view: View, cell: Cell) -> Vector2:
-    return Vector2(view.to_screen(cell[1] + 0.5, cell[0] + 0.5))
+FACING_UP = 270
 
 
 def draw_flags(surface: pygame.Surface, view: View, maze: Maze, scale: float) -> None:
     size = round(max(view.cell_width * 0.72, 20 * scale))
     flag, goals = art.sprite("flag", size), maze.goal_cells
     for goal in goals[:: 1 + len(goals) // MOST_FLAGS].tolist():
-        art.stamp(surface, flag, _centre(view, goal))
-    ring = round(max(view.cell_width * 0.44, 12 * scale))
-    art.stamp(surface, art.rounded(ring, ring, ring / 2, theme.TEXT, max(1.5, ring / 24)), _centre(view, maze.start))
+        art.stamp(surface, flag, centre_of(view, goal))
 
 
 def draw_robot(
-    surface: pygame.Surface, view: View, path: Sequence[Cell], phase: float, trail: bool, scale: float
+    surface: pygame.Surface, view: View, path: Sequence[Cell], move: Move | None, phase: float, scale: float
 ) -> None:
-    """`path` ends with the cell that the robot is gliding to, and `phase` says how far it has got."""
-    points = [_centre(view, cell) for cell in path[-TRAIL_LENGTH if view.cell_width > 8 else 0 :]]
-    headings = [Vector2(1, 0).angle_to(b - a) for a, b in itertools.pairwise(points[-3:])] or [-90.0]
-    turn = (headings[-1] - headings[0] + 180) % 360 - 180
-    angle = headings[0] + turn * ease(min(1, phase * 2.5))
-    if len(points) > 1:
-        points[-1] = points[-2].lerp(points[-1], (phase + ease(phase)) / 2)
-    if trail:
-        _trail(surface, points, max(2, round(view.cell_width / 20)))
-    size = round(max(view.cell_width * 0.62, 18 * scale))
-    art.stamp(surface, art.sprite("robot", size, angle=round(angle / 6) * 6 % 360), points[-1])
+    """`path` ends with the step `move`, and `phase` says how far through that the robot is."""
+    size = max(view.cell_width * 0.62, 18 * scale)
+    pose, angle = Pose(centre_of(view, path[-1])), float(FACING_UP)
+    if move:
+        before = None
+        if len(path) > 2 and path[-3] != path[-2]:
+            before = Vector2(1, 0).angle_to(centre_of(view, path[-2]) - centre_of(view, path[-3]))
+        pose, angle = pose_at(view, move, phase), heading_at(move, before, phase)
+        _draw_signs(surface, view, move, pose, phase)
+    # Sizes and angles go in steps, so that few pictures of the robot are made.
+    robot = art.sprite("robot", round(size * round(pose.size, 1)), angle=round((angle + pose.spin) / 6) * 6 % 360)
+    art.stamp(surface, robot, pose.centre)
 
 
-def _trail(surface: pygame.Surface, points: list[Vector2], width: int) -> None:
-    for age, (a, b) in enumerate(itertools.pairwise(reversed(points))):
-        stroke = pygame.Surface((round(abs(a.x - b.x)) + width, round(abs(a.y - b.y)) + width), pygame.SRCALPHA)
-        stroke.fill((*theme.ACCENT, round(225 * (1 - age / max(TRAIL_LENGTH, len(points))) ** 2)))
-        surface.blit(stroke, (min(a.x, b.x) - width // 2, min(a.y, b.y) - width // 2))
+def _draw_signs(surface: pygame.Surface, view: View, move: Move, pose: Pose, phase: float) -> None:
+    """Skid marks and the way that it meant to go, gusts behind it, and a spark where it hits a wall."""
+    size, origin = view.cell_width, centre_of(view, move.origin)
+    if move.has_slipped:
+        aim, end = towards(move.aimed) * size, pose.centre if move.end == move.landing else origin
+        for side in (-0.17, 0.17):
+            pygame.draw.line(surface, theme.WIND, origin + aim * side, end + aim * side, max(1, round(size / 28)))
+        arrow = art.sprite("arrow", round(size * 0.26), theme.ACCENT, round(Vector2(1, 0).angle_to(aim)))
+        art.stamp(surface, arrow, origin + aim * 0.46)
+    if move.is_blown and move.end == move.landing:
+        is_upwards = move.landing[0] < move.unblown[0]
+        gust = art.sprite("wind", round(size * 0.5), theme.TEXT, 0 if is_upwards else 180)
+        for side in (-0.17, 0, 0.17):
+            art.stamp(surface, gust, pose.centre + Vector2(side, 0.52 if is_upwards else -0.52) * size)
+    if move.has_bumped and phase > 0.35:
+        art.stamp(surface, art.sprite("spark", round(size * 0.3)), origin + towards(move.went) * size * 0.42)
+
+
+def draw_caption(surface: pygame.Surface, view: View, move: Move, usual_reward: float | None, scale: float) -> None:
+    """Say what befell the robot, and any reward but the usual one."""
+    words, colour = move.events(), theme.TEXT
+    if move.reward != usual_reward:
+        words, colour = [*words, reward_text(move.reward)], colour_of(move.reward)
+    if words:
+        image = tag(", ".join(words), round(13 * scale), colour)
+        above = centre_of(view, move.landing) - (0, max(view.cell_width * 0.36, 12 * scale))
+        surface.blit(image, image.get_rect(midbottom=above).clamp(Rect(view.port)))
+
+
+def draw_run(pen: Pen, view: View, run: MazeRun, overlays: Sequence[Overlay], phase: float) -> None:
+    """The flags, the trail if it is among the overlays, and the robot."""
+    path, move = run.trail(), last_move(run)
+    draw_flags(pen.surface, view, run.maze, pen.scale)
+    if Overlay.TRAIL in overlays:
+        has_wedges = Overlay.VALUES in overlays and shows_wedges(run)
+        x, y = trail_offset(view, pen.scale) if has_wedges else (0, 0)
+        aside = view._replace(left=view.left + round(x), top=view.top + round(y))
+        _draw_trail(pen.surface, aside, run, path, move, phase)
+    draw_robot(pen.surface, view, path, move, phase, pen.scale)
+
+
+def _draw_trail(
+    surface: pygame.Surface, view: View, run: MazeRun, path: Sequence[Cell], move: Move | None, phase: float
+) -> None:
+    """A line where it walked, and dots where a jump or a cliff sent it on."""
+    level, grid, path = run.now, run.state.grid, path[-TRAIL_LENGTH if view.cell_width > 8 else 0 :]
+    width, longest = max(2, round(view.cell_width / 20)), max(TRAIL_LENGTH, len(path))
+    destinations = {kind.destination for kind in level.kinds.values()} - {NOWHERE}
+    for age, (later, earlier) in enumerate(itertools.pairwise(reversed(path))):
+        start, end = centre_of(view, earlier), centre_of(view, later)
+        state, next_state = level.maze.state_of(earlier), level.maze.state_of(later)
+        if next_state in destinations and not _can_walk(grid, state, next_state):
+            if age < DOTTED_STEPS and (age or phase == 1):
+                dotted_arc(surface, start, end, width, theme.mix(theme.ACCENT, theme.WELL, age / DOTTED_STEPS))
+            continue
+        if age == 0 and move and move.end == move.landing:
+            end = pose_at(view, move, phase).centre
+        _stroke(surface, start, end, width, round(225 * (1 - age / longest) ** 2))
+
+
+def _can_walk(grid: Grid, state: int, next_state: int) -> bool:
+    if grid.cells[state] & PAYS_ON_LEAVING:
+        return False
+    return any(grid.landing(state, direction) == next_state for direction in range(4))
+
+
+def _stroke(surface: pygame.Surface, start: Vector2, end: Vector2, width: int, opacity: int) -> None:
+    corner = Vector2(min(start.x, end.x), min(start.y, end.y)) - Vector2(width // 2)
+    box = Rect(corner, (round(abs(start.x - end.x)) + width, round(abs(start.y - end.y)) + width))
+    if not box.colliderect(surface.get_clip()):
+        return
+    if min(box.size) == width:
+        stroke = pygame.Surface(box.size, pygame.SRCALPHA)
+        stroke.fill((*theme.ACCENT, opacity))
+        surface.blit(stroke, box)
+    else:  # the wind blew it aslant
+        pygame.draw.aaline(surface, theme.mix(theme.BLOCK, theme.ACCENT, opacity / 255), start, end, width)
 
 
 def highlight(surface: pygame.Surface, view: View, cell: Cell, colour: theme.Colour, scale: float) -> None:
     size = max(cell_rect(view, cell).w, round(9 * scale))
-    art.stamp(surface, art.rounded(size, size, size / 8, colour, 2.5 * scale), _centre(view, cell))
+    art.stamp(surface, art.rounded(size, size, size / 8, colour, 2.5 * scale), centre_of(view, cell))
 
 
 def cells_with_key(maze: Maze, k: int, key: int) -> list[Cell]:
@@ -68,6 +146,6 @@ def draw_ties(surface: pygame.Surface, view: View, cells: list[Cell], scale: flo
     """Cells that share one key, and so one prediction."""
     if len(cells) > 1:
         for a, b in itertools.pairwise(cells):
-            pygame.draw.aaline(surface, theme.SHARED, _centre(view, a), _centre(view, b), max(1, round(2 * scale)))
+            pygame.draw.aaline(surface, theme.SHARED, centre_of(view, a), centre_of(view, b), max(1, round(2 * scale)))
         for cell in cells:
             highlight(surface, view, cell, theme.SHARED, scale)

@@ -1,54 +1,30 @@
-"""The maze itself: floor, walls, numbers and arrows. The further out the view, the less of it is drawn."""
+"""The maze itself: its floor and walls, with all that lies on them. The further out the view, the less is drawn."""
 
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pygame
 from pygame import Rect
 
+from ...sim.level import MazeLevel
 from ...sim.maze.layout import DOWN, LEFT, RIGHT, UP, Maze
+from ...sim.maze.run import Window
 from ..toolkit import art, theme
 from ..toolkit.camera import View
-from ..toolkit.widgets import brief
+from . import terrain
+from .marks import centre_of
+from .readings import Readings, draw_readings, draw_wedges
 
-# The least size of a cell, in pixels, at which each is drawn. Numbers and arrows grow with the text size.
-WALLS, SMOOTH_WALLS, ARROWS, NUMBERS, WEDGE_NUMBERS = 2.5, 15, 17, 33, 76
-ANGLES = (180, 90, 0, 270)  # by direction
-
-
-class Shading(NamedTuple):
-    """What the visible cells show. NaN is a cell never visited."""
-
-    values: Any  # (rows, columns)
-    shares: Any  # each value's place on the ramp, from 0 to 1
-    ramp: Any
-    decimals: int = 1
-    wedges: Any = None  # (rows, columns, 4): a value for each direction, shown in place of the cell's one
-    wedge_shares: Any = None
-
-
-def cell_rect(view: View, cell: tuple[int, int]) -> Rect:
-    return view.area_of(slice(cell[0], cell[0] + 1), slice(cell[1], cell[1] + 1))
-
-
-def cell_at(view: View, maze: Maze, point: tuple[float, float]) -> tuple[int, int] | None:
-    x, y = view.to_grid(point)
-    return (int(y), int(x)) if 0 <= x < maze.columns and 0 <= y < maze.rows else None
+# The least size of a cell, in pixels, at which each is drawn.
+WALLS, SMOOTH_WALLS = 2.5, 15
 
 
 def draw_board(
-    surface: pygame.Surface,
-    view: View,
-    maze: Maze,
-    shading: Shading | None = None,
-    arrows: Any = None,
-    scale: float = 1,
-    glow: Any = None,
+    surface: pygame.Surface, view: View, level: MazeLevel, readings: Readings | None = None, scale: float = 1
 ) -> None:
-    """`arrows` has a direction, or −1, for each visible cell. `glow` marks cells to light up."""
-    window, size = view.visible(maze.exits.shape), view.cell_width
-    pixels = _floor(maze, window, shading, glow)
+    maze, readings = level.maze, readings or Readings()
+    window, size = view.visible(level.shape), view.cell_width
+    pixels = _floor(level, window, readings, is_far=size < SMOOTH_WALLS)
     area = view.area_of(*window)
     if size >= SMOOTH_WALLS:
         surface.blit(pygame.transform.scale(art.picture(pixels), area.size), area)
@@ -60,35 +36,54 @@ def draw_board(
         pixels = np.where(closed, pixels - (pixels >> 2 & 0x3F3F3F), pixels)
         surface.blit(pygame.transform.scale(art.picture(pixels), area.size), area)
     if size < SMOOTH_WALLS:
+        _draw_landmarks(surface, view, level, scale)
         return
 
-    has_wedges = shading is not None and shading.wedges is not None
-    if shading and has_wedges:
-        _wedges(surface, area, int(size), shading, scale)
-    surface.fblits(_walls(maze, (window[0].start, window[0].stop), (window[1].start, window[1].stop), view))
-    is_light = _is_light(pixels >> 16 & 255, pixels >> 8 & 255)
-    has_numbers = shading is not None and not has_wedges and size >= NUMBERS * scale
-    if shading and has_numbers:
-        _numbers(surface, area, int(size), shading, is_light, scale)
-    if arrows is not None and size >= ARROWS * scale:
-        _arrows(surface, area, int(size), arrows, is_light & (not has_wedges), has_numbers)
+    if _is_open_ground(maze, window):
+        _rule_cells(surface, area, int(size))
+    draw_wedges(surface, area, int(size), readings)
+    terrain.draw_weather(surface, view, level, window)
+    terrain.draw_cells(surface, view, level, window, scale)
+    surface.fblits(_walls(maze, window, view))
+    _draw_landmarks(surface, view, level, scale)
+    draw_readings(surface, view, area, readings, pixels, scale)
 
 
-def _is_light(red: Any, green: Any) -> Any:
-    """Whether dark ink reads better on a colour."""
-    return red * 0.3 + green * 0.6 > 122
+def _draw_landmarks(surface: pygame.Surface, view: View, level: MazeLevel, scale: float) -> None:
+    """The jumps and the start, which show however far out the view is."""
+    terrain.draw_jumps(surface, view, level)
+    size = round(max(view.cell_width * 0.44, 12 * scale))
+    ring = art.rounded(size, size, size / 2, theme.TEXT, max(1.5, size / 24))
+    art.stamp(surface, ring, centre_of(view, level.maze.start))
 
 
-def _floor(maze: Maze, window: tuple[slice, slice], shading: Shading | None, glow: Any) -> Any:
+def _floor(level: MazeLevel, window: Window, readings: Readings, is_far: bool) -> Any:
+    maze, shading, bare = level.maze, readings.shading, terrain.floor_colour(level)
     if shading is None:
-        pixels = np.full(maze.exits[window].shape, art.packed(theme.WELL))
+        pixels = np.full(maze.exits[window].shape, art.packed(bare))
     else:
-        palette = art.packed([*shading.ramp, theme.WELL])
+        palette = art.packed([*shading.ramp, bare])
         pixels = palette.take(np.fmin(np.clip(shading.shares, 0, 1) * 255, 256).astype(np.int16))
-    if glow is not None:
-        pixels[glow] = (pixels[glow] >> 1 & 0x7F7F7F) + 0x787878
+    if readings.glow is not None:
+        lit = readings.glow > 0
+        colours = pixels[lit, None] >> np.array([16, 8, 0], np.uint32) & 255
+        pixels[lit] = art.packed(colours + (240.0 - colours) * readings.glow[lit, None] / 2)
+    terrain.colour_cells(pixels, level, window, is_far)
     pixels[maze.solid[window]] = art.packed(theme.BLOCK)
     return pixels
+
+
+def _is_open_ground(maze: Maze, window: Window) -> bool:
+    """Whether no thin walls show where one cell ends and the next begins."""
+    floor = ~maze.solid[window]
+    return not (floor[:, :-1] & floor[:, 1:] & (maze.exits[window][:, :-1] & (1 << RIGHT) == 0)).any()
+
+
+def _rule_cells(surface: pygame.Surface, area: Rect, size: int) -> None:
+    for x in range(area.left + size, area.right, size):
+        pygame.draw.line(surface, theme.CARD, (x, area.top), (x, area.bottom - 1))
+    for y in range(area.top + size, area.bottom, size):
+        pygame.draw.line(surface, theme.CARD, (area.left, y), (area.right - 1, y))
 
 
 def _with_thin_walls(pixels: Any, exits: Any, area: Rect) -> Any:
@@ -107,10 +102,10 @@ def _with_thin_walls(pixels: Any, exits: Any, area: Rect) -> Any:
     return doubled.take(spread(columns, area.w), axis=1).take(spread(rows, area.h), axis=0)
 
 
-def _walls(maze: Maze, rows: tuple[int, int], columns: tuple[int, int], view: View) -> list[Any]:
+def _walls(maze: Maze, window: Window, view: View) -> list[Any]:
     """A round-ended stroke for each wall, except between two solid cells."""
-    window, size = (slice(*rows), slice(*columns)), int(view.cell_width)
-    thickness = max(2, round(size * 0.075))
+    size = int(view.cell_width)
+    thickness = max(2, round(size * (0.03 if _is_open_ground(maze, window) else 0.075)))
     exits, solid, blits = maze.exits[window], np.pad(maze.solid[window], 1, mode="edge"), []
     level = np.vstack([exits & (1 << UP) == 0, exits[-1:] & (1 << DOWN) == 0]) & ~(solid[:-1] & solid[1:])[:, 1:-1]
     upright = np.hstack([exits & (1 << LEFT) == 0, exits[:, -1:] & (1 << RIGHT) == 0])
@@ -120,52 +115,3 @@ def _walls(maze: Maze, rows: tuple[int, int], columns: tuple[int, int], view: Vi
         stroke = art.rounded(*shape, thickness / 2, theme.WALL)
         blits += [(stroke, place) for place in (np.argwhere(walls)[:, ::-1] * size + corner).tolist()]
     return blits
-
-
-def _numbers(surface: pygame.Surface, area: Rect, size: int, shading: Shading, is_light: Any, scale: float) -> None:
-    pixels, blits = round(min(size * 0.28, 6.5 * scale + size * 0.1)), []
-    for row, column in np.argwhere(~np.isnan(shading.values)).tolist():
-        value = shading.values[row, column]
-        label = brief(value, shading.decimals if abs(value) < 99.95 else 0).replace(",", "")
-        image = art.lettering(label, "mono", pixels, theme.INK if is_light[row, column] else theme.TEXT)
-        corner = area.x + column * size, area.y + row * size
-        blits.append((image, (corner[0] + size * 0.09, corner[1] + size * 0.06)))
-    surface.fblits(blits)
-
-
-def _arrows(surface: pygame.Surface, area: Rect, size: int, arrows: Any, is_light: Any, low: bool) -> None:
-    side = round(size * 0.24) if size > 40 else round(size * 0.42)
-    images = [art.sprite("arrow", side, colour, angle, 0.6) for colour in (theme.TEXT, theme.INK) for angle in ANGLES]
-    cells = np.argwhere(arrows >= 0)
-    corners = (
-        cells[:, ::-1] * size
-        + area.topleft
-        + np.array([size - side, size * (1.2 if low and size < 60 else 1) - side]) // 2
-    )
-    kinds = (arrows + 4 * is_light)[arrows >= 0].tolist()
-    surface.fblits([(images[kind], corner) for kind, corner in zip(kinds, corners.tolist(), strict=True)])
-
-
-@lru_cache(maxsize=512)
-def _wedge(size: int, direction: int, colour: theme.Colour) -> pygame.Surface:
-    middle = size / 2
-    shape = f'<path d="M{middle + 0.7} {middle}L{size} {size - 0.7}V0.7z" fill="{art.css(colour)}"'
-    return art.vector(f'{shape} transform="rotate({ANGLES[direction]} {middle} {middle})"/>', size, size)
-
-
-def _wedges(surface: pygame.Surface, area: Rect, size: int, shading: Shading, scale: float) -> None:
-    if size < NUMBERS * 0.75:
-        return
-    known = ~np.isnan(shading.wedges)
-    colours = theme.shades((shading.wedge_shares[known] * 31).round() / 31, shading.ramp).tolist()
-    for row, column in np.argwhere(known.any(axis=2)).tolist():
-        surface.fill(theme.CARD, Rect(area.x + column * size, area.y + row * size, size, size).clip(surface.get_clip()))
-    for (row, column, direction), colour in zip(np.argwhere(known).tolist(), colours, strict=True):
-        corner = pygame.Vector2(area.x + column * size, area.y + row * size)
-        surface.blit(_wedge(size, direction, tuple(colour)), corner)
-        if size >= WEDGE_NUMBERS * scale:
-            value = shading.wedges[row, column, direction]
-            ink = theme.INK if _is_light(*colour[:2]) else theme.TEXT
-            image = art.lettering(brief(value, int(abs(value) < 9.95)), "mono", round(5 * scale + size * 0.07), ink)
-            centre = corner + pygame.Vector2(size / 2) + pygame.Vector2(size * 0.3, 0).rotate(ANGLES[direction])
-            art.stamp(surface, image, centre)

@@ -7,96 +7,213 @@ from typing import Any, NamedTuple
 import numpy as np
 from pygame import FRect
 
+from ...sim.maze.layout import Cell
 from ...sim.maze.learner import NO_ACTION
-from ...sim.maze.run import MazeRun
+from ...sim.maze.run import MazeRun, Window
+from ...sim.maze.solver import Solver
 from ..toolkit import theme, widgets
 from ..toolkit.actions import Overlay
 from ..toolkit.camera import View
 from ..toolkit.pen import Pen
-from .board import ARROWS, Shading, draw_board
+from . import terrain
+from .board import draw_board
+from .readings import ARROWS, Readings, Shading
 
 SHADINGS = (Overlay.VALUES, Overlay.VISITS, Overlay.ERROR)
+MOST_DETAILED = 2500  # cells, for wedges and the route
+FINEST_SCALE = 1e-6
 
 
 class Legend(NamedTuple):
     label: str
-    ramp: Any
-    low: float
-    high: float
+    ramp: Any = None  # None where the label says why there are no colours
+    low: float = 0
+    high: float = 0
 
 
-def _round_up(value: float) -> float:
+def _round_up(value: float, least: float = 1) -> float:
     """A scale's end, which moves seldom enough for colours to be compared from step to step."""
-    if not value > 1:
-        return 1
-    power = 10 ** math.floor(math.log10(value))
-    return next(size * power for size in (1, 1.5, 2, 3, 4, 5, 6, 8, 10) if size * power >= value - 1e-9)
+    if not value > least:
+        return least
+    power = 10.0 ** math.floor(math.log10(min(value, 1e300)))
+    return next((size * power for size in (1, 1.5, 2, 3, 4, 5, 6, 8) if size * power >= value * (1 - 1e-9)), 10 * power)
 
 
-def value_range(run: MazeRun) -> tuple[float, float]:
-    """The ends of the colour scale, from a sample of the whole maze, so that panning does not move them."""
+def _sample(run: MazeRun) -> Window:
+    """Cells from all over the maze, for a scale that panning does not move."""
     stride = slice(None, None, max(1, max(run.maze.exits.shape) // 64))
-    values = np.append(run.values((stride, stride)), run.value_at(run.maze.start) or 0)
-    lowest, highest = np.nanmin(values), np.nanmax(values)
-    return -_round_up(-lowest) if lowest < 0 else 0, _round_up(highest) if highest > 0 or lowest >= 0 else 0
+    return stride, stride
 
 
-def _shade(run: MazeRun, window: tuple[slice, slice], kind: Overlay) -> tuple[Shading, Legend]:
-    if kind is Overlay.VISITS:
-        counts = run.visits(window).astype(np.float32)
-        counts[counts == 0] = np.nan
-        most = max(10, _round_up(np.fmax.reduce(counts, axis=None, initial=0)))
-        shading = Shading(counts, np.log(counts) / math.log(most), theme.VISITS_RAMP, 0)
-        return shading, Legend("visits (log scale)", shading.ramp, 1, most)
-    values, counts_steps = run.values(window), run.learner.COUNTS_STEPS
-    if kind is Overlay.ERROR:
+def _comparable(run: MazeRun, rivals: Sequence[MazeRun]) -> list[MazeRun]:
+    """The runs whose numbers are in this one's units. In a plain maze, a step is a reward of −1."""
+    return [run] + [
+        other
+        for other in rivals
+        if other.learner.COUNTS_STEPS == run.learner.COUNTS_STEPS or (run.now.is_plain and other.now.is_plain)
+    ]
+
+
+def value_range(run: MazeRun, rivals: Sequence[MazeRun] = ()) -> tuple[float, float]:
+    """The ends of the colour scale, which the sides of a race share."""
+    lowest = highest = 0.0
+    runs = _comparable(run, rivals)
+    for each in runs:
+        sign = 1 if each.learner.COUNTS_STEPS == run.learner.COUNTS_STEPS else -1
+        values = sign * np.append(each.values(_sample(each)), each.value_at(each.maze.start) or 0)
+        lowest, highest = min(lowest, np.nanmin(values)), max(highest, np.nanmax(values))
+    least = 1 if any(each.learner.COUNTS_STEPS for each in runs) else FINEST_SCALE
+    if lowest == highest:
+        return (0, 1) if run.learner.COUNTS_STEPS or run.now.settings.step_reward >= 0 else (-1, 0)
+    return -_round_up(-lowest, least) if lowest < 0 else 0, _round_up(highest, least) if highest > 0 else 0
+
+
+def _decimals(run: MazeRun, largest: float) -> int:
+    return 1 if run.learner.COUNTS_STEPS or largest > 4 else 2
+
+
+def _shade_visits(run: MazeRun, window: Window, rivals: Sequence[MazeRun]) -> tuple[Shading, Legend]:
+    counts = run.visits(window).astype(np.float32)
+    counts[counts == 0] = np.nan
+    most = _round_up(max(each.visits(window).max() for each in (run, *rivals)), 10)
+    shading = Shading(counts, np.log(counts) / math.log(most), theme.VISITS_RAMP, 0)
+    return shading, Legend("visits (log scale)", shading.ramp, 1, most)
+
+
+def _errors(run: MazeRun, window: Window) -> Any:
+    if run.learner.COUNTS_STEPS:
         distances = run.now.safe_maze.distances[window]
-        truth = np.where(distances >= 0, distances, np.nan) if counts_steps else run.answers.values[window]
-        errors = np.where(np.isfinite(truth), values - truth, np.nan)
-        most = _round_up(np.fmax.reduce(abs(errors), axis=None, initial=0))
-        shading = Shading(errors, abs(errors) / most, theme.ERROR_RAMP)
-        label = "prediction − true distance" if counts_steps else "value − optimal value"
-        return shading, Legend(f"{label}, in size", shading.ramp, 0, most)
-    low, high = value_range(run)
+        truth = np.where(distances >= 0, distances, np.nan)
+    else:
+        truth = run.answers.values[window]
+    return np.where(np.isfinite(truth), run.values(window) - truth, np.nan)
+
+
+def _shade_errors(run: MazeRun, window: Window, rivals: Sequence[MazeRun]) -> tuple[Shading | None, Legend]:
+    if not run.learner.COUNTS_STEPS and np.isinf(run.answers.values[run.maze.start]):
+        return None, Legend("The optimal values are unbounded, so there is no error to show.")
+    errors = [_errors(each, window) for each in _comparable(run, rivals)]
+    largest = max(np.fmax.reduce(abs(each), axis=None, initial=0) for each in errors)
+    most = _round_up(largest, 1 if run.learner.COUNTS_STEPS else 0.01)
+    shown = errors[0].round(8)  # what is left beyond that is the arithmetic's own error
+    shading = Shading(shown, abs(shown) / most, theme.ERROR_RAMP, _decimals(run, most))
+    label = "prediction − true distance" if run.learner.COUNTS_STEPS else "value − optimal value"
+    return shading, Legend(f"{label}, in size", shading.ramp, 0, most)
+
+
+def shows_wedges(run: MazeRun) -> bool:
+    """A solver works out Q on its way, but what it keeps is V."""
+    return not isinstance(run.learner, Solver) and run.q_values((slice(1), slice(1))) is not None
+
+
+def _shade_values(run: MazeRun, window: Window, rivals: Sequence[MazeRun]) -> tuple[Shading, Legend]:
+    values, counts_steps = run.values(window), run.learner.COUNTS_STEPS
+    low, high = value_range(run, rivals)
     ramp = theme.STEPS_RAMP if counts_steps else theme.STEPS_RAMP[::-1]  # light is good
-    shading = Shading(values, (values - low) / (high - low), ramp)
-    if values.size < 2500 and (q := run.q_values(window)) is not None:
+    shading = Shading(values, (values - low) / (high - low), ramp, _decimals(run, max(-low, high)))
+    if values.size < MOST_DETAILED and shows_wedges(run) and (q := run.q_values(window)) is not None:
         wedges = np.where(np.isnan(values)[..., None], np.nan, q)
         shading = shading._replace(wedges=wedges, wedge_shares=(wedges - low) / (high - low))
         return shading, Legend("Q of each move", ramp, low, high)
     return shading, Legend("predicted steps to goal" if counts_steps else "value", ramp, low, high)
 
 
-def policy(run: MazeRun, window: tuple[slice, slice]) -> Any:
-    """The way that the robot would go from each cell that it has learned about, or −1."""
-    return np.where(np.isnan(run.values(window)), NO_ACTION, run.policy(window))
+def policy(run: MazeRun, window: Window) -> Any:
+    """The way that the robot would go from each cell, or −1 where it has learned nothing to choose by."""
+    has_no_choice = np.isnan(run.values(window))
+    if (q := run.q_values(window)) is not None:
+        has_no_choice |= q.max(axis=-1) == q.min(axis=-1)
+    return np.where(has_no_choice, NO_ACTION, run.policy(window))
 
 
-def draw_knowledge(pen: Pen, view: View, run: MazeRun, overlays: Sequence[Overlay], legend_at: FRect | None) -> None:
+def route(run: MazeRun) -> list[Cell]:
+    """Where the arrows lead from the start, if that is straight to the end of a trial with nothing left to chance."""
+    maze, grid = run.maze, run.state.grid
+    if run.learner.COUNTS_STEPS or grid.slip or maze.exits.size >= MOST_DETAILED:
+        return []
+    actions, states = policy(run, (slice(None), slice(None))).ravel(), {grid.start: None}
+    state, done = grid.start, False
+    while not done:
+        action = int(actions[state])
+        if action == NO_ACTION:
+            return []
+        landing = grid.landing(state, action)
+        state, _, done = grid.move(state, action)
+        if state != landing or state in states:
+            return []
+        states[state] = None
+    return [maze.cell_of(state) for state in states]
+
+
+def draw_knowledge(
+    pen: Pen,
+    view: View,
+    run: MazeRun,
+    overlays: Sequence[Overlay],
+    legend_at: FRect | None,
+    rivals: Sequence[MazeRun] = (),
+    is_solved: bool = True,
+) -> None:
+    """Unless `is_solved`, it does not touch the level's exact answers, which may take seconds."""
     window = view.visible(run.maze.exits.shape)
     kind = next((name for name in SHADINGS if name in overlays), None)
-    shading, legend = _shade(run, window, kind) if kind else (None, None)
-    arrows = policy(run, window) if Overlay.ARROWS in overlays and view.cell_width >= ARROWS * pen.scale else None
-    highlight = run.highlight(window) if kind is Overlay.VALUES and not run.proved else None
-    glow = None if highlight is None else highlight > 0.1
+    shading, legend = None, Legend("")
+    if kind is Overlay.ERROR and not is_solved:
+        legend = Legend("Working out the exact values…")
+    elif kind:
+        shade = {Overlay.VALUES: _shade_values, Overlay.VISITS: _shade_visits, Overlay.ERROR: _shade_errors}[kind]
+        shading, legend = shade(run, window, rivals)
+    readings = Readings(shading, glow=run.highlight(window) if kind is Overlay.VALUES and not run.proved else None)
+    if Overlay.ARROWS in overlays and view.cell_width >= ARROWS * pen.scale:
+        if (chances := run.chances(window)) is not None:
+            chances = np.where(run.has_learned(window)[..., None], chances, np.nan)
+        readings = readings._replace(arrows=policy(run, window), chances=chances, route=route(run))
     with pen.clipped(pen.units(view.port)):
-        draw_board(pen.surface, view, run.maze, shading, arrows, pen.scale, glow)
-    if legend and legend_at:
-        _legend(pen, legend_at, legend, "" if glow is None else run.learner.HIGHLIGHT)
+        draw_board(pen.surface, view, run.now, readings, pen.scale)
+        if run.stage < len(run.level.later_mazes):
+            terrain.draw_coming_change(pen.surface, view, run.maze, run.level.later_mazes[run.stage])
+    if legend_at:
+        _draw_legend(pen, legend_at, legend, _entries(run, readings))
 
 
-def _legend(pen: Pen, rect: FRect, legend: Legend, glow: str) -> None:
-    entries = [(theme.WELL, "never visited")]
-    if glow:
-        entries.append(((190, 205, 205), glow))
-    ends, y = [widgets.brief(end, 1).removesuffix(".0") for end in (legend.low, legend.high)], rect.centery
-    words = [legend.label, *ends, *(label for _, label in entries)]
-    taken = sum(pen.measure(word, 12) for word in words) + 40 + 27 * len(entries)
-    bar = max(30, min(240, rect.w - taken))
-    x = pen.text(legend.label, (max(rect.x, rect.centerx - (taken + bar) / 2), y), 12, theme.MUTED).right
-    x = pen.text(ends[0], (x + 10, y), 12, theme.MUTED).right + 6
-    widgets.colour_bar(pen, FRect(x, y - 4, bar, 9), legend.ramp)
-    x = pen.text(ends[1], (x + bar + 6, y), 12, theme.MUTED).right + 18
+def _entries(run: MazeRun, readings: Readings) -> list[tuple[theme.Colour, str]]:
+    """What the other colours on the board mean. The last are the first to give way."""
+    settings, entries = run.level.settings, []
+    if run.stage < len(settings.changes):
+        entries.append((theme.CHANGE, f"changes at step {settings.changes[run.stage].step:,}"))
+    if readings.glow is not None:
+        entries.append(((190, 205, 205), run.learner.HIGHLIGHT))
+    if readings.chances is not None:
+        entries.append((theme.TEXT, "arrows: each move's chance"))
+    if settings.slip:
+        entries.append((theme.ICE, f"ice: {settings.slip:.0%} slip"))
+    if any(settings.wind):
+        entries.append((theme.WIND, "wind"))
+    if readings.route:
+        entries.append((theme.TEXT, "its best route"))
+    if readings.shading and not (settings.slip or isinstance(run.learner, Solver)):
+        entries.append((theme.WELL, "never visited"))
+    return entries
+
+
+def _draw_legend(pen: Pen, rect: FRect, legend: Legend, entries: list[tuple[theme.Colour, str]]) -> None:
+    ends = [] if legend.ramp is None else [widgets.amount(end) for end in (legend.low, legend.high)]
+    least_bar, y = 60 if ends else 0, rect.centery
+
+    def width(entries: list[tuple[theme.Colour, str]]) -> float:
+        words = [legend.label, *ends, *(label for _, label in entries)]
+        return sum(pen.measure(word, 12) for word in words) + 40 + 27 * len(entries)
+
+    while entries and width(entries) + least_bar > rect.w + 12:
+        entries = entries[:-1]
+    bar = max(30, min(240, rect.w - width(entries))) if ends else 0
+    left = max(rect.x, rect.centerx - (width(entries) + bar) / 2)
+    room = rect.w - bar - sum(pen.measure(end, 12) + 11 for end in ends)
+    x = pen.text(legend.label, (left, y), 12, theme.MUTED, width=room).right
+    if ends:
+        x = pen.text(ends[0], (x + 10, y), 12, theme.MUTED).right + 6
+        widgets.colour_bar(pen, FRect(x, y - 4, bar, 9), legend.ramp)
+        x = pen.text(ends[1], (x + bar + 6, y), 12, theme.MUTED).right
+    x += 18
     for colour, label in entries:
-        if x + pen.measure(label, 12) + 15 <= rect.right:
-            x = widgets.swatch(pen, (x, y), colour, label)
+        x = widgets.swatch(pen, (x, y), colour, label)

@@ -19,10 +19,7 @@ SMALLEST_SLOT, LARGEST_SLOT, MARKED_SLOT = 3, 26, 7
 def draw_table(pen: Pen, rect: FRect, run: MazeRun, cell: Cell) -> int | None:
     """It traces the search for `cell`, or for the slot under the mouse. Returns that slot's key."""
     table, k = run.table, run.level.k
-    if table is None:
-        inside = widgets.card(pen, rect, "Hash table")
-        pen.paragraph("This learner keeps no hash table.", inside, 13, theme.MUTED)
-        return None
+    assert table is not None
     load = f"{table.used:,} of {table.capacity:,} slots ({table.used / table.capacity:.0%})"
     aside = f"{load}    key = {k} × row + column + 1"
     if pen.measure(aside, 12.5) > rect.w - 130:

@@ -55,6 +55,11 @@ def rounded(width: int, height: int, radius: float, colour: Colour, stroke: floa
     return vector(f'<rect x="{stroke / 2}" y="{stroke / 2}" {size} rx="{radius}" {paint}/>', width, height)
 
 
+def wash(size: int, colour: Colour, opacity: float) -> pygame.Surface:
+    """A square that tints what is under it."""
+    return vector(f'<rect width="{size}" height="{size}" fill="{css(colour)}" opacity="{opacity}"/>', size, size)
+
+
 @lru_cache(maxsize=4096)
 def lettering(text: str, face: str, pixels: int, colour: Colour) -> pygame.Surface:
     return fonts.render(text, face, pixels, colour)

@@ -78,7 +78,7 @@ def draw_hint_bar(pen: Pen, rect: FRect, hints: Sequence[Hint]) -> None:
         x += width(hint)
 
 
-def draw_settings(pen: Pen, rect: FRect, sliders: Sequence[Slider], controls: Sequence[Button]) -> None:
+def draw_settings(pen: Pen, rect: FRect, sliders: Sequence[Slider], controls: Sequence[Button], note: str = "") -> None:
     inside = widgets.card(pen, rect)
     hovered = widgets.sliders(pen, inside, sliders)
     foot = FRect(inside.x, inside.bottom - 40, inside.w, 40)
@@ -88,11 +88,15 @@ def draw_settings(pen: Pen, rect: FRect, sliders: Sequence[Slider], controls: Se
         return
     y = foot.centery + 4
     left = widgets.buttons(pen, (foot.right, y), controls, 26, 12.5, leftwards=True)
-    if any(slider.restarts for slider in sliders):
+    if left - foot.x < 120:
+        return
+    if note:
+        pen.text(note, (foot.x, y), 12.5, theme.MUTED, width=left - foot.x - 6)
+    elif any(slider.restarts for slider in sliders):
         pen.icon("restart", (foot.x + 6, y), 12, theme.MUTED)
         pen.text("restarts the run", (foot.x + 17, y), 12.5, theme.MUTED, width=left - foot.x - 22)
     elif sliders:
-        pen.text("These take effect at once.", (foot.x, y), 12.5, theme.MUTED, width=left - foot.x - 6)
+        pen.text("These act at once.", (foot.x, y), 12.5, theme.MUTED, width=left - foot.x - 6)
 
 
 def draw_rewind_bar(

@@ -136,5 +136,27 @@ def figure(value: float, decimals: int = 2) -> str:
     )
 
 
+def precise(value: float, decimals: int = 2) -> str:
+    """The same, but a small number keeps two digits, and so never looks like 0."""
+    return slight(value, 2) if 0 < abs(value) < min(0.1, 10 ** (1 - decimals)) else figure(value, decimals)
+
+
+def slight(value: float, digits: int) -> str:
+    """A number near 0, to so many significant digits."""
+    text = f"{value:.{digits}g}" if abs(value) >= 0.001 or not value else f"{value:.{digits - 1}e}"
+    return signed(text.replace("e-0", "e-"))
+
+
+def amount(value: float) -> str:
+    """A number in a sentence: about three digits, with no zeros to pad it."""
+    if abs(value) >= 100:
+        return brief(value)
+    return slight(value + 0.0, 3 if abs(value) >= 0.001 else 1)
+
+
+def reward_text(reward: float) -> str:
+    return f"+{amount(reward)}" if reward > 0 else amount(reward)
+
+
 def signed(text: str) -> str:
     return text.replace("-", "−")

@@ -1,0 +1,105 @@
+"""The panel for the update just made: an equation in its own numbers, or the Bellman sum of a cell."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from pygame import FRect
+
+from ...sim.maze.layout import DIRECTION_NAMES, Cell
+from ...sim.maze.learner import NO_ACTION
+from ...sim.maze.model import Transition, transitions
+from ...sim.maze.run import MazeRun
+from ...sim.maze.solver import Solver
+from ..toolkit import theme
+from ..toolkit.equations import draw_equation, draw_formula
+from ..toolkit.pen import Pen
+from ..toolkit.widgets import amount, card, precise
+from .moves import last_move
+
+EQUATION_HEIGHT, ROW = 44, 18
+
+
+def step_height(run: MazeRun) -> float:
+    learner = run.learner
+    if isinstance(learner, Solver):
+        return 204 + (2 * ROW + 4 if run.now.settings.slip else 0)
+    return 108 + EQUATION_HEIGHT * max(1, len(learner.EQUATIONS)) + (0 if learner.COUNTS_STEPS else 2 * ROW)
+
+
+def draw_step(pen: Pen, rect: FRect, run: MazeRun, hovered: Cell | None = None, name: str = "") -> None:
+    """`name` is that of a race's side."""
+    learner, path = run.learner, run.trail(2)
+    if isinstance(learner, Solver):
+        cell = hovered if hovered and run.now.can_stand[hovered] else run.cell
+        aside = f"s = {cell}" if cell == hovered else f"s = {cell}; point at any cell"
+        _draw_bellman_sum(pen, card(pen, rect, name or "The next sweep", aside), run, learner, cell)
+        return
+    title = f"This step: {name}" if name else "This step"
+    if len(path) < 2 or learner.note.action == NO_ACTION:
+        story = "Each step, the robot picks one of four moves, is paid a reward, and learns."
+        if learner.COUNTS_STEPS:
+            story = "Each step, the robot looks at its open neighbours, picks one, and learns."
+        pen.paragraph(story, card(pen, rect, title), 13, theme.MUTED)
+        return
+    move = last_move(run)
+    events = f": {', '.join(move.events())}" if move and move.events() else ""
+    there = "t" if learner.COUNTS_STEPS else "s′"
+    inside = card(pen, rect, title, f"from s = {path[0]} to {there} = {path[1]}{events}")
+    is_open = [not learner.COUNTS_STEPS or run.now.safe_maze.is_open(path[0], way) for way in range(4)]
+    _draw_options(pen, inside, learner.note.options, [learner.note.action], is_open)
+
+    top, equations = inside.y + 34, learner.equations()
+    for equation in equations:
+        draw_equation(pen, FRect(inside.x, top, inside.w, EQUATION_HEIGHT), equation)
+        top += EQUATION_HEIGHT
+    story = " ".join([learner.reason(), *(equation.meaning for equation in equations)])
+    pen.paragraph(story, FRect(inside.x, top + 5, inside.w, inside.bottom - top), 12.5, theme.MUTED)
+
+
+def _draw_options(
+    pen: Pen, inside: FRect, numbers: Sequence[float], chosen: Sequence[int], is_open: Sequence[bool] = (True,) * 4
+) -> None:
+    width = (inside.w - 18) / 4
+    for direction, name in enumerate(DIRECTION_NAMES):
+        chip, is_chosen = FRect(inside.x + direction * (width + 6), inside.y, width, 26), direction in chosen
+        pen.box(chip, theme.ACCENT if is_chosen else theme.WELL, 6)
+        label = pen.text(name, (chip.x + 7, chip.centery), 12, theme.INK if is_chosen else theme.MUTED)
+        colour = theme.INK if is_chosen else theme.TEXT if is_open[direction] else theme.FAINT
+        value = precise(numbers[direction], 2 if abs(numbers[direction]) < 100 else 0)
+        room = width - label.w - 15
+        size = min(12.5, room / (len(value) * 0.66))
+        text = value if is_open[direction] or is_chosen else "wall"
+        pen.text(text, (chip.right - 6, chip.centery), size, colour, "midright", "mono")
+
+
+def _draw_bellman_sum(pen: Pen, inside: FRect, run: MazeRun, solver: Solver, cell: Cell) -> None:
+    """Each move's sum, the terms of the one that counts most, and the value that they make."""
+    state, gamma = run.maze.state_of(cell), run.now.settings.discount_rate
+    outcomes = [transitions(run.state.grid, state, action) for action in range(4)]
+
+    def later(way: Transition) -> float:
+        return 0.0 if way.done else float(solver.values(np.array(way.next_state)))
+
+    sums = np.array([sum(way.chance * (way.reward + gamma * later(way)) for way in ways) for ways in outcomes])
+    weights = solver.weights_of_actions(state, sums)
+    counted, shown = np.flatnonzero(weights).tolist(), int(np.where(weights > 0, sums, -np.inf).argmax())
+    _draw_options(pen, inside, sums.tolist(), counted)
+
+    rows = [(line, theme.MUTED) for line in solver.EQUATIONS]
+    name = DIRECTION_NAMES[shown]
+    for number, way in enumerate(outcomes[shown]):
+        start = f"{name} =" if number == 0 else "+".rjust(len(name) + 2)
+        end = "the end" if way.done else f"to {run.maze.cell_of(way.next_state)}"
+        term = f"{amount(way.chance)} × ({amount(way.reward)} + {amount(gamma)} × {precise(later(way), 3)})"
+        rows.append((f"{start} {term}  {end}", theme.TEXT))
+    value = precise(weights @ sums, 3)
+    if len(counted) > 1:
+        mix = " + ".join(f"{amount(weights[way])}×{amount(sums[way])}" for way in counted)
+        rows += [(f"V(s) = {mix}", theme.TEXT), (f"     = {value}", theme.ACCENT)]
+    else:
+        rows.append((f"V(s) = {value}", theme.ACCENT))
+    top = inside.y + 36
+    for line, colour in rows:
+        draw_formula(pen, FRect(inside.x, top, inside.w, ROW), line, colour, 13.5)
+        top += ROW + 2
+    pen.paragraph(solver.reason(), FRect(inside.x, top + 6, inside.w, inside.bottom - top), 12.5, theme.MUTED)
