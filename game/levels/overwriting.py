@@ -127,7 +127,7 @@ def _redraw_beside_grid(file: list[str], lines: list[Line], before: Maze, after:
     sketch = read_sketch("\n".join(line.text for line in lines))
     drawn = Maze.from_passages(sketch.across, sketch.down, after.start, after.goals)
     changed = before.exits ^ after.exits
-    maze = replace(drawn, exits=drawn.exits & ~changed | after.exits & changed)
+    maze = replace(drawn, exits=(drawn.exits & ~changed | after.exits & changed).astype(np.uint8))
     starts = _start_of(after) if sketch.starts.any() and before.start != after.start else sketch.starts
     redraw_maze(file, lines, sketch, maze, starts, sketch.goals & after.goals)
 

@@ -79,7 +79,9 @@ class BrainSpy(Spy[Lesson]):
         alone |= {"life": None} if getattr(level.settings, "life", None) else {}
 
         def other(steps: int, **settings: float) -> Case:
-            world = with_settings(WorldLevel(WorldSettings(seed=level.settings.seed)), settings | {"critters": 1} | _LASTING)
+            world = with_settings(
+                WorldLevel(WorldSettings(seed=level.settings.seed)), settings | {"critters": 1} | _LASTING
+            )
             return Case("a world with " + ", ".join(f"{key} {value}" for key, value in settings.items()), world, steps)
 
         return [

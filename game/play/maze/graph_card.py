@@ -103,10 +103,8 @@ class GraphCard:
     def _curve(self, side: int, name: str) -> Curve:
         run, measure = self.session.runs[side], self.measure
         colour = COLOURS[side] if self.session.rival else theme.LINE
-        if self.study:
-            curve = self.study.curve(side, measure, name, colour)
-        else:
-            curve = curve_of(run, measure, name, colour)
+        study = self.study
+        curve = study.curve(side, measure, name, colour) if study else curve_of(run, measure, name, colour)
         return curve._replace(best=best_possible(run, measure))
 
     def _aside(self) -> str:
