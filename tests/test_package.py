@@ -14,40 +14,7 @@ import pytest
 from tests.helpers import GAME, ROOT
 
 SOURCES = sorted((ROOT / "game").rglob("*.py"))
-NEW_ROBOT = """
-import numpy as np
-
-from ..engine.kernels import kernel
-from ..engine.state import Array
-from ..maze.agent import QAgent
-from ..maze.choice import greedy, highest
-from ..schema import setting
-
-
-class Curious(QAgent):
-    TITLE = "Curious"
-    SUMMARY = "Pays itself for trying what it has seldom tried."
-    EQUATIONS = {"{Q(s,a)} += {α} × ({r} + {wonder} + {max Q(t)} − {Q(s,a)})": ""}
-
-    curiosity: float = setting(2.0, "What a first try is worth.", 0, 100, live=True, slider=(0, 1, 2, 5))
-    tries: Array
-
-    @classmethod
-    def new_memory(cls, setup):
-        return super().new_memory(setup) | {"tries": np.zeros((setup.states, 4))}
-
-    @kernel
-    def choose(self, state):
-        return greedy(self.q[state], self.rng)
-
-    @kernel
-    def learn(self, state, action, reward, next_state, done):
-        self.tries[state, action] += 1
-        wonder = self.curiosity / self.tries[state, action]
-        old_q, best_next = self.q[state, action], 0.0 if done else highest(self.q[next_state])
-        self.q[state, action] += self.learning_rate * (reward + wonder + best_next - old_q)
-        self.note_numbers((old_q, self.learning_rate, reward, wonder, best_next))
-"""
+NEW_ROBOT = (ROOT / "docs/architecture.md").read_text(encoding="utf-8").split("```python\n")[1].split("```")[0]
 NEW_CRITTER = """
 from ..engine.kernels import kernel
 from ..schema import setting
