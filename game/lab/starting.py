@@ -11,7 +11,7 @@ from ..levels.opened import Opened
 from ..levels.validation import fold_key
 from ..sim.critters.teams import teams_of
 from ..sim.learner import Learner
-from ..sim.level import Level, WorldLevel
+from ..sim.level import Level, MazeLevel, WorldLevel
 from ..sim.settings import Group, Settings, WorldSettings
 from ..sim.simulation import Simulation
 from ..sim.start import start
@@ -42,11 +42,24 @@ def has_effect(level: Level, key: str, has_own_learner: bool = False) -> bool:
     settings = level.settings
     if isinstance(settings, WorldSettings):
         return _has_effect_in_world(settings, fold_key(key), has_own_learner)
+    if isinstance(level, MazeLevel) and not any(_grid_has_use_for(stage, fold_key(key)) for stage in level.stages):
+        return False
     if not has_own_learner:
         return settings.uses(fold_key(key))
     # Until `OwnLearner.fit` has named a learner, the user's may be of either kind, and an Agent reads the most.
     is_robot = "learner" in settings.model_fields_set and settings.LEARNERS[settings.learner].reads("k")
     return _is_read_by_own(OwnRobot if is_robot else OwnAgent, settings, fold_key(key))
+
+
+def _grid_has_use_for(level: MazeLevel, key: str) -> bool:
+    match key.split("."):
+        case ["cells", word, *_]:
+            return word in level.maze.vocabulary
+        case ["goal_reward"]:
+            return bool(level.maze.goals.any())
+        case ["exits_pay"]:
+            return bool(level.kinds.keys() - level.settings.cells.keys())
+    return True
 
 
 def _is_read_by_own(learner: type[Learner], settings: Settings, key: str) -> bool:

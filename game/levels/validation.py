@@ -44,7 +44,7 @@ def validate(
     except ValidationError as failure:
         error = failure.errors()[0]
         dotted = ".".join(map(str, error["loc"]))
-        is_overridden = any(fold_key(key).startswith(dotted.lower()) for key in overrides)
+        is_overridden = any(fold_key(key).startswith(dotted) for key in overrides)
         line = "" if is_overridden else line_of(error["loc"], text)
         # An error with no place comes from a check of several settings together.
         kind = BadValue if error["loc"] else InputError
@@ -64,6 +64,8 @@ def with_settings(level: SomeLevel, overrides: Mapping[str, Any]) -> SomeLevel:
 def with_live_settings(level: SomeLevel, overrides: Mapping[str, Any]) -> SomeLevel:
     """The same, for a run that is under way."""
     changed = with_settings(level, overrides)
+    if changed.settings.learner != level.settings.learner and "learner" not in map(fold_key, overrides):
+        changed = with_settings(level, {**overrides, "learner": level.settings.learner})  # not the new default
     for key in type(level.settings).model_fields:
         if getattr(level.settings, key) != getattr(changed.settings, key) and not level.settings.about(key).live:
             raise InputError(f"{key} cannot change in the middle of a run: start the level again with it instead")
@@ -71,7 +73,11 @@ def with_live_settings(level: SomeLevel, overrides: Mapping[str, Any]) -> SomeLe
 
 
 def fold_key(key: str) -> str:
-    return re.sub(r"[-\s]+", "_", key.strip().lower())
+    """In small letters, with underscores. A grid's word, as in `cells.C.reward`, stays as it is."""
+    names = re.sub(r"[-\s]+", "_", key.strip().lower()).split(".")
+    if names[0] == "cells" and len(names) > 1:
+        names[1] = key.split(".")[1].strip()
+    return ".".join(names)
 
 
 def _fold_case(value: Any, key: str = "") -> Any:
@@ -90,10 +96,7 @@ def _fold_case(value: Any, key: str = "") -> Any:
 
 
 def _assign(table: Any, dotted: str, value: Any) -> None:
-    names = fold_key(dotted).split(".")
-    if names[0] == "cells" and len(names) > 1:
-        names[1] = dotted.split(".")[1].strip()
-    *parents, key = names
+    *parents, key = fold_key(dotted).split(".")
     for name in parents:
         if isinstance(table, list) and name.isdecimal() and int(name) < len(table):
             table = table[int(name)]

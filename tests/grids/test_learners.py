@@ -103,3 +103,64 @@ def test_the_arrays_of_the_api(tmp_path):
     assert (len(run.returns()), run.returns().mean()) == (10_000, pytest.approx(summary["mean_return"]))
     run.save(tmp_path / "cliff")
     np.testing.assert_array_equal(load(tmp_path / "cliff").returns()[-4096:], run.returns()[-4096:])
+
+
+def changing(first, step, later, **more):
+    text = grid_text([row.split() for row in first], **more)
+    return start(read(text + f"[[changes]]\nstep = {step}\ngrid = '''\n" + "\n".join(later) + "\n'''").level)
+
+
+def test_a_change_that_puts_a_goal_on_the_start_ends_the_run():
+    run = changing(["S . G"], 1000, ["G . ."])
+    run.advance(5000)
+    assert (run.steps, run.has_nowhere_to_go) == (1000, True)
+
+
+def test_no_proof_is_awaited_while_a_change_is_to_come():
+    assert load("shortcut", learner="td", learning_rate=0.002).advance()["trials"] == 1000
+
+
+def test_a_robot_can_bump_until_a_door_opens():
+    run = changing(["S # G"], 10, ["S . G"], learner="q")
+    run.advance(200)
+    assert run.trials > 10
+
+
+def test_a_broken_off_trial_and_a_solvers_sweeps_count_in_the_totals():
+    run = load("blocking", seed=7, step_reward=-1, goal_reward=-1, planning_steps=50)
+    assert run.advance(3000)["total_reward"] == -3000
+    assert run._simulation.score.abandoned_return < 0
+    run = load("cliff", learner="value_iteration")
+    assert run.advance(trials=1)["steps"] == run.curve("trials")[0][1] > 13
+
+
+def test_value_iteration_says_when_its_values_only_swing():
+    run = start(read(grid_text([["S", "A", ".", "G"]], cells={"A": {"reward": 1}}, learner="value_iteration")).level)
+    run.advance(1000)
+    assert "never settle" in run.halt
+
+
+def test_among_equal_actions_a_solver_aims_at_the_goal():
+    assert load("wide", learner="value_iteration", discount_rate=0.5, slip=0.2).advance(trials=50)["cut_trials"] == 0
+
+
+def test_a_live_setting_keeps_the_learner_and_frees_a_robot_on_an_exit():
+    run = load("cs200")
+    run.set(step_reward=-2)
+    assert run.advance()["proved"]
+    run = load("four_by_three", exits_pay="leaving")
+    while run._simulation.cell != (1, 3):
+        run.advance(1)
+    run.set(exits_pay="entering")
+    assert run._simulation.cell == (2, 0)
+
+
+def test_being_sent_to_a_goal_is_no_way_there():
+    assert start(read(grid_text([["S", "J", ".", "G"]], cells={"J": {"then": "G"}})).level).answers.shortest == 3
+
+
+def test_a_cells_reward_can_be_swept_in_its_own_letter_case(cli):
+    swept = cli("sweep", "cliff", "--vary", "cells.C.reward=-5,-100", "--trials", 20, "--json").out.splitlines()
+    assert len({line.partition("mean")[2] for line in swept}) == 2
+    for level, key in (("cliff", "cells.c.reward"), ("four_by_three", "goal_reward")):
+        assert "no effect" in cli("sweep", level, "--vary", f"{key}=1,2").err

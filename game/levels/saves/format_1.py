@@ -112,20 +112,24 @@ def _fill_scoreboard(archive: zipfile.ZipFile, run: MazeRun) -> None:
 
 def _fill_history(archive: zipfile.ZipFile, run: MazeRun) -> None:
     """Format 1 kept only each trial's length. Every step paid −1, and a trial as long as the limit was cut short."""
-    scoreboard, history, limit = run.state.scoreboard, run.state.scoreboard.history, run.level.step_limit
+    scoreboard, history = run.state.scoreboard, run.state.scoreboard.history
     fill(archive, "course.lengths.clock", history.clock)
     if not (history.is_consistent() and history.samples == run.trials):
         raise ValueError("its history is impossible")
     history.buckets[:, LENGTH] = read_array(archive, "course.lengths.buckets", (BUCKETS, 1, 3))[:, 0]
     history.buckets[:, RETURN] = -history.buckets[:, LENGTH][:, [HIGH, LOW, TOTAL]]
 
-    # Where trials have been merged, count as many as can have been cut short.
+    # The limit may have been changed in mid-run. These are the values that it is known to have had.
+    limits = [run.level.step_limit, max(10_000, 4 * run.maze.exits.size)]
+    if run.trials and not run.score.reached:
+        limits.append(run.score.last_length)
     low, high, total = (history.series(LENGTH, statistic) for statistic in (LOW, HIGH, TOTAL))
     counts = np.diff(history.edges())
-    cut = np.where(low >= limit, counts, np.where(high >= limit, (total - counts * low) // (limit - low), 0))
+    # Where trials have been merged, count as many as can have been that long if all the others were the shortest.
+    longest_trials = np.where(low == high, counts, (total - counts * low) // (high - low))
+    cut = np.where(np.isin(high, limits), longest_trials, 0)
     history.series(CUT)[:] = cut
-    run.score.cut_trials = cut.sum()
-    run.score.ended_return = -np.where(low >= limit, 0, total - cut * limit).sum()
+    run.score.cut_trials, run.score.ended_return = cut.sum(), -(total - cut * high).sum()
 
     latest = np.arange(max(0, run.trials - RECENT_TRIALS), run.trials)
     scoreboard.recent_returns[latest % RECENT_TRIALS] = np.where(low == high, -low, np.nan)[latest // history.stride]

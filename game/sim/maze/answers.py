@@ -109,7 +109,9 @@ class Answers:
 
         model, is_goal = self.model, safe.goals.ravel()
         ways = np.repeat(model.stands[:, None], 4, axis=1)
-        arrives = (ways & is_goal[model.next_states]).any(axis=1)
+        pays_on_leaving = self.level.cells_where(lambda kind: kind.on_leaving).ravel()
+        counts = model.ends | pays_on_leaving[model.next_states]  # being sent to a goal does not
+        arrives = (ways & is_goal[model.next_states] & counts).any(axis=1)
         steps = steps_to(model, ways, arrives)[model.start] + 1
         return int(steps) if np.isfinite(steps) else None
 

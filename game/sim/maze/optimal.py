@@ -1,9 +1,13 @@
 """The optimal values and policy of any grid, by policy iteration with exact evaluations.
 
-With no discount, a value may be unbounded. So those states are found first, and left out. For the rest, each
-state starts with a fifth action, to quit for a known value. A policy that only ever switches to a strictly better
-action then always has a value, and by the end it has quit quitting.
+With no discount, a value may be unbounded. So those states are found first, and left out.
+
+Policy iteration also needs a first policy that has a value, which one that never ends may not. So the robot is
+lent a fifth action: to quit, for a known and usually dreadful value. A policy that switches only to strictly
+better actions then always has a value, and in the end it quits only where nothing better exists.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,13 +35,20 @@ SWEEPS = 200  # between two exact evaluations
 ROUNDING, TINY = 1e-12, 1e-14  # an action is better only by more than this share, and this much
 
 
+class _Result(NamedTuple):
+    values: Array
+    actions: Array
+    in_loop: Array  # the states where the actions go round for ever at a profit. Finding one ends the search
+
+
 def optimal(model: Model) -> tuple[Array, Array]:
     """Each state's value, which may be infinite, and its action. Where the robot never stands, both mean nothing."""
     allowed = np.repeat(model.stands[:, None], 4, axis=1)
     largest = float(abs(model.rewards[model.stands]).max(initial=0)) or 1.0
     if model.discount_rate < 1:
         quitting = np.full(len(allowed), -2 * largest / (1 - model.discount_rate))
-        return _iterate(model, allowed, quitting)[:2]
+        values, actions, _ = _iterate(model, allowed, quitting)
+        return values, actions
 
     boundless = _can_gain_for_ever(model)
     idling = free_loops(model, ~boundless)
@@ -61,7 +72,7 @@ def _can_gain_for_ever(model: Model) -> Array:
     found = np.zeros(len(everything), np.bool_)
     while (everything & ~model.ends & (model.rewards > 0))[~found].any():
         allowed = avoiding(model, model.ends) & ~found[:, None]
-        in_loop = _iterate(model, allowed, np.zeros(len(found)))[2]
+        in_loop = _iterate(model, allowed, np.zeros(len(found))).in_loop
         if not in_loop.any():
             break
         found |= can_reach(model, everything, in_loop)
@@ -79,22 +90,22 @@ def _can_surely_stop(model: Model, states: Array, idle: Array) -> Array:
         states = fewer
 
 
-def _iterate(model: Model, allowed: Array, quitting: Array) -> tuple[Array, Array, Array]:
-    """Returns the values, the actions, and any states where those loop for ever at a profit, which cuts it short."""
+def _iterate(model: Model, allowed: Array, quitting: Array) -> _Result:
+    """Improve and evaluate in turn, until nothing changes."""
     distances = _distances_from_prize(model, allowed)
     values, actions = _first_guess(model, allowed, quitting, distances)
-    # News of the prize then travels far in one sweep. Tables in that order are also quicker to read.
+    # The sweeps see the states renumbered, nearest the prize first, so that news of it travels far in one sweep.
     order = np.argsort(distances, kind="stable")
-    places = np.append(np.argsort(order), len(order)).astype(np.int32)  # the last stands for the end of a trial
-    next_places = places[np.where(model.ends, -1, model.next_states)[order]]
-    tables = next_places, model.rewards[order], model.chances, model.discount_rate, allowed[order]
+    new_numbers, ended = np.argsort(order), len(order)  # one more state, worth 0, stands for the end of a trial
+    next_states = np.where(model.ends, ended, new_numbers[model.next_states]).astype(np.int32)
+    tables = next_states[order], model.rewards[order], model.chances, model.discount_rate, allowed[order]
     while True:
         sorted_values, sorted_actions = np.append(values[order], 0), actions[order]
         has_settled = _improve(*tables, sorted_values, sorted_actions)
         values[order], actions[order] = sorted_values[:-1], sorted_actions
         in_loop = _never_stops(model, actions)
         if has_settled or in_loop.any():
-            return values, actions, in_loop
+            return _Result(values, actions, in_loop)
         evaluate(model, actions, actions != QUIT, values)
 
 

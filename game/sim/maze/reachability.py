@@ -57,13 +57,15 @@ def staying_within(model: Model, states: Array) -> Array:
 
 
 def nearer_an_end(model: Model, allowed: Array) -> Array:
-    """For each state, the first allowed action that can bring an end as near as any can."""
+    """For each state, an allowed action that can bring an end as near as any can: the likeliest to."""
     ways = possible(model, allowed)
     steps = steps_to(model, ways, may_end(model, ways))
     far = len(steps) + 1
     by_direction = np.where(model.ends, -1, np.minimum(steps, far)[model.next_states])
-    by_action = np.stack([by_direction[:, chances > 0].min(axis=1) for chances in model.chances], axis=1)
-    return np.where(allowed, by_action, np.inf).argmin(axis=1)
+    at_best = np.stack([by_direction[:, chances > 0].min(axis=1) for chances in model.chances], axis=1)
+    at_best = np.where(allowed, at_best, np.inf)
+    is_candidate = allowed & (at_best == at_best.min(axis=1, keepdims=True))
+    return np.where(is_candidate, by_direction @ model.chances.T, np.inf).argmin(axis=1)
 
 
 def free_loops(model: Model, states: Array) -> Array:

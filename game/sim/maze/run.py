@@ -108,9 +108,10 @@ class MazeRun(Simulation[MazeLevel]):
     def halt(self) -> str | None:
         safe = self.now.safe_maze
         ways = safe.exits if self.learner.COUNTS_STEPS else self.maze.exits
-        if not (ways[safe.start] or safe.goals[safe.start] or self.now.has_detours):
+        can_wait = self._next_change and not self.learner.COUNTS_STEPS  # by bumping, until a way opens
+        if not (ways[safe.start] or safe.goals[safe.start] or self.now.has_detours or can_wait):
             return "The start, {},{}, is walled in. Open one of its walls, or move the start.".format(*safe.start)
-        return self.answers.why_unbounded if self.is_sweeping else self.learner.trouble()
+        return (self.answers.why_unbounded if self.is_sweeping else None) or self.learner.trouble()
 
     @property
     def has_nowhere_to_go(self) -> bool:
@@ -123,6 +124,8 @@ class MazeRun(Simulation[MazeLevel]):
         level = self.now
         if not self.learner.COUNTS_STEPS:
             return "This learner cannot prove a path: its values may exceed the true distance."
+        if self._next_change:
+            return f"The maze will change at step {self._next_change:,}, so a proof would not last."
         shortest = self.answers.shortest
         if shortest is None:
             return "No goal can be reached from the start: open a wall, or move the start or the goal."
@@ -143,15 +146,22 @@ class MazeRun(Simulation[MazeLevel]):
     def advance(self, steps: int, last_trial: int | None = None, until_proved: bool = False) -> None:
         """It stops early at the end of `last_trial`, or at the proof if asked to."""
         last_step = min(self.steps + steps, FOREVER)
-        if self.state.grid.starts_at_goal:  # such trials take no steps, so one is enough unless more are asked for
-            enough = self.trials if self.has_nowhere_to_go else self.trials + 1
-            last_trial = min(self.trials + steps, enough if last_trial is None else last_trial)
-        last_trial = FOREVER if last_trial is None else last_trial
-        while self.steps < last_step and self.trials < last_trial and not (self.halt or (until_proved and self.proved)):
-            coming = self.level.settings.changes[self.stage :]
-            self._advance_to(min(last_step, coming[0].step) if coming else last_step, last_trial, until_proved)
-            if coming and self.steps == coming[0].step:
+        # Where the start is a goal, a trial takes no steps. One of those is enough, unless more are asked for.
+        most_trials = min(self.trials + steps + 1, FOREVER if last_trial is None else last_trial)
+        while self.steps < last_step and self.trials < most_trials and not self.halt:
+            if (until_proved and self.proved) or (last_trial is None and self.has_nowhere_to_go):
+                return
+            one_trial = last_trial is None and self.state.grid.starts_at_goal
+            next_change = self._next_change or FOREVER
+            self._advance_to(min(last_step, next_change), self.trials + 1 if one_trial else most_trials, until_proved)
+            if self.steps == next_change:
                 self.change(self.level)
+
+    @property
+    def _next_change(self) -> int | None:
+        """The step at which the level's next grid takes over."""
+        coming = self.level.settings.changes[self.stage :]
+        return coming[0].step if coming else None
 
     def _advance_to(self, last_step: int, last_trial: int, until_proved: bool) -> None:
         state, learner = self.state, self.learner
@@ -188,6 +198,11 @@ class MazeRun(Simulation[MazeLevel]):
             self.learner.model_changed(self.answers.model)
         if has_new_rules and old.safe_maze != self.now.safe_maze:
             self._edit(old.safe_maze, self.now.safe_maze)
+        is_stuck = self.learner.COUNTS_STEPS and not self.now.safe_maze.exits[self.cell]
+        if self.score.length and (is_stuck or not self.now.can_stand[self.cell]):
+            self.state.scoreboard.abandon_trial(self.state.grid.start)
+            self.learner.begin_trial()
+            self.proof.is_clean_trial = True
 
     def use_grid_of_stage(self) -> None:
         """Make the grid again, for the level as it stands at this step."""
@@ -207,8 +222,6 @@ class MazeRun(Simulation[MazeLevel]):
         if not is_resized:
             learner.take_over_from(self.learner)
         copy_matching(self._new_proof(learner), self.state.proof, [Role.STATE])
-        if learner.COUNTS_STEPS and not self.now.safe_maze.exits[self.cell]:
-            self.state.scoreboard.carry_back(self.state.grid.start)
         return learner
 
     def _edit(self, old: Maze, new: Maze) -> None:
@@ -219,12 +232,8 @@ class MazeRun(Simulation[MazeLevel]):
             is_shortened = (new.exits & ~old.exits).any() or (new.goals != old.goals).any()
             if (is_shortened and learner.table.used) or self.now.shares_keys:
                 proof.is_possible = False
-        ways = new.exits if learner.COUNTS_STEPS else self.maze.exits
         if score.length == 0:
             score.state = self.state.grid.start
-        elif not (ways[self.cell] and self.now.can_stand[self.cell]):
-            self.state.scoreboard.carry_back(self.state.grid.start)
-            learner.begin_trial()
         proof.trial, proof.is_clean_trial = NEVER, score.length == 0
 
     # For onlookers. Each array has a row and a column for each of those in the `window`.
@@ -286,7 +295,7 @@ class MazeRun(Simulation[MazeLevel]):
             "reached": bool(score.reached) if self.trials else None,
             "cut_trials": int(score.cut_trials),
             "mean_return": float(score.ended_return) / ended if ended else None,
-            "total_reward": float(self.state.scoreboard.history.series(RETURN).sum() + score.earned),
+            "total_reward": self.state.scoreboard.total_reward,
             "greedy_value": self.answers.value_of(self.policy()),
             "best_value": self.answers.best_value,
             "proved": self.proved,
@@ -297,10 +306,13 @@ class MazeRun(Simulation[MazeLevel]):
 
     def learning_curve(self, measure: str | None = None) -> tuple[Array, Array]:
         history = self.state.scoreboard.history
-        if self.CURVES.get(measure or "") == "step":  # running totals, from the start to this very step
-            trials, rewards = np.diff(history.edges()), history.series(RETURN)
-            gains = [0, *trials, 0] if measure == "trials" else [0, *rewards, self.score.earned]
-            return np.cumsum([0, *history.series(LENGTH), self.score.length]).astype(int), np.cumsum(gains, dtype=float)
+        if self.CURVES.get(measure or "") == "step":  # running totals: at the start, after each trial, and now
+            lengths = history.series(LENGTH)
+            outside_trials = self.steps - self.score.length - lengths.sum()  # such as a solver's sweeps
+            steps = np.array([0, *(outside_trials + lengths.cumsum()), self.steps], int)
+            if measure == "trials":
+                return steps, np.append(history.edges(), self.trials).astype(float)
+            return steps, np.array([0, *history.series(RETURN).cumsum(), self.state.scoreboard.total_reward])
         totals = history.series(RETURN if measure == "mean_return" else LENGTH)
         return history.means(np.where(history.series(CUT) > 0, np.nan, totals))
 

@@ -32,6 +32,7 @@ class Scoreboard(Struct):
             earned=float,  # and their rewards
             last_length=int,
             ended_return=float,  # the sum of the returns of the trials that ended, and were not cut short
+            abandoned_return=float,  # and of those that a change to the maze broke off
             end_state=int,  # where it was last carried back from, and how far it had walked
             end_length=int,
             reached=bool,  # the last trial ended, and was not cut short
@@ -72,6 +73,14 @@ class Scoreboard(Struct):
         score.end_state, score.end_length = score.state, score.length
         score.state, score.length, score.earned = start, 0, 0.0
 
+    def abandon_trial(self, start: int) -> None:
+        self.score.abandoned_return += self.score.earned
+        self.carry_back(start)
+
+    @property
+    def total_reward(self) -> float:
+        return float(self.history.series(RETURN).sum() + self.score.abandoned_return + self.score.earned)
+
     def latest_states(self, most: int) -> list[int]:
         """Those of the latest trial, oldest first: as many as are remembered."""
         score = self.score
@@ -90,7 +99,7 @@ class Scoreboard(Struct):
             within([score.steps, score.trials], 0, MOST_STEPS)
             and within([score.length, score.last_length, score.end_length], 0, score.steps)
             and within(score.cut_trials, 0, score.trials)
-            and within([score.earned, score.ended_return], -1e100, 1e100)
+            and within([score.earned, score.ended_return, score.abandoned_return], -1e100, 1e100)
             and within([score.state, score.end_state, *self.trail], 0, len(self.visits) - 1)
             and within(self.visits, 0, MOST_STEPS)
             and self.history.is_consistent()

@@ -12,11 +12,14 @@ from .grid import Grid, Outcome
 from .learner import ACTIONS, GridSetup, MazeLearner
 from .model import Model
 
+NOT_YET = 1e300  # far from any value
+
 
 class Solver(MazeLearner):
     v: Weights  # (states,)
     q: Array  # (states, actions): the Bellman sums of the latest sweep
     actions: Array  # (states,): the best by those
+    earlier_v: Array  # from sweep 1, 2, 4, 8 and so on: values that come back to these are going round in a circle
     progress: Record
 
     @classmethod
@@ -25,7 +28,8 @@ class Solver(MazeLearner):
             "v": np.zeros(setup.states),
             "q": np.zeros((setup.states, ACTIONS)),
             "actions": np.zeros(setup.states, np.uint8),
-            "progress": record(sweeps=int, largest_change=float, is_finished=bool),
+            "earlier_v": np.full(setup.states, NOT_YET),
+            "progress": record(sweeps=int, largest_change=float, is_finished=bool, is_circling=bool),
         }
 
     def sweep(self, model: Model) -> None:
@@ -42,7 +46,20 @@ class Solver(MazeLearner):
         self.v[:], self.q[:], self.actions[:] = new_values, q, q.argmax(axis=1)
         self.progress.sweeps += 1
         self.progress.largest_change = change.max()
-        return bool((change <= tolerance(new_values)).all())
+        has_settled = bool((change <= tolerance(new_values)).all())
+        has_come_back = (abs(new_values - self.earlier_v) <= tolerance(new_values)).all()
+        self.progress.is_circling = model.discount_rate == 1 and has_come_back and change.max() > 1e-6
+        if int(self.progress.sweeps).bit_count() == 1:
+            self.earlier_v[:] = new_values
+        return has_settled
+
+    def trouble(self) -> str | None:
+        if not self.progress.is_circling:
+            return None
+        return (
+            "The values swing to and fro, and will never settle: with no discount, a loop here gains just what it "
+            "costs. Set discount_rate a little below 1. `solve` gives the exact values."
+        )
 
     def finish(self, model: Model) -> None:
         """Of equally good actions, keep one that leads to an end: with no discount, a wall can be as good as any."""
@@ -52,7 +69,8 @@ class Solver(MazeLearner):
         self.progress.is_finished = True
 
     def model_changed(self, model: Model) -> None:
-        self.progress.is_finished = False
+        self.progress.is_finished = self.progress.is_circling = False
+        self.earlier_v[:] = NOT_YET
         if model.discount_rate == 1 and not model.rewards.all():
             self.v[:] = 0  # a loop that pays nothing would keep any old value for ever
 
