@@ -2,7 +2,7 @@
 
 import argparse
 import os
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,14 @@ if TYPE_CHECKING:
     from ..lab.sweeps.outcomes import Outcome
     from ..lab.sweeps.plan import Sweep
     from ..lab.sweeps.results import Results
+
+
+def _range(text: str) -> tuple[float, float]:
+    with suppress(ValueError):
+        low, high = map(float, text.split(","))
+        if -1e300 < low < high < 1e300:
+            return low, high
+    raise argparse.ArgumentTypeError(f"{text!r} is not LOW,HIGH, such as 0,50")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,6 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--plot", type=Path, metavar="FILE", help="plot the outcomes to a .png, .svg or .pdf")
     add("--curves", action="store_true", help="record learning curves, and plot those")
+    add("--range", type=_range, metavar="LOW,HIGH", help="the values that the plot shows, such as --range=-100,0")
     add("--jobs", type=options.whole(1, 1024), metavar="N", help="runs at a time (default: one for each core)")
     add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
     options.add_choices(parser)
@@ -187,6 +196,8 @@ def _plot(args: argparse.Namespace, title: str, results: "Results", found: list[
         figure = plots.curve_figure(title, results.sweep, found, curve_measure, results.measures)
     else:
         figure = plots.outcome_figure(title, results.sweep, found, measure)
+    if args.range:
+        figure.axes[0].set_ylim(*args.range)
     if not args.overwrite:
         plot_file.check_is_ours(args.plot, results)  # another may have been made while this sweep ran
     plot_file.save(figure, args.plot, results)

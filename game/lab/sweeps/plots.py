@@ -12,7 +12,7 @@ from ...sim.level import MazeLevel
 from ..runs import TRIALS_WITHOUT_PROOF, WORLD_STEPS
 from .outcomes import Outcome, any_proved, label_of, with_companions
 from .plan import Sweep
-from .rows import Measures, curve_in
+from .rows import CURVE_POINTS, Measures, curve_in
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000000")
@@ -87,6 +87,8 @@ def _curves_of(outcome: Outcome, column: str) -> tuple[Array, Array]:
     if not curves or any(curve.size == 0 for curve in curves):
         return np.zeros(0), np.zeros((1, 0))
     times = min((curve[0] for curve in curves), key=max)
+    if any(not np.array_equal(curve[0], times) for curve in curves):  # no one run's times suit the others
+        times = np.linspace(max(curve[0, 0] for curve in curves), times[-1], CURVE_POINTS)
     return times, np.array([np.interp(times, *curve) for curve in curves])
 
 
