@@ -32,6 +32,7 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _describe(opened: "Opened") -> tuple[dict[str, Any], str]:
+    from ..levels.opened import describe_ends, ends_as_json
     from ..sim.level import MazeLevel
     from ..sim.maze.answers import Answers
 
@@ -40,9 +41,10 @@ def _describe(opened: "Opened") -> tuple[dict[str, Any], str]:
     fields: dict[str, Any] = {"rows": rows, "columns": columns}
     if isinstance(level, MazeLevel):
         shortest = Answers(level).shortest
-        fields |= {"shortest": shortest, "start": level.maze.start, "goals": level.safe_maze.goal_cells.tolist()}
+        fields |= {"shortest": shortest, **ends_as_json(level)}
         words = [f"a {'maze' if level.is_plain else 'grid'} of {rows} × {columns} cells"]
         words.append("no goal can be reached" if shortest is None else f"shortest path {shortest:,}")
+        words.append(describe_ends(level))
     else:
         words = [f"a world of {rows} × {columns} cells", f"{level.settings.critter_count:,} critters"]
         if challenge and challenge.at_least.get("alive", 0) > level.settings.critter_count:

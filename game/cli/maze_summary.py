@@ -1,11 +1,12 @@
 """A maze's summary, in sentences."""
 
+from ..levels.opened import describe_ends
 from ..sim.maze.run import MazeRun
 from ..sim.simulation import Summary
 
 
 def describe_maze(run: MazeRun, summary: Summary) -> list[str]:
-    return [_maze(run, summary), _trials(summary), *_learning(run, summary)]
+    return [_maze(run, summary), f"{describe_ends(run.now).capitalize()}.", _trials(summary), *_learning(run, summary)]
 
 
 def _maze(run: MazeRun, summary: Summary) -> str:

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from ..errors import InputError
+
 if TYPE_CHECKING:
     from ..lab.own_code.learners import OwnLearner
     from ..levels.opened import Choices, Opened
@@ -38,9 +40,22 @@ def _assignment(text: str) -> tuple[str, str]:
     return key, value.strip()
 
 
+def _legend(text: str) -> dict[str, str]:
+    from ..levels.formats.legend import parse
+
+    try:
+        return parse(text)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
 def add_ends(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--start", type=_cell, metavar="ROW,COLUMN", help="a maze's start, from 0 at the top left")
     parser.add_argument("--goal", type=_cell, metavar="ROW,COLUMN", action="append", help="its goal; repeatable")
+    parser.add_argument(
+        "--legend", type=_legend, metavar="X=wall,O=floor", action="append",
+        help="what a grid's symbols stand for: wall, floor, start, goal, pit or cliff; repeatable",
+    )  # fmt: skip
 
 
 def add_choices(parser: argparse.ArgumentParser, learner: bool = True) -> None:
@@ -80,7 +95,8 @@ def choices_from(args: argparse.Namespace) -> "Choices":
     if given.get("learner") is not None:
         # Your own learner takes the defaults of the one that would play if none were named.
         settings["learner"] = None if _names_a_file(args) else args.learner
-    return Choices(settings, args.start, args.goal or ())
+    legend = {symbol: role for part in args.legend or () for symbol, role in part.items()}
+    return Choices(settings, args.start, args.goal or (), legend)
 
 
 def own_learner_from(args: argparse.Namespace) -> "OwnLearner | None":

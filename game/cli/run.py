@@ -55,7 +55,7 @@ def execute(args: argparse.Namespace) -> int:
 
     verdict = judge(challenge, run) if challenge else None
     if args.json:
-        options.print_json(summary | ({"won": verdict.won} if verdict else {}))
+        options.print_json(summary | _ends(run) | ({"won": verdict.won} if verdict else {}))
     else:
         print(options.printable(f"{opened.title}: {_describe(run, summary)}"))
         if verdict:
@@ -70,6 +70,13 @@ def execute(args: argparse.Namespace) -> int:
         options.remark("Stopped before its end.")
         return INTERRUPTED
     return FAILED if verdict and not verdict.won else 0
+
+
+def _ends(run: "Simulation[Any]") -> dict[str, Any]:
+    from ..levels.opened import ends_as_json
+    from ..sim.maze.run import MazeRun
+
+    return ends_as_json(run.now) if isinstance(run, MazeRun) else {}
 
 
 def _describe(run: "Simulation[Any]", summary: dict[str, Any]) -> str:

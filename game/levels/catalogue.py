@@ -7,7 +7,23 @@ from .. import folders
 from .loading import bundled
 
 SAVE_SUFFIX = ".critterlab"
-LEVEL_SUFFIXES = (".maze", ".toml", SAVE_SUFFIX, ".txt", ".maz", ".num", ".map", ".lay")
+LEVEL_SUFFIXES = (
+    ".maze",
+    ".toml",
+    SAVE_SUFFIX,
+    ".txt",
+    ".maz",
+    ".num",
+    ".map",
+    ".lay",
+    ".csv",
+    ".tsv",
+    ".json",
+    ".npy",
+    ".png",
+    ".bmp",
+    ".gif",
+)
 CAMPAIGN = (
     *("cs200", "ripples", "optimist", "twins", "crowded", "patience", "blindfold", "planning"),
     *("safe", "hasty", "farsighted", "numb", "toadstools", "hunted", "blowup", "replay", "hidden"),

@@ -11,12 +11,14 @@ from typing import BinaryIO
 from charset_normalizer import from_bytes
 
 from ..errors import InputError
-from ..sim.limits import MAX_LEVEL_BYTES
+from ..sim.limits import MAX_ARRAY_BYTES, MAX_LEVEL_BYTES
+from .formats import arrays
+from .formats.legend import UnknownSymbols
 
 
 def read_limited(stream: BinaryIO) -> bytes:
-    data = stream.read(MAX_LEVEL_BYTES + 1)
-    if len(data) > MAX_LEVEL_BYTES:
+    data = stream.read(MAX_ARRAY_BYTES + 1)
+    if len(data) > (MAX_ARRAY_BYTES if data.startswith(arrays.MAGIC) else MAX_LEVEL_BYTES):
         raise InputError(f"the file is larger than the limit of {MAX_LEVEL_BYTES // 2**20} MB for a level")
     return data
 
@@ -28,7 +30,7 @@ def to_text(data: bytes) -> str:
     matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1000)
     match = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
     if match is None or "\0" in (text := str(match)):
-        raise InputError("this is not a text file in UTF-8, UTF-16 or Windows-1252, nor a binary maze or a save")
+        raise InputError("this is not a text file in UTF-8, UTF-16 or Windows-1252, nor a picture, array, maze or save")
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return re.sub("[\u200b\ufeff\x1a]", "", re.sub("[\xa0\u2007\u202f]", " ", text))
 
@@ -38,6 +40,9 @@ def blaming(source: object) -> Iterator[None]:
     """Name the file in any error about it."""
     try:
         yield
+    except UnknownSymbols as question:  # the window needs the grid that it carries
+        question.args = (f"{source}: {question}",)
+        raise
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
     except OSError as error:

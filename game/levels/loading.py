@@ -1,15 +1,14 @@
 """Find a level by its path or name, and read it. Reading a level or a save never runs code."""
 
 import difflib
+import io
 import os
 import re
 import tomllib
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from .. import folders
@@ -19,14 +18,15 @@ from ..sim.limits import MAX_SETTINGS_CHARACTERS
 from ..sim.settings import WorldSettings
 from . import maze_levels
 from .files import blaming, read_limited, to_text
-from .formats import wall_list
-from .formats.detection import read_sketch
+from .formats.detection import read_binary, read_rows, read_sketch
+from .formats.sketch import NoMaze, Sketch
 from .opened import Choices, Opened
 from .saves import SAVE_MAGIC, load_run
 from .validation import fold_key, validate, with_live_settings
 
 InlineMap = Sequence[Any] | NDArray[Any]
 _SETTING_LINE = re.compile(r'^[ \t]*+(?:"?[A-Za-z][\w. -]*+"?[ \t]*+=|\[\[?\w+\]\]?[ \t]*+$)', re.MULTILINE)
+_DRAWING_SETTING = re.compile(r"""^[ \t]*+"?(?:maze|grid|terrain)"?[ \t]*+=[ \t]*+["']""", re.MULTILINE | re.IGNORECASE)
 
 
 def bundled() -> dict[str, Path]:
@@ -53,12 +53,15 @@ def find_level(name: str | Path) -> Path:
 def open_level(name: str | Path | InlineMap, choices: Choices | None = None) -> Opened:
     """In place of a name, it takes the map itself: its rows, a 2-D array, or text of several lines."""
     choices = choices or Choices()
-    if not isinstance(name, str | os.PathLike):
-        rows = (row if isinstance(row, str) else " ".join(np.asarray(row).astype(str)) for row in name)
-        name = "\n".join(rows) + "\n"
-    if isinstance(name, str) and "\n" in name:
-        with blaming("the map"):
-            return read_level(name.encode(), choices)
+    if isinstance(name, os.PathLike) or (isinstance(name, str) and "\n" not in name):
+        return _open_file(name, choices)
+    with blaming("the map"):
+        if isinstance(name, str):
+            return read_level(read_limited(io.BytesIO(name.encode(errors="replace"))), choices)
+        return maze_levels.from_sketch(read_rows(name, choices), choices)
+
+
+def _open_file(name: str | Path, choices: Choices) -> Opened:
     path = find_level(name)
     with blaming(name), path.open("rb") as file:
         if file.peek(len(SAVE_MAGIC)).startswith(SAVE_MAGIC):
@@ -70,33 +73,42 @@ def open_level(name: str | Path | InlineMap, choices: Choices | None = None) -> 
 
 
 def read_level(data: bytes, choices: Choices, is_toml: bool = False) -> Opened:
-    if sketch := wall_list.read_binary(data):
+    if sketch := read_binary(data, choices):
         return maze_levels.from_sketch(sketch, choices)
     text = to_text(data)
-    if not text.strip() or not (is_toml or _SETTING_LINE.search(text, 0, 100_000)):
-        return maze_levels.from_sketch(read_sketch(text), choices)
-    try:
-        table = _parse_toml(text)
-    except InputError as problem:
-        if is_toml or re.search(r"^\s*(maze|grid|terrain)\s*=", text, re.MULTILINE | re.IGNORECASE):
-            raise
-        try:
-            sketch = read_sketch(text)  # a maze under a title such as "size = 5"
-        except InputError:
-            raise problem from None
+    if sketch := _bare_maze(text, choices, is_toml):
         return maze_levels.from_sketch(sketch, choices)
-
-    if not (is_toml or table.keys() & {"maze", "grid", "terrain"}) and re.search("^[ \t]*###", text, re.MULTILINE):
-        with suppress(InputError):  # to TOML, a grid of # under a title such as "seed = 42" is all comments
-            if (sketch := read_sketch(text)).goals.shape[0] > 2:
-                return maze_levels.from_sketch(sketch, choices)
-    if not table:
+    if not (table := _parse_toml(text)):
         raise InputError("it has only comments: set at least one key, such as title")
     if {"maze", "grid"} & set(map(fold_key, table)):
         return maze_levels.from_toml(table, text, choices)
     if choices.start or choices.goals:
         raise InputError("--start and --goal are for mazes, and this is a world")
-    return Opened(WorldLevel(validate(WorldSettings, table, choices.settings, text)), toml=text)
+    level = WorldLevel(validate(WorldSettings, table, choices.settings, text))
+    return Opened(level, notes=[maze_levels.IDLE_LEGEND] if choices.legend else [], toml=text)
+
+
+def _bare_maze(text: str, choices: Choices, is_toml: bool) -> Sketch | None:
+    """None if the text is settings. A line such as `size = 5` or `maze = [` may also stand above a bare maze."""
+    if text.strip() and (is_toml or _DRAWING_SETTING.search(text)):
+        return None
+    if not _SETTING_LINE.search(text, 0, 100_000):
+        return read_sketch(text, choices=choices)
+    try:
+        sketch = read_sketch(text, choices=choices)
+    except InputError as error:
+        if isinstance(error, NoMaze) or _is_a_world(text):
+            return None
+        raise
+    return None if len(sketch.goals) < 3 and _is_a_world(text) else sketch  # a comment's rule of # is no maze
+
+
+def _is_a_world(text: str) -> bool:
+    """Whether every line that is not a comment sets something that a world has."""
+    try:
+        return set(map(fold_key, _parse_toml(text))) <= WorldSettings.model_fields.keys()
+    except InputError:
+        return False
 
 
 def _parse_toml(text: str) -> dict[str, Any]:
@@ -121,7 +133,7 @@ def _parse_toml(text: str) -> dict[str, Any]:
 
 def _resume(path: Path, choices: Choices) -> Opened:
     run = load_run(path)
-    if choices.start or choices.goals:
-        raise InputError("the start and goals of a saved run are fixed: start from its level instead")
+    if choices.start or choices.goals or choices.legend:
+        raise InputError("the cells, start and goals of a saved run are fixed: start from its level instead")
     run.change(with_live_settings(run.level, choices.settings))
     return Opened(run.level, saved_run=run)

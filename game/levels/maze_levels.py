@@ -15,6 +15,7 @@ from .formats.sketch import Sketch
 from .opened import Choices, Opened
 from .validation import fold_key, line_of, validate
 
+IDLE_LEGEND = "The legend has no effect, since this is not a grid of symbols."
 Drawing = tuple[str, int]  # its text, and the line of the file on which that begins
 
 
@@ -22,7 +23,7 @@ def from_sketch(sketch: Sketch, choices: Choices) -> Opened:
     """A bare maze file."""
     settings = validate(MazeSettings, sketch.settings, choices.settings)
     level = MazeLevel(settings, sketch.finish(choices.start, list(choices.goals)))
-    return Opened(level, notes=sketch.notes, drawing=sketch.drawing)
+    return _opened(level, sketch, choices)
 
 
 def from_toml(table: Mapping[str, Any], text: str, choices: Choices) -> Opened:
@@ -30,7 +31,7 @@ def from_toml(table: Mapping[str, Any], text: str, choices: Choices) -> Opened:
     table = dict(table)
     drawing, grid = _take(table, "maze", text, 0), _take(table, "grid", text, 0)
     later_grids = _take_later_grids(table, text, grids_above=int(grid is not None))
-    walls = read_sketch(*drawing) if drawing else None
+    walls = read_sketch(*drawing, choices) if drawing else None
     settings = validate(MazeSettings, table, choices.settings, text, walls.settings if walls else {})
 
     defined = {*settings.cells, *(kind.then for kind in settings.cells.values() if kind.then)}
@@ -47,7 +48,15 @@ def from_toml(table: Mapping[str, Any], text: str, choices: Choices) -> Opened:
         if error.word and at_fault:
             raise InputError(f"line {word_grid.line_of_word(*at_fault, error.word)}: {error}") from None
         raise InputError(line_of(error.key, text) + str(error)) from None
-    return Opened(level, notes=sketch.notes, toml=text, drawing=sketch.drawing)
+    if walls and walls is not sketch:
+        sketch.has_used_legend = walls.has_used_legend
+    return _opened(level, sketch, choices, text)
+
+
+def _opened(level: MazeLevel, sketch: Sketch, choices: Choices, toml: str = "") -> Opened:
+    if choices.legend and not sketch.has_used_legend:
+        sketch.notes.append(IDLE_LEGEND)
+    return Opened(level, notes=sketch.notes, toml=toml, drawing=sketch.drawing, reading=sketch.reading)
 
 
 def _later_maze(sketch: Sketch, first_line: int, first: Maze, choices: Choices) -> Maze:

@@ -8,6 +8,10 @@ from typing import Any
 from ..sim.level import Level, MazeLevel
 from ..sim.maze.layout import Cell
 from ..sim.simulation import Simulation
+from .formats.legend import Reading, UnknownSymbols
+from .formats.sketch import spell
+
+GOALS_LISTED = 4
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,8 @@ class Opened:
     toml: str = ""  # the file's text, so that saving can keep its comments
     drawing: list[str] | None = None
     saved_run: Simulation[Any] | None = None
+    reading: Reading | None = None  # of a grid of symbols
+    stands_in_for: UnknownSymbols | None = None  # a file that the window is to ask about as soon as it is open
 
     @property
     def name(self) -> str:
@@ -42,3 +48,17 @@ class Opened:
         rows, columns = self.level.shape
         who = "A robot with no map learns a maze" if isinstance(self.level, MazeLevel) else "Critters learn in a world"
         return self.level.settings.brief or f"{who} of {rows} × {columns} cells."
+
+
+def describe_ends(level: MazeLevel) -> str:
+    """Such as "start at 4,0, goal at 0,4"."""
+    goals = level.safe_maze.goal_cells
+    listed = spell([(row, column) for row, column in goals[:GOALS_LISTED].tolist()])
+    if len(goals) > GOALS_LISTED:
+        listed += f" and {len(goals) - GOALS_LISTED:,} more"
+    ending = "no goal" if not len(goals) else f"goal at {listed}" if len(goals) == 1 else f"goals at {listed}"
+    return f"start at {spell([level.maze.start])}, {ending}"
+
+
+def ends_as_json(level: MazeLevel) -> dict[str, Any]:
+    return {"start": level.maze.start, "goals": level.safe_maze.goal_cells.tolist()}

@@ -5,11 +5,10 @@ Each function takes the file's lines as a list, which it changes, and the drawin
 
 from collections import Counter
 
-import numpy as np
-
 from ..sim.critters.terrain import drawn_rows
 from ..sim.maze.layout import DOWN, RIGHT, Maze
-from .formats import block_grid, wall_drawing
+from .formats import wall_drawing
+from .formats.grid_redrawing import redraw_grid
 from .formats.sketch import Grid, Line, Sketch, cells_where, dedent
 
 ACROSS, UPRIGHT = "-=–—─━═", "|│┃║"
@@ -53,8 +52,8 @@ def redraw_maze(file: list[str], lines: list[Line], sketch: Sketch, maze: Maze, 
         step = (drawing.width - 1) // maze.columns
         _redraw_walls(drawing, step, sketch, maze)
         _redraw_marks(drawing, step, sketch, starts, goals)
-    elif grid := block_grid.find(lines):
-        _redraw_blocks(Drawing(file, grid[1]), grid[0], sketch, maze, starts, goals)
+    else:
+        redraw_grid(file, lines[0].number - 1, sketch, maze, starts, goals)
 
 
 def _redraw_walls(drawing: Drawing, step: int, sketch: Sketch, maze: Maze) -> None:
@@ -80,26 +79,6 @@ def _redraw_marks(drawing: Drawing, step: int, sketch: Sketch, starts: Grid, goa
     for row, column in cells_where((sketch.starts != starts) | (sketch.goals != goals)):
         symbol = symbols.get((bool(starts[row, column]), bool(goals[row, column])), " ")
         drawing.put(2 * row + 1, step * column + 1, symbol.center(step - 1))
-
-
-def _redraw_blocks(
-    drawing: Drawing, dialect: block_grid.Dialect, sketch: Sketch, maze: Maze, starts: Grid, goals: Grid
-) -> None:
-    """A grid has no thin walls, so it can show only cells that were walled in, or opened up, on every side."""
-    if sketch.floor is None or not dialect.start:  # a MovingAI map has no marks, and several kinds of wall
-        return
-    old = Maze.from_passages(sketch.across, sketch.down, maze.start, maze.goals)
-    walls = np.where(old.exits != maze.exits, maze.solid, ~sketch.floor) & ~starts & ~goals
-    step = 1 if drawing.width == maze.columns else 2
-    wall, floor, start, goal = map(drawing.usual, (dialect.wall, dialect.floor[:2], dialect.start, dialect.goal))
-    for cell in cells_where((walls == sketch.floor) | (sketch.starts != starts) | (sketch.goals != goals)):
-        if starts[cell]:
-            symbol = start
-        elif goals[cell]:
-            symbol = goal
-        else:
-            symbol = wall if walls[cell] else floor
-        drawing.put(cell[0], step * cell[1], symbol)
 
 
 def redraw_terrain(file: list[str], lines: list[Line], terrain: str) -> None:

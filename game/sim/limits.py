@@ -3,6 +3,10 @@
 MAX_SIDE = 2048
 MAX_CRITTERS = 250_000
 MAX_LEVEL_BYTES = 32 * 2**20
+MAX_ARRAY_BYTES = 8 * MAX_SIDE**2 + 2**16  # a .npy file: the largest maze in NumPy's default type, and a header
+MAX_PIXELS = 25_000_000  # in a picture of a maze
+MAX_COLOURS = 16  # in one too
+MAX_UNKNOWN_SYMBOLS = 24  # in a grid; with more, it is text or data
 MAX_BRAIN_BYTES = 2 * 2**30  # all of a world's networks and memories together
 MAX_CAPACITY = 2**24  # slots in a hash table: four for each cell of the largest maze
 MAX_K = 1_000_000  # keeps every key within 32 bits

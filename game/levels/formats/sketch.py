@@ -1,7 +1,7 @@
 """What a reader finds in a maze file, and the rules for a start or goal that the file leaves unmarked."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,14 @@ from ...errors import InputError
 from ...sim.limits import MAX_SIDE
 from ...sim.maze.layout import LONE_FLOOR, Cell, Maze, distances_from
 
+if TYPE_CHECKING:
+    from .legend import Reading
+
 Grid = NDArray[np.bool_]
+
+
+class NoMaze(InputError):
+    """The text is something else, such as a level's settings."""
 
 
 class Line(NamedTuple):
@@ -31,6 +38,10 @@ class Sketch:
     words: NDArray[np.integer] | None = None  # for a grid with rewards, as for Maze.with_words
     vocabulary: list[str] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)  # those that the file's format implies
+    needs_goal: bool = True  # a grid with rewards does not
+    has_open_corners: bool = False  # the top left and the bottom right would do for a start and a goal
+    reading: "Reading | None" = None  # for a grid of symbols
+    has_used_legend: bool = False
 
     @classmethod
     def of_blocks(cls, floor: Grid, starts: Grid, goals: Grid) -> Self:
@@ -60,12 +71,12 @@ class Sketch:
         maze = Maze.from_passages(self.across, self.down, start or (0, 0), self.goals)
         if goals:
             maze = maze.with_goals(goals)
-        if self.words is not None:
-            return self._with_words(maze, start)
-        return self._assume(maze, start) if start is None or not maze.goals.any() else maze
+        if self.needs_goal and (start is None or not maze.goals.any()):
+            maze = self._assume(maze, start)
+            start = maze.start
+        return maze if self.words is None else self._with_words(maze, start)
 
     def _with_words(self, maze: Maze, start: Cell | None) -> Maze:
-        """A grid with rewards needs no goal."""
         assert self.words is not None and self.floor is not None
         if start is None:
             from_bottom = cells_where((self.floor & (self.words == 0) & ~maze.goals)[::-1], most=1)
@@ -89,8 +100,11 @@ class Sketch:
         gaps = [gap for gap in self.gaps if gap != start and not maze.goals[gap]]
         if len(gaps) == needs_start + needs_goal:
             ends, reason = (gaps[0], gaps[-1:]), "the gaps in the border"
+        elif self.has_open_corners and needs_start and needs_goal:
+            ends, reason = ((0, 0), [(maze.rows - 1, maze.columns - 1)]), "the top left and the bottom right"
         elif self.floor is not None:
-            ends, reason = self._far_apart(maze, start), "cells far apart"
+            safe = maze if self.words is None else maze.without(self.words != 0)
+            ends, reason = self._far_apart(safe, start), "cells far apart"
         elif not gaps:
             middle = [sorted({(side - 1) // 2, side // 2}) for side in maze.exits.shape]
             centre = [(row, column) for row in middle[0] for column in middle[1]]
@@ -116,9 +130,10 @@ class Sketch:
     def _largest_room(self, maze: Maze) -> NDArray[np.int32]:
         """Distances within the largest of a few connected regions, tried from the middle of the floor."""
         assert self.floor is not None
-        unseen, best, most = self.floor.copy(), np.zeros(0, np.int32), 0
+        unseen = self.floor.copy() if self.words is None else self.floor & (self.words == 0)
+        best, most = np.zeros(0, np.int32), 0
         if not unseen.any():
-            raise InputError("every cell is a wall")
+            raise InputError("it has no floor to stand on")
         for _ in range(16):
             cells = np.flatnonzero(unseen)
             if len(cells) <= most:

@@ -52,13 +52,22 @@ def find(lines: list[Line]) -> list[Line]:
     return drawing
 
 
+def has_uprights(lines: list[Line]) -> bool:
+    return any(_HAS_UPRIGHT.search(line.text) for line in lines)
+
+
+def has_lines(lines: list[Line]) -> bool:
+    return has_uprights(lines) or any(_HAS_ACROSS.search(line.text) for line in lines)
+
+
 def read(lines: list[Line]) -> Sketch:
     lines = dedent(lines)
     width = max(len(line.text.rstrip()) for line in lines)
     check_size(len(lines) // 2, width // WIDEST_CELL)
     kinds = classify(characters(lines, width, " "), _MEANINGS, UNKNOWN)
     if (kinds == UNKNOWN).any():
-        raise complaint(lines, kinds == UNKNOWN, "is not a wall, a space, the start (* or S) or a goal (G)")
+        advice = "is not a wall, a space, the start (* or S) or a goal (G). --legend can call it start, goal or floor"
+        raise complaint(lines, kinds == UNKNOWN, advice)
     if (misplaced := (kinds == ACROSS) & (np.arange(len(lines)) % 2 == 1)[:, None]).any():
         raise complaint(lines, misplaced, "is in a row of cells: lines of walls and of cells must alternate")
     if len(lines) % 2 == 0:

@@ -3,6 +3,7 @@
 import io
 import math
 import re
+from contextlib import suppress
 
 import numpy as np
 
@@ -28,8 +29,26 @@ def read_binary(data: bytes) -> Sketch | None:
 
 
 def read_text(text: str) -> Sketch | None:
+    """A grid of digits may be six wide too. A wall list is told from that by counting up through x and y."""
     if not (first := _ENTRY_LINE.search(text, 0, 100_000)):
         return None
+    rows = [words for line in text[:100_000].split("\n") if _could_be_a_row(words := line.split())]
+    places = [entry.split()[:2] for entry in _ENTRY_LINE.findall(text, 0, 100_000)]
+    past_one = [place for place in places if not {*place} <= {"0", "1"}]
+    is_counting = len({tuple(place) for place in past_one}) > 2 or any(len("".join(place)) > 2 for place in past_one)
+    if is_counting and 2 * len(places) > len(rows):
+        return _read_entries(text, first)
+    with suppress(InputError):  # the smallest lists must be flawless
+        if not (sketch := _read_entries(text, first)).notes and sketch.goals.size == len(rows):
+            return sketch
+    return None
+
+
+def _could_be_a_row(words: list[str]) -> bool:
+    return len(words) == 6 and all(len(word) <= 2 for word in words) and any(map(str.isdigit, words))
+
+
+def _read_entries(text: str, first: re.Match[str]) -> Sketch:
     other = _OTHER_LINE.search(text, first.start())
     if other and (_ENTRY_LINE.search(text, other.end()) or re.fullmatch(r"[\d\s-]+", other[0])):
         number = text.count("\n", 0, other.start()) + 1

@@ -42,7 +42,7 @@ def read(text: str, first_line: int, defined: set[str]) -> Sketch:
     floor, starts, goals = ~take(BLOCK), take(START), take(GOAL)
     take(LONE_FLOOR)
     sketch = Sketch.of_blocks(floor, starts, goals)
-    sketch.words, sketch.vocabulary = words, list(places)
+    sketch.words, sketch.vocabulary, sketch.needs_goal = words, list(places), False
     return sketch
 
 

@@ -1,0 +1,113 @@
+"""Mazes kept as PNG, BMP or GIF pictures, at any whole number of pixels to a cell."""
+
+import io
+import re
+import struct
+import warnings
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...errors import InputError
+from ...sim.limits import MAX_COLOURS, MAX_PIXELS
+from . import border
+from .sketch import check_size
+from .symbol_grid import DARK, LIGHT, SymbolGrid
+
+MAGIC = re.compile(rb"\x89PNG|GIF8[79]a|BM....\0\0\0\0|\xff\xd8\xff|RIFF....WEBP", re.DOTALL)
+DARKEST_LIGHT, LIGHTEST_DARK = 200, 96  # for each of red, green and blue
+_ADVICE = "Draw the maze in plain squares of one size, and save it as a PNG"
+
+
+def read(data: bytes) -> SymbolGrid:
+    symbols, pixels = _decode(data)
+    notes = []
+    if LIGHT in symbols and (inside := _inside_margin(pixels != symbols.index(LIGHT))):
+        pixels = pixels[inside]
+        notes.append("The light margin round the picture was left out.")
+    side = _cell_side(pixels)
+    cells = pixels[::side, ::side]
+    check_size(*cells.shape)
+    grid = SymbolGrid(cells.astype(np.int32), symbols).part(slice(None), slice(None))
+    grid.notes = [*notes, f"A cell is {side} × {side} pixels."] if side > 1 else notes
+    return grid
+
+
+def _decode(data: bytes) -> tuple[list[str], NDArray[np.uint8]]:
+    """The picture's symbols, and each pixel's place among them."""
+    from PIL import Image  # it is slow to import
+
+    if data.startswith((b"\xff\xd8", b"RIFF")):
+        raise InputError(f"this is a JPEG or WebP, which is for photographs and blurs a maze's cells. {_ADVICE}")
+    too_large = f"the picture is larger than the limit of {MAX_PIXELS:,} pixels"
+    try:
+        with (
+            warnings.catch_warnings(action="ignore"),
+            Image.open(io.BytesIO(data), formats=["PNG", "BMP", "GIF"]) as file,
+        ):
+            if file.width * file.height > MAX_PIXELS:
+                raise InputError(too_large)
+            if getattr(file, "is_animated", False):
+                raise InputError("the picture is an animation: save just the frame that shows the maze")
+            is_16_bit = file.mode.startswith("I")
+            image = Image.fromarray((np.asarray(file) >> 8).astype(np.uint8)) if is_16_bit else file
+            image = image.convert("RGBA")
+    except Image.DecompressionBombError:
+        raise InputError(too_large) from None
+    except (OSError, ValueError, SyntaxError, EOFError, IndexError, struct.error):
+        raise InputError("the picture is damaged or cut short") from None
+    if not image.getcolors(MAX_COLOURS):
+        raise InputError(f"with over {MAX_COLOURS} colours, this is a photograph or a smoothed picture. {_ADVICE}")
+
+    colours = np.asarray(image).view(np.uint32)[..., 0]
+    symbols: list[str] = []
+    pixels = np.zeros(colours.shape, np.uint8)
+    for _, colour in image.getcolors(MAX_COLOURS) or []:
+        channels = np.array(colour, np.uint8)
+        if (symbol := _symbol_for(*channels.tolist())) not in symbols:
+            symbols.append(symbol)
+        pixels[colours == channels.view(np.uint32)] = symbols.index(symbol)
+    return symbols, pixels
+
+
+def _symbol_for(red: int, green: int, blue: int, opacity: int) -> str:
+    if opacity < 128 or min(red, green, blue) >= DARKEST_LIGHT:
+        return LIGHT
+    return DARK if max(red, green, blue) <= LIGHTEST_DARK else f"#{red:02x}{green:02x}{blue:02x}"
+
+
+def _inside_margin(inked: NDArray[np.bool_]) -> tuple[slice, slice] | None:
+    """Where the maze is, if there is a margin outside its closed border. The robot would walk round that."""
+    rows, columns = np.flatnonzero(inked.any(axis=1)), np.flatnonzero(inked.any(axis=0))
+    if not rows.size:
+        return None
+    inside = slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
+    maze = inked[inside]
+    is_closed = border.is_filled(maze) and border.count_gaps(~maze) <= 4 and maze.mean() < 0.8
+    has_margin = maze.shape[0] < inked.shape[0] and maze.shape[1] < inked.shape[1]
+    return inside if has_margin and is_closed else None
+
+
+def _cell_side(pixels: NDArray[np.uint8]) -> int:
+    """The most pixels to a cell that leave every cell one colour."""
+    heights, widths = _bands(pixels), _bands(pixels.T)
+    side = int(np.gcd.reduce([*heights, *widths]))
+    has_no_single_cell = min(*heights, *widths) > side or any(len(b) > 3 and min(b) > side for b in (heights, widths))
+    if has_no_single_cell or (_alternate(heights) and _alternate(widths)):
+        sizes = sorted({*heights, *widths})[:2]
+        raise InputError(
+            f"the picture's cells are uneven: some are {sizes[0]} pixels across, and some {sizes[-1]}. {_ADVICE}"
+        )
+    return side
+
+
+def _bands(pixels: NDArray[np.uint8]) -> list[int]:
+    """The heights of the runs of rows that are alike."""
+    edges = np.flatnonzero((pixels[1:] != pixels[:-1]).any(axis=1)) + 1
+    return np.diff([0, *edges, len(pixels)]).tolist()
+
+
+def _alternate(bands: list[int]) -> bool:
+    """Whether they go thin, thick, thin, thick, as the lines and passages of a drawn maze do."""
+    thin, thick = sorted([bands[2:-1:2], bands[1:-1:2]], key=lambda each: min(each, default=0))
+    return len(bands) >= 7 and max(thin) < min(thick) and max(thick) < 1.5 * min(thick)
