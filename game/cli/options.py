@@ -113,12 +113,33 @@ def open_from(args: argparse.Namespace, own_learner: bool = False, with_learner:
     from ..levels.loading import open_level
 
     choices = choices_from(args)
-    opened = open_level(args.level, choices)
+    opened = _open_for_window(args) if "frames" in args else open_level(args.level, choices)
+    if opened.stands_in_for:
+        return opened
     if "vary" not in args:  # a sweep refuses those that none of its runs reads
         opened.notes += idle_settings(opened.level, choices.settings, own_learner or _names_a_file(args), with_learner)
     for note in opened.notes:
         remark(f"{args.level}: {note}")
     return opened
+
+
+def _open_for_window(args: argparse.Namespace) -> "Opened":
+    """The window remembers legends, and can ask for one. It shows the first level behind its question."""
+    from ..levels.formats.legend import UnknownSymbols
+    from ..levels.loading import bundled, find_level, open_level
+    from ..levels.opened import UnclearFile
+    from ..levels.remembered_legends import with_remembered_legend
+
+    path = find_level(args.level)
+    choices = with_remembered_legend(path, choices_from(args))
+    args.legend = [choices.legend]  # for when the file is read again
+    try:
+        return open_level(args.level, choices)
+    except UnknownSymbols as question:
+        remark(str(question))
+        opened = open_level(bundled()["cs200"])
+        opened.stands_in_for = UnclearFile(path, question.reading)
+        return opened
 
 
 def start_from(args: argparse.Namespace, opened: "Opened") -> "Simulation[Any]":

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..sim.level import Level, MazeLevel
 from ..sim.maze.layout import Cell
 from ..sim.simulation import Simulation
-from .formats.legend import Reading, UnknownSymbols
+from .formats.legend import Reading
 from .formats.sketch import spell
 
 GOALS_LISTED = 4
@@ -24,6 +24,13 @@ class Choices:
     legend: Mapping[Any, str] = field(default_factory=dict)  # from a grid's symbol, such as "X" or 2, to its role
 
 
+class UnclearFile(NamedTuple):
+    """One with symbols that need a legend."""
+
+    path: Path
+    reading: Reading
+
+
 @dataclass
 class Opened:
     level: Level
@@ -33,7 +40,7 @@ class Opened:
     drawing: list[str] | None = None
     saved_run: Simulation[Any] | None = None
     reading: Reading | None = None  # of a grid of symbols
-    stands_in_for: UnknownSymbols | None = None  # a file that the window is to ask about as soon as it is open
+    stands_in_for: UnclearFile | None = None  # the window asks about that as soon as it is open
 
     @property
     def name(self) -> str:

@@ -9,7 +9,7 @@ from ...sim.limits import MAX_UNKNOWN_SYMBOLS
 from ...sim.maze import layout
 from . import border
 from .legend import CLIFF, EXIT, GOAL, PIT, START, WALL, Reading, UnknownSymbols
-from .sketch import Grid, NoMaze, Sketch
+from .sketch import Grid, NoMaze, Sketch, check_size
 from .symbol_grid import MISSING
 
 WORDS = {PIT: "H", CLIFF: "C"}  # as a level's grid would have them
@@ -23,6 +23,7 @@ LAKE_SETTINGS = {
 
 def sketch_of(reading: Reading) -> Sketch:
     grid = reading.grid
+    check_size(*grid.cells.shape)
     if grid.cells.size < 2:
         raise NoMaze("there is no maze in it: one cell is not enough")
     if len(unknown := reading.unknown) > MAX_UNKNOWN_SYMBOLS:
@@ -55,7 +56,7 @@ def _add_words(sketch: Sketch, reading: Reading) -> None:
     sketch.vocabulary = list(dict.fromkeys([layout.FLOOR, *words]))
     places = {word: place for place, word in enumerate(sketch.vocabulary)}
     sketch.words = np.array([places[word] for word in words], np.int32)[grid.cells]
-    sketch.needs_goal = not (reading.having(EXIT) or reading.is_lake)
+    sketch.needs_goal = not reading.having(EXIT)
     if reading.is_lake:
         sketch.settings = LAKE_SETTINGS
         return

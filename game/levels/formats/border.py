@@ -22,7 +22,7 @@ def ring(shape: tuple[int, ...]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
 def is_filled(cells: Grid) -> bool:
     """Whether these cells fill the border, but for a few gaps or marks."""
     around = cells[ring(cells.shape)]
-    return min(cells.shape) > 2 and np.count_nonzero(~around) <= max(2, len(around) // 5)
+    return min(cells.shape) > 2 and int(np.count_nonzero(~around)) <= max(2, len(around) // 5)
 
 
 def _gap_starts(floor: Grid) -> NDArray[np.intp]:

@@ -126,7 +126,7 @@ def _drawing(lines: list[Line], legend: Legend) -> tuple[Sketch, list[Line]] | N
         if wall_drawing.has_uprights(used):
             raise
         return None
-    if renamed:
+    if any(chr(code) in line.text for code in renamed for line in lines):
         sketch.notes.append(f"Read with {as_option(legend)}")
         sketch.has_used_legend = True
     return sketch, used

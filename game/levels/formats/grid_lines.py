@@ -1,23 +1,43 @@
-"""Tell a grid's rows from the titles, sizes, rules and comments around them."""
+"""Tell a grid's rows from the titles, sizes, rules and comments around them.
+
+Each line is compared with a typical row. One that may be a row is kept: its odd symbols are then asked about.
+"""
 
 import itertools
 import re
 from collections import Counter
+from typing import NamedTuple
 
 from .sketch import Line, NoMaze
 
 SAMPLE = 200  # characters of a line are enough to tell what it is
-_FAMILIAR = set("#█._ SAGEBTF^sagebtf")
+# A cell among others with spaces between: one character, a number, or a word such as True.
+CELL = re.compile(r"\S|[-+−]?(?:0|[1-9]\d*)?(?:\.\d*)?(?<=\d)\.?(?:e[-+]?\d+)?|(?!(.)\1)[A-Za-z][a-z]{2,}|TRUE|FALSE")
+_MARKS = set("SAGEBTF^sagebtf")
+_FAMILIAR = _MARKS | set("#█._")
 _WORD = re.compile(r"[^\W\d_]{3,}")
-_NEVER_A_ROW = re.compile(r"""\s*(?:[`"'\[\](){};,]+\s*$|[A-Za-z][\w. -]*+=\s*[\w"'\[({.-]|\[+\w+\]+\s*$)""")
-_NUMBERS = re.compile(r"\d{1,4}(?:[\s,;x×]+\d{1,4})*[\s,;]*")
+_RULE = re.compile(r"\s*([-=~*.])\1+\s*")
+_NUMBERS = re.compile(r"\s*\d{1,4}(?:[\s,;x×]+\d{1,4})*[\s,;]*")
+_CODE = re.compile(
+    r"""\s*+(?: [`"'\[\](){};]++[\s,]*+$       # a fence or a closing bracket
+              | [A-Za-z][\w. -]*+=\s*+[\w"'\[({.-]  # key = value
+              | \[++\w++\]++\s*+$                # [table]
+              | \(\d++,\ ?\d++\)\s*+$            # a place
+    )""",
+    re.VERBOSE,
+)
 _COMMENT_LINE = re.compile(r"\s*(?:#|//)[^#]*")
-_COMMENT_AFTER_DIGITS = re.compile(r"(?<=[\d,;])\s++(?:#|//)\s*+[A-Za-z]{3}.*")
+_ROW_AND_COMMENT = re.compile(r"([^#/\d]*+\d[^#/]*+)(?<=\s)(?:#|//)\s*+[A-Za-z]{3}.*")
 # As in  m = [1 0 1;  and  m = """####
 _OPENING = re.compile(r"""^[A-Za-z][\w ]*+=\s*+(?:[\[{]|\"\"\"|''')\\?""")
 _CLOSINGS = ('"""', "'''", "];", "};")
-# A cell among others with spaces between: one character, a number, or a word such as True.
-CELL = re.compile(r"\S|[-+−]?(?:0|[1-9]\d*)?(?:\.\d*)?(?<=\d)\.?(?:e[-+]?\d+)?|(?!(.)\1)[A-Za-z][a-z]{2,}|TRUE|FALSE")
+
+
+class Pattern(NamedTuple):
+    """What the grid's rows are like."""
+
+    row: str  # a typical one
+    symbols: set[str]  # those that many rows have
 
 
 def find(lines: list[Line]) -> list[Line]:
@@ -25,22 +45,31 @@ def find(lines: list[Line]) -> list[Line]:
     filled = [Line(number, _without_code(text)) for number, text in lines if text.strip()]
     filled = [line for line in filled if line.text.strip()]
     samples = [line.text[:SAMPLE] for line in filled]
-    is_text = [_is_text(samples, place) for place in range(len(samples))]
-    likely = [sample for sample, text in zip(samples, is_text, strict=True) if not text]
-    if not (main := _main_symbols(likely)):
-        return []
-    typical = _typical(likely, main)
-    rows = [place for place, sample in enumerate(samples) if _is_row(sample, is_text[place], typical, main)]
-    if not rows:
+    is_code = [bool(_CODE.match(line.text)) for line in filled]
+    is_text = [is_code[place] or _is_prose(samples, place) for place in range(len(samples))]
+    if not (pattern := _pattern([sample for sample, text in zip(samples, is_text, strict=True) if not text])):
         return []
 
+    numbers = {line.number for line in filled}
+    is_apart = [not numbers & {line.number - 1, line.number + 1} for line in filled]
+    is_double_spaced = 2 * sum(is_apart) > len(filled)
+    usual = _FAMILIAR.union(" \t,;", *(sample for sample, apart in zip(samples, is_apart, strict=True) if not apart))
+
+    def is_row(place: int) -> bool:
+        is_title = is_apart[place] and not is_double_spaced and not set(samples[place].strip()) <= usual
+        return not (is_code[place] or is_title) and _is_row(samples[place], is_text[place], pattern)
+
+    places = range(len(filled))
+    if (first := next(filter(is_row, places), None)) is None:
+        return []
     grid = []
-    for place in range(rows[0], rows[-1] + 1):
-        sample = samples[place]
-        if not is_text[place] or _is_row(sample, True, typical, main) or _has_shape_of(sample, typical):
-            grid.append(filled[place])
-        elif not _COMMENT_LINE.fullmatch(sample):
+    for place in range(first, next(filter(is_row, reversed(places))) + 1):
+        is_comment = is_text[place] and not is_row(place) and _COMMENT_LINE.fullmatch(samples[place])
+        if is_comment:
+            continue
+        if is_text[place] and not (is_row(place) or _has_shape_of(samples[place], pattern.row)):
             raise NoMaze(f"line {filled[place].number} is text in the middle of the grid: keep one maze to a file")
+        grid.append(filled[place])
     return sorted(grid + _rows_of_spaces(lines, grid))
 
 
@@ -48,106 +77,125 @@ def _without_code(text: str) -> str:
     text = _OPENING.sub("", text)
     if text.rstrip().endswith(_CLOSINGS):
         text = text.rstrip().rstrip("\"']};")
-    return _COMMENT_AFTER_DIGITS.sub("", text) if " #" in text or "//" in text else text
-
-
-def _is_text(samples: list[str], place: int) -> bool:
-    """Whether it has a word in it. A row of letters, such as SFFH, is told by the like row beside it."""
-    sample = samples[place]
-    if _NEVER_A_ROW.match(sample):
-        return True
-    if not any(len(set(word.lower())) > 2 for word in _WORD.findall(sample)):
-        return False
-    if len(samples) == 1:
-        return not (sample.strip().isalpha() and set(sample.strip().upper()) <= set("SFHG"))
-    letters = set(filter(str.isalpha, sample))
-    beside = samples[max(0, place - 1) : place] + samples[place + 1 : place + 2]
-    has_twin = any(
-        _has_shape_of(sample, other) and letters & set(other) and _repeats(sample, other) for other in beside
-    )
-    return not has_twin
-
-
-def _repeats(one: str, other: str) -> bool:
-    """Whether two lines are made of a few symbols, or a few words, used over and over."""
-    words = _words(one) + _words(other)
-    letters = set(filter(str.isalpha, one + other))
-    has_few_letters = len(letters) <= 6 and "".join(letters) in ("".join(letters).lower(), "".join(letters).upper())
-    is_one_word = len(words) == 2 and one.strip()[1:] != one.strip()[1:].lower()
-    return has_few_letters or is_one_word or (len(words) > 2 and 3 * len(set(words)) <= 2 * len(words))
+    commented = _ROW_AND_COMMENT.fullmatch(text) if " #" in text or "//" in text else None
+    return commented[1].rstrip() if commented else text
 
 
 def _words(text: str) -> list[str]:
     return re.findall(r"[^\s,;]+", text)
 
 
-def _main_symbols(samples: list[str]) -> set[str]:
-    """Those in more than half as many lines as the most widespread one."""
-    lines_with = Counter(symbol for sample in samples for symbol in set(sample) if symbol not in " \t,;")
+def _is_prose(samples: list[str], place: int) -> bool:
+    """Whether it has a word in it, and is not a row of letters or words like the one beside it."""
+    sample = samples[place]
+    if not any(len(set(word.lower())) > 2 for word in _WORD.findall(sample)):
+        return False
+    if set(sample.strip().upper()) <= set("SFHG"):
+        return False
+    beside = samples[max(0, place - 1) : place] + samples[place + 1 : place + 2]
+    return not any(_are_twins(sample, other) for other in beside)
+
+
+def _are_twins(line: str, other: str) -> bool:
+    if not _has_shape_of(line, other):
+        return False
+    words = _words(line) + _words(other)
+    if len(words) > 2:
+        return len(words) > 4 and 3 * len(set(words)) <= 2 * len(words)
+    is_like_a_name = line.strip().istitle() and len(set(line) & set(other)) < 2
+    return not is_like_a_name and any(symbol.isalpha() for symbol in set(line) & set(other))
+
+
+def _pattern(samples: list[str]) -> Pattern | None:
+    """A rule under a title counts only if there is nothing else."""
+    telling = [sample for sample in samples if not _RULE.fullmatch(sample) and sample.strip(" \t,;")] or samples
+    lines_with = Counter(symbol for sample in telling for symbol in set(sample) if symbol not in " \t,;")
     most = max(lines_with.values(), default=0)
-    return {symbol for symbol, lines in lines_with.items() if 2 * lines > most}
-
-
-def _typical(samples: list[str], main: set[str]) -> str:
-    """A line of the length that most of the grid has."""
-    rows = [sample for sample in samples if main & set(sample)]
+    symbols = {symbol for symbol, lines in lines_with.items() if 2 * lines > most}
+    if not (rows := [sample for sample in telling if symbols & set(sample)]):
+        return None
     weights: Counter[int] = Counter()
     for row in rows:
         weights[len(row.rstrip())] += len(row.strip())
     length = weights.most_common(1)[0][0]
     usual = [row for row in rows if len(row.rstrip()) == length]
-    return usual[len(usual) // 2]
+    return Pattern(usual[len(usual) // 2], symbols)
 
 
 def _has_shape_of(line: str, other: str) -> bool:
     if min(len(line), len(other)) == SAMPLE:
         return True
     for separator in "\t;,":
-        if separator in other.strip():
+        if separator in other.strip().removesuffix(";"):
             return line.count(separator) == other.count(separator)
+    line, other = line.removesuffix(";"), other.removesuffix(";")  # as MATLAB ends a row
     words = other.split()
     has_as_many_cells = len(line.split()) == len(words) > 1 and all(map(CELL.fullmatch, words + line.split()))
     return has_as_many_cells or len(line.rstrip()) == len(other.rstrip()) or len(line.strip()) == len(other.strip())
 
 
-def _is_row(line: str, is_text: bool, typical: str, main: set[str]) -> bool:
+def _is_row(line: str, is_prose: bool, pattern: Pattern) -> bool:
     """Whether a line could be a grid's first row or its last."""
-    cells = [symbol for symbol in line.strip() if symbol not in "\t,;"]
-    symbols, has_shape = set(cells) - {" "}, _has_shape_of(line, typical)
-    is_mostly_main = 2 * sum(symbol in main for symbol in cells) >= max(len(cells), 4)
-    if is_text:
-        is_border = has_shape and is_mostly_main and not line.strip().startswith("# ")
-        return is_border and not _NEVER_A_ROW.match(line) and not any(map(str.isalnum, main))
-    if _NUMBERS.fullmatch(line.strip()) and _is_sizes(line, typical, main):
+    if _NUMBERS.fullmatch(line) and _is_sizes(line, pattern):
         return False
-    if has_shape:
-        is_rule = len(symbols) == 1 and symbols <= set("-=~*") - main and len(_words(line)) == 1
-        return not is_rule
-    if symbols <= main | _FAMILIAR and not re.search(
-        "[A-Za-z]{3}", "".join(c for c in line if c not in main or c in "#.")
-    ):
-        return bool(symbols - set("._")) or 3 * len(cells) > 2 * len(typical.strip())
-    spaces = cells.count(" ") if " " in typical.strip() and len(typical.split()) > 2 else 0
-    return is_mostly_main or (
-        2 * (sum(symbol in main for symbol in cells) + spaces) > len(cells) > 6 and bool(main & symbols)
+    if _has_shape_of(line, pattern.row):
+        return _is_row_of_letters(line.strip(), pattern) if is_prose else _is_full_row(line.strip(), pattern)
+    return _is_ragged_row(line.strip(), is_prose, pattern)
+
+
+def _is_row_of_letters(text: str, pattern: Pattern) -> bool:
+    """Such as a cliff's SCCCCG, or ##EXIT##."""
+    if " " not in text and len(_words(text)) == 1 == len(_words(pattern.row)):
+        has_signs = any(not symbol.isalpha() for symbol in pattern.symbols & set(text))
+        return has_signs or bool(re.search(r"(.)\1", text) and re.search("[SG]", text) and text.isupper())
+    has_only_marks = set(text) <= pattern.symbols | _FAMILIAR | {" "} and text[-1] in pattern.symbols
+    return (
+        has_only_marks or len(_words(text)) == len(_words(pattern.row)) > 3 and _are_mostly_cells(_words(text), pattern)
     )
 
 
-def _is_sizes(line: str, typical: str, main: set[str]) -> bool:
+def _are_mostly_cells(words: list[str], pattern: Pattern) -> bool:
+    return 2 * sum(set(word) <= pattern.symbols for word in words) >= len(words)
+
+
+def _is_full_row(text: str, pattern: Pattern) -> bool:
+    symbols = set(text) - set(" \t,;")
+    if re.fullmatch(r"# \w\w+", text) and not symbols <= pattern.symbols | _FAMILIAR:
+        return False  # a comment
+    if symbols & pattern.symbols or symbols <= _FAMILIAR:
+        return True
+    has_as_many_words = len(_words(text)) == len(_words(pattern.row))
+    return (has_as_many_words or " " not in text) and not _RULE.fullmatch(text)
+
+
+def _is_ragged_row(text: str, is_prose: bool, pattern: Pattern) -> bool:
+    cells = [symbol for symbol in text if symbol not in "\t,;"]
+    symbols = set(cells) - {" "}
+    rare_letters = "".join(symbol if symbol not in pattern.symbols else " " for symbol in text)
+    if symbols <= pattern.symbols | _FAMILIAR and not _WORD.search(rare_letters):
+        if symbols <= set("._"):  # it may be an ellipsis
+            return bool(symbols & pattern.symbols) and 3 * len(cells) > 2 * len(pattern.row.strip())
+        return bool(symbols & pattern.symbols or pattern.symbols & set("#█."))
+    common = sum(symbol in pattern.symbols for symbol in cells)
+    if len(pattern.row.split()) > 2:
+        cells = [symbol for symbol in cells if symbol != " "]
+    return not is_prose and 2 * common >= max(len(cells), 4)
+
+
+def _is_sizes(line: str, pattern: Pattern) -> bool:
     """Whether a line of numbers gives the grid's size, or a place in it."""
-    numbers = re.findall(r"\d+", line)
-    if not any(map(str.isdigit, main)):
-        return len(numbers) <= 3 or not _has_shape_of(line, typical)
-    if len(_words(typical)) == 1:  # a digit for each cell
-        return len(numbers) > 1 or len(numbers[0]) < len(typical.strip()) - 1
-    if len(numbers) >= len(_words(typical)):
-        return False
-    return len(numbers) <= 2 or (len(numbers) < len(_words(typical)) - 1 and not set(numbers) <= main)
+    numbers, columns = re.findall(r"\d+", line), len(_words(pattern.row))
+    if not any(map(str.isdigit, pattern.symbols)):
+        return len(numbers) <= 3 or not _has_shape_of(line, pattern.row)
+    if columns == 1:  # a digit for each cell
+        return len(numbers) > 1 or len(numbers[0]) < len(pattern.row.strip()) - 1
+    is_unlike_cells = len(numbers) < columns - 1 and not set(numbers) <= pattern.symbols
+    return len(numbers) < columns and (len(numbers) <= 2 or is_unlike_cells)
 
 
 def _rows_of_spaces(lines: list[Line], grid: list[Line]) -> list[Line]:
-    """A line of spaces is a row of floor if it is as long as the rows on both sides, and spaces are floor."""
-    lengths = {number: len(text) for number, text in grid if "#" in text or "  " in text.strip()}
+    """A line of spaces is a row of floor if it is as long as the rows on both sides, unless they have another floor."""
+    lengths = {number: len(text) for number, text in grid if not re.search(r"[0,;Ff]", text[:SAMPLE])}
     return [
         line
         for line in lines
@@ -162,7 +210,7 @@ def remarks_on_breaks(rows: list[Line]) -> list[str]:
         return []
     for above, below in breaks:
         symbols = set(above.text + below.text) - set(" \t,;")
-        is_spaced_alike = above.text.split() == below.text.split() or " " not in above.text.strip() + below.text.strip()
-        if len(symbols) == 1 and not symbols & set("._0F") and is_spaced_alike:
+        is_unbroken = above.text.split() == below.text.split() or " " not in above.text.strip() + below.text.strip()
+        if len(symbols) == 1 and not symbols & set("._0F") and is_unbroken:
             raise NoMaze(f"line {below.number} seems to begin a second maze: keep one to a file")
     return [f"Line {breaks[0][0].number + 1} is not a row, so the rows above and below it were joined."]

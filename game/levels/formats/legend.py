@@ -4,7 +4,6 @@ import re
 import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from ...errors import InputError
@@ -13,6 +12,8 @@ from .symbol_grid import MISSING, SymbolGrid, symbol_for
 ROLES = WALL, FLOOR, START, GOAL, PIT, CLIFF = "wall", "floor", "start", "goal", "pit", "cliff"
 EXIT = "exit"  # a number in a grid with rewards, which no legend can ask for
 Legend = dict[str, str]
+_USUAL_ROLES = {"S": START, "G": GOAL, "E": GOAL, "W": WALL, "X": WALL, "O": FLOOR, "-": FLOOR, "SPACE": FLOOR}
+_USUAL_ROLES |= {role.upper(): role for role in ROLES}
 _ENTRY = re.compile(r"(.[^=]*)=\s*(\w+)\s*(?:,|$)")
 
 
@@ -35,26 +36,22 @@ class Reading:
     def guesses(self) -> Legend:
         """A likely role for each unknown symbol, for the user to correct."""
         guessed: Legend = {}
-        for symbol in sorted(self.unknown, key=lambda each: (each.upper() not in "SGE", each)):
-            taken, is_single = (
-                {*map(self.roles.get, self.having(*ROLES)), *guessed.values()},
-                self.grid.counts[symbol] == 1,
-            )
-            if symbol.upper() in ("T", "H"):
-                guessed[symbol] = PIT if GOAL in taken or not is_single else GOAL
-            elif is_single and START not in taken and symbol.upper() not in "GE":
-                guessed[symbol] = START
-            elif symbol.upper() in "GE" or (is_single and GOAL not in taken):
-                guessed[symbol] = GOAL
+        for symbol in sorted(self.unknown, key=lambda each: (each.upper() not in _USUAL_ROLES, each)):
+            taken = {*(self.roles[each] for each in self.having(*ROLES)), *guessed.values()}
+            free_ends = [role for role in (START, GOAL) if role not in taken]
+            if symbol.upper() in _USUAL_ROLES:
+                guessed[symbol] = _USUAL_ROLES[symbol.upper()]
+            elif self.grid.counts[symbol] == 1 and free_ends:
+                guessed[symbol] = free_ends[0]
+            elif symbol.upper() in ("T", "H"):
+                guessed[symbol] = PIT
             else:
-                guessed[symbol] = FLOOR if WALL in taken or symbol in ("o", "O", "-", "space") else WALL
+                guessed[symbol] = FLOOR if WALL in taken else WALL
         return guessed
 
 
 class UnknownSymbols(InputError):
     """The terminal prints it, and the window turns it into a dialog."""
-
-    path: Path | None = None
 
     def __init__(self, reading: Reading) -> None:
         grid, guesses = reading.grid, reading.guesses()
@@ -74,7 +71,8 @@ class UnknownSymbols(InputError):
 
 def parse(text: str) -> Legend:
     """From X=wall,O=floor."""
-    entries, position = {}, 0
+    entries: Legend = {}
+    position = 0
     while position < len(text) or not entries:
         if not (entry := _ENTRY.match(text, position)):
             raise InputError(f"{text!r} is not SYMBOL=ROLE, such as X=wall,O=floor")

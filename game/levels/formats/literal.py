@@ -14,8 +14,9 @@ _COMMENT = r"(?:#(?![,\]])|//)[^\n]*+"
 _INNERMOST_LIST = rf"""[\[({{](?P<list>(?:[^\[\](){{}}"'#/]++|{_STRING}|{_COMMENT}|[#/])*+)[\])}}]"""
 _PIECE = re.compile(rf"{_INNERMOST_LIST}|(?P<string>{_STRING})|{_COMMENT}")
 _STRING_OR_COMMENT = re.compile(rf"({_STRING})|{_COMMENT}")
-_BETWEEN_ROWS = re.compile(rf"(?:[\s,;+]++|{_COMMENT}|list|b)*+")
+_BETWEEN_ROWS = re.compile(rf"(?:[\s,;+]++|{_COMMENT}|list|b|\*\s*+\d++)*+")
 _LONG_STRING = re.compile(r"""\s*+b?(?:"[^"\n]{2,}+"|'[^'\n]{2,}+')""")
+_ABRIDGED = re.compile(r"\[\[.{0,80} \.\.\.,? ")
 _MOST_PIECES = 32 * MAX_SIDE
 
 
@@ -23,6 +24,10 @@ class Literal(NamedTuple):
     rows: list[Line]  # what is between each row's brackets or quotes
     are_strings: bool
     last_line: int
+
+    @property
+    def is_grid(self) -> bool:
+        return len(self.rows) > 1 and (self.are_strings or any(len(_cells(row.text)) > 1 for row in self.rows[:3]))
 
     @property
     def size(self) -> int:
@@ -33,7 +38,9 @@ def find(text: str, first_line: int) -> Literal | None:
     """The largest list of rows in the text."""
     if not any(sign in text for sign in "[({" + QUOTES):
         return None
-    found = sorted((each for each in _literals(text, first_line) if len(each.rows) > 1), key=lambda each: each.size)
+    if "[[" in text and _ABRIDGED.search(text, 0, 10_000):
+        raise InputError("NumPy left cells out where it printed `...`: save the array with np.save instead")
+    found = sorted((each for each in _literals(text, first_line) if each.is_grid), key=lambda each: each.size)
     if len(found) > 1 and 4 * found[-2].size > found[-1].size and _is_wide(found[-2]):
         first, second = sorted(each.rows[0].number for each in found[-2:])
         raise InputError(f"there is one list of rows at line {first} and another at line {second}: keep one")
@@ -78,13 +85,14 @@ def _rows_in(match: re.Match[str], line: int) -> tuple[list[Line], bool]:
         inside = _STRING_OR_COMMENT.sub(lambda piece: piece[1] or "", inside)
     if _LONG_STRING.match(inside) and (strings := _strings(inside, line)):
         return strings, True
-    is_row = "," in inside.strip().rstrip(",") or " " in inside.strip()
-    return [Line(line, inside)] if is_row and ":" not in inside.replace('":"', "").replace("':'", "") else [], False
+    is_table = match[0][0] == "{" and ":" in _STRING_OR_COMMENT.sub("", inside)
+    return [] if is_table else [Line(line, inside)], False
 
 
 def _strings(inside: str, line: int) -> list[Line]:
     """None if they are the cells of one row, such as "wall", "floor", or the keys and values of a table."""
-    rows, position = [], 0
+    rows: list[Line] = []
+    position = 0
     for string in re.finditer(_STRING, inside):
         if not _BETWEEN_ROWS.fullmatch(inside, position, string.start()) or len(rows) > 2 * MAX_SIDE + 1:
             return []
@@ -94,7 +102,7 @@ def _strings(inside: str, line: int) -> list[Line]:
     are_cells = any(
         len(text) < 2 or re.fullmatch(r"(?i)wall|floor|empty|[-+]\d[\d.]*|\d\.\d+", text) for _, text in rows
     )
-    return [] if are_cells else rows
+    return rows if not are_cells and _BETWEEN_ROWS.fullmatch(inside, position) else []
 
 
 def _cells(row: str) -> list[str]:
@@ -107,7 +115,5 @@ def read(literal: Literal) -> SymbolGrid:
     """One whose rows are lists."""
     rows = enumerate(literal.rows)
     grid = SymbolGrid.of_words((f"row {row} (line {line.number})", _cells(line.text)) for row, line in rows)
-    if "..." in grid.symbols:
-        raise InputError("NumPy left cells out where it printed `...`: save the array with np.save instead")
     grid.source = Source(literal.rows, "," if "," in literal.rows[0].text else " ", is_code=True)
     return grid

@@ -170,7 +170,7 @@ def _zero_is_wall(reading: Reading, start: Cell | None, goals: Sequence[Cell]) -
 def _marked(grid: SymbolGrid, cells: Sequence[Cell]) -> Grid:
     marks = np.zeros(grid.cells.shape, np.bool_)
     for row, column in cells:
-        if 0 <= row < marks.shape[0] and 0 <= column < marks.shape[1]:  # one outside is refused later
+        if 0 <= row < len(marks) and 0 <= column < len(marks[0]):  # one outside is refused later
             marks[row, column] = True
     return marks
 

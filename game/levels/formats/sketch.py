@@ -155,9 +155,10 @@ def spell(cells: list[Cell]) -> str:
     return " and ".join(f"{row},{column}" for row, column in cells)
 
 
-def check_size(rows: int, columns: int) -> None:
+def check_size(rows: int, columns: int, spare: int = 0) -> None:
+    """`spare` is room for headings and margins that are yet to be cut off."""
     for count, name in ((rows, "rows"), (columns, "columns")):
-        if count > MAX_SIDE:
+        if count > MAX_SIDE + spare:
             raise InputError(f"the maze has {count:,} {name}, and the limit is {MAX_SIDE:,}")
 
 

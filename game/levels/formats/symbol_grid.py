@@ -19,8 +19,9 @@ from .sketch import Grid, Line, cells_where, characters, check_size
 SPACE = "space"  # the name of a blank cell
 MISSING = "\0"  # what a short row lacks
 DARK, LIGHT = "dark", "light"  # a picture's two main symbols
+SPARE_LINES = 8  # of a table, for its headings and empty margins
 QUOTES = "\"'"
-_WHOLE_NUMBER = re.compile(r"([-+]?\d+)[.,]0*(?:e[-+]?0+)?", re.IGNORECASE)
+_WHOLE_NUMBER = re.compile(r"([-+]?\d+)(?:[.,]0*)?(?:e[-+]?0+)?", re.IGNORECASE)
 
 
 class Source(NamedTuple):
@@ -53,8 +54,9 @@ class SymbolGrid:
         check_size(len(lines), width)
         codes = characters(lines, width, MISSING)
         occurs = np.bincount(codes.ravel()) > 0
+        spellings = [chr(code).replace("\t", "tab") for code in np.flatnonzero(occurs).tolist()]  # of unknown width
         places = np.cumsum(occurs, dtype=np.int32) - 1
-        return cls.of_spellings(places[codes], [chr(code) for code in np.flatnonzero(occurs).tolist()])
+        return cls.of_spellings(places[codes], spellings)
 
     @classmethod
     def of_words(cls, rows: Iterable[tuple[str, Sequence[str]]]) -> Self:
@@ -63,7 +65,7 @@ class SymbolGrid:
         table: list[NDArray[np.int32]] = []
         first_name = ""
         for name, words in rows:
-            check_size(len(table) + 1, len(words))
+            check_size(len(table) + 1, len(words), SPARE_LINES)
             if table and len(words) != len(table[0]):
                 raise InputError(
                     f"{name} has {len(words)} cells, but {first_name} has {len(table[0])}: give every row as many"

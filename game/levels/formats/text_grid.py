@@ -1,25 +1,34 @@
 """Split a grid's rows into cells: one character each, or words between separators."""
 
+import csv
+import re
+
 import numpy as np
+from numpy.typing import NDArray
 
 from ...errors import InputError
 from .grid_lines import CELL, SAMPLE
 from .sketch import Line, check_size, dedent
-from .symbol_grid import SPACE, Source, SymbolGrid, bare
+from .symbol_grid import SPACE, SPARE_LINES, Source, SymbolGrid, bare
+
+_ONE_NUMBER = re.compile(r"\s*-?\d{1,2}\s*")
 
 
 def read(rows: list[Line], may_be_indented: bool = True) -> SymbolGrid:
-    check_size(len(rows), 0)
+    check_size(len(rows), 0, SPARE_LINES)
+    if sum(bool(_ONE_NUMBER.fullmatch(text)) for _, text in rows) > max(20, 0.8 * len(rows)):
+        raise InputError("it has one number to a line, so its rows cannot be told apart: give each row a line")
     for separator in "\t;,":
         if _is_separator(separator, rows):
             return _table(rows, separator)
     flush = dedent(rows) if may_be_indented else rows
-    if _has_spacer(flush):
+    has_words = _has_words(rows)
+    if _has_spacer(flush) and not (has_words and _are_widely_spaced(rows)):
         grid = _characters(flush, step=2)
         if SPACE in grid.symbols:
             grid.notes.append("Every second character is a space, so those were taken for spacing, not floor.")
         return grid
-    if _has_words(rows):
+    if has_words:
         grid = SymbolGrid.of_words((f"line {number}", text.rstrip(" ;").split()) for number, text in rows)
         grid.source = Source(rows, " ")
         return grid
@@ -47,6 +56,10 @@ def _is_separator(separator: str, rows: list[Line]) -> bool:
 def _has_spacer(rows: list[Line]) -> bool:
     between = set().union(*(text.rstrip()[1::2] for _, text in rows))
     return between in ({" "}, {"|"}, {":"}) and any(len(text.rstrip()) > 4 for _, text in rows)
+
+
+def _are_widely_spaced(rows: list[Line]) -> bool:
+    return all("  " in text.strip() for _, text in rows) and len({len(text.split()) for _, text in rows}) == 1
 
 
 def _has_words(rows: list[Line]) -> bool:
@@ -81,10 +94,9 @@ def _table(rows: list[Line], separator: str) -> SymbolGrid:
         trimmed = [Line(number, text.rstrip(padding)) for number, text in rows if text.strip(padding)]
         if len({text.count(separator) for _, text in trimmed}) == 1:  # only the separators at the ends differ
             rows = trimmed
-    ending = "" if separator == ";" else ";"
-    grid = SymbolGrid.of_words((f"line {number}", text.rstrip(ending).split(separator)) for number, text in rows)
+    grid = SymbolGrid.of_words((f"line {number}", _split(text, separator)) for number, text in rows)
     blank, notes = grid.where([SPACE]), []
-    used_rows, used_columns = ~blank.all(axis=1), np.flatnonzero(~blank.all(axis=0))
+    used_rows, used_columns = np.count_nonzero(~blank, axis=1) > 0, np.flatnonzero(~blank.all(axis=0))
     if not used_columns.size:
         raise InputError("there is nothing in it but separators")
     left, right = int(used_columns[0]), int(used_columns[-1]) + 1
@@ -107,7 +119,17 @@ def _table(rows: list[Line], separator: str) -> SymbolGrid:
     return grid
 
 
-def _are_labels(grid: SymbolGrid, places: np.ndarray) -> bool:
+def _split(text: str, separator: str) -> list[str]:
+    text = text if separator == ";" else text.rstrip(";")
+    if '"' not in text:
+        return text.split(separator)
+    try:
+        return next(csv.reader([text], delimiter=separator, skipinitialspace=True))
+    except csv.Error as error:
+        raise InputError(f"a quoted cell cannot be read: {error}") from None
+
+
+def _are_labels(grid: SymbolGrid, places: NDArray[np.int32]) -> bool:
     """Whether a row or column counts 0, 1, 2, 3 or A, B, C, D, or has names that occur nowhere else."""
     labels = [grid.symbols[place] for place in places.tolist()]
     labels = labels[1:] if labels[0] == SPACE else labels  # the corner

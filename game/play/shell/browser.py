@@ -12,7 +12,10 @@ from pygame import FRect
 
 from ...errors import InputError
 from ...levels import catalogue
+from ...levels.formats.legend import UnknownSymbols
 from ...levels.loading import open_level
+from ...levels.opened import Choices
+from ...levels.remembered_legends import with_remembered_legend
 from ...render.thumbnails import thumbnail
 from ...render.toolkit import notices, theme, widgets
 from ...render.toolkit.actions import Call, Command
@@ -35,13 +38,15 @@ class Preview(NamedTuple):
 
 
 @lru_cache(maxsize=128)
-def _preview(path: Path, size: int, _version: object) -> Preview:
+def _preview(path: Path, size: int, legend: tuple[tuple[str, str], ...], _version: object) -> Preview:
     if path.suffix == catalogue.SAVE_SUFFIX:
         return Preview(path.stem, "A saved run. It goes on from where it stopped.")
     try:
         if path.stat().st_size > QUICK_BYTES:
             return Preview(path.stem, "A large level.")
-        opened = open_level(path)
+        opened = open_level(path, Choices(legend=dict(legend)))
+    except UnknownSymbols:
+        return Preview(path.stem, "Open it to say what its symbols stand for.")
     except (InputError, OSError) as error:
         return Preview(path.stem, str(error).removeprefix(f"{path}: "))
     level, settings = opened.level, opened.level.settings
@@ -113,7 +118,8 @@ class Browser(Dialog):
     def _preview_of(self, path: Path, pen: Pen) -> Preview:
         key = path, round((CARD_HEIGHT - 20) * pen.scale)
         if key not in self.previews and self._may_load:  # one a frame keeps the window alive
-            self.previews[key], self._may_load = _preview(*key, catalogue.version_of(path)), False
+            legend = tuple(with_remembered_legend(path, Choices()).legend.items())
+            self.previews[key], self._may_load = _preview(*key, legend, catalogue.version_of(path)), False
         preview = self.previews.get(key, Preview(path.stem, ""))
         return preview._replace(is_won=catalogue.progress_key(path) in self.won)
 

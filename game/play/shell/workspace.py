@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from ...errors import InputError
 from ...levels import catalogue
-from ...levels.loading import bundled, open_level
+from ...levels.loading import bundled
 from ...levels.opened import Opened
 from ...render.toolkit.actions import Command, Overlay
-from ...render.toolkit.notices import Notice
 from ...render.toolkit.widgets import Button, brief
 from ...sim.level import Level, MazeLevel, WorldLevel
 from ..common.popups import Popups
@@ -20,6 +19,7 @@ from ..common.worker import Worker
 from ..critters.scene import WorldScene
 from ..maze.scene import MazeScene
 from . import level_saving
+from .file_opening import FileOpening
 from .kept_runs import KeptRun, KeptRuns, read_kept
 from .saving import Saving
 
@@ -50,11 +50,16 @@ class Workspace:
     def __init__(self, popups: Popups, worker: Worker, opened: Opened, options: LaunchOptions) -> None:
         self.popups, self.worker = popups, worker
         self.saving, self.kept = Saving(popups, worker), KeptRuns()
+        self.opening = FileOpening(popups, worker, self._start)
         self.scenes: dict[Kind, AnyRunScene] = {}
         self.kind = kind_of(opened)  # the one on the screen
         self._since_watch = 0.0
         self._may_drop_edits = False  # the player has been asked about them
-        self._show(self._build(opened, options))
+        if question := opened.stands_in_for:  # the options are for the file, not for the level behind the dialog
+            self._show(self._build(opened, LaunchOptions()))
+            self.opening.ask(question.path, options, question.reading)
+        else:
+            self._show(self._build(opened, options))
 
     @property
     def scene(self) -> AnyRunScene:
@@ -69,7 +74,7 @@ class Workspace:
         return next(kind for kind in KINDS.values() if kind != self.kind)
 
     def open(self, path: Path | str) -> None:
-        self.load(f"Opening {Path(path).name}", partial(open_level, path))
+        self.opening.open(Path(path))
 
     def open_next(self) -> None:
         if following := catalogue.next_after(self.scene.session.opened.path):
@@ -122,7 +127,7 @@ class Workspace:
         self.kind = kind_of(opened)
         self.scenes[self.kind] = scene
         self.popups.dialog = None
-        self.popups.notice = Notice(opened.title, "\n".join(opened.notes)) if opened.notes else None
+        self.popups.notice = self.opening.notice(opened, scene.session.options)
 
     def update(self, seconds: float) -> None:
         self._keep_left_runs()
@@ -148,7 +153,7 @@ class Workspace:
                 self.popups.say(f"{path.name} changed on the disk.")
                 self._start(label, session.options, opened)
 
-        self.worker.do(label, partial(open_level, path, session.options.choices), start_if_changed)
+        self.opening.read(label, path, session.options, start_if_changed)
 
     def _keep_left_runs(self) -> None:
         for session in self.sessions:

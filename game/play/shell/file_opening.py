@@ -1,0 +1,107 @@
+"""Open a file in the window: ask about its symbols if need be, and then say how it was read."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from ...errors import InputError
+from ...levels import catalogue
+from ...levels.formats.legend import Legend, Reading, UnknownSymbols
+from ...levels.loading import open_level
+from ...levels.opened import Choices, Opened, describe_ends
+from ...levels.remembered_legends import remember, with_remembered_legend
+from ...render.toolkit.actions import Call
+from ...render.toolkit.notices import Notice
+from ...render.toolkit.widgets import Button
+from ...sim.level import MazeLevel
+from ..common.popups import Popups
+from ..common.session import LaunchOptions
+from ..common.worker import Worker
+from .legend_dialog import LegendDialog
+
+Start = Callable[[str, LaunchOptions, Opened], object]
+
+
+class FileOpening:
+    def __init__(self, popups: Popups, worker: Worker, start: Start) -> None:
+        self.popups, self.worker, self.start = popups, worker, start
+        self._swapped: tuple[Choices, Choices] | None = None  # before the last swap, and after it
+
+    def open(self, path: Path) -> None:
+        self.popups.dialog = None
+        self._reopen(path, LaunchOptions(with_remembered_legend(path, Choices())))
+
+    def _reopen(self, path: Path, options: LaunchOptions) -> None:
+        label = f"Opening {path.name}"
+        self.read(label, path, options, partial(self.start, label, options))
+
+    def read(self, label: str, path: Path, options: LaunchOptions, then: Callable[[Opened], object]) -> None:
+        """If the file has unknown symbols, the player is asked about them instead."""
+
+        def work() -> Opened | Reading:
+            try:
+                return open_level(path, options.choices)
+            except UnknownSymbols as question:
+                return question.reading
+
+        def finish(found: Opened | Reading) -> None:
+            if isinstance(found, Opened):
+                then(found)
+            else:
+                self.ask(path, options, found)
+
+        self.worker.do(label, work, finish)
+
+    def ask(self, path: Path, options: LaunchOptions, reading: Reading) -> None:
+        self.popups.dialog = LegendDialog(path.name, reading, partial(self._try_legend, path, options))
+
+    def _try_legend(self, path: Path, options: LaunchOptions, legend: Legend) -> None:
+        """One that makes no maze, such as with two starts, leaves the dialog open to be corrected."""
+        label, dialog = f"Opening {path.name}", self.popups.dialog
+        options = options._replace(choices=replace(self._unswapped(options.choices), legend=legend))
+
+        def work() -> Opened | InputError:
+            try:
+                return open_level(path, options.choices)
+            except InputError as error:
+                return error
+
+        def finish(found: Opened | InputError) -> None:
+            if isinstance(found, Opened):
+                self.popups.dialog = None
+                if remark := remember(path, legend):
+                    self.popups.say(remark)
+                self.start(label, options, found)
+            elif isinstance(found, UnknownSymbols):  # the file has changed meanwhile
+                self.ask(path, options, found.reading)
+            elif isinstance(dialog, LegendDialog):
+                dialog.problem = f"That makes no maze: {str(found).removeprefix(f'{path}: ')}"
+
+        self.worker.do(label, work, finish)
+
+    def _unswapped(self, choices: Choices) -> Choices:
+        return self._swapped[0] if self._swapped and self._swapped[1] is choices else choices
+
+    def _swap(self, path: Path, options: LaunchOptions, level: MazeLevel) -> None:
+        """Of several goals, the first becomes the start. Swapping again brings all of them back."""
+        choices = self._unswapped(options.choices)
+        if choices is options.choices:
+            row, column = level.maze.goal_cells[0].tolist()
+            choices = replace(choices, start=(row, column), goals=[level.maze.start])
+            self._swapped = options.choices, choices
+        self._reopen(path, options._replace(choices=choices))
+
+    def notice(self, opened: Opened, options: LaunchOptions) -> Notice | None:
+        """A bundled level, a save and a challenge need no word on how they were read."""
+        level, path = opened.level, opened.path
+        is_own_file = path and not (catalogue.is_bundled(path) or opened.saved_run or level.settings.challenge)
+        if not (path and is_own_file and isinstance(level, MazeLevel)):
+            return Notice(opened.title, "\n".join(opened.notes)) if opened.notes else None
+        buttons = []
+        if opened.reading:
+            buttons.append(Button("Change symbols…", Call(self.ask, path, options, opened.reading)))
+        if level.maze.goals.any():
+            buttons.append(Button("Swap start and goal", Call(self._swap, path, options, level)))
+        ends = f"{describe_ends(level).capitalize()} (row, column)."
+        return Notice(opened.title, "\n".join([ends, *opened.notes]), tuple(buttons))
