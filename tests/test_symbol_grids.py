@@ -95,17 +95,29 @@ LINES = {
     "Java": joined(["'#'", "' '", "'S'", "'G'"], ", ", "  {{{}}},", "char[][] m = {\n", "};\n"),
 }
 FORMS = {name: (write, {}) for name, write in LINES.items()} | {
-    "spreadsheet": (lambda kinds: joined("10SG", ",", ",{},,", "My maze" + "," * (kinds.shape[1] + 2) + "\n")(kinds), {}),
+    "spreadsheet": (
+        lambda kinds: joined("10SG", ",", ",{},,", "My maze" + "," * (kinds.shape[1] + 2) + "\n")(kinds),
+        {},
+    ),
     "numbered": (numbered, {}),
-    "words": (joined(["wall", "floor", "start", "goal"], ","), {role: role for role in ("wall", "floor", "start", "goal")}),
+    "words": (
+        joined(["wall", "floor", "start", "goal"], ","),
+        {role: role for role in ("wall", "floor", "start", "goal")},
+    ),
     "letters": (joined("xoSG"), {"X": "wall", "O": "floor"}),
     "zero is wall": (joined("01SG", " "), {0: "wall"}),
     "Python": (lambda kinds: f"maze = {spelled(kinds, DIGITS)}", MARKS),
-    "NumPy": (joined(DIGITS, ", ", "  [{}],  # [a row]", "import numpy as np\nmaze = np.array([\n", "], dtype=int)"), MARKS),
+    "NumPy": (
+        joined(DIGITS, ", ", "  [{}],  # [a row]", "import numpy as np\nmaze = np.array([\n", "], dtype=int)"),
+        MARKS,
+    ),
     "printed": (lambda kinds: str(np.array(spelled(kinds, DIGITS), float)), MARKS),
     "MATLAB": (lambda kinds: "m = [" + joined(DIGITS, " ", "{};")(kinds)[:-2] + "];", MARKS),
     "savetxt": (lambda kinds: saved(spelled(kinds, DIGITS), np.savetxt), MARKS),
-    "JSON": (lambda kinds: json.dumps({"name": "mine", "size": kinds.shape, "maze": spelled(kinds, DIGITS)}, indent=2), MARKS),
+    "JSON": (
+        lambda kinds: json.dumps({"name": "mine", "size": kinds.shape, "maze": spelled(kinds, DIGITS)}, indent=2),
+        MARKS,
+    ),
     "JSON strings": (lambda kinds: json.dumps(joined("# SG")(kinds).splitlines()), {}),
     "triple quotes": (lambda kinds: 'LEVEL = """' + joined("#.SG")(kinds).rstrip() + '"""', {}),
     "npy": (lambda kinds: saved(np.asfortranarray(spelled(kinds, DIGITS), ">f4")), MARKS),
@@ -113,7 +125,7 @@ FORMS = {name: (write, {}) for name, write in LINES.items()} | {
     "PNG": (lambda kinds: painted(spelled(kinds, COLOURS)), PAINTS),
     "BMP": (lambda kinds: painted(spelled(kinds, COLOURS), "BMP", 3), PAINTS),
     "GIF": (lambda kinds: painted(spelled(kinds, COLOURS), "GIF", 8), PAINTS),
-}  # fmt: skip
+}
 grids = st.builds(bordered, st.integers(2, 7), st.integers(2, 7), st.integers(0, 999)) | st.builds(
     scattered, st.integers(4, 9), st.integers(4, 9), st.integers(0, 999)
 )
@@ -235,6 +247,13 @@ def test_signed_numbers_make_the_grid_that_a_level_file_would():
 
 def test_a_legend_names_the_marks_in_a_drawing_of_walls():
     assert read("+-+-+-+\n|a x b|\n+-+-+-+", legend={"a": "start", "b": "goal", "x": "floor"}).level.maze.shortest == 2
+
+
+def test_a_legend_cannot_open_the_walls_of_a_challenge():
+    level = "maze = '''\nS#G\n...\n'''\n[challenge]\ntrials = 5\nat_most = { last_trial_steps = 4 }"
+    assert read(level).level.settings.challenge
+    with pytest.raises(InputError, match="a legend cannot change"):
+        read(level, legend={"#": "floor"})
 
 
 def test_a_margin_is_not_a_way_round():

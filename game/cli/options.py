@@ -128,18 +128,17 @@ def _open_for_window(args: argparse.Namespace) -> "Opened":
     from ..levels.formats.legend import UnknownSymbols
     from ..levels.loading import bundled, find_level, open_level
     from ..levels.opened import UnclearFile
-    from ..levels.remembered_legends import with_remembered_legend
+    from ..levels.remembered_legends import open_remembering
 
     path = find_level(args.level)
-    choices = with_remembered_legend(path, choices_from(args))
-    args.legend = [choices.legend]  # for when the file is read again
     try:
-        return open_level(args.level, choices)
+        opened, choices = open_remembering(path, choices_from(args))
+        args.legend = [choices.legend]  # for when the file is read again
     except UnknownSymbols as question:
         remark(str(question))
         opened = open_level(bundled()["cs200"])
         opened.stands_in_for = UnclearFile(path, question.reading)
-        return opened
+    return opened
 
 
 def start_from(args: argparse.Namespace, opened: "Opened") -> "Simulation[Any]":

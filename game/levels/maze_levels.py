@@ -56,6 +56,8 @@ def from_toml(table: Mapping[str, Any], text: str, choices: Choices) -> Opened:
 def _opened(level: MazeLevel, sketch: Sketch, choices: Choices, toml: str = "") -> Opened:
     if choices.legend and not sketch.has_used_legend:
         sketch.notes.append(IDLE_LEGEND)
+    elif choices.legend and level.settings.challenge:
+        raise InputError("a legend cannot change a level that has a challenge: draw it with #, ., S and G")
     return Opened(level, notes=sketch.notes, toml=toml, drawing=sketch.drawing, reading=sketch.reading)
 
 

@@ -11,8 +11,9 @@ from filelock import FileLock
 from .. import folders
 from ..errors import InputError
 from .files import blaming, new_file, replacing
-from .formats.legend import checked
-from .opened import Choices
+from .formats.legend import UnknownSymbols, checked
+from .loading import open_level
+from .opened import Choices, Opened
 
 VERSION = 1
 LOCK_SECONDS = 3
@@ -41,9 +42,21 @@ def with_remembered_legend(path: Path, choices: Choices) -> Choices:
         stored = _read()
         if choices.legend or not stored or stored["version"] > VERSION:
             return choices
-        return replace(choices, legend=checked(stored["files"].get(str(path.resolve()), {})))
+        legend = checked(stored["files"].get(str(path.resolve()), {}))
+        return replace(choices, legend=legend) if legend else choices
     except (OSError, InputError):
         return choices
+
+
+def open_remembering(path: Path, choices: Choices) -> tuple[Opened, Choices]:
+    """The level, and the choices that it was read with. A legend that no longer suits its file is passed over."""
+    remembered = with_remembered_legend(path, choices)
+    try:
+        return open_level(path, remembered), remembered
+    except InputError as error:
+        if remembered is choices or isinstance(error, UnknownSymbols):
+            raise
+    return open_level(path, choices), choices
 
 
 def remember(path: Path, legend: Mapping[str, str]) -> str:

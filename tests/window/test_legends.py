@@ -74,6 +74,11 @@ def test_a_reload_keeps_the_legend_and_asks_about_a_new_symbol(play, path):
     assert player.app.popups.dialog.asked == ["?"]
 
 
+def test_a_legend_that_no_longer_suits_the_file_is_passed_over(play, path):
+    remember(path, {"T": "start"})
+    assert dropped(play, path).app.popups.dialog.asked == ["E", "T"]
+
+
 def test_one_click_swaps_the_ends_and_another_brings_all_the_goals_back(play, path):
     path.write_text("S...\n.#.G\n...G\n")
     player = dropped(play, path)

@@ -149,13 +149,9 @@ def _is_row_of_letters(text: str, pattern: Pattern) -> bool:
         has_signs = any(not symbol.isalpha() for symbol in pattern.symbols & set(text))
         return has_signs or bool(re.search(r"(.)\1", text) and re.search("[SG]", text) and text.isupper())
     has_only_marks = set(text) <= pattern.symbols | _FAMILIAR | {" "} and text[-1] in pattern.symbols
-    return (
-        has_only_marks or len(_words(text)) == len(_words(pattern.row)) > 3 and _are_mostly_cells(_words(text), pattern)
-    )
-
-
-def _are_mostly_cells(words: list[str], pattern: Pattern) -> bool:
-    return 2 * sum(set(word) <= pattern.symbols for word in words) >= len(words)
+    words = _words(text)
+    is_mostly_cells = 2 * sum(set(word) <= pattern.symbols for word in words) >= len(words) > 3
+    return has_only_marks or (is_mostly_cells and len(words) == len(_words(pattern.row)))
 
 
 def _is_full_row(text: str, pattern: Pattern) -> bool:

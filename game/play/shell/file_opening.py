@@ -10,7 +10,7 @@ from ...levels import catalogue
 from ...levels.formats.legend import Legend, Reading, UnknownSymbols
 from ...levels.loading import open_level
 from ...levels.opened import Choices, Opened, describe_ends
-from ...levels.remembered_legends import remember, with_remembered_legend
+from ...levels.remembered_legends import open_remembering, remember
 from ...render.toolkit.actions import Call
 from ...render.toolkit.notices import Notice
 from ...render.toolkit.widgets import Button
@@ -30,26 +30,29 @@ class FileOpening:
 
     def open(self, path: Path) -> None:
         self.popups.dialog = None
-        self._reopen(path, LaunchOptions(with_remembered_legend(path, Choices())))
+        self._reopen(path, LaunchOptions())
 
     def _reopen(self, path: Path, options: LaunchOptions) -> None:
         label = f"Opening {path.name}"
-        self.read(label, path, options, partial(self.start, label, options))
+        self.read(label, path, options, partial(self.start, label))
 
-    def read(self, label: str, path: Path, options: LaunchOptions, then: Callable[[Opened], object]) -> None:
+    def read(
+        self, label: str, path: Path, options: LaunchOptions, then: Callable[[LaunchOptions, Opened], object]
+    ) -> None:
         """If the file has unknown symbols, the player is asked about them instead."""
 
-        def work() -> Opened | Reading:
+        def work() -> tuple[Opened, Choices] | Reading:
             try:
-                return open_level(path, options.choices)
+                return open_remembering(path, options.choices)
             except UnknownSymbols as question:
                 return question.reading
 
-        def finish(found: Opened | Reading) -> None:
-            if isinstance(found, Opened):
-                then(found)
-            else:
+        def finish(found: tuple[Opened, Choices] | Reading) -> None:
+            if isinstance(found, Reading):
                 self.ask(path, options, found)
+            else:
+                opened, choices = found
+                then(options._replace(choices=choices), opened)
 
         self.worker.do(label, work, finish)
 

@@ -57,6 +57,7 @@ class Workspace:
         self._may_drop_edits = False  # the player has been asked about them
         if question := opened.stands_in_for:  # the options are for the file, not for the level behind the dialog
             self._show(self._build(opened, LaunchOptions()))
+            self.scene.session.clock.paused = True
             self.opening.ask(question.path, options, question.reading)
         else:
             self._show(self._build(opened, options))
@@ -145,13 +146,13 @@ class Workspace:
             return
         session.file_version, label = version, f"Reloading {path.name}"
 
-        def start_if_changed(opened: Opened) -> None:
+        def start_if_changed(options: LaunchOptions, opened: Opened) -> None:
             last_read, session.file_level = session.file_level, opened.level
             if opened.level == session.opened.level:
                 session.opened.toml = opened.toml
             elif opened.level != last_read:
                 self.popups.say(f"{path.name} changed on the disk.")
-                self._start(label, session.options, opened)
+                self._start(label, options, opened)
 
         self.opening.read(label, path, session.options, start_if_changed)
 
