@@ -75,7 +75,7 @@ def test_a_reload_keeps_the_legend_and_asks_about_a_new_symbol(play, path):
 
 
 def test_a_legend_that_no_longer_suits_the_file_is_passed_over(play, path):
-    remember(path, {"T": "start"})
+    remember(path, {"S": "start", "T": "start"})
     assert dropped(play, path).app.popups.dialog.asked == ["E", "T"]
 
 

@@ -1,6 +1,7 @@
 """Show a grid as a picture, and let the player choose what each of its symbols stands for."""
 
 import math
+import re
 from collections.abc import Callable
 
 import numpy as np
@@ -73,6 +74,9 @@ class LegendDialog(Dialog):
     def _colour(self, symbol: str) -> theme.Colour:
         if symbol in self.roles:
             return COLOURS[self.roles[symbol]]
+        if re.fullmatch("#[0-9a-f]{6}", symbol):  # a picture's own colour
+            red, green, blue = bytes.fromhex(symbol[1:])
+            return red, green, blue
         return UNDECIDED[self.asked.index(symbol) % len(UNDECIDED)]
 
     def draw(self, pen: Pen) -> None:
@@ -118,9 +122,7 @@ class LegendDialog(Dialog):
         if symbol not in self.roles:
             pen.outline(rect, theme.ACCENT, 8)
         swatch = FRect(rect.x + 7, rect.centery - 14, 28, 28)
-        is_colour = self.grid.source is None and len(symbol) == 7 and set(symbol[1:]) <= set("0123456789abcdef")
-        red, green, blue = bytes.fromhex(symbol[1:]) if is_colour else self._colour(symbol)
-        pen.box(swatch, (red, green, blue), 5)
+        pen.box(swatch, self._colour(symbol), 5)
         left = rect.right - 4 - len(ROLES) * (BUTTON_WIDTH + 3)
         (row, column), count, x = self.places[symbol][0], self.grid.counts[symbol], swatch.right + 8
         pen.text(symbol, (x, rect.y + 13), 15, face="bold", width=left - x - 4)
