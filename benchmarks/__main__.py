@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import interfaces, learning, speed
+from benchmarks import grading, interfaces, learning, speed
 from benchmarks.bench import Bench
 
 SECTIONS = {
@@ -17,6 +17,7 @@ SECTIONS = {
     "start": speed.start,
     "memory": speed.memory,
     "interfaces": interfaces.everything_else,
+    "grading": grading.a_whole_class,
     "learning": learning.compare_learners,
 }
 

@@ -11,6 +11,7 @@ import pytest
 
 from game.render.toolkit.actions import Overlay
 from tests.helpers import GAME, ROOT, read
+from tests.installed import as_installed
 
 PAGES = {path.name: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
 
@@ -34,9 +35,9 @@ def test_commands(page, tmp_path):
         assert done.returncode == 0, f"{line}\n{done.stderr}"
 
 
-@pytest.mark.parametrize("example", blocks("your-code.md", "python"))
+@pytest.mark.parametrize("example", blocks("notebooks.md", "python") + blocks("gymnasium.md", "python"))
 def test_python_examples(example, tmp_path):
-    env = os.environ | {"PYTHONPATH": str(ROOT)}
+    env = os.environ | {"PYTHONPATH": as_installed(tmp_path)}
     subprocess.run([sys.executable, "-c", example], cwd=tmp_path, env=env, check=True)
 
 

@@ -1,4 +1,4 @@
-"""Importing this registers `CritterLab/Maze-v0` and `CritterLab/Critter-v0` with Gymnasium."""
+"""Importing this registers `Maze-v0`, `FrozenLake-v0` and `Critter-v0` with Gymnasium, under `CritterLab/`."""
 
 from pathlib import Path
 from typing import Any
@@ -7,6 +7,7 @@ from ..errors import optional
 
 _gymnasium = optional("gymnasium", "envs")
 _gymnasium.register("CritterLab/Maze-v0", f"{__name__}.maze:MazeEnv")
+_gymnasium.register("CritterLab/FrozenLake-v0", f"{__name__}.maze:LakeEnv", max_episode_steps=100)
 _gymnasium.register("CritterLab/Critter-v0", f"{__name__}.critter:CritterEnv")
 
 

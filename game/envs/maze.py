@@ -1,6 +1,6 @@
 """A maze or a grid, for Gymnasium. An episode is a trial."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -9,46 +9,72 @@ import gymnasium
 import numpy as np
 
 from ..errors import InputError
-from ..levels.files import blaming
-from ..levels.loading import open_level, read_level
+from ..levels.loading import InlineMap, open_level
 from ..levels.opened import Choices
+from ..levels.validation import with_settings
+from ..sim.engine.state import Array
 from ..sim.level import MazeLevel
 from ..sim.maze.layout import Cell, open_ways
 from ..sim.maze.model import Transition, transitions
 from ..sim.maze.new_grid import new_grid
-from ..sim.maze.run import MazeRun
 from ..sim.settings import MazeSettings
-from .common import METADATA, check_render_mode, picture, warn_of_idle
+from . import lake
+from .common import METADATA, check_render_mode, warn_of_idle
+from .viewer import Viewer
 
+NO_LIMIT = 10**12
+_RENDER_MODES = ["human", "rgb_array", "ansi"]
 _ACTION_MASKS = list(open_ways(np.arange(16, dtype=np.uint8)).astype(np.int8))  # for each set of exits
 
 
 class MazeEnv(gymnasium.Env[int, int]):
     """Observes row × columns + column. Acts left, down, right or up, by the level's own rules."""
 
-    metadata = METADATA
+    metadata = METADATA | {"render_modes": _RENDER_MODES}
 
     def __init__(
         self,
-        level: str | Path | None = None,
+        level: str | Path | InlineMap | None = None,
         render_mode: str | None = None,
         start: Cell | None = None,
         goal: Cell | None = None,
+        legend: Mapping[Any, str] | None = None,
         desc: Iterable[Any] | None = None,
+        map_name: str | None = None,
+        is_slippery: bool | None = None,
+        success_rate: float | None = None,
         **settings: Any,
     ) -> None:
-        """`desc` is a map given row by row, as FrozenLake takes it."""
-        check_render_mode(render_mode)
-        self.level = _read(level, desc, Choices(settings, start, [goal] if goal else ()))
+        """`desc`, `map_name`, `is_slippery` and `success_rate` mean what they do to FrozenLake."""
+        check_render_mode(render_mode, _RENDER_MODES)
         warn_of_idle(settings, lambda key: MazeSettings.is_rule(key.split(".")[0]) or key in ("seed", "step_limit"))
-        self.render_mode = render_mode
+        if level is not None and (desc is not None or map_name):
+            raise InputError("give either level, or FrozenLake's desc or map_name, not both")
+        if level is None and desc is None and (map_name or is_slippery is not None):
+            desc = lake.map_named(map_name or "4x4")
+        if is_slippery is not None or success_rate is not None:
+            slip = 2 / 3 if success_rate is None else 1 - success_rate
+            settings.setdefault("slip", slip if is_slippery is None or is_slippery else 0)
+        title = ""
+        if desc is not None:
+            level = lake.rows_of(desc)
+            if set("".join(level)) <= set("SFHG"):
+                title = "Frozen lake"
+                settings.setdefault("step_limit", lake.TIME_LIMIT)
+        choices = Choices(settings, start, [goal] if goal else (), legend or {})
+        self.level, self.render_mode = _read("cs200" if level is None else level, choices, title), render_mode
+        self.nrow, self.ncol = self.level.shape
         self.observation_space: Any = gymnasium.spaces.Discrete(self.level.maze.exits.size)
         self.action_space: Any = gymnasium.spaces.Discrete(4)
         self._first_seed = settings.get("seed")
         self._step_limit, self._noise = self.level.step_limit, self.level.settings.reward_noise
         self._steps = self._trial_steps = 0
+        self._viewer: Viewer | None = None
         self._enter_stage()
-        self._state = self._grid.start
+        self.s = self._grid.start  # the state, by FrozenLake's name for it
+        self._last_action: int | None = None
+        if render_mode in ("human", "rgb_array"):
+            self._viewer = Viewer(self._now, has_window=render_mode == "human")
 
     def _enter_stage(self) -> None:
         """The level's changes go by the steps taken since the last seeded reset."""
@@ -58,6 +84,8 @@ class MazeEnv(gymnasium.Env[int, int]):
         self._grid, self._exits = new_grid(self._now), self._now.maze.exits.tobytes()
         self._known: dict[int, dict[int, list[Transition]]] = {}
         vars(self).pop("P", None)
+        if self._viewer:
+            self._viewer.use_level(self._now)
 
     def _transitions(self, state: int) -> dict[int, list[Transition]]:
         """Worked out by the grid's own step, once for each state."""
@@ -80,8 +108,11 @@ class MazeEnv(gymnasium.Env[int, int]):
         if seed is not None and self.level.later_mazes:
             self._steps = 0
             self._enter_stage()
-        self._state, self._trial_steps = self._start_from(options) if options else self._grid.start, 0
-        return self._state, {"action_mask": _ACTION_MASKS[self._exits[self._state]].copy(), "prob": 1.0}
+        self.s, self._trial_steps = self._start_from(options) if options else self._grid.start, 0
+        self._last_action = None
+        if self._viewer:
+            self._viewer.reset(self.s)
+        return self.s, {"action_mask": _ACTION_MASKS[self._exits[self.s]].copy(), "prob": 1.0}
 
     def _start_from(self, options: dict[str, Any]) -> int:
         if unknown := options.keys() - {"start"}:
@@ -95,20 +126,23 @@ class MazeEnv(gymnasium.Env[int, int]):
         return maze.state_of((row, column))
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
-        outcomes = (self._known.get(self._state) or self._transitions(self._state)).get(int(action))
+        state, self._last_action = self.s, int(action)
+        outcomes = (self._known.get(state) or self._transitions(state)).get(self._last_action)
         if outcomes is None:
             raise ValueError(f"an action is 0 to 3, for left, down, right and up, not {action!r}")
-        chance, self._state, reward, done = outcomes[0] if len(outcomes) == 1 else self._draw_from(outcomes)
+        chance, self.s, reward, done = outcomes[0] if len(outcomes) == 1 else self._draw_from(outcomes)
         if self._noise:
             reward += self.np_random.normal(0, self._noise)
+        if self._viewer:
+            self._viewer.step(state, self._last_action, (self.s, reward, done))
         self._steps += 1
         self._trial_steps += 1
         if self._steps == self._next_change:
             self._enter_stage()
-            if not (done or self._now.can_stand.flat[self._state]):
-                self._state = self._grid.start
-        info = {"action_mask": _ACTION_MASKS[self._exits[self._state]].copy(), "prob": chance}
-        return self._state, reward, done, self._trial_steps >= self._step_limit and not done, info
+            if not (done or self._now.can_stand.flat[self.s]):
+                self.s = self._grid.start
+        info = {"action_mask": _ACTION_MASKS[self._exits[self.s]].copy(), "prob": chance}
+        return self.s, reward, done, self._trial_steps >= self._step_limit and not done, info
 
     def _draw_from(self, outcomes: list[Transition]) -> Transition:
         roll = self.np_random.random()
@@ -118,30 +152,42 @@ class MazeEnv(gymnasium.Env[int, int]):
                 break
         return outcome
 
+    def show(self, q: Any) -> None:
+        """Draw a table of (states, 4) values, and keep up with it as it changes. If it is replaced, call this again."""
+        if self._viewer:
+            self._viewer.run.show(q)
+
+    def wait(self) -> None:
+        """Keep the window alive until the player closes it."""
+        if self._viewer and self.render_mode == "human":
+            self._viewer.window.wait_until_closed()
+
     def render(self) -> Any:
-        if self.render_mode is None:
-            return None
-        run = MazeRun(self._now)
-        run.score.state = self._state
-        return picture(run)
+        if self.render_mode == "ansi":
+            return lake.ansi_of(self._now, self.s, self._last_action)
+        return self._viewer.picture() if self._viewer and self.render_mode == "rgb_array" else None
+
+    def close(self) -> None:
+        if self._viewer:
+            self._viewer.close()
+
+    @property
+    def desc(self) -> Array:
+        return lake.letters_of(self._now)
 
 
-def _read(name: str | Path | None, desc: Iterable[Any] | None, choices: Choices) -> MazeLevel:
-    if desc is None:
-        level = open_level(name or "cs200", choices).level
-    elif name is None:
-        with blaming("desc"):
-            rows = desc.splitlines() if isinstance(desc, str) else map(_row_text, desc)
-            level = read_level("\n".join(rows).encode(), choices).level
-    else:
-        raise InputError("give either level or desc, not both")
-    if not isinstance(level, MazeLevel):
+class LakeEnv(MazeEnv):
+    """FrozenLake's arguments and defaults. Gymnasium adds its time limit, which `max_episode_steps` changes."""
+
+    def __init__(self, desc: Iterable[Any] | None = None, map_name: str | None = "4x4", **options: Any) -> None:
+        options.setdefault("step_limit", NO_LIMIT)
+        super().__init__(desc=lake.map_named(map_name) if desc is None else desc, **options)
+
+
+def _read(name: str | Path | InlineMap, choices: Choices, title: str) -> MazeLevel:
+    opened = open_level(name, choices)
+    if not isinstance(opened.level, MazeLevel):
         raise InputError(f"{name} is not a maze")
-    return level
-
-
-def _row_text(row: Any) -> str:
-    """FrozenLake's own `desc` is an array of single bytes."""
-    if isinstance(row, bytes):
-        return row.decode()
-    return "".join(map(_row_text, row)) if isinstance(row, list | tuple | np.ndarray) else str(row)
+    return (
+        opened.level if opened.level.settings.title else with_settings(opened.level, {"title": title or opened.title})
+    )

@@ -1,4 +1,4 @@
-"""Grade many files at once. Each has a process of its own, so nothing that one does can spoil another's grade."""
+"""Grade many files at once. Each has a process of its own, so that its crash or its loop spoils no other grade."""
 
 import multiprocessing
 import os
@@ -25,15 +25,13 @@ _READY = "ready"
 
 
 def files_in(paths: Iterable[str | Path]) -> list[Path]:
-    """A folder stands for every Python file in it, at any depth, that is not hidden."""
+    """A folder stands for every Python file in it, at any depth, that is not hidden. A missing file gets a row."""
     files: dict[Path, Path] = {}
     for path in map(Path, paths):
         with blaming(path):
             found = sorted(filter(_is_submission, _walk(path))) if path.is_dir() else [path]
             if not found:
                 raise InputError("there is no .py file in that folder")
-            if not path.exists():
-                raise InputError("no such file or folder")
         for file in found:
             files.setdefault(file.absolute(), file)
     return list(files.values())

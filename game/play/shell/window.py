@@ -69,50 +69,72 @@ def abandon(status: int = 0) -> NoReturn:
     os._exit(status)
 
 
-def play(window: pygame.Window, app: "App", frames: int | None) -> dict[str, Any]:
-    """Until the player quits, or for so many frames. Returns the fields of `--json`."""
-    durations: list[float] = []
-    overhead, seconds, steps = 0.008, FRAME_SECONDS, 0
-    is_full_screen = had_dialog = False
-    app.draw(window.get_surface())  # keys pressed while it was getting ready need a frame to act on
-    due = perf_counter()
-    while not app.is_over and len(durations) != frames:
-        began = perf_counter()
-        for event in waiting_events():
-            if event.type == pygame.TEXTEDITING and event.text.isalpha() and not app.popups.dialog:
-                pygame.key.stop_text_input()  # an input method is swallowing the shortcuts
-            app.handle(event)
-        if app.popups.dialog and not had_dialog:
-            pygame.key.start_text_input()
-        had_dialog = app.popups.dialog is not None
-        if app.wants_full_screen != is_full_screen:
-            is_full_screen = app.wants_full_screen
-            if is_full_screen:
-                window.set_fullscreen(desktop=True)
-            else:
-                window.set_windowed()
+class FrameLoop:
+    """Plays an app in a window, a frame at a time."""
+
+    def __init__(self, window: pygame.Window, app: "App") -> None:
+        self.window, self.app = window, app
+        self.steps = 0  # that have been taken in its frames
+        self._overhead = 0.008  # the seconds of a frame that do not go on simulating
+        self._is_full_screen = self._had_dialog = False
+        app.draw(window.get_surface())  # keys pressed while it was getting ready need a frame to act on
+        self.due = perf_counter()  # the next frame
+        self._last_began = self.due - FRAME_SECONDS
+
+    def rest(self) -> None:
+        sleep(max(0, self.due - perf_counter()))
+
+    def play_one(self) -> None:
+        app, window, began = self.app, self.window, perf_counter()
+        seconds, self._last_began = began - self._last_began, began
+        self._handle_events()
         session, simulating = app.scene.session, perf_counter()
         before = session.steps_taken
         # Dragging the window blocks the loop on Windows, so a long frame counts as a short one.
-        app.update(min(seconds, LONGEST_FRAME), max(LEAST_BUDGET, FRAME_SECONDS - overhead))
-        simulating, steps = perf_counter() - simulating, steps + session.steps_taken - before
+        app.update(min(seconds, LONGEST_FRAME), max(LEAST_BUDGET, FRAME_SECONDS - self._overhead))
+        simulating = perf_counter() - simulating
+        self.steps += session.steps_taken - before
         surface = window.get_surface()
         app.pointer.pixels_per_point = surface.get_width() / window.size[0]
         app.draw(surface)
         window.flip()
 
         now = perf_counter()
-        overhead += (now - began - simulating - overhead) / 8
-        due = max(due + FRAME_SECONDS, now - FRAME_SECONDS)  # a quick frame makes up for a slow one
+        self._overhead += (now - began - simulating - self._overhead) / 8
+        self.due = max(self.due + FRAME_SECONDS, now - FRAME_SECONDS)  # a quick frame makes up for a slow one
+
+    def _handle_events(self) -> None:
+        app = self.app
+        for event in waiting_events():
+            if event.type == pygame.TEXTEDITING and event.text.isalpha() and not app.popups.dialog:
+                pygame.key.stop_text_input()  # an input method is swallowing the shortcuts
+            app.handle(event)
+        if app.popups.dialog and not self._had_dialog:
+            pygame.key.start_text_input()
+        self._had_dialog = app.popups.dialog is not None
+        if app.wants_full_screen != self._is_full_screen:
+            self._is_full_screen = app.wants_full_screen
+            if self._is_full_screen:
+                self.window.set_fullscreen(desktop=True)
+            else:
+                self.window.set_windowed()
+
+
+def play(window: pygame.Window, app: "App", frames: int | None) -> dict[str, Any]:
+    """Until the player quits, or for so many frames. Returns the fields of `--json`."""
+    durations: list[float] = []
+    loop = FrameLoop(window, app)
+    while not app.is_over and len(durations) != frames:
+        began = perf_counter()
+        loop.play_one()
         if len(durations) + 1 != frames:
-            sleep(max(0, due - now))
-        seconds = perf_counter() - began
+            loop.rest()
         if frames:
-            durations.append(seconds)
+            durations.append(perf_counter() - began)
     durations = sorted(durations) or [0]
     return {
         "frames": len(durations),
-        "steps": steps,
+        "steps": loop.steps,
         "seconds": round(sum(durations), 4),
         "frame_ms_median": round(1000 * statistics.median(durations), 2),
         "frame_ms_p99": round(1000 * durations[int(0.99 * (len(durations) - 1) + 0.5)], 2),

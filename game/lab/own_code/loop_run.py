@@ -1,0 +1,124 @@
+"""A record of the steps of a user's own Gymnasium loop, in the form of a run, so that the game can draw it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ...errors import InputError
+from ...sim.engine.kernels import PlainPython
+from ...sim.engine.state import Array
+from ...sim.learner import Equation
+from ...sim.level import MazeLevel
+from ...sim.maze.grid import Grid, Outcome
+from ...sim.maze.learner import ACTIONS, NO_ACTION, GridSetup, MazeLearner
+from ...sim.maze.run import MazeRun
+from .onlooker import side_by_side
+
+
+class Loop:
+    """What is known of the loop: its table, which it goes on changing, and its latest step."""
+
+    def __init__(self) -> None:
+        self.table: Any = None
+        self.columns = 0  # if the table goes by row and column, and not by state
+        self.state, self.action = 0, NO_ACTION
+        self.outcome: Outcome = 0, 0.0, False
+
+    def row(self, state: int) -> Any:
+        if isinstance(self.table, Mapping):  # `get` adds nothing to a defaultdict
+            return self.table.get(state, [0] * ACTIONS)
+        if self.columns:
+            return self.table[state // self.columns][state % self.columns]
+        return self.table[state]
+
+    def q_values(self, states: Array) -> Array:
+        q = np.array([self.row(state) for state in states.ravel().tolist()], float).reshape(*states.shape, ACTIONS)
+        return np.where(np.isfinite(q), q, np.nan)
+
+
+class LoopLearner(MazeLearner, PlainPython):
+    TITLE = "Your loop"
+    SUMMARY = "Your own Gymnasium loop."
+    IS_USERS = True
+
+    loop: Loop
+
+    def take_step(self, grid: Grid, state: int) -> Outcome:
+        """The environment has taken it already."""
+        loop = self.loop
+        self.note.action = loop.action
+        if loop.table is not None:
+            self.note.options = loop.row(state)
+        ways = (loop.action, (loop.action + 1) % 4, (loop.action + 3) % 4)
+        grid.note.direction = next((way for way in ways if grid.move(state, way)[0] == loop.outcome[0]), loop.action)
+        return loop.outcome
+
+    def q_values(self, states: Array) -> Array | None:
+        return None if self.loop.table is None else self.loop.q_values(states)
+
+    def values(self, states: Array) -> Array:
+        q = self.q_values(states)
+        return np.full(states.shape, np.nan) if q is None else q.max(axis=-1)
+
+    def policy(self, states: Array, ways: Array) -> Array:
+        q = self.q_values(states)
+        return np.full(states.shape, NO_ACTION) if q is None else q.argmax(axis=-1)
+
+    def equations(self) -> list[Equation]:
+        loop, numbers = self.loop, {"r": self.loop.outcome[1]}
+        if loop.table is not None and loop.action != NO_ACTION:
+            now = np.nan_to_num(loop.q_values(np.array(loop.state)))
+            numbers |= {"Q(s,a) was": self.note.options[loop.action], "Q(s,a) is now": now[loop.action]}
+        return side_by_side(numbers)
+
+    def reason(self) -> str:
+        if self.loop.table is None:
+            return "Your loop chose this move. To see its values, call env.unwrapped.show(q)."
+        is_best = self.note.options[self.note.action] == self.note.options.max()
+        return f"Your loop chose a move {'with' if is_best else 'that does not have'} its highest Q."
+
+
+def _new_learner(setup: GridSetup) -> LoopLearner:
+    return LoopLearner(**LoopLearner.new_memory(setup), loop=Loop())
+
+
+class LoopRun(MazeRun):
+    def __init__(self, level: MazeLevel) -> None:
+        super().__init__(level, _new_learner)
+        assert isinstance(self.learner, LoopLearner)
+        self.loop = self.learner.loop
+
+    def advance(self, steps: int, last_trial: int | None = None, until_proved: bool = False) -> None:
+        """Only the user's loop moves it on."""
+
+    def show(self, table: Any) -> None:
+        """The table is not copied, so that the picture follows it."""
+        rows, columns = self.level.shape
+        wanted = f"show() needs 4 numbers for each of the {rows * columns:,} states, in an array, a list or a dict"
+        try:
+            if isinstance(table, Mapping):
+                fits = all(state in range(rows * columns) and np.shape(q) == (ACTIONS,) for state, q in table.items())
+                wanted += " from state to numbers"
+            else:
+                shape = np.asarray(table, float).shape
+                fits = shape in ((rows * columns, ACTIONS), (rows, columns, ACTIONS))
+                wanted += f", not a shape of {shape}"
+        except (TypeError, ValueError, RuntimeError):
+            fits = False
+        if not fits:
+            raise InputError(wanted)
+        self.loop.table, self.loop.columns = table, columns if not isinstance(table, Mapping) and len(shape) == 3 else 0
+
+    def record_step(self, state: int, action: int, outcome: Outcome) -> None:
+        self.loop.state, self.loop.action, self.loop.outcome = state, action, outcome
+        self.score.state = state
+        super().advance(1)
+
+    def record_reset(self, state: int) -> None:
+        """A trial that had not ended counts as cut short."""
+        scoreboard = self.state.scoreboard
+        if self.score.length:
+            scoreboard.end_trial(False)
+            scoreboard.carry_back(state)
+        self.score.state = state
