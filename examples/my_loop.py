@@ -7,11 +7,12 @@ python examples/my_loop.py
 import gymnasium
 import numpy as np
 
-env = gymnasium.make("critterlab.envs:CritterLab/FrozenLake-v0", is_slippery=False, render_mode="human")
+alpha, gamma, epsilon = 0.5, 0.9, 0.1
+name = "critterlab.envs:CritterLab/FrozenLake-v0"
+env = gymnasium.make(name, is_slippery=False, discount_rate=gamma, render_mode="human")
 q = np.zeros((env.observation_space.n, env.action_space.n))
 env.unwrapped.show(q)
 
-alpha, gamma, epsilon = 0.5, 0.9, 0.1
 rng = np.random.default_rng(0)
 for _ in range(300):
     state, _ = env.reset()

@@ -160,6 +160,10 @@ SUBMISSIONS = {
     ),
     "robot_by_min": ROBOT.but("return best", "return min(neighbours, key=self.prediction)"),
     "robot_text_keys": KEYED_ROBOT.but("KEY", "'{},{}'.format"),
+    "robot_array": ROBOT.but("{}", "__import__('numpy').zeros((64, 64), 'f')", ".get(cell, 0.0)", "[cell]"),
+    "robot_small_array": ROBOT.but(
+        "{}", "__import__('numpy').zeros((9, 9))", ".get(cell, 0.0)", "[cell]", mistake="IndexError"
+    ),
     "robot_last_on_tie": ROBOT.but(") < self", ") <= self", mistake="tie order"),
     "robot_highest": ROBOT.but(") < self", ") > self", mistake="lowest prediction"),
     "robot_swapped": ROBOT.but("alpha = self", "alpha = 1 - self", mistake="swapped 0.1 and 0.9"),
@@ -172,6 +176,7 @@ SUBMISSIONS = {
     "q_numpy": NUMPY_Q,
     "q_float32": NUMPY_Q.but("cfg.actions))", "cfg.actions), np.float32)")._replace(level="cliff"),
     "q_global_dict": GLOBAL_Q,
+    "q_subclass": Q.but("def learn", "def learn(self, *_): pass\n\nBase = Agent\nclass Agent(Base):\n    def learn"),
     "q_of_six": Q.but("next_state, done)", "next_state, next_action, done)"),
     "q_is_sarsa": SARSA._replace(graded_as="q", mistake="this is SARSA, not Q-learning"),
     "q_is_expected": EXPECTED._replace(graded_as="q", mistake="this is Expected SARSA, not Q-learning"),
@@ -216,6 +221,9 @@ SUBMISSIONS = {
     ),
     "brain_epsilon_greedy": NUMPY_BRAIN.but(
         GUMBEL, "self.s.rng.integers(7) if self.s.rng.random() < 0.3 else z.argmax()", mistake="the choice"
+    ),
+    "brain_a_little_random": NUMPY_BRAIN.but(
+        GUMBEL, f"np.random.randint(7) if np.random.rand() < 0.03 else {GUMBEL}", mistake="the choice"
     ),
     "brain_base_2": NUMPY_BRAIN.but("(z +", "(z * np.log(2) +", mistake="2 ** z"),
     "brain_never_ages": NUMPY_BRAIN.but("self.age += 1", "pass", mistake="the choice"),

@@ -78,8 +78,7 @@ def _grade(file: OwnLearner, learner: str, kind: type[Spy[Any]], level: Level, s
             error = spies[-1].error
         except LearnerError as failure:
             error = str(failure)
-        if error:
-            error = f"It fails on {case.name}.\n{error}"
+        error = f"It fails on {case.name}.\n{error}" if error and not case.may_fail else None
 
     found: dict[str, Difference | str | None] = {}
     updates, found[UPDATE] = spies[0].check_updates(learner, spies)
@@ -88,6 +87,8 @@ def _grade(file: OwnLearner, learner: str, kind: type[Spy[Any]], level: Level, s
     elsewhere = (spy.check_updates(learner, spies)[1] for spy in spies[1:])
     found[START] = next(filter(None, (spy.check_start() for spy in spies)), None)
     found[ELSEWHERE] = found[UPDATE] or next(filter(None, elsewhere), error)
+    if not spies[0].has_learned():  # doing nothing was right on that level, so it shows nothing
+        found[UPDATE] = found[ELSEWHERE]
     try:
         found[CHOICE] = spies[0].error or kind.check_choices(file, spies)
     except LearnerError as failure:

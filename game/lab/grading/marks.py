@@ -21,6 +21,7 @@ class Case(NamedTuple):
     name: str  # as it reads after "on"; empty for the level that was asked for
     level: Level
     steps: int
+    may_fail: bool = False  # it is so large that an error is excused, though a wrong number is not
 
 
 class Difference(NamedTuple):

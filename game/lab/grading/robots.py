@@ -56,10 +56,10 @@ class RobotSpy(TableSpy):
         def other(rows: int, columns: int, alpha: float, steps: int) -> Case:
             settings = MazeSettings(learner="td", learning_rate=alpha, seed=seed)
             name = f"a maze of {rows} × {columns} with learning_rate {alpha}"
-            return Case(name, MazeLevel(settings, generate(rows, columns, seed, 0.3)), steps)
+            return Case(name, MazeLevel(settings, generate(rows, columns, seed, 0.3)), steps, columns > 100)
 
         asked = Case("", with_settings(level, {"k": None, "capacity": None}), steps)
-        return [asked, other(4, 7, 0.35, 600), other(3, 300, 0.8, 300), other(300, 3, 0.6, 300)]
+        return [asked, other(4, 7, 0.35, 600), other(3, 40, 0.8, 200), other(40, 3, 0.6, 200), other(3, 300, 1, 200)]
 
     def state_at(self, cell: Cell) -> Cell:
         return cell

@@ -20,8 +20,9 @@ from .spying import users_objects
 from .tally import Oddity, Tally
 
 SOFTMAX = "the choice: P(u) is in proportion to exp(E × age × Q), where age counts the updates"
-DRAWS = 2500
-AGES_AND_RATES = (0, 0.5), (1, 2), (12, 0.03), (60, 0.4)
+DRAWS = 2000
+# The age, E, and what the exponents are multiplied by. In the first, a right brain all but never strays from the best.
+PROBES = (20, 3, 12), (0, 0.5, 1), (1, 2, 1), (12, 0.03, 1), (60, 0.4, 1)
 # What each action is taught, as E × age × Q, in the order in which the brain first tries them.
 EXPONENTS = 2.5, -1, 1.2, 0.4, -2, 1.8, 0
 
@@ -52,9 +53,9 @@ _MISTAKES: dict[str, Sharpness] = {
 
 def probe(learner: OwnLearner, seed: int) -> Difference | None:
     samples = []
-    for age, rate in AGES_AND_RATES:
+    for age, rate, spread in PROBES:
         try:
-            sample = _sample(learner, seed, age, rate)
+            sample = _sample(learner, seed, age, rate, spread)
         finally:
             put_dice_back()
         if isinstance(sample, Difference):
@@ -69,7 +70,7 @@ def probe(learner: OwnLearner, seed: int) -> Difference | None:
     return None
 
 
-def _sample(learner: OwnLearner, seed: int, age: int, rate: float) -> Sample | Difference:
+def _sample(learner: OwnLearner, seed: int, age: int, rate: float, spread: float) -> Sample | Difference:
     """With no discount, and η = 1 / touch_cells, one update sets a Q to its reward."""
     rates = {"learning_rate": 1 / 6, "discount_rate": 0, "exploitation_rate": rate}
     settings = WorldSettings.model_validate(rates | {"seed": seed, "critters": 2, "touch_cells": 6, "textures": 4})
@@ -87,7 +88,7 @@ def _sample(learner: OwnLearner, seed: int, age: int, rate: float) -> Sample | D
     last_u = decide()
     for _ in range(age):
         if last_u not in exponents:
-            exponents[last_u] = EXPONENTS[len(exponents)]
+            exponents[last_u] = spread * EXPONENTS[len(exponents)]
         u = decide()
         file.call(brain.learn, list(x), last_u, exponents[last_u] / (rate * age), list(x))
         last_u = u

@@ -49,6 +49,9 @@ class Spy(ABC, Generic[Entry]):
     def finish(self) -> None:
         """Take a last look."""
 
+    def has_learned(self) -> bool:
+        return bool(self.entries)
+
     @classmethod
     @abstractmethod
     def cases(cls, level: Level, steps: int) -> list[Case]:

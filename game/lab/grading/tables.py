@@ -55,6 +55,9 @@ class TableSpy(Spy[Move]):
     def finish(self) -> None:
         self.last_table = self.read(self._states)
 
+    def has_learned(self) -> bool:
+        return any(move.before != {state: move.after[state] for state in move.before} for move in self.entries)
+
     def check_start(self) -> Difference | None:
         allowed = 0, self.case.level.settings.value("initial_value")
         for state, numbers in self.first_table.items():

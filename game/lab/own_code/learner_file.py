@@ -106,10 +106,10 @@ class LearnerFile:
     def find_class(self, name: str) -> Any:
         """The class of that name, or else the only class with all of its methods that is not another's base."""
         able = self._able(name)
-        named = [each for each in able if each.__name__ == name]
+        able = [each for each in able if each.__name__ == name] or able
         leaves = [each for each in able if not any(each in other.__mro__[1:] for other in able)]
-        if named or len(leaves) == 1:
-            return (named or leaves)[0]
+        if len(leaves) == 1 or (leaves and leaves[-1].__name__ == name):
+            return leaves[-1]
         if leaves:
             names = " and ".join(each.__name__ for each in leaves)
             raise LearnerError(f"{self.path}: {names} could each be the learner: call the one to use {name}")
