@@ -175,3 +175,20 @@ def test_classic_prints_a_robots_table(cli):
         cli("classic", *words, stdin=CS200).out.splitlines() for words in (["--learner", ROBOT], ["--k", 5])
     )
     assert mine == ["steps last trial = 8", *built_in[1:]]
+
+
+def test_a_copy_shares_nothing_with_the_learner_not_even_a_bound_method():
+    def start(self, settings):
+        self.settings, self.q = settings, [[0.0] * 4 for _ in range(settings.states)]
+        self.roll, self.pick, self.maths = settings.random.random, settings.rng.integers, np
+        self.toss = random.choice
+
+    mine = agent_class(
+        __init__=start, choose=lambda self, state: (int(4 * self.roll()) + self.pick(4) + self.toss([0, 1])) % 4
+    )
+    run = load("cliff", learner=mine)
+    twin = run.fork()
+    run.advance(200)
+    assert not twin.q_values().any()
+    twin.advance(200)
+    np.testing.assert_array_equal(twin.q_values(), run.q_values())

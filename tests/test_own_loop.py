@@ -52,7 +52,7 @@ def test_a_table_of_the_wrong_shape_is_refused():
 
 
 def test_a_map_can_be_given_inline():
-    env = gymnasium.make(MAZE, level=["S#.", "..G"])
+    env = gymnasium.make(MAZE, level=["SX.", "..G"], legend={"X": "wall"})
     env.reset()
     assert [env.step(action)[:3:2] for action in (2, 1, 2, 2)] == [(0, False), (3, False), (4, False), (5, True)]
 

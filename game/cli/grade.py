@@ -108,6 +108,7 @@ def _window_command(args: argparse.Namespace, grade: "Grade") -> str:
     pairs = [("--set", f"{key}={value}") for key, value in args.set or ()]
     pairs += [("--start", "{},{}".format(*args.start))] if args.start else []
     pairs += [("--goal", "{},{}".format(*goal)) for goal in args.goal or ()]
+    pairs += [("--legend", f"{symbol}={role}") for symbol, role in options.choices_from(args).legend.items()]
     pairs += [("--seed", str(args.seed))] if args.seed is not None else []
     words += [word for pair in pairs for word in pair]
     words += ["--first-difference"] if args.steps == STEPS else ["--first-difference", str(args.steps)]

@@ -3,6 +3,7 @@
 import inspect
 import operator
 from collections.abc import Callable
+from itertools import chain
 from math import nan
 from typing import Any, Self
 
@@ -102,7 +103,8 @@ class OwnAgent(OwnMazeLearner):
         user.file.call(user.instances[0].learn, state, action, reward, *ahead[:-1], bool(ahead[-1]))
 
     def q_values(self, states: Array) -> Array:
-        return np.reshape(self.note.ask(_q_values, states.ravel().tolist(), _UNKNOWN), (*states.shape, ACTIONS))
+        rows = self.note.ask(_q_values, states.ravel().tolist(), _UNKNOWN)
+        return np.fromiter(chain.from_iterable(rows), float).reshape(*states.shape, ACTIONS)
 
     def values(self, states: Array) -> Array:
         return self.q_values(states).max(axis=-1)

@@ -1,11 +1,11 @@
 """The instances of a user's class that play in a run."""
 
-from copy import copy, deepcopy
 from types import SimpleNamespace
 from typing import Any, Self
 
 from ...sim.learner import Learner, SettingValues
 from .calls import Caller, LearnerError
+from .copying import quick_copy
 from .learner_file import LearnerFile
 
 
@@ -21,13 +21,11 @@ class UsersObjects:
         for each in self.settings:
             vars(each).update(rates)
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+    def __deepcopy__(self, _memo: dict[int, Any]) -> Self:
         """Rewinding, racing and onlookers all need copies."""
-        for each in self.settings:
-            memo.setdefault(id(each.random), copy(each.random))  # far quicker, and just as deep
         twin = object.__new__(type(self))
         try:
-            vars(twin).update(deepcopy(vars(self), memo))
+            vars(twin).update(quick_copy(vars(self)))
         except Exception as error:
             raise LearnerError(f"{self.file.path}: this needs a learner that can be copied ({error})") from None
         return twin

@@ -213,8 +213,9 @@ class MazeRun(Simulation[MazeLevel]):
     def _learner_after(self, old: MazeSettings) -> MazeLearner:
         """Another learner starts with what it can use of this one's: the same Q table, say, and the same dice."""
         new = self.level.settings
-        is_resized = any(getattr(old, key) != getattr(new, key) for key in ("k", "capacity", "initial_value"))
-        if self.own_learner or (old.learner == new.learner and not is_resized):
+        sizes = [key for key in ("k", "capacity", "initial_value") if not self.own_learner or self.learner.reads(key)]
+        is_resized = any(getattr(old, key) != getattr(new, key) for key in sizes)
+        if not is_resized and (self.own_learner or old.learner == new.learner):
             if self.learner.COUNTS_STEPS:
                 self.level.check_steps_can_be_counted("a Robot")
             return self.learner.tuned(new)
