@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import grading, interfaces, learning, speed
+from benchmarks import grading, interfaces, learning, life, speed
 from benchmarks.bench import Bench
 
 SECTIONS = {
@@ -19,6 +19,7 @@ SECTIONS = {
     "interfaces": interfaces.everything_else,
     "grading": grading.a_whole_class,
     "learning": learning.compare_learners,
+    "life": life.evolution,
 }
 
 

@@ -7,10 +7,17 @@ from benchmarks.bench import GAME, Bench, game, head, output_of, row
 from game.api import load
 
 FIRST_SEED, SEEDS = 5000, 30  # the learners' defaults were chosen on seeds below 300
+T_95 = 2.045  # Student's t for a 95% interval over that many seeds
 
 
 def _sweep(*arguments: object) -> list[dict[str, float]]:
     return list(map(json.loads, output_of(*GAME, "sweep", *arguments, "--seed", FIRST_SEED, "--json").splitlines()))
+
+
+def _late_reward(learner: str, seed: int) -> float:
+    run = load("safe", learner=learner, seed=seed, start_energy=1e9, max_energy=1e9)
+    before, after = run.advance(15_000)["mean_reward"], run.advance(5_000)["mean_reward"]
+    return float(after * 20_000 - before * 15_000) / 5_000
 
 
 def compare_learners(bench: Bench) -> None:
@@ -34,6 +41,11 @@ def compare_learners(bench: Bench) -> None:
         (result,) = _sweep("safe", "--learner", learner, "--steps", steps, "--seeds", SEEDS, *settings)
         alive = result["why_no_mean"] or f"{result['mean'] / 16:.1%} ± {result['margin'] / 16:.1%}"
         row("`safe`", f"alive at step {steps:,}", ", ".join(f"`{word}`" for word in (learner, *more)), alive)
+
+    for learner in ("linear", "replay", "deep"):
+        late = [_late_reward(learner, seed) for seed in range(FIRST_SEED, FIRST_SEED + SEEDS)]
+        result_text = f"{statistics.mean(late):.3f} ± {T_95 * statistics.stdev(late) / SEEDS**0.5:.3f}"
+        row("`safe`, nobody dying", "reward a step, from 15,000 to 20,000", f"`{learner}`", result_text)
 
     common = "hidden", "--steps", 50_000, "--measure", "mean_reward"
     grid = (

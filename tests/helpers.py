@@ -18,6 +18,8 @@ GAME = [sys.executable, str(ROOT / "main.py")]
 CS200 = (ROOT / "mazes/cs200.maze").read_bytes()
 IMMORTAL = {"start_energy": 1e9, "max_energy": 1e9}
 GRID_LEARNERS = [name for name, learner in MAZE_LEARNERS.items() if not learner.COUNTS_STEPS]
+# Births, and deaths of age, within a few steps.
+TEEMING = {"plants": 200, "life.birth_energy": 74, "life.lifespan": 45, "life.plant_growth": 2.5, "eat_good": 20}
 # One of each learner, as a level's name and settings.
 EVERY_LEARNER = [
     *(("wide", {"learner": name}) for name in ("td", "q", "planner")),
@@ -27,6 +29,8 @@ EVERY_LEARNER = [
     ("shortcut", {"bonus": 0.01, "planning_steps": 3, "changes.0.step": 400}),
     ("rivals", {}),
     ("hunted", {}),
+    ("safe", {**TEEMING, "life.inherit": "instincts", "flip_every": 25, "poison": 10, "learner": "deep", "replays": 2}),
+    ("safe", {**TEEMING, "predators": {"count": 6, "birth_energy": 205, "lifespan": 90}}),
 ]
 
 mazes = st.builds(generate, st.integers(1, 9), st.integers(2, 9), st.integers(0, 999), st.sampled_from([0, 0.1, 0.5]))

@@ -42,12 +42,42 @@ def test_about_half_live_for_good_in_the_safe_world():
     assert 6 <= load("safe").advance(20_000)["alive"] <= 10
 
 
-def test_replay_keeps_nearly_all_alive():
-    assert alive(3000, learner="replay") >= 0.95
+@pytest.mark.parametrize("learner", ["replay", "deep"])
+def test_the_stronger_learners_keep_nearly_all_alive(learner):
+    assert alive(1000, learner=learner) >= 0.95
+
+
+def late_reward(learner):
+    run = load("safe", learner=learner, seed=SEEDS[0], **IMMORTAL)
+    early, late = run.advance(15_000), run.advance(5000)
+    return 4 * late["mean_reward"] - 3 * early["mean_reward"]
+
+
+def test_the_stronger_learners_earn_more_in_the_end():
+    assert late_reward("deep") >= 1.05
+    assert late_reward("replay") >= late_reward("linear")
+
+
+def test_the_learning_rate_halves_by_the_settling_age():
+    run = world_run(learner="replay", critters=1, learning_rate=0.1, settling_age=50, **IMMORTAL)
+    run.advance(52)
+    brains = run.state.brains[0]
+    assert brains.notes[0].numbers[brains.symbols().index("η")] == 0.05
+
+
+def test_deep_does_not_overshoot_however_large_the_rewards():
+    run = world_run(learner="deep", critters=4, eat_good=500, **IMMORTAL)
+    run.advance(2000)
+    assert (run.halt, run.steps) == (None, 2000)
+
+
+def test_a_group_has_its_own_value_of_a_learners_setting():
+    run = world_run(learner="deep", hidden_units=3, groups=[{"critters": 1}, {"critters": 1, "hidden_units": 5}])
+    assert [run.weights(critter)[0].shape[1] for critter in (0, 1)] == [3, 5]
 
 
 def test_replay_with_no_replays_is_linear():
-    rates = {"learning_rate": 0.05, "exploitation_rate": 0.01}
+    rates = {"learning_rate": 0.05, "exploitation_rate": 0.01, "settling_age": 0}
     runs = [world_run(learner=learner, replays=0, **rates) for learner in ("linear", "replay")]
     for run in runs:
         run.advance(500)
@@ -64,7 +94,8 @@ def test_the_symmetries_are_the_hexagons(turn):
 
 
 def test_deep_follows_the_numerical_gradient():
-    run = world_run(critters=1, learner="deep", hidden_units=5, initial_weight=0.5, learning_rate=0.01, **IMMORTAL)
+    one_update = {"replays": 0, "settling_age": 0, "learning_rate": 0.01}
+    run = world_run(critters=1, learner="deep", hidden_units=5, initial_weight=0.5, **one_update, **IMMORTAL)
     brains = run.state.brains[0]
 
     def q(layers, textures):

@@ -47,7 +47,7 @@ def _describe(opened: "Opened") -> tuple[dict[str, Any], str]:
         words.append(describe_ends(level))
     else:
         words = [f"a world of {rows} × {columns} cells", f"{level.settings.critter_count:,} critters"]
-        if challenge and challenge.at_least.get("alive", 0) > level.settings.critter_count:
+        if challenge and not level.settings.life and challenge.at_least.get("alive", 0) > level.settings.critter_count:
             options.remark(f"{opened.path}: its goal asks for more critters alive than it starts with.")
     if opened.saved_run:
         words.append(f"saved at step {opened.saved_run.steps:,}")

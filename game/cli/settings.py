@@ -19,13 +19,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     from ..sim.challenge import Challenge
-    from ..sim.settings import CellKind, Change, Fertile, Group, MazeSettings, Predators, WorldSettings
+    from ..sim.settings import CellKind, Change, Fertile, Group, LifeSettings, MazeSettings, Predators, WorldSettings
 
     tables: dict[str, Any] = {
         "A maze or grid": MazeSettings,
         "`[cells.X]`": CellKind,
         "`[[changes]]`": Change,
         "A world": WorldSettings,
+        "`[life]`": LifeSettings,
         "`[predators]`": Predators,
         "`[[groups]]`": Group,
         "`[[fertile]]`": Fertile,

@@ -9,6 +9,7 @@ from pettingzoo import ParallelEnv
 
 from ..lab.runs import WORLD_STEPS
 from ..levels.validation import fold_key
+from ..sim.critters.chronicle import NOBODY
 from ..sim.settings import WorldSettings
 from .common import METADATA, picture
 from .steering import SteeredWorld
@@ -23,24 +24,42 @@ class CrittersEnv(ParallelEnv):  # type: ignore[misc]
         self, level: str | Path = "safe", render_mode: str | None = None, max_steps: int = WORLD_STEPS, **settings: Any
     ) -> None:
         self.world = world = SteeredWorld(level, render_mode, settings, steers_all=True)
-        count = world.level.settings.critter_count
         self.render_mode, self.max_steps = render_mode, max_steps
-        self._numbers = {f"critter_{number}": number for number in range(count)}
-        self.possible_agents, self.agents = list(self._numbers), list[str]()
-        self._spaces = {agent: world.spaces() for agent in self.possible_agents}
+        self.agents: list[str] = []
+        self._slots: dict[str, int] = {}  # of each agent
+        self._spaces: ByAgent = {}
+        if not world.level.settings.life:  # with births, there is no end to the agents that are possible
+            self.possible_agents = list(self._living())
         self._generator = np.random.default_rng(world.level.settings.seed)
 
     def observation_space(self, agent: str) -> Any:
-        return self._spaces[agent][0]
+        return self._spaces_of(agent)[0]
 
     def action_space(self, agent: str) -> Any:
-        return self._spaces[agent][1]
+        return self._spaces_of(agent)[1]
+
+    def _spaces_of(self, agent: str) -> Any:
+        if agent not in self._spaces:
+            self._spaces[agent] = self.world.spaces()
+        return self._spaces[agent]
+
+    def _living(self) -> dict[str, int]:
+        """A slot is used again after a death, but an agent's name never is."""
+        run = self.world.run
+        slots = np.flatnonzero(self.world.bodies["alive"][: run.teams[0].slots])
+        numbers = run.world.chronicle.stories["number"][slots]
+        return {f"critter_{number}": slot for number, slot in zip(numbers.tolist(), slots.tolist(), strict=True)}
 
     def _by_agent(self, values: Any) -> ByAgent:
-        return {agent: values[self._numbers[agent]] for agent in self.agents}
+        return {agent: values[slot] for agent, slot in self._slots.items()}
 
     def _infos(self) -> ByAgent:
-        return self._by_agent([{"energy": energy} for energy in self.world.bodies["energy"].tolist()])
+        infos = self._by_agent(self.world.bodies["energy"].tolist())
+        infos = {agent: {"energy": energy} for agent, energy in infos.items()}
+        if self.world.run.life:
+            for agent, parent in self._by_agent(self.world.run.world.chronicle.stories["parent"].tolist()).items():
+                infos[agent]["parent"] = None if parent == NOBODY else f"critter_{parent}"
+        return infos
 
     def reset(self, seed: int | None = None, options: Any = None) -> tuple[ByAgent, ByAgent]:
         """`options` are settings for this episode alone."""
@@ -51,16 +70,24 @@ class CrittersEnv(ParallelEnv):  # type: ignore[misc]
         if (seed := self.world.take_seed(seed)) is not None:
             self._generator = np.random.default_rng(seed)
         self.world.reset(int(self._generator.integers(2**63)), known)
-        self.agents = list(self.possible_agents)
+        self._slots = self._living()
+        self.agents = list(self._slots)
         return self._by_agent(self.world.observe()), self._infos()
 
     def step(self, actions: ByAgent) -> tuple[ByAgent, ...]:
+        """A child is in the answer for the step of its birth, with a reward of 0, and acts from the next."""
         world = self.world
-        world.step({self._numbers[agent]: actions[agent] for agent in self.agents})
+        self._slots = {agent: self._slots[agent] for agent in self.agents}
+        world.step({slot: actions[agent] for agent, slot in self._slots.items()})
+        if world.run.life and self.agents:
+            self._slots |= self._living()
         alive, is_over = world.bodies["alive"], bool(world.run.steps >= self.max_steps or world.run.halt)
         outcomes = world.observe(), world.bodies["reward"].tolist(), (~alive).tolist(), (alive & is_over).tolist()
         answer = *map(self._by_agent, outcomes), self._infos()
-        self.agents = [agent for agent in self.agents if alive[self._numbers[agent]] and not is_over]
+        self.agents = [agent for agent, slot in self._slots.items() if alive[slot] and not is_over]
+        if world.run.life:
+            for agent in self._slots.keys() - self.agents:
+                self._spaces.pop(agent, None)
         return answer
 
     def render(self) -> Any:

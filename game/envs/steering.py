@@ -14,7 +14,8 @@ from ..levels.opened import Choices
 from ..levels.validation import with_settings
 from ..sim.critters.run import WorldRun
 from ..sim.critters.steered import Steered
-from ..sim.critters.things import ACTIONS
+from ..sim.critters.teams import teams_of
+from ..sim.critters.things import ACTIONS, CRITTER
 from ..sim.engine.state import Array
 from ..sim.level import WorldLevel
 from .common import check_render_mode, warn_of_idle
@@ -66,18 +67,21 @@ class SteeredWorld:
     def _with_steered_team(self, level: WorldLevel) -> WorldLevel:
         settings = level.settings
         if self.steers_all:
-            return with_settings(level, {"groups": None, "critters": settings.critter_count})
+            as_one = {"groups": None, "critters": settings.critter_count}
+            if settings.life and settings.groups:
+                as_one["life.max_critters"] = sum(team.slots for team in teams_of(settings) if team.kind == CRITTER)
+            return with_settings(level, as_one)
         others = [group.model_dump(exclude_unset=True) | {"critters": group.critters} for group in settings.groups]
         others = others or [{"critters": settings.critters}]
         if not (first := next((group for group in others if group["critters"]), None)):
             raise InputError("that leaves no critter to steer")
         first["critters"] -= 1  # the agent takes one critter's place
-        agent = {"name": "agent", "critters": 1, "colour": "gold"}
+        agent = {"name": "agent", "critters": 1, "max_critters": 1, "colour": "gold"}  # it has no children
         return with_settings(level, {"critters": None, "groups": [agent, *others]})
 
     def observe(self) -> Array:
-        """(steered critters, inputs): the exercise's inputs, as the next step will find them."""
-        felt = self.run.sense()[: self.run.teams[0].count]
+        """(steered slots, inputs): the exercise's inputs, as the next step will find them."""
+        felt = self.run.sense()[: self.run.teams[0].slots]
         return self._one_hot[felt].reshape(len(felt), -1)
 
     def step(self, actions: dict[int, Any]) -> None:

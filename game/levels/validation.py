@@ -12,7 +12,7 @@ from ..errors import BadValue, InputError
 from ..sim.critters.teams import check_memory
 from ..sim.level import Level
 from ..sim.schema import Table
-from ..sim.settings import MazeSettings, WorldSettings
+from ..sim.settings import Group, MazeSettings, WorldSettings
 
 AnySettings = TypeVar("AnySettings", MazeSettings, WorldSettings)
 SomeLevel = TypeVar("SomeLevel", bound=Level)
@@ -22,7 +22,7 @@ _SYNONYMS = {
     **dict.fromkeys(("goal", "goals"), "challenge"),
     "gamma": "discount_rate", "name": "title", "description": "brief", "width": "columns", "height": "rows",
 }  # fmt: skip
-_NAMES = ("learner", "colour", "allow", "pays", "exits_pay")  # values that, like keys, are read in any letter case
+_NAMES = ("learner", "colour", "allow", "pays", "exits_pay", "inherit")  # values that are read in any letter case
 
 
 def validate(
@@ -101,12 +101,14 @@ def _assign(table: Any, dotted: str, value: Any) -> None:
         if isinstance(table, list) and name.isdecimal() and int(name) < len(table):
             table = table[int(name)]
         elif isinstance(table, dict):
-            table = table.setdefault(name, {})
+            if table.get(name) is None:
+                table[name] = {}
+            table = table[name]
     if not isinstance(table, dict):
         raise BadValue(f"there is no setting {dotted!r}: a table's key is written like predators.count")
     if value is None or (isinstance(value, str) and value.lower() in UNSET and key not in ("title", "brief")):
         table[key] = None  # left in only if it is no setting at all, which is then reported
-        models: list[type[Table]] = [MazeSettings, WorldSettings, *Table.__subclasses__()]
+        models: list[type[Table]] = [MazeSettings, WorldSettings, Group, *Table.__subclasses__()]
         if any(key in model.model_fields for model in models):
             del table[key]
     else:

@@ -26,11 +26,11 @@ def thumbnail(level: Level, size: int) -> pygame.Surface:
         actors.draw_robot(surface, view, [level.maze.start], None, 1, size / 130)
         return surface
     settings, teams = level.settings, teams_of(level.settings)
-    world = create_world(settings, np.random.default_rng(settings.seed))
+    world = create_world(settings, teams, np.random.default_rng(settings.seed))
     camera = world_board.world_camera(settings.rows, settings.columns)
     camera.zoom = max(camera.width, camera.height * camera.aspect) * max(16, size / 6) / size
-    if len(world.bodies):
-        camera.centre = world_board.grid_point(int(world.bodies[-1].row), int(world.bodies[-1].column))
+    if len(living := world.bodies[world.bodies["alive"]]):
+        camera.centre = world_board.grid_point(int(living[-1].row), int(living[-1].column))
     view = camera.view(surface.get_rect())
     world_board.draw_ground(surface, view, world, teams)
     world_board.draw_life(surface, view, world, teams, 1, 1)

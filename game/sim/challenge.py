@@ -14,7 +14,8 @@ MAZE_MEASURES = {
     "capacity": "slots in the table",
     "extra_probes": "extra probes",
 }
-WORLD_MEASURES = {"alive": "critters alive", "mean_reward": "reward a step"}
+LIFE_MEASURES = {"born": "critters born", "generation": "generations"}
+WORLD_MEASURES = {"alive": "critters alive", "mean_reward": "reward a step"} | LIFE_MEASURES
 MEASURES = MAZE_MEASURES | WORLD_MEASURES
 # A mean over the living rises when the worst critters die. So a goal counts everyone who started.
 _JUDGED_AS = {"mean_reward": "reward_per_starter"}
@@ -74,6 +75,7 @@ class Challenge(Table):
 
 
 def _counting_the_dead(key: str, summary: Mapping[str, Any]) -> str:
-    if key in _JUDGED_AS and summary["alive"] < summary["started"]:
-        return f", counting the {summary['started'] - summary['alive']:,} who died"
-    return ""
+    if key not in _JUDGED_AS:
+        return ""
+    early = summary["started"] + summary.get("born", 0) - summary["alive"] - summary.get("deaths", {}).get("old_age", 0)
+    return f", counting the {early:,} who died" if early else ""

@@ -14,5 +14,6 @@ MAX_SETTINGS_CHARACTERS = 100_000  # in a level file, besides its drawings and o
 MAX_WORDS = 60_000  # different ones in a grid
 MAX_CHANGES = 16
 MAX_RETURNS = 10_000_000  # trials whose returns the Python API lists
+MAX_LIFESPAN = 1_000_000
 MAX_GROUPS = 6
 MAX_PATCHES = 64

@@ -4,7 +4,7 @@ import copy
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from .engine.state import Array, Role, Struct, arrays_of
 from .level import MazeLevel, WorldLevel
@@ -16,7 +16,7 @@ LearnerFactory = Callable[..., Any]
 
 
 class Simulation(ABC, Generic[AnyLevel]):
-    CURVES: ClassVar[dict[str, str]]  # the measures that have a curve, the usual one first, and what each goes by
+    CURVES: dict[str, str]  # the measures that have a curve, the usual one first, and what each goes by
     level: AnyLevel
     state: Struct  # everything that a run remembers
     own_learner: LearnerFactory | None

@@ -3,7 +3,7 @@
 from typing import Any, TypeVar
 
 from ...sim.schema import Table
-from ...sim.settings import MazeSettings, Settings, WorldSettings
+from ...sim.settings import Group, MazeSettings, Settings, WorldSettings
 from ..validation import validate
 
 Defaults = dict[str, dict[str, Any]]  # by the name of a table, or of a learner
@@ -56,8 +56,8 @@ def _learners(settings: Settings, stored: dict[str, Any]) -> list[tuple[str, dic
         return [(settings.learner, stored, set())]
     rates = {"learning_rate", "discount_rate", "exploitation_rate"}
     groups = zip(settings.groups, stored.get("groups", []), strict=True)
-    learners = [(group.learner or settings.learner, given, rates) for group, given in groups]
+    learners = [(group.learner or settings.learner, given, Group.LEARNING) for group, given in groups]
     learners = learners or [(settings.learner, stored, set())]
-    if settings.predators.count:
+    if settings.predators.have_slots:
         learners.append(("linear", stored["predators"], rates))
     return learners

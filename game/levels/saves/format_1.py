@@ -34,16 +34,32 @@ DEFAULTS: Defaults = {
     "td": {"learning_rate": 0.1},
     "q": {"learning_rate": 0.5, "epsilon": 0.1, "initial_value": 0},
     "linear": {"learning_rate": 0.05, "discount_rate": 0.8, "exploitation_rate": 0.01},
-    "replay": {"learning_rate": 0.04, "discount_rate": 0.8, "exploitation_rate": 0.005, "replays": 32, "memory": 512},
-    "deep": {"learning_rate": 0.03, "discount_rate": 0.8, "exploitation_rate": 0.003, "hidden_units": 16},
+    "replay": {
+        "learning_rate": 0.04, "discount_rate": 0.8, "exploitation_rate": 0.005, "replays": 32, "memory": 512,
+        "settling_age": 0,
+    },
+    "deep": {
+        "learning_rate": 0.03, "discount_rate": 0.8, "exploitation_rate": 0.003, "hidden_units": 16,
+        "replays": 0, "memory": 1, "settling_age": 0,
+    },
 }  # fmt: skip
 
 # A team's arrays that have kept their shape: the name now, and the name then.
 _TEAM_ARRAYS = {
     "rng": "minds.streams", "last_x": "minds.last_x", "learned_x": "minds.learned_x", "weights": "weights",
-    "states": "states", "actions": "actions", "rewards": "rewards", "stored": "stored",
 }  # fmt: skip
-_DEEP_ARRAYS = {"weights": "network.into_hidden", "output_weights": "network.into_actions", "noted_hidden": "hidden"}
+_LEARNERS_ARRAYS = {
+    "replay": {name: name for name in ("states", "actions", "rewards", "stored")},
+    "deep": {"weights": "network.into_hidden", "output_weights": "network.into_actions", "noted_hidden": "hidden"},
+}
+
+
+def updated_settings(stored: dict[str, Any]) -> dict[str, Any]:
+    """`deep` had no memory, so the level's `replays` and `memory` must not reach it."""
+    for table in stored.get("groups") or [stored]:
+        if (table.get("learner") or stored.get("learner")) == "deep":
+            table |= {key: DEFAULTS["deep"][key] for key in ("replays", "memory")}
+    return stored
 
 
 def read_mazes(archive: zipfile.ZipFile, header: dict[str, Any]) -> list[Maze]:
@@ -58,8 +74,9 @@ def fill_run(archive: zipfile.ZipFile, header: dict[str, Any], run: MazeRun | Wo
             _fill_history(archive, run)
             _fill_robot(archive, run, header["slots"] + 1)
             return
-        for name in ("grid", "occupant", "bodies", "history.buckets", "history.clock"):
+        for name in ("grid", "occupant", "history.buckets", "history.clock"):
             fill(archive, f"world.{name}", arrays_of(run.world)[name])
+        _copy_fields(read_array(archive, "world.bodies", run.world.bodies.shape), run.world.bodies)
         fill(archive, "world.stream", run.world.rng)
         for number, (team, brains) in enumerate(zip(run.teams, run.state.brains, strict=True)):
             _fill_team(archive, f"brains.{number}", brains, team.settings.learner)
@@ -72,7 +89,7 @@ def _copy_fields(source: Any, target: Any) -> None:
 
 def _fill_team(archive: zipfile.ZipFile, prefix: str, brains: Brains, learner: str) -> None:
     arrays = arrays_of(brains, (*SAVED, Role.NOTE))
-    for name, old_name in (_TEAM_ARRAYS | (_DEEP_ARRAYS if learner == "deep" else {})).items():
+    for name, old_name in (_TEAM_ARRAYS | _LEARNERS_ARRAYS.get(learner, {})).items():
         if name in arrays:
             fill(archive, f"{prefix}.{old_name}", arrays[name])
     _copy_fields(read_array(archive, f"{prefix}.minds.alarm", (1,))[0], brains.alarm)

@@ -73,6 +73,7 @@ def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, Header]]:
 def _read_level(archive: zipfile.ZipFile, header: Header) -> Level:
     if header["version"] == 1:
         defaults, mazes = format_1.DEFAULTS, format_1.read_mazes(archive, header)
+        header["settings"] = format_1.updated_settings(header["settings"])
     else:
         defaults = header["defaults"]
         mazes = [_read_maze(archive, f"mazes.{number}", about) for number, about in enumerate(header.get("mazes", []))]

@@ -38,7 +38,8 @@ class WorldEditor(Editor):
         design, settings = self.session.design, self.session.run.level.settings
         fertile = parse_terrain(settings.terrain, settings.rows, settings.columns).fertile
         drawing = draw_terrain(Terrain(self.session.run.world.grid, fertile))
-        drawn = {"terrain": drawing, "plants": 0, "poison": 0, "rocks": 0}
+        missing = self.session.run.world.missing.clip(0).tolist()  # plants that have yet to grow back
+        drawn = {"terrain": drawing, "plants": missing[PLANT], "poison": missing[POISON], "rocks": 0}
         try:
             edited = with_settings(design, drawn)
             with_settings(design, self.session.tweaks() | drawn)  # which is what R would start

@@ -2,7 +2,9 @@
 
 from typing import Any, NamedTuple
 
+from ...sim.critters.dropping import drop_predator
 from ...sim.critters.run import WorldRun
+from ...sim.critters.things import PLANT, PREDATOR
 from ...sim.level import WorldLevel
 from ...sim.simulation import Simulation
 from ..common.session import EDITED, Session
@@ -33,6 +35,17 @@ class WorldSession(Session[WorldRun]):
         for cell, thing in things.items():
             self.run.paint(cell, thing)
             self._paints.append(Paint(self.run.steps, cell, thing))
+        self._why_altered = EDITED
+        self.note_change()
+
+    def drop(self, cell: Cell, thing: int) -> None:
+        """Into an empty cell of this run alone: the level stays as it is. A predator may need compiling."""
+        self.prepare_change()
+        if thing == PREDATOR:
+            drop_predator(self.run, cell)
+            self.run.warm_up()
+        else:
+            self.run.paint(cell, self.run.world.food() if thing == PLANT else thing)
         self._why_altered = EDITED
         self.note_change()
 

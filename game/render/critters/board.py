@@ -15,9 +15,13 @@ from ...sim.critters.world import World
 from ..toolkit import art, theme
 from ..toolkit.camera import Camera, View, ease
 from ..toolkit.widgets import signed
+from .colouring import Colours, team_colours
 
 SPRITES = {PLANT: "plant", ROCK: "rock", POISON: "poison", CRITTER: "critter", PREDATOR: "predator"}
 SMALLEST_SPRITE, ANIMATED, LABELLED = 13, 18, 26  # pixels to a cell
+SMALL_WORLD, SMALLEST_SPRITE_THERE = 4000, 7  # with so few cells, even tiny sprites are quick to draw
+GROWING_AGES, GROWING_SIZES = (100, 300), (0.55, 0.75, 1)  # a child's size before, between and after those ages
+LONGEST_RING, MOST_GHOSTS = 60, 40  # so that they do not fill the world at a high speed
 _TIP = 1 / 6  # how far a hexagon's point reaches past its row
 
 
@@ -72,22 +76,24 @@ def _hexagon(width: int, pitch: int, colour: theme.Colour, stroke: float = 0) ->
     return art.vector(f'<polygon points="{points}" {paint}/>', width, math.ceil(height))
 
 
-def _stamps(images: Any, x: Any, y: Any, size: tuple[int, int]) -> list[Any]:
+def _stamps(images: Any, x: Any, y: Any, size: tuple[Any, Any]) -> list[Any]:
     corners = np.stack([x - size[0] / 2, y - size[1] / 2], axis=1).round().astype(int).tolist()
     return list(zip(images, corners, strict=False))
 
 
-def is_far(view: View) -> bool:
-    return view.cell_width < SMALLEST_SPRITE
+def is_far(view: View, world: World) -> bool:
+    return view.cell_width < (SMALLEST_SPRITE_THERE if world.grid.size <= SMALL_WORLD else SMALLEST_SPRITE)
 
 
-def draw_ground(surface: pygame.Surface, view: View, world: World, teams: list[Team]) -> None:
+def draw_ground(
+    surface: pygame.Surface, view: View, world: World, teams: list[Team], colours: Colours | None = None
+) -> None:
     """Close up, only what never changes. Far out, everything."""
     window = view.visible(world.grid.shape, 1)
     fertile = np.zeros(world.grid.shape, np.bool_)
     fertile.flat[world.soil] = True
-    if is_far(view):
-        _draw_far(surface, view, window, world, teams, fertile[window])
+    if is_far(view, world):
+        _draw_far(surface, view, window, world, colours or team_colours(teams), fertile[window])
         return
     tiles = [_hexagon(int(view.cell_width), int(view.cell_height), shade) for shade in (*theme.GRASS, theme.SOIL)]
     rows, columns = (axis.ravel() for axis in np.mgrid[window])
@@ -97,7 +103,7 @@ def draw_ground(surface: pygame.Surface, view: View, world: World, teams: list[T
 
 
 def _draw_far(
-    surface: pygame.Surface, view: View, window: tuple[slice, slice], world: World, teams: list[Team], fertile: Any
+    surface: pygame.Surface, view: View, window: tuple[slice, slice], world: World, colours: Colours, fertile: Any
 ) -> None:
     dimmed = [theme.mix(theme.GRASS[0], colour, 0.4 if view.cell_width < 3 else 0.6) for colour in theme.THINGS]
     dimmed[CRITTER] = dimmed[PREDATOR] = dimmed[EMPTY]  # they are drawn on top
@@ -116,26 +122,34 @@ def _draw_far(
 
     # Animals are bright, and never smaller than a pixel.
     size, clip = max(1, round(view.cell_width) + (1 <= view.cell_width < 2)), surface.get_clip()
-    for team, first in zip(teams, world.teams.tolist(), strict=False):
-        bodies = world.bodies[first : first + team.count]
-        x, y = (np.asarray(axis - size / 2 + 0.5, int) for axis in _positions(view, bodies, 1))
-        seen = bodies["alive"] & (x >= clip.x) & (y >= clip.y) & (x <= clip.right - size) & (y <= clip.bottom - size)
-        x, y, colour = x[seen], y[seen], theme.TEAMS[team.colour]
-        if size > 3:
-            dot = art.rounded(size, size, size / 2, colour)
-            surface.fblits([(dot, corner) for corner in zip(x.tolist(), y.tolist(), strict=True)])
-        else:
-            canvas = pygame.surfarray.pixels2d(surface)
-            for right, down in np.ndindex(size, size):
-                canvas[x + right, y + down] = art.packed(colour)
-            del canvas  # it locks the surface
+    x, y = (np.asarray(axis - size / 2 + 0.5, int) for axis in _positions(view, world.bodies, 1))
+    seen = world.bodies["alive"] & (x >= clip.x) & (y >= clip.y) & (x <= clip.right - size) & (y <= clip.bottom - size)
+    x, y, shades = x[seen], y[seen], colours.chosen[seen]
+    if size > 3:
+        dots = [art.rounded(size, size, size / 2, colour) for colour in colours.palette]
+        corners = zip(x.tolist(), y.tolist(), strict=True)
+        surface.fblits([(dots[shade], corner) for shade, corner in zip(shades.tolist(), corners, strict=True)])
+    else:
+        canvas, packed = pygame.surfarray.pixels2d(surface), art.packed(colours.palette)[shades]
+        for right, down in np.ndindex(size, size):
+            canvas[x + right, y + down] = packed
+        del canvas  # it locks the surface
 
 
 def draw_life(
-    surface: pygame.Surface, view: View, world: World, teams: list[Team], phase: float, ghost_steps: float
+    surface: pygame.Surface,
+    view: View,
+    world: World,
+    teams: list[Team],
+    phase: float,
+    linger_steps: float,
+    colours: Colours | None = None,
 ) -> None:
-    """Plants, rocks and animals, `phase` of the way through the last step. Ghosts last `ghost_steps` steps."""
-    if is_far(view):
+    """Plants, rocks and animals, `phase` of the way through the last step.
+
+    A death leaves a ghost for `linger_steps` steps, and a birth a ring.
+    """
+    if is_far(view, world):
         return
     rows, columns = window = view.visible(world.grid.shape, 1)
     size = round(view.cell_width * 0.92)
@@ -144,35 +158,56 @@ def draw_life(
         x, y = view.to_screen(*grid_point(*found.T))
         surface.fblits(_stamps([art.sprite(SPRITES[thing], size)] * len(found), x, y, (size, size)))
 
-    phase = phase if view.cell_width >= ANIMATED else 1
-    for team, first in zip(teams, world.teams.tolist(), strict=False):
-        bodies = world.bodies[first : first + team.count]
-        row, column = bodies["row"], bodies["column"]
-        bodies = bodies[(row >= rows.start) & (row < rows.stop) & (column >= columns.start) & (column < columns.stop)]
-        most = world.rules.max_energy if team.kind == CRITTER else world.rules.predator_max_energy
-        _animals(surface, view, bodies[bodies["alive"]], team, phase, most)
-        since = (world.history.samples - bodies["died_at"] + phase) / ghost_steps
-        for body, age in zip(bodies[(fresh := ~bodies["alive"] & (since < 1))], since[fresh].tolist(), strict=True):
-            ghost = art.sprite("ghost", size, opacity=round(1 - age, 1))
-            art.stamp(surface, ghost, centre_of(view, body.row, body.column) - (0, age * size * 0.7))
+    def in_view(places: Any) -> Any:
+        row, column = places["row"], places["column"]
+        return (row >= rows.start) & (row < rows.stop) & (column >= columns.start) & (column < columns.stop)
+
+    phase, now = phase if view.cell_width >= ANIMATED else 1, world.history.samples
+    shown = np.flatnonzero(world.bodies["alive"] & in_view(world.bodies))
+    _animals(surface, view, world, shown, colours or team_colours(teams), phase)
+
+    stories = world.chronicle.stories[shown]
+    since = (now - stories["born_at"] + phase) / min(linger_steps, LONGEST_RING)
+    newborn = (stories["born_at"] > 0) & (since < 1)
+    for x, y, age in zip(*_positions(view, world.bodies[shown[newborn]], phase), since[newborn].tolist(), strict=True):
+        width = round(size * (0.9 + age))
+        colour = theme.mix(theme.TEXT, theme.GRASS[0], round(age, 1) * 0.8)
+        art.stamp(surface, art.rounded(width, width, width / 2, colour, max(1, size // 12)), (x, y))
+
+    graves = world.chronicle.latest_graves()
+    graves = graves[in_view(graves) & (now - graves["step"] + phase < linger_steps)][-MOST_GHOSTS:]
+    for grave, age in zip(graves, ((now - graves["step"] + phase) / linger_steps).tolist(), strict=True):
+        ghost = art.sprite("ghost", size, opacity=round(1 - age, 1))
+        art.stamp(surface, ghost, centre_of(view, grave.row, grave.column) - (0, age * size * 0.7))
 
 
-def _animals(surface: pygame.Surface, view: View, bodies: Any, team: Team, phase: float, most_energy: float) -> None:
-    size, colour = round(view.cell_width * 0.92), theme.TEAMS[team.colour]
+def _animals(surface: pygame.Surface, view: View, world: World, slots: Any, colours: Colours, phase: float) -> None:
+    size, bodies, stories = round(view.cell_width * 0.92), world.bodies[slots], world.chronicle.stories[slots]
     x, y = _positions(view, bodies, phase)
     turned = (bodies["heading"].astype(int) - bodies["from_heading"] + 3) % 6 - 3
     angles = ((bodies["from_heading"] + turned * ease(phase)) * 6).round().astype(int) % 36 * 10
     meals = bodies[np.isin(bodies["outcome"], (ATE, POISONED))] if phase < 1 else bodies[:0]
+    every = world.rules.flip_every  # the meals on show are those of the step before the present one
+    good, bad = (POISON, PLANT) if every and (world.history.samples - 1) // every % 2 else (PLANT, POISON)
     for body in meals:
-        meal = CRITTER if team.kind == PREDATOR else PLANT if body.outcome == ATE else POISON
+        meal = CRITTER if body.kind == PREDATOR else good if body.outcome == ATE else bad
         morsel = art.sprite(SPRITES[meal], round(size * round(1 - phase * phase, 1)), theme.THINGS[meal])
         art.stamp(surface, morsel, centre_of(view, body.row, body.column))
-    images = [art.sprite(SPRITES[team.kind], size, colour, angle) for angle in angles.tolist()]
-    surface.fblits(_stamps(images, x, y, (size, size)))
+
+    stage = np.searchsorted(GROWING_AGES, world.history.samples - stories["born_at"], side="right")
+    grown = np.where(stories["generation"] > 0, np.take(GROWING_SIZES, stage), 1)
+    # Further out they are drawn larger than their cells, to stand out from the plants.
+    sizes = (grown * (size if view.cell_width >= ANIMATED else view.cell_width * 1.25)).round().astype(int)
+    looks = zip(bodies["kind"].tolist(), sizes.tolist(), colours.chosen[slots].tolist(), angles.tolist(), strict=True)
+    images = [art.sprite(SPRITES[kind], width, colours.palette[shade], angle) for kind, width, shade, angle in looks]
+    surface.fblits(_stamps(images, x, y, (sizes, sizes)))
     if view.cell_width < ANIMATED:
         return
+
     length, thickness, clip = round(size * 0.7), max(2, size // 12), surface.get_clip()
-    for left, top, share in zip(x - length / 2, y + size * 0.5, bodies["energy"] / most_energy, strict=True):
+    most = np.where(bodies["kind"] == CRITTER, world.rules.max_energy, world.rules.predator_max_energy)
+    bars = (x - length / 2).tolist(), (y + size * 0.5).tolist(), (bodies["energy"] / most).tolist()
+    for left, top, share in zip(*bars, strict=True):
         surface.fill(theme.INK, clip.clip(left, top, length, thickness))
         surface.fill(theme.GOOD if share > 0.15 else theme.ACCENT, clip.clip(left, top, 1 + length * share, thickness))
     for body in meals if view.cell_width >= LABELLED else ():
@@ -193,7 +228,7 @@ def draw_chosen(
 ) -> None:
     """A ring on the chosen animal, and the cells that it felt before its last action: the front one in white."""
     body = world.bodies[animal]
-    if senses and not is_far(view):
+    if senses and not is_far(view, world):
         pose = int(body.from_row), int(body.from_column), int(body.from_heading)
         cells = touched_cells(*pose, world.felt.shape[1], world.grid.shape)
         for cell in cells[1:]:

@@ -9,13 +9,14 @@ from pygame import FRect
 
 from ...sim.critters.brains import NONE
 from ...sim.critters.run import WorldRun
-from ...sim.critters.things import ACTION_NAMES, ACTIONS, PREDATOR
+from ...sim.critters.things import ACTION_NAMES, ACTIONS
 from ...sim.learner import Equation
 from ..toolkit import theme, widgets
-from ..toolkit.actions import Call, Command, NoAction, Overlay
+from ..toolkit.actions import Call, NoAction
 from ..toolkit.equations import number_of
 from ..toolkit.pen import Pen
 from ..toolkit.widgets import Button, figure
+from .biography import HEADING_HEIGHT, Biography, draw_heading
 from .network_diagram import draw_diagram
 from .network_matrix import LABELS, changed_mark, draw_matrix
 from .network_parts import Imagine, Network, Part
@@ -53,26 +54,16 @@ def network_of(run: WorldRun, focus: Focus) -> Network:
     return Network(layers, thought, brains.textures, action, changed, learned)
 
 
-def draw_network(pen: Pen, rect: FRect, run: WorldRun, focus: Focus, is_diagram: bool, actions: NetworkActions) -> None:
-    team, brains, critter = run.locate(focus.animal)
-    body, network = run.world.bodies[focus.animal], network_of(run, focus)
-    inside = widgets.card(pen, rect)
-    title = f"{'Predator' if team.kind == PREDATOR else 'Critter'} {focus.animal}"
-    title_end = pen.text(title, (inside.x, inside.y + 12), 15, face="bold").right
-    controls = [
-        Button("‹", Command.PREVIOUS_CRITTER, tip="The previous critter"),
-        Button("›", Command.NEXT_CRITTER, tip="The next critter"),
-        Button("diagram", Overlay.DIAGRAM, is_diagram, "Units and connections, or the matrix"),
-        Button("×", Overlay.NETWORK, tip="Close"),
-    ]
-    left = widgets.buttons(pen, (inside.right, inside.y + 12), controls, 24, 12.5, leftwards=True)
-    state = f"age {widgets.brief(brains.age[critter])}   energy {widgets.brief(body.energy)}"
-    state, colour = (state, theme.MUTED) if body.alive else (f"died at step {body.died_at:,}", theme.BAD)
-    pen.text(state, (title_end + 12, inside.y + 13), 12.5, colour, width=left - title_end - 16)
+def draw_network(
+    pen: Pen, rect: FRect, run: WorldRun, focus: Focus, is_diagram: bool, actions: NetworkActions, tabs: list[Button]
+) -> None:
+    _, brains, critter = run.locate(focus.animal)
+    network, inside = network_of(run, focus), widgets.card(pen, rect)
+    draw_heading(pen, inside, run, Biography.of(run, focus.animal), tabs)
 
     is_deep = len(network.layers) > 1
     foot = 166 if is_deep or is_diagram else 150
-    picture = FRect(inside.x, inside.y + 32, inside.w, inside.h - 32 - foot)
+    picture = FRect(inside.x, inside.y + HEADING_HEIGHT, inside.w, inside.h - HEADING_HEIGHT - foot)
     hovered = None
     if network.layers:
         draw = draw_diagram if is_diagram else draw_matrix

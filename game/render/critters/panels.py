@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from pygame import FRect
 
+from ...sim.critters.chronicle import NOBODY
+from ...sim.critters.names import name_of
 from ...sim.critters.run import WorldRun
 from ...sim.critters.things import ACTION_NAMES, ACTIONS, CRITTER
 from ...sim.critters.world import ALIVE, CHOSE, REWARD
@@ -15,11 +17,13 @@ from ..toolkit.actions import Call
 from ..toolkit.charts import Axes, Series, thinned
 from ..toolkit.pen import Pen
 from .board import SPRITES
+from .feed import counted, end_of
+from .gene_panel import draw_gene
 
 # A name, a colour, a run, and which of its teams: None for all of its critters.
 Line = tuple[str, theme.Colour, WorldRun, int | None]
-# A critter's number, and its step, energy and total reward at times since it was chosen.
-EnergyLog = tuple[int, Sequence[tuple[int, float, float]]]
+# A critter's name, and its step, energy and total reward at times since it was chosen.
+EnergyLog = tuple[str, Sequence[tuple[int, float, float]]]
 POINTS = 96
 
 
@@ -58,18 +62,28 @@ def _columns(rect: FRect, count: int) -> list[FRect]:
 
 
 def draw_graphs(
-    pen: Pen, rect: FRect, lines: list[Line], baseline: WorldRun | None, energy_log: EnergyLog | None = None
+    pen: Pen,
+    rect: FRect,
+    lines: list[Line],
+    baseline: WorldRun | None,
+    energy_log: EnergyLog | None = None,
+    gene: str | None = None,
 ) -> None:
-    """`baseline` is the same world with critters that act at random. `energy_log` is the chosen critter's."""
+    """`baseline` is the same world with critters that act at random. `energy_log` is the chosen critter's.
+
+    With `gene`, a chart compares the runs' values of it.
+    """
     inside, span = widgets.card(pen, rect), (0, max(run.steps for _, _, run, _ in lines))
     runs = list(dict.fromkeys(run for _, _, run, _ in lines))
     left, middle, *right = _columns(
-        FRect(inside.x, inside.y, inside.w, inside.h - 18), len(runs) + (3 if energy_log else 2)
+        FRect(inside.x, inside.y, inside.w, inside.h - 18), 2 + len(runs) + bool(energy_log) + bool(gene)
     )
+    if gene:
+        draw_gene(pen, right.pop(0), gene, [(name, colour, run.censuses()) for name, colour, run, _ in lines])
     alive, rewards = [_alive(*line) for line in lines], [_reward(*line) for line in lines]
     legend = [line[:2] for line in lines]
     if energy_log:
-        name, (steps, energy, earned) = f"critter {energy_log[0]}", np.array(energy_log[1]).T
+        name, (steps, energy, earned) = energy_log[0], np.array(energy_log[1]).T
         marks = np.unique(np.searchsorted(steps, np.arange(steps[0], steps[-1], max(20, np.ptp(steps) / 24))))
         rewards.append(Series(name, theme.GOOD, steps[marks][1:], np.diff(earned[marks]) / np.diff(steps[marks])))
         _chart(
@@ -110,23 +124,27 @@ def _action_mix(pen: Pen, rect: FRect, run: WorldRun, span: Any, title: str) -> 
 
 def draw_roster(pen: Pen, rect: FRect, run: WorldRun, choose: Callable[[int], object]) -> None:
     bodies, settings = run.world.bodies, run.level.settings
-    inside = widgets.card(pen, rect, "Critters", f"{np.count_nonzero(bodies['alive']):,} of {len(bodies):,} alive")
+    numbers = run.world.chronicle.stories["number"]
+    used = np.flatnonzero(numbers != NOBODY)
+    inside = widgets.card(pen, rect, "Critters", f"{np.count_nonzero(bodies['alive']):,} of {len(used):,} alive")
     brief = "" if settings.challenge else settings.brief  # a level with a goal has a card for its brief
     story = f"{brief} Click a critter, here or in the world, to open its network."
     top = inside.y + pen.paragraph(story, FRect(inside.topleft, (inside.w, 120)), 13.5, theme.MUTED) + 12
-    across = 4 if len(bodies) <= 24 else 6
+    across = 4 if len(used) <= 24 else 6
     width = (inside.w + 8) / across
-    height = max(52, min(width, (inside.bottom - top + 8) / max(1, math.ceil(len(bodies) / across))))
+    height = max(56, min(width, (inside.bottom - top + 8) / max(1, math.ceil(len(used) / across))))
     room = across * int((inside.bottom - top + 8.1) / height)
-    shown = np.arange(len(bodies)) if len(bodies) <= room else np.flatnonzero(bodies["alive"])[:room]
+    shown = used if len(used) <= room else np.flatnonzero(bodies["alive"])[:room]
     for place, animal in enumerate(shown.tolist()):
         body, (team, _, _) = bodies[animal], run.locate(animal)
         tile = FRect(inside.x + place % across * width, top + place // across * height, width - 8, height - 8)
-        fate = f"energy {body.energy:,.0f}" if body.alive else f"died at step {body.died_at:,}"
-        hovered = pen.hot(tile, Call(choose, animal), f"Number {animal} ({team.name}): {fate}")
+        name = name_of(numbers[animal])
+        fate = f"energy {body.energy:,.0f}" if body.alive else f"{end_of(body.cause)} at step {body.died_at:,}"
+        tip = f"{name}, number {numbers[animal]} ({team.name}): {counted(body.meals, 'meal')}, {fate}"
+        hovered = pen.hot(tile, Call(choose, animal), tip)
         pen.box(tile, theme.CONTROL if hovered else theme.WELL, 8)
-        pen.text(str(animal), (tile.x + 7, tile.y + 12), 11.5, theme.MUTED)
-        centre, size = (tile.centerx, tile.centery - 4), min(tile.size) * 0.52
+        pen.text(name, (tile.centerx, tile.y + 10), 11.5, theme.MUTED, "center", width=tile.w - 4)
+        centre, size = (tile.centerx, tile.centery + 3), min(tile.w * 0.52, tile.h - 28)
         if not body.alive:
             pen.icon("ghost", centre, size * 0.7)
             continue

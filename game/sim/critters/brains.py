@@ -1,7 +1,7 @@
 """The seam between a world and whatever learns in it. One `Brains` holds a whole team's, a row for each critter."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -18,6 +18,7 @@ NONE = -1
 @dataclass(frozen=True)
 class TeamSetup(Setup):
     streams: Array  # a random stream for each critter
+    unborn: int = 0  # how many of them, at the end, are only slots for children to come
 
     @property
     def critters(self) -> int:
@@ -34,6 +35,8 @@ class Thought(NamedTuple):
 
 
 class Brains(Learner):
+    """Every array but a `Scratch` must have a row for each critter. Births need no more of a learner than that."""
+
     textures: int
     rng: Array
     age: Array  # how many updates each has made
@@ -67,6 +70,10 @@ class Brains(Learner):
         `x` has the texture of each touched cell. A learner is told nothing else.
         """
         raise NotImplementedError
+
+    @kernel
+    def begin_life(self, child: int, parent: int, rules: Any) -> None:
+        """A child's rows have been made ready. Only a learner that keeps things outside its arrays needs to know."""
 
     @kernel
     def lit_input(self, cell: int, x: Array) -> int:
@@ -119,6 +126,10 @@ class Brains(Learner):
 
     # For the run.
 
+    def blanks(self, setup: TeamSetup) -> Self:
+        """Brains of this kind that have never lived, for children's to be copied from."""
+        return self.create(setup)
+
     def network(self) -> dict[str, Array]:
         return arrays_of(self, [Role.WEIGHTS])
 
@@ -136,11 +147,13 @@ class Brains(Learner):
         self.alarm.limit = max(self.alarm.limit, donor.alarm.limit)
 
     @classmethod
-    def bytes_each(cls, settings: SettingValues) -> int:
-        """What one critter's network and memories take."""
+    def bytes_each(cls, settings: SettingValues, has_instincts: bool = False) -> int:
+        """What one critter's network and memories take. Instincts are a second copy of the network."""
         setup = TeamSetup(settings, np.random.default_rng(0), np.zeros(1, np.uint64))
         sample = cls.create(setup)
-        return sum(array.nbytes for name, array in arrays_of(sample, SAVED).items() if name not in Brains.TYPES)
+        own = [array for name, array in arrays_of(sample, SAVED).items() if name not in Brains.TYPES]
+        instincts = list(sample.network().values()) if has_instincts else []
+        return sum(array.nbytes for array in own + instincts)
 
     def is_consistent(self) -> bool:
         return (

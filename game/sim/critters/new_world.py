@@ -6,10 +6,11 @@ from ..engine.history import History
 from ..engine.rng import new_streams
 from ..engine.state import Array, records
 from ..settings import WorldSettings
+from .chronicle import Chronicle
 from .hexes import within_reach
-from .teams import teams_of
+from .teams import Team
 from .terrain import parse_terrain
-from .things import CRITTER, EMPTY, PLANT, POISON, PREDATOR, ROCK, TEXTURE_OF
+from .things import CRITTER, EMPTY, PLANT, POISON, PREDATOR, ROCK, TEXTURE_OF, THING_NAMES
 from .world import CHANNELS, Rules, World
 
 
@@ -29,11 +30,13 @@ def rules_of(settings: WorldSettings) -> Rules:
         predator_max_energy=float(predators.max_energy),
         fertile_share=float(settings.fertile_share),
         ripe_at_edges=settings.ripe_at_edges,
+        flip_every=settings.flip_every or 0,
+        regrows_at_once=not settings.life or settings.life.plant_growth is None,
         texture_of=sum(texture << 4 * thing for thing, texture in enumerate(TEXTURE_OF[settings.textures])),
     )
 
 
-def create_world(settings: WorldSettings, generator: np.random.Generator) -> World:
+def create_world(settings: WorldSettings, teams: list[Team], generator: np.random.Generator) -> World:
     grid, fertile = parse_terrain(settings.terrain, settings.rows, settings.columns)
     for patch in settings.fertile:
         fertile.flat[within_reach(patch.row, patch.column, patch.radius, grid.shape)] = True
@@ -49,26 +52,36 @@ def create_world(settings: WorldSettings, generator: np.random.Generator) -> Wor
         on_soil = scatter(plant, round(count * settings.fertile_share), fertile)
         scatter(plant, count - len(on_soil))
 
-    teams = teams_of(settings)
     # In reading order within each team, so that a large world is walked through memory in order.
     cells = np.concatenate([np.sort(scatter(team.kind, team.count)) for team in teams])
-    bodies = _new_bodies(len(cells))
-    bodies["row"], bodies["column"] = bodies["from_row"], bodies["from_column"] = np.divmod(cells, settings.columns)
-    bodies["heading"] = bodies["from_heading"] = generator.integers(6, size=len(cells))
-    bodies["kind"], bodies["alive"] = grid.flat[cells], True
+    founders = _new_bodies(len(cells))
+    founders["row"], founders["column"] = np.divmod(cells, settings.columns)
+    founders["heading"], founders["alive"] = generator.integers(6, size=len(cells)), True
+    for name in ("row", "column", "heading"):
+        founders[f"from_{name}"] = founders[name]
     for kind, limits in ((CRITTER, settings), (PREDATOR, settings.predators)):
-        bodies["energy"][bodies["kind"] == kind] = limits.start_energy
+        founders["energy"][grid.flat[cells] == kind] = limits.start_energy
 
-    occupant = np.zeros(grid.shape if settings.predators.count else (0, 0), np.int32)
+    # The founders take the first slots of their teams.
+    bounds = np.cumsum([0, *(team.slots for team in teams)], dtype=np.int64)
+    slots = np.concatenate([first + np.arange(team.count) for first, team in zip(bounds, teams, strict=False)])
+    bodies = _new_bodies(bounds[-1])
+    bodies[slots] = founders
+    bodies["kind"] = np.repeat([team.kind for team in teams], np.diff(bounds))
+
+    occupant = np.zeros(grid.shape if teams[-1].kind == PREDATOR else (0, 0), np.int32)
     if occupant.size:
-        occupant.flat[cells] = np.arange(len(cells))
+        occupant.flat[cells] = slots
     return World(
         grid=grid,
         occupant=occupant,
         soil=np.flatnonzero(fertile).astype(np.int32),
         bodies=bodies,
-        felt=np.zeros((len(cells), settings.touch_cells), np.uint8),
-        teams=np.cumsum([0, *(team.count for team in teams)], dtype=np.int64),
+        felt=np.zeros((len(bodies), settings.touch_cells), np.uint8),
+        teams=bounds,
+        ends=bounds[1:].copy(),
+        missing=np.zeros(len(THING_NAMES), np.int64),
+        chronicle=Chronicle.of_founders(len(bodies), slots),
         rng=new_streams(generator),
         history=History.empty(len(teams) * CHANNELS),
         tally=np.zeros((len(teams), CHANNELS)),
@@ -83,6 +96,7 @@ def _new_bodies(count: int) -> Array:
         reward="f8",  # the reinforcement for its last action
         earned="f8",  # all of its reinforcement so far
         died_at="i8",
+        meals="u4",
         row="i2",
         column="i2",
         from_row="i2",  # where it stood, and last sensed, before its last action
@@ -92,5 +106,6 @@ def _new_bodies(count: int) -> Array:
         kind="u1",
         action="u1",
         outcome="u1",
+        cause="u1",  # of its death
         alive="?",
     )

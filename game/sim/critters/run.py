@@ -6,52 +6,85 @@ import numpy as np
 
 from ...errors import InputError
 from ..engine.rng import new_streams
-from ..engine.state import Array, Role, Struct, copy_matching, within
+from ..engine.state import Array, Role, Struct, copy_matching, with_values, within
 from ..level import WorldLevel
 from ..settings import WorldSettings
 from ..simulation import Simulation, Summary
 from .brains import NONE, Brains, TeamSetup
+from .census import Census, interval_at
+from .chronicle import NOBODY
+from .consistency import life_is_consistent, world_is_consistent
+from .life import GENES, MOST_DISCOUNT, Life
+from .living_tick import living_tick
+from .measures import CURVES, LIFE_CURVES, curve_of, summary_of
+from .new_life import create_life, life_rules_of
 from .new_world import create_world, rules_of
+from .nursery import Nursery, instincts_of
 from .teams import Team, check_memory, teams_of
-from .things import ACTIONS, CRITTER, EMPTY, PLANT, POISON, POISONED, PREDATOR, ROCK
+from .things import ACTIONS, CRITTER, EMPTY, PLANT, POISON, PREDATOR, ROCK
 from .tick import sense, tick
-from .world import ALIVE, CHANNELS, CHOSE, REWARD, World
+from .world import CHANNELS, CHOSE, World
 
 
 class WorldState(Struct):
     world: World
     brains: tuple[Brains, ...]  # one for each team
+    # The rest is only for a world with [life].
+    life: Life | None
+    census: Census | None
+    instincts: tuple[tuple[Array, ...], ...]  # for each team, the weights that its critters were born with
 
 
 class WorldRun(Simulation[WorldLevel]):
-    CURVES = {"alive": "step", "mean_reward": "step", "reward_per_starter": "step"}
     state: WorldState
 
     def __init__(self, level: WorldLevel, own_learner: Callable[[TeamSetup], Brains] | None = None) -> None:
-        check_memory(level.settings)
-        self.level, self.own_learner, self.teams = level, own_learner, teams_of(level.settings)
-        generator = np.random.default_rng(level.settings.seed)
-        world = create_world(level.settings, generator)
-        brains = (self._new_brains(t, new_streams(generator, team.count)) for t, team in enumerate(self.teams))
-        self.state = WorldState(world=world, brains=tuple(brains))
-        self._set_alarms()
+        settings = level.settings
+        check_memory(settings)
+        self.level, self.own_learner, self.teams = level, own_learner, teams_of(settings)
+        self.CURVES = dict.fromkeys(CURVES + LIFE_CURVES if settings.life else CURVES, "step")
+        generator = np.random.default_rng(settings.seed)
+        world = create_world(settings, self.teams, generator)
+        brains = tuple(self._new_brains(t, new_streams(generator, team.slots)) for t, team in enumerate(self.teams))
+        self.state = WorldState(world=world, brains=brains, life=None, census=None, instincts=())
+        if settings.life:
+            life, census = create_life(settings, self.teams), Census.empty()
+            census.take_if_due(world, life)
+            instincts = tuple(instincts_of(each, life.rules) for each in brains)
+            self.state = self.state.replace(life=life, census=census, instincts=instincts)
+        self.blanks = self._new_blanks()
+        self.set_alarms()
 
     def _new_brains(self, team: int, streams: Array) -> Brains:
         """A user's own learner plays the first team."""
         settings = self.teams[team].settings
         create = self.own_learner if self.own_learner and team == 0 else self.teams[team].learner.create
-        return create(TeamSetup(settings, np.random.default_rng([settings.seed, 1, team]), streams))
+        unborn = len(streams) - self.teams[team].count
+        return create(TeamSetup(settings, np.random.default_rng([settings.seed, 1, team]), streams, unborn))
 
-    def _set_alarms(self) -> None:
+    def _new_blanks(self) -> list[Brains]:
+        """They follow from the level alone, so a save need not hold them."""
+        blanks = []
+        for t, (team, brains) in enumerate(zip(self.teams, self.state.brains, strict=True) if self.life else ()):
+            generator = np.random.default_rng([team.settings.seed, 2, t])
+            blanks.append(brains.blanks(TeamSetup(team.settings, generator, np.zeros(team.blanks, np.uint64))))
+        return blanks
+
+    def set_alarms(self) -> None:
         """A true Q is at most the largest reinforcement over 1 − γ, and 100 times that counts as diverged.
 
         Weights may still hold what they learned under earlier settings, so the limit never comes down.
         """
         for team, brains in zip(self.teams, self.state.brains, strict=True):
             settings = team.settings
-            true_most = settings.largest_reinforcement / max(1 - settings.value("discount_rate"), 1e-6)
+            discount = max(settings.value("discount_rate"), MOST_DISCOUNT if self.life else 0)
+            true_most = settings.largest_reinforcement / max(1 - discount, 1e-6)
             limit = 100 * max(true_most, settings.touch_cells * settings.initial_weight, 1e-9)
             brains.alarm.limit = max(brains.alarm.limit, limit)
+
+    @property
+    def life(self) -> Life | None:
+        return self.state.life
 
     @property
     def world(self) -> World:
@@ -62,9 +95,12 @@ class WorldRun(Simulation[WorldLevel]):
         return self.world.history.samples
 
     def locate(self, animal: int) -> tuple[Team, Brains, int]:
-        """An animal's team, their brains, and its number among them."""
+        """An animal's team, their brains with its own genes, and its slot among them."""
         team = int(np.searchsorted(self.world.teams, animal, side="right")) - 1
-        return self.teams[team], self.state.brains[team], animal - int(self.world.teams[team])
+        brains = self.state.brains[team]
+        if self.life:
+            brains = with_values(brains, self.life.genes[animal])
+        return self.teams[team], brains, animal - int(self.world.teams[team])
 
     @property
     def halt(self) -> str | None:
@@ -81,8 +117,22 @@ class WorldRun(Simulation[WorldLevel]):
         return None
 
     def advance(self, steps: int) -> None:
-        if not self.halt:
+        if self.life and self.state.census:
+            self._live(steps, self.life, self.state.census)
+        elif not self.halt:
             tick(self.world, self.state.brains, steps)
+
+    def _live(self, steps: int, life: Life, census: Census) -> None:
+        """From one census to the next."""
+        parts = zip(self.state.brains, self.blanks, self.state.instincts, strict=True)
+        teams = tuple((brains, Nursery.of(brains, blanks, instincts)) for brains, blanks, instincts in parts)
+        end = self.steps + steps
+        if steps == 0:
+            living_tick(self.world, life, teams, 0)  # to have it compiled
+        while self.steps < end:
+            interval = interval_at(self.steps)
+            living_tick(self.world, life, teams, min(end - self.steps, interval - self.steps % interval))
+            census.take_if_due(self.world, life)
 
     def sense(self) -> Array:
         """The textures that each living animal feels now, as its next step will find them."""
@@ -110,33 +160,58 @@ class WorldRun(Simulation[WorldLevel]):
         """The same for one team, from some of the donor's. Where they have all died, the dead will do."""
         bounds = donor.world.teams
         animals = np.concatenate([np.arange(bounds[d], bounds[d + 1]) for d in donor_teams])
+        animals = animals[donor.world.chronicle.stories["number"][animals] != NOBODY]
         survivors = animals[donor.world.bodies["alive"][animals]]
         parents = np.resize(survivors if len(survivors) else animals, self.teams[team].count)
         for d in donor_teams:
             heirs = np.flatnonzero((bounds[d] <= parents) & (parents < bounds[d + 1]))
             self.state.brains[team].take_network(heirs, donor.state.brains[d], parents[heirs] - bounds[d])
+        self._note_instincts(team)
+
+    def _note_instincts(self, team: int) -> None:
+        """Its critters have been given new networks, which count as those that they were born with."""
+        if self.life:
+            instincts = list(self.state.instincts)
+            instincts[team] = instincts_of(self.state.brains[team], self.life.rules)
+            self.state = self.state.replace(instincts=tuple(instincts))
 
     def change(self, level: WorldLevel) -> None:
-        """The world keeps its size and its animals. A network of another kind or shape starts afresh."""
+        """The world keeps its size and its animals. A network of another kind or shape starts afresh.
+
+        Where a rate is a gene, a change to it is made in every critter, and evolution goes on from there.
+        """
         settings = level.settings
         check_memory(settings)
         old_teams, self.level, self.teams = self.teams, level, teams_of(settings)
         felt = np.zeros((len(self.world.bodies), settings.touch_cells), np.uint8)
-        changed = []
+        changed, afresh = [], []
         for t, (old, new, brains) in enumerate(zip(old_teams, self.teams, self.state.brains, strict=True)):
             if _needs_new_brains(old.settings, new.settings):
                 fresh = self._new_brains(t, brains.rng)
                 if fresh.has_network_like(brains):
                     copy_matching(brains, fresh, list(Role))
+                else:
+                    afresh.append(t)
                 changed.append(fresh)
             else:
                 changed.append(brains.tuned(new.settings))
-        self.state = WorldState(world=self.world.replace(rules=rules_of(settings), felt=felt), brains=tuple(changed))
-        self._set_alarms()
+            for gene in GENES:
+                if self.life and old.settings.value(gene) != new.settings.value(gene):
+                    self.life.genes[gene][self.world.teams[t] : self.world.teams[t + 1]] = new.settings.value(gene)
+        world = self.world.replace(rules=rules_of(settings), felt=felt)
+        life = self.life.replace(rules=life_rules_of(settings)) if self.life else None
+        self.state = self.state.replace(world=world, brains=tuple(changed), life=life)
+        for t in afresh:
+            self._note_instincts(t)
+        self.blanks = self._new_blanks()
+        self.set_alarms()
 
     def paint(self, cell: tuple[int, int], thing: int) -> None:
         """Put a plant, poison or a rock in a cell, or clear it. A cell with an animal in it stays as it is."""
         if thing in (EMPTY, PLANT, POISON, ROCK) and self.world.grid[cell] not in (CRITTER, PREDATOR):
+            if not self.world.rules.regrows_at_once:
+                self.world.missing[self.world.grid[cell]] += self.world.grid[cell] in (PLANT, POISON)
+                self.world.missing[thing] -= thing in (PLANT, POISON)
             self.world.grid[cell] = thing
 
     def weights(self, animal: int) -> list[Array]:
@@ -156,59 +231,23 @@ class WorldRun(Simulation[WorldLevel]):
         first, last = self.world.teams[team : team + 2]
         return int(np.count_nonzero(self.world.bodies["alive"][first:last]))
 
+    def censuses(self) -> Array:
+        """With `[life]`, the rows of the census, up to this step."""
+        assert self.life and self.state.census
+        return self.state.census.up_to_now(self.world, self.life)
+
     def summary(self) -> Summary:
-        settings, critter_steps = self.level.settings, int(self.critter_steps().sum())
-        critters = self.world.bodies[: settings.critter_count]
-        earned = float(critters["earned"].sum())
-        summary: Summary = {
-            "steps": self.steps,
-            "critter_steps": critter_steps,
-            "started": len(critters),
-            "alive": int(np.count_nonzero(critters["alive"])),
-            "mean_reward": earned / critter_steps if critter_steps else None,
-            "reward_per_starter": earned / (len(critters) * self.steps) if critter_steps else None,
-            "inputs": settings.touch_cells * settings.textures,
-            "diverged": self.halt is not None,
-        }
-        if len(self.teams) > 1:
-            summary["teams"] = [
-                {"name": team.name, "started": team.count, "alive": self.alive(t)} for t, team in enumerate(self.teams)
-            ]
-        return summary
+        return summary_of(self)
 
     def learning_curve(self, measure: str | None = None) -> tuple[Array, Array]:
-        history = self.world.history
-        if measure == "mean_reward":
-            steps = self.critter_steps()
-            return history.edges()[1:], self.totals(REWARD) / np.where(steps > 0, steps, np.nan)
-        if measure == "reward_per_starter":
-            return history.means(self.totals(REWARD) / max(1, self.level.settings.critter_count))
-        return history.means(self.totals(ALIVE))
+        return curve_of(self, measure)
 
     def is_consistent(self) -> bool:
-        world, bodies = self.world, self.world.bodies
-        rows, columns = world.grid.shape
-        counts = [team.count for team in self.teams]
-        limits = {
-            **dict.fromkeys(("row", "from_row"), rows - 1),
-            **dict.fromkeys(("column", "from_column"), columns - 1),
-            **dict.fromkeys(("heading", "from_heading"), 5),
-            "action": ACTIONS - 1,
-            "outcome": POISONED,
-            "energy": 1e18,
-        }
-        if not all(within(bodies[name], 0, high) for name, high in limits.items()):
-            return False
-        alive = np.flatnonzero(bodies["alive"])
-        cells = bodies["row"][alive].astype(np.int64) * columns + bodies["column"][alive]
+        life, census = self.life, self.state.census
         return (
-            np.array_equal(bodies["kind"], np.repeat([team.kind for team in self.teams], counts))
-            and np.array_equal(np.sort(cells), np.flatnonzero(np.isin(world.grid, (CRITTER, PREDATOR))))
-            and np.array_equal(world.grid.flat[cells], bodies["kind"][alive])
-            and (not world.occupant.size or np.array_equal(world.occupant.flat[cells], alive))
-            and all(within(bodies[name], -1e30, 1e30) for name in ("reward", "earned"))
-            and within(world.grid, 0, PREDATOR)
-            and world.history.is_consistent()
+            world_is_consistent(self.world, self.teams)
+            and (not (life and census) or life_is_consistent(life, census))
+            and all(within(weights, -1e300, 1e300) for team in self.state.instincts for weights in team)
             and all(brains.is_consistent() for brains in self.state.brains)
         )
 

@@ -3,19 +3,21 @@
 from typing import NamedTuple, get_args
 
 from ...errors import InputError
-from ..limits import MAX_BRAIN_BYTES
+from ..limits import MAX_BRAIN_BYTES, MAX_CRITTERS
 from ..registry import CRITTER_LEARNERS
 from ..settings import Colour, Group, WorldSettings
 from .brains import Brains
+from .life import GENES
 from .things import CRITTER, PREDATOR
 
-_LEARNING = ("learning_rate", "discount_rate", "exploitation_rate")
+BLANKS = 32  # fresh brains for each team. A child starts as one of them, which matters if they start at random
 
 
 class Team(NamedTuple):
     name: str
     kind: int
-    count: int  # type: ignore[assignment]
+    count: int  # type: ignore[assignment]  # at the start
+    slots: int  # the most that can be alive at once
     colour: str
     settings: WorldSettings  # the world's, with the team's own on top
 
@@ -23,26 +25,49 @@ class Team(NamedTuple):
     def learner(self) -> type[Brains]:
         return CRITTER_LEARNERS[self.settings.learner]
 
+    @property
+    def blanks(self) -> int:
+        return min(BLANKS, self.slots) if self.settings.life else 0
+
 
 def teams_of(settings: WorldSettings) -> list[Team]:
-    teams = []
+    teams, life, predators = [], settings.life, settings.predators
     groups = settings.groups or (Group(name="critters", critters=settings.critters),)
     taken = {group.colour for group in groups}
     spare_colours = (colour for colour in get_args(Colour) if colour not in taken)
     for group in groups:
-        own = settings.model_copy(update=group.model_dump(include={"learner", *_LEARNING}, exclude_none=True))
-        teams.append(Team(group.name or own.learner, CRITTER, group.critters, group.colour or next(spare_colours), own))
-    if (predators := settings.predators).count:
-        own = settings.model_copy(update={"learner": "linear", **predators.model_dump(include=set(_LEARNING))})
-        teams.append(Team("predators", PREDATOR, predators.count, "predator", own))
+        own = settings.model_copy(update=group.model_dump(include=Group.LEARNING, exclude_none=True))
+        slots = group.critters
+        if life and group.critters:
+            slots = group.max_critters or life.max_critters or _room_to_breed(settings, group.critters)
+        colour = group.colour or next(spare_colours)
+        teams.append(Team(group.name or own.learner, CRITTER, group.critters, slots, colour, own))
+    if predators.have_slots:
+        own = settings.model_copy(update={"learner": "linear", **predators.model_dump(include=set(GENES))})
+        slots = _room_to_breed(settings, predators.count) if life and predators.birth_energy else predators.count
+        teams.append(Team("predators", PREDATOR, predators.count, predators.max_count or slots, "predator", own))
     return teams
+
+
+def _room_to_breed(settings: WorldSettings, founders: int) -> int:
+    """A slot for every fourth cell, or twice the founders, as far as a team's share of the limit allows."""
+    spare = MAX_CRITTERS - settings.critter_count - settings.predators.count
+    share = spare // (max(1, len(settings.groups)) + 1)
+    return min(max(settings.rows * settings.columns // 4, 2 * founders), founders + share)
 
 
 def check_memory(settings: WorldSettings) -> None:
     """Refuse a world whose networks and remembered steps would pass the budget."""
-    needed = sum(team.count * team.learner.bytes_each(team.settings) for team in teams_of(settings))
+    teams, life = teams_of(settings), settings.life
+    if (slots := sum(team.slots for team in teams)) > MAX_CRITTERS:
+        raise InputError(
+            f"max_critters and max_count make room for {slots:,} animals in all, and the limit is {MAX_CRITTERS:,}"
+        )
+    has_instincts = bool(life and life.inherit == "instincts")
+    needed = sum((team.slots + team.blanks) * team.learner.bytes_each(team.settings, has_instincts) for team in teams)
     if needed > MAX_BRAIN_BYTES:
+        fewer = "a lower life.max_critters" if life else "fewer critters"
         raise InputError(
             f"the critters' brains would take {needed / 2**30:.1f} GiB, and the limit is "
-            f"{MAX_BRAIN_BYTES // 2**30} GiB: use fewer critters, fewer senses or smaller brains"
+            f"{MAX_BRAIN_BYTES // 2**30} GiB: use {fewer}, fewer senses or smaller brains"
         )

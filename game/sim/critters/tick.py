@@ -1,7 +1,7 @@
 """One tick of the world: where it meets its learners."""
 
 from ..engine.hints import index, sum_over
-from ..engine.kernels import compiled
+from ..engine.kernels import compiled, kernel
 from ..engine.state import prefetch_weights
 from .brains import NONE, Brains
 from .world import World
@@ -31,10 +31,14 @@ def think(brains: Brains, team: int, world: World) -> bool:
     for critter in range(count):
         if count > CROWD and critter + LOOK_AHEAD < count:
             prefetch_weights(brains, critter + LOOK_AHEAD)
-        body = world.bodies[index(first + critter)]
-        if body.alive:
-            x = world.felt[index(first + critter)]
-            u = brains.step(critter, x, body.reward)
-            brains.remember(critter, x, u)
-            body.action = u
+        if world.bodies[index(first + critter)].alive:
+            choose(brains, critter, world, index(first + critter))
     return brains.alarm.critter != NONE
+
+
+@kernel
+def choose(brains: Brains, critter: int, world: World, animal: int) -> None:
+    body, x = world.bodies[animal], world.felt[animal]
+    u = brains.step(critter, x, body.reward)
+    brains.remember(critter, x, u)
+    body.action = u

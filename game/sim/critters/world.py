@@ -2,11 +2,12 @@
 
 from typing import Any, NamedTuple
 
-from ..engine.hints import index, mod
+from ..engine.hints import index, mod, rarely
 from ..engine.history import History
 from ..engine.kernels import kernel
 from ..engine.rng import below, uniform
 from ..engine.state import Array, Scratch, Struct
+from .chronicle import EATEN, MEALS, NOBODY, POISONING, STARVED, Chronicle
 from .hexes import TOUCH_OFFSETS
 from .things import (
     ACTIONS,
@@ -29,6 +30,7 @@ from .things import (
 ALIVE, REWARD, CHOSE = range(3)
 CHANNELS = CHOSE + ACTIONS
 REGROWTH_TRIES = 200
+MEALS_TO_REPORT = 100
 
 
 class Rules(NamedTuple):
@@ -45,6 +47,8 @@ class Rules(NamedTuple):
     predator_max_energy: float
     fertile_share: float
     ripe_at_edges: bool
+    flip_every: int  # 0 for never
+    regrows_at_once: bool
     texture_of: int  # four bits for each thing
 
 
@@ -52,13 +56,25 @@ class World(Struct):
     grid: Array  # (rows, columns): the thing in each cell
     occupant: Array  # (rows, columns): which animal is there. Empty in a world without predators
     soil: Scratch  # the flat indices of the fertile cells
-    bodies: Array  # a record for each animal
+    bodies: Array  # a record for each slot, which holds an animal, alive or dead, or is yet to be used
     felt: Scratch  # (animals, touch_cells): the textures that each last sensed
     teams: Scratch  # team t is the animals from teams[t] up to teams[t + 1]
+    ends: Scratch  # none of team t is alive from ends[t] on
+    missing: Array  # for each kind of plant, how many have yet to grow back
+    chronicle: Chronicle
     rng: Array
     history: History
     tally: Scratch  # (teams, channels), during a tick
     rules: Rules
+
+    @kernel
+    def now(self) -> int:
+        """The number of the step that is being taken."""
+        return int(self.history.clock[0]) + 1
+
+    @kernel
+    def texture(self, thing: int) -> int:
+        return self.rules.texture_of >> 4 * thing & 15
 
     @kernel
     def touched(self, row: int, column: int, heading: int, cell: int) -> tuple[int, int]:
@@ -69,29 +85,39 @@ class World(Struct):
 
     @kernel
     def sense(self) -> None:
-        for animal in range(len(self.bodies)):
-            body = self.bodies[index(animal)]
-            if body.alive:
-                row, column, heading = body.row, body.column, body.heading
-                for cell in range(self.felt.shape[1]):
-                    thing = index(self.grid[self.touched(row, column, heading, cell)])
-                    self.felt[animal, cell] = self.rules.texture_of >> 4 * thing & 15
+        for team in range(len(self.ends)):
+            for animal in range(index(self.teams[team]), index(self.ends[team])):
+                body, felt = self.bodies[index(animal)], self.felt[index(animal)]
+                if body.alive:
+                    row, column, heading = body.row, body.column, body.heading
+                    for cell in range(len(felt)):
+                        felt[cell] = self.texture(index(self.grid[self.touched(row, column, heading, cell)]))
 
     @kernel
     def act(self) -> None:
+        self.perform_all()
+        self.close_step()
+
+    @kernel
+    def perform_all(self) -> None:
         """Every living animal does its `action`, in index order."""
         for team in range(len(self.tally)):
             earned, alive = 0.0, 0
-            for animal in range(self.teams[team], self.teams[team + 1]):
+            for animal in range(self.teams[team], self.ends[team]):
                 body = self.bodies[index(animal)]
                 if body.alive:
                     body.reward = 0
                     self.reinforce(body, self.rules.step_cost + self.perform(animal))
+                    if rarely(body.energy <= 0):
+                        self.die(animal, POISONING if body.outcome == POISONED else STARVED, NOBODY)
                     self.tally[team, CHOSE + body.action] += 1
                     earned += body.reward
                     alive += body.alive
             self.tally[team, ALIVE], self.tally[team, REWARD] = alive, earned
-        # Only now, since predators act last, and their bites count against the critters.
+
+    @kernel
+    def close_step(self) -> None:
+        """The history is written only now, since predators act last, and their bites count against the critters."""
         for team in range(len(self.tally)):
             for channel in range(CHANNELS):
                 self.history.record(team * CHANNELS + channel, self.tally[team, channel])
@@ -112,11 +138,13 @@ class World(Struct):
         if thing == EMPTY:
             body.outcome, found = MOVED, 0.0
         elif body.kind == CRITTER and (thing == PLANT or thing == POISON):
-            good = thing == PLANT and (not rules.ripe_at_edges or self.is_ripe(body))
+            good = thing == self.food() and (not rules.ripe_at_edges or self.is_ripe(body))
             body.outcome, found = (ATE, rules.eat_good) if good else (POISONED, rules.eat_bad)
+            self.count_meal(animal, good)
         elif body.kind == PREDATOR and thing == CRITTER:
             body.outcome, found = ATE, rules.eat_critter
-            self.catch(self.occupant[row, column])
+            self.count_meal(animal, True)
+            self.catch(self.occupant[row, column], animal)
             if self.grid[row, column] != EMPTY:
                 return rules.move_cost + found
         else:
@@ -131,6 +159,19 @@ class World(Struct):
         return rules.move_cost + found
 
     @kernel
+    def food(self) -> int:
+        """The kind of plant that is good to eat in this step."""
+        every = self.rules.flip_every
+        return POISON if every and self.history.clock[0] // every % 2 else PLANT
+
+    @kernel
+    def count_meal(self, animal: int, is_good: bool) -> None:
+        body = self.bodies[index(animal)]
+        body.meals += is_good
+        if rarely(body.meals % MEALS_TO_REPORT == 0 and is_good):
+            self.chronicle.report(MEALS, self.now(), self.chronicle.stories[animal].number, NOBODY, body.meals)
+
+    @kernel
     def is_ripe(self, eater: Any) -> bool:
         """Exactly one of the two cells beside the eater's front has a plant."""
         right = self.grid[self.touched(eater.row, eater.column, eater.heading, 1)]
@@ -138,7 +179,7 @@ class World(Struct):
         return (right == PLANT) != (left == PLANT)
 
     @kernel
-    def catch(self, animal: int) -> None:
+    def catch(self, animal: int, hunter: int) -> None:
         prey = self.bodies[index(animal)]
         harm = -prey.energy if self.rules.swallows else self.rules.bite
         self.reinforce(prey, harm)
@@ -146,23 +187,46 @@ class World(Struct):
         while self.teams[team + 1] <= animal:
             team += 1
         self.tally[team, REWARD] += harm
-        if not prey.alive:
+        if prey.energy <= 0:
+            self.die(animal, EATEN, self.chronicle.stories[hunter].number)
             self.tally[team, ALIVE] -= 1
 
     @kernel
     def reinforce(self, body: Any, reinforcement: float) -> None:
-        """Every reinforcement is added to energy, up to the most that a body holds. At 0 it dies."""
+        """Every reinforcement is added to energy, up to the most that a body holds."""
         most = self.rules.max_energy if body.kind == CRITTER else self.rules.predator_max_energy
         body.reward += reinforcement
         body.earned += reinforcement
         body.energy = min(body.energy + reinforcement, most)
-        if body.energy <= 0:
-            body.energy, body.alive, body.died_at = 0, False, self.history.clock[0] + 1
-            self.grid[index(body.row), index(body.column)] = EMPTY
+
+    @kernel
+    def die(self, animal: int, cause: int, killer: int) -> None:
+        body = self.bodies[index(animal)]
+        body.energy, body.alive, body.died_at, body.cause = 0, False, self.now(), cause
+        self.grid[index(body.row), index(body.column)] = EMPTY
+        self.chronicle.report_death(animal, body, killer)
+
+    @kernel
+    def stand(self, team: int, animal: int, row: int, column: int, heading: int) -> None:
+        """Bring a new animal into an empty cell."""
+        body = self.bodies[animal]
+        body.row, body.column, body.heading, body.alive = row, column, heading, True
+        self.grid[row, column] = body.kind
+        if self.occupant.size:
+            self.occupant[row, column] = animal
+        self.ends[team] = max(self.ends[team], animal + 1)
 
     @kernel
     def regrow(self, plant: int, eater: Any) -> None:
-        """In a random empty cell; or, in a world too crowded to find one, the cell that the eater left."""
+        """Later, if plants grow at a rate. In a world too crowded to sow, it takes the cell that the eater left."""
+        if not self.rules.regrows_at_once:
+            self.missing[plant] += 1
+        elif not self.sow(plant):
+            self.grid[eater.from_row, eater.from_column] = plant
+
+    @kernel
+    def sow(self, plant: int) -> bool:
+        """Put a plant in a random empty cell, if one can be found."""
         rows, columns = self.grid.shape
         on_soil = len(self.soil) > 0 and uniform(self.rng) < self.rules.fertile_share
         for attempt in range(REGROWTH_TRIES):
@@ -173,5 +237,5 @@ class World(Struct):
                 row, column = below(rows, self.rng), below(columns, self.rng)
             if self.grid[row, column] == EMPTY:
                 self.grid[row, column] = plant
-                return
-        self.grid[eater.from_row, eater.from_column] = plant
+                return True
+        return False

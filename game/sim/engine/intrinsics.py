@@ -176,3 +176,16 @@ def _prefetch_weights(_: Any, struct: Any, row: Any) -> Any:
 overload(state.prefetch_weights, jit_options=OPTIONS, strict=False)(
     lambda struct, row: lambda struct, row: _prefetch_weights(struct, row)
 )
+
+
+def _lower_with_values(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    (struct, values), changed = signature.args, args[0]
+    for place, name in enumerate(struct.fields):
+        if name in values.fields:
+            pointer = cgutils.get_record_member(builder, args[1], values.offset(name), ir.DoubleType())
+            changed = builder.insert_value(changed, builder.load(pointer, align=1), place)
+    return changed
+
+
+type_callable(state.with_values)(lambda _: lambda struct, values: struct)
+lower_builtin(state.with_values, types.BaseNamedTuple, types.Record)(_lower_with_values)

@@ -32,6 +32,12 @@ def below(count: int, rng: Array, stream: int = 0) -> int:
 
 
 @kernel
+def new_stream(rng: Array) -> np.uint64:
+    """The start of another stream."""
+    return np.uint64(uniform(rng) * 2.0**53)
+
+
+@kernel
 def normal(rng: Array, stream: int = 0) -> float:
     """The next number from a bell curve with mean 0 and standard deviation 1 (Box and Muller)."""
     radius = math.sqrt(-2 * math.log(1 - uniform(rng, stream)))

@@ -8,7 +8,7 @@ import enum
 import inspect
 from collections.abc import Collection
 from operator import itemgetter
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, dataclass_transform, get_origin
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, TypeVar, dataclass_transform, get_origin
 
 import numpy as np
 
@@ -118,6 +118,14 @@ def copy_matching(source: Struct, target: Struct, roles: Collection[Role]) -> No
     for path, array in arrays_of(target, roles).items():
         if path in theirs and (theirs[path].shape, theirs[path].dtype) == (array.shape, array.dtype):
             array[...] = theirs[path]
+
+
+AnyStruct = TypeVar("AnyStruct", bound=Struct)
+
+
+def with_values(struct: AnyStruct, values: Record) -> AnyStruct:
+    """`replace`, for kernels: each of the struct's floats that the record has too takes the record's value."""
+    return struct.replace(**{name: float(values[name]) for name in values.dtype.names if name in struct.TYPES})
 
 
 def prefetch_weights(struct: Struct, row: int) -> None:

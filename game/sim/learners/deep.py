@@ -1,30 +1,31 @@
 """Q-learning with one hidden layer of rectified units, trained by back-propagation.
 
-It decides and works out its error as `linear` does. Only the network differs.
+It decides, remembers and works out its error as `replay` does. Only the network differs.
 """
 
 import numpy as np
 
 from ..critters.brains import TeamSetup, Thought
-from ..critters.things import ACTIONS
+from ..critters.things import ACTIONS, EMPTY
 from ..engine.kernels import kernel
 from ..engine.state import Array, Note, Scratch, Weights
 from ..engine.vectors import Vector, vector
 from ..learner import Fields
 from ..schema import setting
-from .linear import Linear
+from .replay import Replay
 
 LEAK = 0.1  # a unit's slope below 0, so that none is ever past learning
 BIAS = -1  # the last row of each layer
 
 
-class Deep(Linear):
+class Deep(Replay):
     TITLE = "Deep"
     SUMMARY = "Q-learning with a hidden layer, which can learn rules that no sum of inputs can."
     RANK = 3
 
     learning_rate: float = 0.03
-    exploitation_rate: float = 0.003
+    exploitation_rate: float = 0.005
+    settling_age: int = 1000
     hidden_units: int = setting(16, "Units in the hidden layer.", 1, 64, slider=(1, 2, 4, 8, 12, 16, 24, 32))
     weights: Weights  # (critters, inputs + 1, hidden units)
     output_weights: Weights  # (critters, hidden units + 1, actions)
@@ -36,9 +37,13 @@ class Deep(Linear):
         critters, units, inputs = setup.critters, setup["hidden_units"], setup["touch_cells"] * setup["textures"]
         most = setup["initial_weight"]
         # Hidden units that started alike would stay alike, so their weights are random whatever is set.
-        most_hidden = most or (1.5 / setup["touch_cells"]) ** 0.5
+        most_hidden = most or (6 / setup["touch_cells"]) ** 0.5
+        weights = setup.generator.uniform(-most_hidden, most_hidden, (critters, inputs + 1, units))
+        if not most:
+            # Most cells are empty. With no weight from those, the first meals stand out and are learned in time.
+            weights[:, EMPTY : inputs : setup["textures"]] = weights[:, BIAS] = 0
         return {
-            "weights": setup.generator.uniform(-most_hidden, most_hidden, (critters, inputs + 1, units)),
+            "weights": weights,
             "output_weights": setup.generator.uniform(-most, most, (critters, units + 1, ACTIONS)),
             "hidden": np.zeros(units),
             "noted_hidden": np.zeros((critters, units)),
@@ -57,6 +62,23 @@ class Deep(Linear):
             q += self.hidden[unit] * vector(output_weights[unit])
         return q
 
+    settled_rate = Replay.step_size  # compiled code has no super()
+
+    @kernel
+    def step_size(self, critter: int, u: int) -> float:
+        """An update moves Q by about η × error × Σ (∂Q / ∂weight)², which grows with the weights.
+
+        Replays would repeat an overshoot until it blew up. So with them, η is held down to where there is none.
+        It follows the forward pass on the same `x`.
+        """
+        if self.replays == 0:
+            return self.settled_rate(critter, u)
+        lit_inputs, steepness = self.last_x.shape[1] + 1, 1.0
+        for unit in range(self.hidden_units):
+            onward = self.output_weights[critter, unit, u] * (1.0 if self.hidden[unit] > 0 else LEAK)
+            steepness += self.hidden[unit] * self.hidden[unit] + lit_inputs * onward * onward
+        return min(self.settled_rate(critter, u), 1 / steepness)
+
     @kernel
     def update_weights(self, critter: int, x: Array, u: int, change: float) -> None:
         """weight += η × error × ∂Q(x, u) / ∂weight. It follows the forward pass on the same `x`."""
@@ -72,7 +94,7 @@ class Deep(Linear):
 
     # For the window.
 
-    note_q_and_odds = Linear.note_choice  # compiled code has no super()
+    note_q_and_odds = Replay.note_choice  # compiled code has no super()
 
     @kernel
     def note_choice(self, critter: int, q: Vector, odds: Vector) -> None:

@@ -71,16 +71,22 @@ class Linear(Brains):
     @kernel
     def learn(self, critter: int, last_x: Array, last_u: int, reward: float, best_q: float) -> None:
         """Move Q(last_x, last_u) towards the reward, plus the best that can be done from here."""
-        eta, gamma = self.learning_rate, self.discount_rate
+        gamma = self.discount_rate
         target = reward + gamma * best_q
         old_q = self.activate(critter, last_x)[last_u]
         error = target - old_q
+        eta = self.step_size(critter, last_u)
         self.update_weights(critter, last_x, last_u, eta * error)
         self.age[critter] += 1
 
         self.check_for_divergence(critter, best_q)
         self.check_for_divergence(critter, old_q)
         self.note_numbers(critter, (reward, gamma, best_q, target, old_q, error, eta, eta * error))
+
+    @kernel
+    def step_size(self, critter: int, u: int) -> float:
+        """η. Here it is always the same; `replay` and `deep` vary it."""
+        return self.learning_rate
 
     @kernel
     def update_weights(self, critter: int, x: Array, u: int, change: float) -> None:

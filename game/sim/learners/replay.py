@@ -2,6 +2,8 @@
 
 A remembered step teaches more than one lesson, because the hexagon is symmetric. Its mirror image is as true
 as it is; and a turn or a rest would have gone the same way from any other heading.
+
+So many updates learn quickly, but also chase every stroke of luck. That is why η falls as the critter ages.
 """
 
 import numpy as np
@@ -24,7 +26,7 @@ class Replay(Linear):
     SUMMARY = "The linear network, also learning from remembered steps and their mirror images."
     RANK = 2
 
-    learning_rate: float = 0.04
+    learning_rate: float = 0.08
     exploitation_rate: float = 0.005
     replays: int = setting(
         32, "Remembered steps that a critter learns from again, each step.", 0, 256,
@@ -33,6 +35,10 @@ class Replay(Linear):
     memory: int = setting(
         512, "How many of its latest steps a critter remembers.", 1, 100_000,
         slider=(1, 8, 32, 128, 512, 1024, 2048, 4096),
+    )  # fmt: skip
+    settling_age: int = setting(
+        500, "The age by which η has fallen to half. At 0 it never falls.", 0, 10**9,
+        live=True, slider=(0, 100, 200, 500, 1000, 3000, 10_000),
     )  # fmt: skip
     # A ring of each critter's latest steps.
     states: Array  # (critters, memory, BEFORE and AFTER, touch_cells)
@@ -63,6 +69,13 @@ class Replay(Linear):
         return self.linear_step(critter, x, reward)
 
     @kernel
+    def step_size(self, critter: int, u: int) -> float:
+        """η / (1 + age / settling_age)"""
+        if self.settling_age == 0:
+            return self.learning_rate
+        return self.learning_rate / (1 + float(self.age[critter]) / self.settling_age)
+
+    @kernel
     def store(self, critter: int, x: Array, reward: float) -> None:
         """Remember the last step, in place of the oldest."""
         slot = self.stored[critter] % self.memory
@@ -80,7 +93,7 @@ class Replay(Linear):
         x, next_x = self.recalled[BEFORE], self.recalled[AFTER]
         target = self.rewards[critter, slot] + self.discount_rate * self.activate(critter, next_x).max()
         error = target - self.activate(critter, x)[u]
-        self.update_weights(critter, x, u, self.learning_rate * error)
+        self.update_weights(critter, x, u, self.step_size(critter, u) * error)
 
     @kernel
     def recall(self, critter: int, slot: int) -> int:

@@ -2,8 +2,9 @@
 
 from .common import Settings
 from .maze import CellKind, Change, MazeSettings
-from .world import Colour, Fertile, Group, Predators, WorldSettings
+from .world import Colour, Fertile, Group, LifeSettings, Predators, WorldSettings
 
 __all__ = [
-    "CellKind", "Change", "Colour", "Fertile", "Group", "MazeSettings", "Predators", "Settings", "WorldSettings",
+    "CellKind", "Change", "Colour", "Fertile", "Group", "LifeSettings", "MazeSettings", "Predators", "Settings",
+    "WorldSettings",
 ]  # fmt: skip

@@ -1,12 +1,13 @@
 """The settings of a world."""
 
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 import numpy as np
-from pydantic import field_validator, model_validator
+from pydantic import create_model, field_validator, model_validator
 
+from ..challenge import LIFE_MEASURES
 from ..critters.terrain import drawn_rows, parse_terrain
-from ..limits import MAX_CRITTERS, MAX_GROUPS, MAX_PATCHES, MAX_SIDE
+from ..limits import MAX_CRITTERS, MAX_GROUPS, MAX_LIFESPAN, MAX_PATCHES, MAX_SIDE
 from ..registry import CRITTER_LEARNERS
 from ..schema import Table, setting
 from .common import DISCOUNTS, HUGE, RATES, Settings, known_learner, with_settings_of
@@ -16,15 +17,26 @@ Colour = Literal["coral", "sky", "gold", "orchid", "white", "teal"]
 
 if TYPE_CHECKING:
     LearnerSettings = Settings
+    GroupLearnerSettings = Table
 else:
     LearnerSettings = with_settings_of(CRITTER_LEARNERS)
+    # A group can have its own value of each setting that a learner declares.
+    _own = {key: field for key, field in LearnerSettings.model_fields.items() if key not in Settings.model_fields}
+    GroupLearnerSettings = create_model(
+        "GroupLearnerSettings", __base__=Table, **{key: (field.annotation, field) for key, field in _own.items()}
+    )
 
 
-class Group(Table):
+class Group(GroupLearnerSettings):
     """Critters with a learner and a colour of their own. What is unset comes from the top level."""
+
+    LEARNING: ClassVar[set[str]] = {
+        "learner", "learning_rate", "discount_rate", "exploitation_rate", *GroupLearnerSettings.model_fields,
+    }  # fmt: skip
 
     name: str = setting("", "The group's name on graphs. Unset: its learner's.")
     critters: int = setting(8, "How many critters start in the group.", 0, MAX_CRITTERS)
+    max_critters: int | None = setting(None, "With `[life]`, the most of it alive at once.", 1, MAX_CRITTERS)
     colour: Colour | None = setting(None, "The colour of its critters.")
     learner: str | None = setting(None, "Its learner.")
     learning_rate: float | None = setting(None, "Its η.", 0, 2)
@@ -48,6 +60,42 @@ class Predators(Table):
     learning_rate: float | None = setting(None, "The predators' η.", 0, 2)
     discount_rate: float | None = setting(None, "The predators' γ.", 0, 1)
     exploitation_rate: float | None = setting(None, "The predators' E.", 0, 1e6)
+    birth_energy: float | None = setting(
+        None, "With `[life]`, a predator with this much splits it with a child. Unset, none is born.", 1e-9, HUGE
+    )
+    lifespan: int | None = setting(None, "With `[life]`, the steps after which one dies of age.", 1, MAX_LIFESPAN)
+    max_count: int | None = setting(
+        None, "The most alive at once. Unset: as for `life.max_critters`, if they breed.", 1, MAX_CRITTERS
+    )
+
+    @property
+    def have_slots(self) -> bool:
+        """Whether there are any, or is room for some."""
+        return bool(self.count or self.max_count)
+
+
+class LifeSettings(Table):
+    """Critters are born, age and die. The level's three rates are the founders' genes."""
+
+    birth_energy: float | None = setting(
+        None, "A critter with this much splits it with a child. Unset: `max_energy`.", 1e-9, HUGE
+    )
+    lifespan: int | None = setting(None, "The steps after which it dies of age. Unset, it never does.", 1, MAX_LIFESPAN)
+    plant_growth: float | None = setting(
+        None, "New plants a step, up to `plants`, and as much poison. Unset, they regrow at once.", 0, MAX_SIDE**2
+    )
+    mutation: float = setting(0.2, "The spread of a child's rates, and instincts, around its parent's.", 0, 2)
+    inherit: Literal["rates", "instincts", "learning"] = setting(
+        "rates",
+        "`rates`; `instincts`, also the weights that the parent was born with, mutated; "
+        "or `learning`, also the weights that it has now.",
+    )
+    max_critters: int | None = setting(
+        None,
+        "The most alive at once, in each group. Unset: one for every four cells, or twice the founders.",
+        1,
+        MAX_CRITTERS,
+    )
 
 
 class Fertile(Table):
@@ -98,6 +146,9 @@ class WorldSettings(LearnerSettings):
     ripe_at_edges: bool = setting(
         False, "A plant is poison unless the eater has a plant on just one side of its front.", live=True
     )
+    flip_every: int | None = setting(
+        None, "Plants and poison swap their effects after every so many steps.", 1, 10**12, live=True
+    )
     fertile_share: float = setting(
         0.9, "The share of plants that grow on fertile ground, if there is any.", 0, 1, live=True
     )
@@ -105,6 +156,7 @@ class WorldSettings(LearnerSettings):
     fertile: tuple[Fertile, ...] = setting((), "Patches of fertile ground.")
     groups: tuple[Group, ...] = setting((), "Groups of critters, in place of `critters`.")
     predators: Predators = setting(Predators(), "Hunters that learn too.")
+    life: LifeSettings | None = setting(None, "Births, old age and genes.")
 
     @property
     def critter_count(self) -> int:
@@ -114,7 +166,7 @@ class WorldSettings(LearnerSettings):
     def largest_reinforcement(self) -> float:
         """In size, for one step."""
         found, bites = [0, self.bump_cost, self.eat_good, self.eat_bad], 0.0
-        if self.predators.count:
+        if self.predators.have_slots:
             found.append(self.predators.eat_critter)
             bites = 6 * abs(self.predators.bite or 0)  # one from each side
         actions = (0, self.turn_cost, *(self.move_cost + reward for reward in found))
@@ -158,4 +210,28 @@ class WorldSettings(LearnerSettings):
         for patch in self.fertile:
             if patch.row >= self.rows or patch.column >= self.columns:
                 raise ValueError(f"the fertile patch at {patch.row},{patch.column} is outside the world")
+        return self
+
+    @model_validator(mode="after")
+    def _life_is_possible(self) -> Self:
+        life, predators = self.life, self.predators
+        if predators.max_count and predators.max_count < predators.count:
+            raise ValueError(f"predators.max_count is below their count, {predators.count:,}: raise it")
+        if not life:
+            goals = {*self.challenge.at_least, *self.challenge.at_most} if self.challenge else set()
+            if goals & LIFE_MEASURES.keys():
+                raise ValueError(f"a challenge can measure {min(goals & LIFE_MEASURES.keys())} only with [life]")
+            return self
+        for table, needed, most in (
+            ("life", life.birth_energy, self.max_energy),
+            ("predators", predators.birth_energy, predators.max_energy),
+        ):
+            if needed and needed > most:
+                raise ValueError(
+                    f"{table}.birth_energy, {needed:g}, is above max_energy, {most:g}, so none could be born: "
+                    "lower it, or raise max_energy"
+                )
+        for group in self.groups or (Group(critters=self.critters),):
+            if (room := group.max_critters or life.max_critters) and room < group.critters:
+                raise ValueError(f"max_critters, {room:,}, is below the {group.critters:,} who start: raise it")
         return self

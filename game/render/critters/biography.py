@@ -1,0 +1,129 @@
+"""Who a critter is: the heading of its panel, and the tab that tells its life."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from pygame import FRect
+
+from ...sim.critters.chronicle import NOBODY
+from ...sim.critters.life import GENES
+from ...sim.critters.names import name_of
+from ...sim.critters.run import WorldRun
+from ...sim.critters.things import PREDATOR
+from ..toolkit import theme, widgets
+from ..toolkit.actions import Call, Command, Overlay
+from ..toolkit.pen import Pen
+from ..toolkit.widgets import Button
+from .colouring import SYMBOLS, spelled
+from .feed import counted, end_of
+
+HEADING_HEIGHT, ROW_HEIGHT = 48, 22
+
+
+class Biography(NamedTuple):
+    """Copies, so that it can still be told after the critter's slot has gone to another."""
+
+    story: Any
+    body: Any
+    genes: Any  # None in a world without [life], and so are the ancestors
+    ancestors: Any
+
+    @classmethod
+    def of(cls, run: WorldRun, animal: int) -> "Biography":
+        story, body = (rows[[animal]][0] for rows in (run.world.chronicle.stories, run.world.bodies))
+        if not run.life:
+            return cls(story, body, None, None)
+        ancestors = run.life.ancestors[animal]
+        return cls(story, body, run.life.genes[[animal]][0], ancestors[ancestors["number"] != NOBODY])
+
+
+def draw_heading(pen: Pen, inside: FRect, run: WorldRun, who: Biography, tabs: list[Button]) -> None:
+    controls = [
+        Button("‹", Command.PREVIOUS_CRITTER, tip="The previous critter"),
+        Button("›", Command.NEXT_CRITTER, tip="The next critter"),
+        *tabs,
+        Button("×", Overlay.NETWORK, tip="Close"),
+    ]
+    left = widgets.buttons(pen, (inside.right, inside.y + 12), controls, 24, 12.5, leftwards=True) - 6
+    end = pen.text(name_of(who.story.number), (inside.x, inside.y + 12), 15, face="bold", width=left - inside.x).right
+    title = f"{'Predator' if who.body.kind == PREDATOR else 'Critter'} {who.story.number}"
+    if end + 10 + pen.measure(title, 12.5) < left:
+        pen.text(title, (end + 10, inside.y + 13), 12.5, theme.MUTED)
+    state, colour = _state(run, who)
+    pen.text(state, (inside.x, inside.y + 35), 12.5, colour, width=inside.w)
+
+
+def _state(run: WorldRun, who: Biography) -> tuple[str, theme.Colour]:
+    story, body = who.story, who.body
+    if run.steps < story.born_at:
+        return f"not born until step {story.born_at:,}", theme.MUTED
+    graves = run.world.chronicle.latest_graves()
+    if len(graves := graves[graves["number"] == story.number]):
+        step, meals, end = graves[0].step, graves[0].meals, end_of(graves[0].cause, graves[0].killer)
+    elif not body.alive:
+        step, meals, end = body.died_at, body.meals, end_of(body.cause)
+    elif story.number in run.world.chronicle.stories["number"]:
+        age, energy = widgets.brief(run.steps - story.born_at), widgets.brief(body.energy)
+        return f"age {age}   {counted(body.meals, 'meal')}   energy {energy}", theme.MUTED
+    else:
+        return "died too long ago for the world to remember how", theme.BAD
+    ending = f"died at step {step:,}, after {counted(meals, 'meal')}"
+    return ending if end == "died" else f"{ending}: {end.removeprefix('died ').removeprefix('was ')}", theme.BAD
+
+
+def draw_biography(
+    pen: Pen, rect: FRect, run: WorldRun, who: Biography, tabs: list[Button], choose: Callable[[int], object]
+) -> None:
+    """Its parents and children. `choose` opens the critter in a slot."""
+    inside = widgets.card(pen, rect)
+    draw_heading(pen, inside, run, who, tabs)
+    story, stories, alive = who.story, run.world.chronicle.stories, run.world.bodies["alive"]
+    origin = "It was here at the start." if story.born_at == 0 else f"It was let loose at step {story.born_at:,}."
+    if story.parent != NOBODY:
+        origin = (
+            f"Born to {name_of(story.parent)} at step {story.born_at:,}, "
+            f"in generation {story.generation:,} of {name_of(story.family)}'s family."
+        )
+    y = inside.y + HEADING_HEIGHT + 4
+    y += pen.paragraph(origin, FRect(inside.x, y, inside.w, 40), 13.5) + 18
+
+    children = np.flatnonzero(alive & (stories["parent"] == story.number))
+    x = pen.text("Living children:" if len(children) else "No child of its is alive.", (inside.x, y), 13, theme.MUTED)
+    _draw_children(pen, FRect(x.right + 8, y - 12, inside.right - x.right - 8, 24), stories, children, choose)
+    if who.genes is not None:
+        _draw_line(pen, FRect(inside.x, y + 22, inside.w, inside.bottom - y - 22), run, who, choose)
+
+
+def _draw_children(pen: Pen, rect: FRect, stories: Any, children: Any, choose: Callable[[int], object]) -> None:
+    x = rect.x
+    for shown, slot in enumerate(children.tolist()):
+        name = name_of(stories[slot].number)
+        if x + pen.measure(name, 12.5) + 50 > rect.right:
+            pen.text(f"+{len(children) - shown}", (x, rect.centery), 12.5, theme.MUTED)
+            return
+        x = widgets.buttons(pen, (x, rect.centery), [Button(name, Call(choose, slot))], 24, 12.5) + 5
+
+
+def _draw_line(pen: Pen, rect: FRect, run: WorldRun, who: Biography, choose: Callable[[int], object]) -> None:
+    """Its own genes, and under them each ancestor's. A living one can be clicked."""
+    columns = [rect.x + rect.w * share for share in (0.47, 0.64, 0.8, 0.98)]
+    pen.text("Its line", (rect.x + 8, rect.y + 10), 13, face="bold")
+    for x, title in zip(columns, ("born", *SYMBOLS.values()), strict=True):
+        pen.text(title, (x, rect.y + 10), 12.5, theme.MUTED, "midright")
+    line = [(who.story, who.genes), *((each, each) for each in who.ancestors)][: max(1, int(rect.h / ROW_HEIGHT) - 2)]
+    numbers, alive = run.world.chronicle.stories["number"], run.world.bodies["alive"]
+    for back, (story, genes) in enumerate(line):
+        row = FRect(rect.x, rect.y + ROW_HEIGHT * (back + 1), rect.w, ROW_HEIGHT - 2)
+        slots = np.flatnonzero(alive & (numbers == story.number))
+        if back and len(slots):
+            is_hovered = pen.hot(row, Call(choose, int(slots[0])), "Still alive: click to meet it")
+            pen.box(row, theme.CONTROL if is_hovered else theme.WELL, 5)
+        colour = theme.ACCENT if back == 0 else theme.TEXT if len(slots) else theme.MUTED
+        pen.text(name_of(story.number), (row.x + 8, row.centery), 13, colour, width=rect.w * 0.27)
+        values = widgets.brief(story.born_at), *(spelled(gene, genes[gene]) for gene in GENES)
+        for x, value in zip(columns, values, strict=True):
+            pen.text(value, (x, row.centery), 12, colour, "midright", width=rect.w * 0.165)
+    if (earlier := who.story.generation + 1 - len(line)) > 0:
+        rest = f"and {earlier:,} more, back to {name_of(who.story.family)}"
+        pen.text(rest, (rect.x + 8, rect.y + ROW_HEIGHT * (len(line) + 1.5)), 12.5, theme.MUTED, width=rect.w - 8)

@@ -1,0 +1,51 @@
+"""Under the world: things to drop into it, and how to colour the crowd."""
+
+from collections.abc import Callable
+
+import numpy as np
+from pygame import FRect
+
+from ...sim.critters.run import WorldRun
+from ...sim.critters.things import PLANT, PREDATOR, ROCK
+from ..toolkit import theme, widgets
+from ..toolkit.actions import Call
+from ..toolkit.pen import Pen
+from ..toolkit.widgets import Button
+from .board import SPRITES
+from .colouring import GENE_SHADES, SYMBOLS, ColourBy, spelled
+
+DROPS = {"food": PLANT, "rock": ROCK, "predator": PREDATOR}
+HEIGHT, TEXT_SIZE = 22, 12
+_TIPS = {ColourBy.GROUP: "Colour each group alike", ColourBy.FAMILY: "Colour by the founder that each comes from"}
+
+
+def draw_drops(pen: Pen, strip: FRect, in_hand: int | None, take: Callable[[int], object]) -> float:
+    """Each of these returns where the next can start."""
+    x = pen.text("Drop", strip.midleft, TEXT_SIZE, theme.MUTED).right + 7
+    tip = "Then each click on an empty cell drops one"
+    row = [Button(name, Call(take, thing), thing == in_hand, tip) for name, thing in DROPS.items()]
+    return widgets.buttons(pen, (x, strip.centery), row, HEIGHT, TEXT_SIZE) + 16
+
+
+def draw_colourings(pen: Pen, strip: FRect, x: float, chosen: ColourBy, choose: Callable[[ColourBy], object]) -> float:
+    x = pen.text("Colour", (x, strip.centery), TEXT_SIZE, theme.MUTED).right + 7
+    row = [
+        Button(SYMBOLS.get(by, by), Call(choose, by), by == chosen, _TIPS.get(by, f"Colour by {by}")) for by in ColourBy
+    ]
+    return widgets.buttons(pen, (x, strip.centery), row, HEIGHT, TEXT_SIZE) + 12
+
+
+def draw_key(pen: Pen, strip: FRect, x: float, gene: str, gene_range: tuple[float, float]) -> float:
+    low, high = (spelled(gene, end) for end in gene_range)
+    if x + pen.measure(low + high, 11.5) + 55 > strip.right:
+        return x
+    x = pen.text(low, (x, strip.centery), 11.5, theme.MUTED).right + 5
+    widgets.colour_bar(pen, FRect(x, strip.centery - 4, 45, 8), np.array(GENE_SHADES))
+    return pen.text(high, (x + 50, strip.centery), 11.5, theme.MUTED).right + 12
+
+
+def draw_season(pen: Pen, strip: FRect, x: float, run: WorldRun) -> None:
+    """Which plant is food now, where that changes."""
+    if run.world.rules.flip_every and x + pen.measure("is food", TEXT_SIZE) + 22 <= strip.right:
+        left = pen.text("is food", strip.midright, TEXT_SIZE, anchor="midright").x
+        pen.icon(SPRITES[run.world.food()], (left - 12, strip.centery), 20)
