@@ -27,8 +27,8 @@ def test_the_genes_and_the_feed_are_the_runs_own(play, size):
     summary, world = player.run.summary(), player.run.world
     assert all(spelled(gene, median) in player.texts for gene, median in summary["genes"].items())
     assert f"{summary['alive']} alive" in player.texts
-    last = int(np.argmax(world.bodies["died_at"]))
-    assert any(text.startswith(name_of(world.chronicle.stories[last].number) + " ") for text in player.texts)
+    last = world.chronicle.latest_graves()[-1]
+    assert any(text.startswith(name_of(last.number)) and f"after {last.meals} meal" in text for text in player.texts)
     assert " was born to " in player.screen
 
 
@@ -37,7 +37,7 @@ def test_a_critter_keeps_its_story_when_its_slot_goes_to_another(play):
     player.advance(9000)
     slot, number = meet_the_youngest(player)
     story = player.run.world.chronicle.stories[[slot]][0]
-    player.click_on("family")
+    player.click_on("life")
     assert f"Born to {name_of(story.parent)} at step {story.born_at:,}" in player.screen
     assert {name_of(number), name_of(story.parent), name_of(story.family)} <= set(player.texts)
 
@@ -57,7 +57,7 @@ def test_a_living_parent_can_be_clicked(play):
     player.advance(1500)
     slot, _ = meet_the_youngest(player)
     parent = player.run.world.chronicle.stories[slot].parent
-    player.click_on("family")
+    player.click_on("life")
     player.click_on(name_of(parent))
     assert f"Critter {parent}" in player.texts
 
@@ -113,7 +113,7 @@ def test_a_full_world_and_an_empty_one_say_so(play):
 def test_a_race_goes_on_with_births_on_both_sides(play):
     player = play("generations")
     player.advance(1000)
-    player.scene.race.start({"learning_rate": 0.1}, ("slow", "quick"))
+    player.scene.race.start({"learning_rate": 0.1})
     player.advance(2000)
     slow, quick = (run.summary()["genes"]["learning_rate"] for run in player.session.runs)
     assert quick > 3 * slow

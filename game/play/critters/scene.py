@@ -45,7 +45,7 @@ class WorldScene(RunScene[WorldRun]):
     FIRST_OVERLAYS = (Overlay.SENSES, Overlay.GRAPHS, Overlay.SETTINGS)
     OVERLAYS = (*FIRST_OVERLAYS, Overlay.NETWORK, Overlay.FOLLOW, Overlay.DIAGRAM, Overlay.BRIEF)
     SLIDERS = ("learning_rate", "discount_rate", "exploitation_rate", "learner", "touch_cells", "textures", "seed")
-    LEGEND_HEIGHT = 24
+    LEGEND_HEIGHT = 20
 
     def __init__(
         self, opened: Opened, options: LaunchOptions, left: LeftRun | None, popups: Popups, worker: Worker
@@ -145,7 +145,7 @@ class WorldScene(RunScene[WorldRun]):
             is_lit = is_diagram and not self.shows_life
             tabs.append(Button("diagram", Overlay.DIAGRAM, is_lit, "Units and connections, or the matrix"))
         if focus and self.run.life:
-            tabs.append(Button("family", Call(self.toggle_life), self.shows_life, "Its genes, ancestors and children"))
+            tabs.append(Button("life", Call(self.toggle_life), self.shows_life, "Its genes, ancestors and children"))
         if focus and not self.shows_life:
             actions = NetworkActions(self.pin, self.imagine, self.stop_imagining)
             draw_network(pen, rect, self.run, focus, is_diagram, actions, tabs)
@@ -213,7 +213,7 @@ class WorldScene(RunScene[WorldRun]):
         super().draw_over(pen)
         for side, view in enumerate(self.views):
             port = pen.units(view.port)
-            strip = FRect(port.x + 4, port.bottom + 4, port.w - 8, self.LEGEND_HEIGHT)
+            strip = FRect(port.x + 4, port.bottom + 3, port.w - 8, self.LEGEND_HEIGHT + 2)
             self.tools.draw_strip(pen, strip, side, self.can_drop)
 
     @property
