@@ -45,7 +45,7 @@ class WorldScene(RunScene[WorldRun]):
     FIRST_OVERLAYS = (Overlay.SENSES, Overlay.GRAPHS, Overlay.SETTINGS)
     OVERLAYS = (*FIRST_OVERLAYS, Overlay.NETWORK, Overlay.FOLLOW, Overlay.DIAGRAM, Overlay.BRIEF)
     SLIDERS = ("learning_rate", "discount_rate", "exploitation_rate", "learner", "touch_cells", "textures", "seed")
-    LEGEND_HEIGHT = 20
+    LEGEND_HEIGHT = 26
 
     def __init__(
         self, opened: Opened, options: LaunchOptions, left: LeftRun | None, popups: Popups, worker: Worker
@@ -213,7 +213,7 @@ class WorldScene(RunScene[WorldRun]):
         super().draw_over(pen)
         for side, view in enumerate(self.views):
             port = pen.units(view.port)
-            strip = FRect(port.x + 4, port.bottom + 3, port.w - 8, self.LEGEND_HEIGHT + 2)
+            strip = FRect(port.x + 4, port.bottom + 4, port.w - 8, self.LEGEND_HEIGHT)
             self.tools.draw_strip(pen, strip, side, self.can_drop)
 
     @property
