@@ -177,6 +177,7 @@ def test_what_fills_the_border_is_wall(rows, columns, seed, symbols):
         ("1 0 0 0\n1 1 0 1\n0 1 0 0\n0 1 1 1", {}, 6, "0 for wall"),
         ("0 0 0 0\n0 1 1 0\n0 0 0 0", {}, 5, "top left and the bottom right"),
         ("0 0 0 0\n0 1 1 0\n0 0 0 0", {"start": (1, 1), "goals": [(1, 2)]}, 1, "0 for wall"),
+        ("00000\n01110\n01110\n01110\n00000", {}, 8, "1 for wall"),
         ("11111\n1S1G1\n11111", {}, None, "1 for wall"),
         ("10111\n10001\n11101", {}, 4, "gaps"),
         ("0 0 1 0 0 0\n0 1 0 0 1 0\n0 0 0 1 1 0", {}, 11, "1 for wall"),
@@ -298,6 +299,10 @@ REFUSALS = [
     ("maze = np.array([\n[0, 1, 0],\n[0, 0],\n])", r"row 1 \(line 3\) has 2 cells"),
     ("[[0] * 3, [0, 1, 0], [0, 0, 0]]", "has 3 cells, but row 0"),
     ("0,1\n" * 2049, "2,049 rows"),
+    ("maze = np.array([\n", "no rows follow"),
+    ("level=[...]", "no rows follow"),
+    ("slip = 0.2\nmaze = ['S.#', '..G']", "must be a drawing"),
+    (saved([["S", "G"]])[:-1] + b"\x7f", "damaged .npy"),
     ("0,1,0,0,1\n0,0,0,1\n0,0,0,0,0", "line 2 has 4 cells"),
     ("0 1 0 0 1\n0 0 0 0 0\n0 0 0 1", "line 3 has 4 cells"),
     ("a = [[0, 1, 0], [0, 0, 0]]\nb = [[0, 0, 0], [1, 1, 0]]", "line 1 and another at line 2"),
@@ -334,6 +339,13 @@ def test_an_edit_is_written_in_the_grids_own_style(form):
     level = read(write(before)).level
     edited = MazeLevel(level.settings, read(write(after)).level.maze)
     assert with_edits(write(before).encode(), False, Choices(), level, edited).data.decode() == write(after)
+
+
+def test_an_edit_never_turns_the_digits_of_a_legend_round():
+    data, choices = b"S 1 1 0\n0 0 1 1\n1 0 1 G\n", Choices(legend={"0": "wall"})
+    level = read(data, legend=choices.legend).level
+    edited = with_edits(data, False, choices, level, MazeLevel(level.settings, level.maze.with_start((0, 1))))
+    assert edited is None or edited.data == b"1 S 1 0\n0 0 1 1\n1 0 1 G\n"
 
 
 @settings(max_examples=800)

@@ -15,7 +15,7 @@ from .. import folders
 from ..errors import InputError
 from ..sim.level import WorldLevel
 from ..sim.limits import MAX_SETTINGS_CHARACTERS
-from ..sim.settings import WorldSettings
+from ..sim.settings import MazeSettings, WorldSettings
 from . import maze_levels
 from .files import blaming, read_limited, to_text
 from .formats.detection import read_binary, read_rows, read_sketch
@@ -27,6 +27,9 @@ from .validation import fold_key, validate, with_live_settings
 InlineMap = Sequence[Any] | NDArray[Any]
 _SETTING_LINE = re.compile(r'^[ \t]*+(?:"?[A-Za-z][\w. -]*+"?[ \t]*+=|\[\[?\w+\]\]?[ \t]*+$)', re.MULTILINE)
 _DRAWING_SETTING = re.compile(r"""^[ \t]*+"?(?:maze|grid|terrain)"?[ \t]*+=[ \t]*+["']""", re.MULTILINE | re.IGNORECASE)
+_LIST_SETTING = re.compile(
+    r"^[ \t]*+(?:(?:maze|grid|level|map) *+= *+\[|\w++ *+= *+[\w.]*array\()", re.MULTILINE | re.IGNORECASE
+)
 
 
 def bundled() -> dict[str, Path]:
@@ -94,21 +97,27 @@ def _bare_maze(text: str, choices: Choices, is_toml: bool) -> Sketch | None:
         return None
     if not _SETTING_LINE.search(text, 0, 100_000):
         return read_sketch(text, choices=choices)
+    keys = _keys_in(text)
+    if keys & {"maze", "grid"} and keys & MazeSettings.model_fields.keys():
+        return None  # its settings must not be skipped as if they were a title
+    is_a_world = bool(keys) and keys <= WorldSettings.model_fields.keys()
     try:
         sketch = read_sketch(text, choices=choices)
     except InputError as error:
-        if isinstance(error, NoMaze) or _is_a_world(text):
+        if isinstance(error, NoMaze) and _LIST_SETTING.search(text):
+            raise InputError("it begins a list, but no rows follow: write them as [[0, 1, 0], [0, 0, 0]]") from None
+        if isinstance(error, NoMaze) or is_a_world:
             return None
         raise
-    return None if len(sketch.goals) < 3 and _is_a_world(text) else sketch  # a comment's rule of # is no maze
+    return None if is_a_world and len(sketch.goals) < 3 else sketch  # a comment's rule of # is no maze
 
 
-def _is_a_world(text: str) -> bool:
-    """Whether every line that is not a comment sets something that a world has."""
+def _keys_in(text: str) -> set[str]:
+    """None if it is not TOML."""
     try:
-        return set(map(fold_key, _parse_toml(text))) <= WorldSettings.model_fields.keys()
+        return set(map(fold_key, _parse_toml(text)))
     except InputError:
-        return False
+        return set()
 
 
 def _parse_toml(text: str) -> dict[str, Any]:

@@ -47,6 +47,8 @@ class Drawing:
 
 def redraw_maze(file: list[str], lines: list[Line], sketch: Sketch, maze: Maze, starts: Grid, goals: Grid) -> None:
     """`sketch` is what the lines say now. They are to show the walls of `maze`, and these marks."""
+    if sketch.goals.shape != goals.shape:
+        return
     if sketch.drawing:
         drawing = Drawing(file, wall_drawing.find(lines))
         step = (drawing.width - 1) // maze.columns

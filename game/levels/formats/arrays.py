@@ -30,7 +30,10 @@ def load(data: bytes) -> NDArray[Any]:
             _check(shape, kind)
             if math.prod(shape) * kind.itemsize > len(data) - file.tell():
                 raise InputError("the array is cut short: save it again")
-            return np.load(io.BytesIO(data), allow_pickle=False)
+            array = np.load(io.BytesIO(data), allow_pickle=False)
+            if kind.kind == "U":
+                array.tobytes().decode("utf-32-be" if kind.byteorder == ">" else "utf-32-le")  # NumPy trusts it
+            return array
     except (ValueError, TypeError, SyntaxError, OverflowError, tokenize.TokenError):
         raise InputError("this is a damaged .npy file: save it again with np.save") from None
 

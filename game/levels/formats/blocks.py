@@ -32,6 +32,8 @@ def sketch_of(reading: Reading) -> Sketch:
     if unknown:
         raise UnknownSymbols(reading)
     floor = ~grid.where([*reading.having(WALL), MISSING])
+    if not floor.any():
+        raise NoMaze("there is no maze in it: every cell is a wall")
     sketch = Sketch.of_blocks(floor, grid.where(reading.having(START)), grid.where(reading.having(GOAL)))
     sketch.notes, sketch.reading, sketch.has_used_legend = grid.notes + reading.notes, reading, True
     if reading.is_lake or reading.having(PIT, CLIFF, EXIT):

@@ -29,7 +29,7 @@ _CODE = re.compile(
 _COMMENT_LINE = re.compile(r"\s*(?:#|//)[^#]*")
 _ROW_AND_COMMENT = re.compile(r"([^#/\d]*+\d[^#/]*+)(?<=\s)(?:#|//)\s*+[A-Za-z]{3}.*")
 # As in  m = [1 0 1;  and  m = """####
-_OPENING = re.compile(r"""^[A-Za-z][\w ]*+=\s*+(?:[\[{]|\"\"\"|''')\\?""")
+_OPENING = re.compile(r"""^[A-Za-z][\w ]*+=\s*+(?:[\[{](?!.*[\]}])|\"\"\"|''')\\?""")
 _CLOSINGS = ('"""', "'''", "];", "};")
 
 

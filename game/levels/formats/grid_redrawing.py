@@ -25,6 +25,8 @@ def redraw_grid(file: list[str], lines_above: int, sketch: Sketch, maze: Maze, s
         return
     old = Maze.from_passages(sketch.across, sketch.down, maze.start, maze.goals)
     walls = np.where(old.exits != maze.exits, maze.solid, ~sketch.floor) & ~starts & ~goals
+    if 2 * np.count_nonzero(walls == sketch.floor) > walls.size:
+        return  # that is no edit: a legend has the walls and the floor the other way round
     changed = (walls == sketch.floor) | (sketch.starts != starts) | (sketch.goals != goals)
     offsets = _offsets(file, lines_above, source)
     spellings = {role: _spelling(reading, source, role) for role in _NEW_SYMBOLS}

@@ -13,7 +13,7 @@ ROLES = WALL, FLOOR, START, GOAL, PIT, CLIFF = "wall", "floor", "start", "goal",
 EXIT = "exit"  # a number in a grid with rewards, which no legend can ask for
 Legend = dict[str, str]
 _USUAL_ROLES = {"S": START, "G": GOAL, "E": GOAL, "W": WALL, "X": WALL, "O": FLOOR, "-": FLOOR, "SPACE": FLOOR}
-_USUAL_ROLES |= {role.upper(): role for role in ROLES}
+_USUAL_ROLES |= {"C": CLIFF} | {role.upper(): role for role in ROLES}
 _ENTRY = re.compile(r"(.[^=]*)=\s*(\w+)\s*(?:,|$)")
 
 

@@ -155,7 +155,7 @@ def _zero_is_wall(reading: Reading, start: Cell | None, goals: Sequence[Cell]) -
     ends = _marked(grid, goals) if goals else grid.where(reading.having(GOAL))
     if border.is_filled(ones):
         return bool(starts.any() and ends.any() and ones[starts | ends].all())
-    if min(zeros.shape) > 4 and not zeros[starts | ends].any() and border.encloses_a_maze(zeros):
+    if zeros[2:-2, 2:-2].any() and not zeros[starts | ends].any() and border.encloses_a_maze(zeros):
         # Going round the outside of a maze is no way through it.
         return not (starts.any() and ends.any()) or border.joins(~zeros, starts, ends)
     if not starts.any():
