@@ -117,13 +117,12 @@ def test_a_change_is_added_edited_rewound_and_removed(play):
     assert (player.run.maze, len(player.session.design.later_mazes)) == (first, 1)
 
 
-@pytest.mark.parametrize(("level", "settings", "why"), [("cs200", {"learner": "td"}, "cannot learn with wind")])
-def test_an_edit_that_the_learner_cannot_play_is_refused(play, level, settings, why):
-    player = play(level, **settings)
+def test_an_edit_that_the_learner_cannot_play_is_refused(play):
+    player = play("cs200", learner="td")
     player.press("e")
     paint(player, "Wind", (0, 0))
-    assert why in player.screen
-    assert not player.session.has_unsaved_edits
+    assert "cannot learn with wind" in player.screen
+    assert not (player.session.has_unsaved_edits or player.scene.editor.is_drawing)
 
 
 def test_a_maze_that_gains_rewards_gets_a_learner_that_suits_and_undo_brings_the_old_one_back(play):

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from game.api import load
+from game.lab.own_code.learners import OwnLearner
 from game.play.maze import exact
 from game.render.maze import actors
 from game.render.maze.marks import centre_of
@@ -17,6 +18,7 @@ from game.render.still import still
 from game.render.toolkit import fonts, theme
 from game.sim.maze.scoreboard import RETURN
 from game.sim.registry import MAZE_LEARNERS
+from tests.helpers import ROOT
 
 GRIDS = ["four_by_three", "jumps", "corners", "windy", "cliff", "lake", "big_lake", "dyna", "blocking", "shortcut"]
 STEPS = [(0, -1), (1, 0), (0, 1), (-1, 0)]
@@ -255,3 +257,15 @@ def test_walking_follows_the_grids_rules(play):
     player = play("jumps")
     player.press("w", *["left"] * 101)
     assert "Your return is −100, in 100 steps." in player.screen
+
+
+def test_a_users_agent_is_shown_as_it_is_and_raced(play):
+    player = play("cliff", (1024, 640), own_learner=OwnLearner.read(ROOT / "examples/my_agent.py"))
+    player.advance(400)
+    player.press(".")
+    check_words(player)
+    assert f"left {player.run.q_values()[2, 0, 0]:.2f}".replace("-", "−") in describe(player.run, (2, 0), True)
+    assert "Learner: " not in player.screen and "Many seeds" not in player.texts
+    start_race(player, epsilon=1)
+    player.advance(100)
+    assert {"epsilon 0.1", "epsilon 1"} <= set(player.texts)

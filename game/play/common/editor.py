@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from pygame import FRect, Vector2
 
+from ...errors import InputError
 from ...render.toolkit.actions import Call, Command
 from ...render.toolkit.camera import View
 from ...render.toolkit.pen import Pen, Point
@@ -49,7 +50,11 @@ class Editor(ABC):
             self.begin(view, point)
         last, self._last = Vector2(self._last or point), point
         count = min(2000, int(last.distance_to(point) / view.cell_width * 4) + 1)
-        self.apply(view, [(x, y) for x, y in (last.lerp(point, (n + 1) / count) for n in range(count))])
+        try:
+            self.apply(view, [(x, y) for x, y in (last.lerp(point, (n + 1) / count) for n in range(count))])
+        except InputError:
+            self.end_stroke()  # the mouse may have been let go already
+            raise
 
     def end_stroke(self) -> None:
         if self.is_drawing:

@@ -79,7 +79,7 @@ class Race:
         keep = Button(label, Call(self.session.end_race, side == 1), tip="End the race, and go on with this side")
         y = strip.y + 9
         right = widgets.buttons(pen, (strip.right, y), [keep], 22, 12.5, leftwards=True) - 10
-        right = pen.text(status, (right, y), 12.5, theme.MUTED, "midright", width=strip.w / 3).x - 12
+        right = pen.text(status, (right, y), 12.5, theme.MUTED, "midright", width=strip.w * 0.4).x - 12
         pen.dot((strip.x + 5, y), 5, COLOURS[side])
         pen.text(name, (strip.x + 16, y), 15, COLOURS[side], face="bold", width=right - strip.x - 16)
         detail, colour = ", ".join(others), theme.TEXT

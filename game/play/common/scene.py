@@ -25,6 +25,7 @@ class Scene(ABC, Generic[RunType]):
     OVERLAYS: tuple[Overlay, ...] = ()  # all that it has, which may depend on its learner
     LEGEND_HEIGHT: ClassVar[float] = 0
     HAS_PANELS_IN_A_RACE: ClassVar[bool] = False
+    MAY_STACK: ClassVar[bool] = False  # a race's boards, where that makes them larger
 
     def __init__(self, session: Session[RunType], popups: Popups, camera: Camera) -> None:
         self.session, self.popups, self.camera = session, popups, camera
@@ -186,7 +187,7 @@ class Scene(ABC, Generic[RunType]):
             return min(port.w / camera.width, port.h / (camera.height * camera.aspect))
 
         beside, stacked = split(room, count, is_stacked=False), split(room, count, is_stacked=True)
-        self.is_stacked = cell_size(stacked) > cell_size(beside)
+        self.is_stacked = self.MAY_STACK and cell_size(stacked) > 0.85 * cell_size(beside)  # headings need width too
         for side, card in enumerate(stacked if self.is_stacked else beside):
             port = port_of(card)
             view = self.camera.view(pen.pixels(port))

@@ -87,16 +87,21 @@ class GraphCard:
     def draw(self, pen: Pen, rect: FRect) -> None:
         runs, measure, study = self.session.runs, self.measure, self.study
         names = self.race.names if self.session.rival else [""]
-        graph = Graph(measure, [self._curve(side, name) for side, name in enumerate(names)], buttons=self._buttons())
+        has_other_ends = any(kind.ends for kind in runs[0].now.kinds.values())  # so a short trial may be a bad one
+        title = "Steps in each trial" if has_other_ends else "Steps to goal, per trial"
+        title = title if measure is Measure.STEPS else "Return of each trial"
+        curves = [self._curve(side, name) for side, name in enumerate(names)]
+        graph = Graph(title, measure, curves, buttons=self._buttons())
         if study:
             count = f"{study.seeds}" if study.is_done else f"{study.seeds} of {SEEDS}"
             empty = study.problem or "Running the level again, with other seeds."
             graph = graph._replace(aside=f"mean of {count} fresh runs", band_name="95% interval", empty=empty)
         else:
             empty = "Trials begin once the values have settled." if self.session.run.is_sweeping else graph.empty
-            graph = graph._replace(aside=self._aside(), empty=empty)
+            graph = graph._replace(aside=self._aside(), step_limit=runs[0].level.step_limit, empty=empty)
         if self.session.rival:
-            result = result_of_seeds(study, names, measure) if study else result_of_runs(runs, names, measure)
+            by = Measure.REWARD if has_other_ends else measure
+            result = result_of_seeds(study, names, by) if study else result_of_runs(runs, names, by)
             graph = graph._replace(footnote=result)
         draw_graph(pen, rect, graph)
 

@@ -14,9 +14,9 @@ RECENT, FEWEST = 100, 3  # trials
 
 
 def result_of_runs(runs: Sequence[MazeRun], names: Sequence[str], measure: Measure) -> str:
-    """By who proved the shortest path first, or else by their latest trials."""
+    """By who proved the shortest path first, if both can, or else by their latest trials."""
     proofs = sorted((int(run.proof.step), side) for side, run in enumerate(runs) if run.proved)
-    if proofs:
+    if proofs and all(run.learner.COUNTS_STEPS for run in runs):
         (step, side), *later = proofs
         if later and later[0][0] == step:
             return f"A tie: both proved the shortest path by step {step:,}."

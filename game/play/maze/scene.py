@@ -56,7 +56,7 @@ class MazeScene(RunScene[MazeRun]):
     SLIDERS = ("learning_rate", "epsilon", "k", "capacity", "learner")
     LAST_SLIDERS = ("discount_rate", "slip", "step_reward", "reward_noise", "step_limit")
     LEGEND_HEIGHT = 26
-    HAS_PANELS_IN_A_RACE = True
+    HAS_PANELS_IN_A_RACE = MAY_STACK = True
     session: MazeSession
 
     def __init__(
@@ -114,7 +114,7 @@ class MazeScene(RunScene[MazeRun]):
             trial, length = run.proof.trial, run.proof.length
             self.popups.say(f"Proved in trial {trial:,}: no path is shorter than {length:,} steps.")
         doubt = None if run.now.is_plain else run.answers.why_unbounded
-        if run.table:
+        if run.learner.COUNTS_STEPS:
             doubt = run.why_no_proof()
         if self.is_news("doubt", doubt) and doubt and not (session.challenge or session.halt):
             self.popups.say(doubt)
@@ -219,8 +219,7 @@ class MazeScene(RunScene[MazeRun]):
         if isinstance(run.learner, Solver) and run.is_sweeping:
             return f"sweep {run.learner.progress.sweeps:,}" if exact.is_solved(run) else "solving…"
         if run.proved:
-            when = f" by step {brief(run.proof.step)}" if self.session.rival else ""
-            return f"trial {brief(run.trials + 1)}, proved{when}"
+            return f"trial {brief(run.trials + 1)}, proved"
         return f"trial {run.trials + 1:,}"
 
     # The board.

@@ -84,5 +84,7 @@ class SeedStudy:
         samples = self.results(side, measure.value).reshape(self.seeds, -1, group).mean(axis=2)
         is_cut = self.results(side, CUT).reshape(self.seeds, -1, group).any(axis=(0, 2))
         trials, mean, half = np.arange(group, self.trials + 1, group), samples.mean(axis=0), margin(samples)
-        line = Series(name, colour, trials, np.where(is_cut, np.nan, mean), (mean - half, mean + half))
+        # One wild seed can stretch the interval past anything that happened, such as to below 0 steps.
+        low, high = np.clip([mean - half, mean + half], samples.min(axis=0), samples.max(axis=0))
+        line = Series(name, colour, trials, np.where(is_cut, np.nan, mean), (low, high))
         return Curve(line, trials[is_cut], mean[is_cut])

@@ -34,12 +34,14 @@ class Curve(NamedTuple):
 
 
 class Graph(NamedTuple):
+    title: str
     measure: Measure
     curves: Sequence[Curve]
     aside: str = ""
     buttons: Sequence[Button] = ()
     footnote: str = ""  # such as a race's result
     band_name: str = ""  # what the band is, unless it is the extremes of merged trials
+    step_limit: int = 0
     empty: str = "The first trial is under way."
 
 
@@ -67,12 +69,16 @@ def draw_graph(pen: Pen, rect: FRect, graph: Graph) -> None:
             axes.area(line.x, *line.band, theme.mix(theme.CARD, line.colour, 0.36))
     for line in (curve.line for curve in curves):
         axes.line(line._replace(band=None))
-        for trial in line.x[line.y < axes.y_range[0]].tolist():
-            pen.icon("arrow", (float(axes.x(trial)), axes.plot.bottom), 9, line.colour, 90)
+        _point_below(axes, line.x, line.y, line.colour)
     for curve in curves:
-        places = zip(axes.x(curve.cut_trials).round().tolist(), axes.y(curve.cut_values).round().tolist(), strict=True)
-        for place in set(places):
-            pen.dot(place, 2.6, theme.BAD if len(curves) == 1 else curve.line.colour, ring=1.1)
+        colour, is_shown = theme.BAD if len(curves) == 1 else curve.line.colour, curve.cut_values >= axes.y_range[0]
+        places = np.stack([axes.x(curve.cut_trials), axes.y(curve.cut_values)], axis=1)[is_shown].round()
+        for x, y in np.unique(places, axis=0).tolist():
+            pen.dot((x, y), 2.6, colour, ring=1.1)
+        _point_below(axes, curve.cut_trials, curve.cut_values, colour)
+    if is_steps and len(curves) == 1 and len(curves[0].cut_trials) and graph.step_limit:
+        is_lower = graph.step_limit < (curves[0].best or 0)
+        axes.level(graph.step_limit, theme.BAD, f"cut short at {graph.step_limit:,}", dash=3, below=is_lower)
     _draw_best(axes, graph)
     for row, curve in enumerate(curves):
         if curve.proved_in is not None:
@@ -84,15 +90,20 @@ def draw_graph(pen: Pen, rect: FRect, graph: Graph) -> None:
     axes.read_out([_read_out(graph, line, point) for line, point in points if point is not None])
 
 
+def _point_below(axes: Axes, trials: Any, values: Any, colour: theme.Colour) -> None:
+    """An arrow at the foot for each value that is too low to show."""
+    for x in set(axes.x(trials[values < axes.y_range[0]]).round().tolist()):
+        axes.pen.icon("arrow", (x, axes.plot.bottom), 9, colour, 90)
+
+
 def _draw_frame(pen: Pen, rect: FRect, graph: Graph) -> FRect:
     """The card, its heading and its foot. Returns the room left for the axes."""
-    title = "Steps to goal, per trial" if graph.measure is Measure.STEPS else "Return of each trial"
-    inside = widgets.card(pen, rect, title, graph.aside)
+    inside = widgets.card(pen, rect, graph.title, graph.aside)
     if graph.footnote:
         inside.h -= 38
         pen.paragraph(graph.footnote, FRect(inside.x, inside.bottom + 4, inside.w, 36), 12.5)
     has_cuts = any(len(curve.cut_trials) for curve in graph.curves)
-    if graph.buttons or has_cuts:
+    if graph.buttons:
         inside.h -= 26
         y, x = inside.bottom + 15, inside.x
         right = widgets.buttons(pen, (inside.right, y), graph.buttons, 22, 12, leftwards=True) - 8
@@ -132,7 +143,9 @@ def _draw_best(axes: Axes, graph: Graph) -> None:
     for number, (best, colour) in enumerate(bests.items()):
         label = f"shortest: {best:,.0f}" if is_steps else f"best possible: {amount(best)}"
         if len(bests) == 1:
-            axes.level(best, theme.GOOD, label, dash=0 if is_steps else 4, below=is_steps)
+            axes.level(
+                best, theme.GOOD, label, dash=0 if is_steps else 4, below=is_steps and not 0 < graph.step_limit < best
+            )
         else:  # each side has its own, and their labels go to opposite ends
             y, plot = float(axes.y(best)), axes.plot
             axes.pen.rule((plot.x, y), (plot.right, y), colour, 4)

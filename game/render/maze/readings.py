@@ -84,20 +84,13 @@ def draw_wedges(surface: pygame.Surface, area: Rect, size: int, readings: Readin
     shading = readings.shading
     if not (shading and _has_wedges(readings, size)):
         return
-    colours = _wedge_colours(shading)
+    colours = _wedge_colours(shading).tolist()
     for row, column in np.argwhere(~np.isnan(shading.values)).tolist():
-        corner, four = (area.x + column * size, area.y + row * size), map(tuple, colours[row, column].tolist())
-        surface.blit(_quartered(size, *four), corner)
+        corner = area.x + column * size, area.y + row * size
+        surface.fill(theme.CARD, Rect(corner, (size, size)).clip(surface.get_clip()))
+        surface.fblits([(_wedge(size, way, tuple(colours[row][column][way])), corner) for way in range(4)])
         if readings.glow is not None and (strength := round(float(readings.glow[row, column]), 1)):
             surface.blit(_halo(size, strength), corner)
-
-
-@lru_cache(maxsize=512)
-def _quartered(size: int, *colours: theme.Colour) -> pygame.Surface:
-    tile = pygame.Surface((size, size), 0, 32)
-    tile.fill(theme.CARD)
-    tile.fblits([(_wedge(size, direction, colour), (0, 0)) for direction, colour in enumerate(colours)])
-    return tile
 
 
 def _halo(size: int, strength: float) -> pygame.Surface:

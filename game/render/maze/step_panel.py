@@ -94,8 +94,9 @@ def _draw_bellman_sum(pen: Pen, inside: FRect, run: MazeRun, solver: Solver, cel
         rows.append((f"{start} {term}  {end}", theme.TEXT))
     value = precise(weights @ sums, 3)
     if len(counted) > 1:
-        mix = " + ".join(f"{amount(weights[way])}×{amount(sums[way])}" for way in counted)
-        rows += [(f"V(s) = {mix}", theme.TEXT), (f"     = {value}", theme.ACCENT)]
+        terms = [f"{amount(weights[way])} × {amount(sums[way])}" for way in counted]
+        rows.append((f"V(s) = {' + '.join(terms[:2])}", theme.ACCENT))
+        rows.append(("    " + "".join(f" + {term}" for term in terms[2:]) + f" = {value}", theme.ACCENT))
     else:
         rows.append((f"V(s) = {value}", theme.ACCENT))
     top = inside.y + 36
