@@ -62,6 +62,20 @@ def test_no_words_overlap_in_any_grid(play, level, size):
             check_words(player)
 
 
+@pytest.mark.parametrize("level", ["lake", "cs200"])
+def test_no_words_overlap_with_the_largest_text(play, level):
+    player = play(level, (1024, 768))
+    player.press("u", "u", "e")
+    check_words(player)
+    player.press("e", "x")
+    player.choose_learner("dyna")
+    player.slide("slip", to=0.1)
+    check_words(player)
+    player.click_on("Start the race")
+    player.advance(3000)
+    check_words(player)
+
+
 @pytest.mark.parametrize("name", MAZE_LEARNERS)
 def test_each_learner_is_chosen_from_the_list_and_shows_its_own_equation(play, name):
     player, learner = play("cliff", (1024, 640)), MAZE_LEARNERS[name]
@@ -182,11 +196,13 @@ def test_a_solver_jumps_through_a_scripted_change_as_it_does_with_no_window(play
     assert player.run.digest() == load("blocking", learner="policy_iteration").advance(trials=1000)["digest"]
 
 
-@pytest.mark.parametrize(("level", "best"), [("cliff", "−13"), ("four_by_three", "0.745"), ("lake", None)])
+@pytest.mark.parametrize(
+    ("level", "best"), [("cliff", "best possible: −13"), ("four_by_three", "best on average: 0.745"), ("lake", None)]
+)
 def test_the_graph_has_the_best_return_where_it_is_comparable(play, level, best):
     texts = play(level).texts
     assert "Return of each trial" in texts
-    assert [text for text in texts if text.startswith("best possible")] == ([f"best possible: {best}"] if best else [])
+    assert [text for text in texts if text.startswith("best ")] == ([best] if best else [])
 
 
 def test_cut_trials_are_no_part_of_the_line(play):

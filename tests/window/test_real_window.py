@@ -47,7 +47,8 @@ class RealGame:
             if answer := condition():
                 return answer
             time.sleep(0.05)
-        pytest.fail("the game did not answer")
+        pygame.image.save(self.screen(), path := self.data_folder.parent / "stuck.png")
+        pytest.fail(f"the game did not answer. Its screen is in {path}")
 
     def press(self, *chords):
         for chord in chords:
@@ -67,10 +68,14 @@ class RealGame:
     def picture(self):
         return pygame.image.load(self._new_file("screenshots", "f12"))
 
-    def screen_bytes(self, *rect):
+    def screen(self):
         """Straight from the server's memory, as pressing F12 would end another key's repeating."""
         pixels = (self.data_folder.parent / "Xvfb_screen0").read_bytes()[-1024 * 640 * 4 :]
-        return pygame.image.tobytes(pygame.image.frombytes(pixels, (1024, 640), "BGRA").subsurface(rect), "RGB")
+        rgb = pygame.image.tobytes(pygame.image.frombytes(pixels, (1024, 640), "BGRA"), "RGB")
+        return pygame.image.frombytes(rgb, (1024, 640), "RGB")
+
+    def screen_bytes(self, *rect):
+        return pygame.image.tobytes(self.screen().subsurface(rect), "RGB")
 
     def saved(self):
         return load(self._new_file("saves", "ctrl s")).advance(0)

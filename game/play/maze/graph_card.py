@@ -92,6 +92,8 @@ class GraphCard:
         title = title if measure is Measure.STEPS else "Return of each trial"
         curves = [self._curve(side, name) for side, name in enumerate(names)]
         graph = Graph(title, measure, curves, buttons=self._buttons())
+        if any(run.now.settings.slip or run.now.settings.reward_noise for run in runs):  # a lucky trial can beat it
+            graph = graph._replace(best_name="best on average")
         if study:
             count = f"{study.seeds}" if study.is_done else f"{study.seeds} of {SEEDS}"
             empty = study.problem or "Running the level again, with other seeds."

@@ -159,7 +159,7 @@ def draw_jumps(surface: pygame.Surface, view: View, level: MazeLevel) -> None:
         colour, end = _jump_colour(level, word), centre_of(view, maze.cell_of(level.kinds[word].destination))
         art.stamp(surface, art.sprite("landing", size, colour), end)
         for cell in np.argwhere(maze.where(word))[: MOST_ARCS // len(jumps)].tolist():
-            dotted_arc(surface, centre_of(view, cell), end, max(3, size // 18), colour, clear=size * 0.36)
+            dotted_arc(surface, centre_of(view, cell), end, max(3, size // 18), colour, clear=size * 0.3)
 
 
 def draw_coming_change(surface: pygame.Surface, view: View, now: Maze, later: Maze) -> None:

@@ -78,13 +78,19 @@ class Axes:
         for box in boxes[:, boxes[3] > 0].T.astype(int).tolist():
             self.pen.surface.fill(colour, box)
 
-    def level(self, value: float, colour: Colour, label: str, dash: float = 0, below: bool = True) -> None:
-        y = float(self.y(value))
+    def level(
+        self, value: float, colour: Colour, label: str, dash: float = 0, below: bool = True, has_ground: bool = False
+    ) -> None:
+        """A label that `has_ground` hides the lines behind it."""
+        y, width = float(self.y(value)), self.pen.measure(label, 11.5)
         self.pen.rule((self.plot.x, y), (self.plot.right, y), colour, dash)
         if below and y >= self.plot.bottom - 15:  # no room beneath, and above it a curve is calmest at its end
-            self.pen.text(label, (self.plot.right - 5, y - 9), 11.5, colour, "midright")
+            x, y = self.plot.right - 5 - width, y - 9
         else:
-            self.pen.text(label, (self.plot.x + 5, y + (9 if below or y < self.plot.y + 16 else -9)), 11.5, colour)
+            x, y = self.plot.x + 5, y + (9 if below or y < self.plot.y + 16 else -9)
+        if has_ground:
+            self.pen.box(FRect(x - 3, y - 7, width + 6, 14), theme.CARD, 4)
+        self.pen.text(label, (x, y), 11.5, colour)
 
     def moment(self, value: float, colour: Colour, label: str, row: int = 0) -> None:
         x = float(self.x(value))
