@@ -241,6 +241,14 @@ def test_a_race_of_proofs_names_its_winner(play):
     assert f"Winner: Planner. It proved the shortest path by step {player.session.runs[1].proof.step}" in player.screen
 
 
+def test_a_side_that_is_stuck_does_not_keep_its_old_lead(play):
+    player = play("blocking", planning_steps=10)
+    start_race(player, bonus=0.45)
+    player.advance(2500)
+    assert player.run.score.length > 1000
+    assert "Ahead: bonus 0.001," in player.screen
+
+
 def test_many_seeds_are_the_runs_that_those_seeds_give_and_name_the_result(play):
     player = play("cliff")
     start_race(player, "expected_sarsa")

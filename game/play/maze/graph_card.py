@@ -91,9 +91,7 @@ class GraphCard:
         title = "Steps in each trial" if has_other_ends else "Steps to goal, per trial"
         title = title if measure is Measure.STEPS else "Return of each trial"
         curves = [self._curve(side, name) for side, name in enumerate(names)]
-        graph = Graph(title, measure, curves, buttons=self._buttons())
-        if any(run.now.settings.slip or run.now.settings.reward_noise for run in runs):  # a lucky trial can beat it
-            graph = graph._replace(best_name="best on average")
+        graph = Graph(title, measure, curves, buttons=self._buttons(), best_name=self._best_name())
         if study:
             count = f"{study.seeds}" if study.is_done else f"{study.seeds} of {SEEDS}"
             empty = study.problem or "Running the level again, with other seeds."
@@ -113,6 +111,15 @@ class GraphCard:
         study = self.study
         curve = study.curve(side, measure, name, colour) if study else curve_of(run, measure, name, colour)
         return curve._replace(best=best_possible(run, measure))
+
+    def _best_name(self) -> str:
+        """Where there is chance, a lucky trial can beat the best return; and an earlier grid had its own best."""
+        runs = self.session.runs
+        name = "shortest"
+        if self.measure is Measure.REWARD:
+            has_chance = any(run.now.settings.slip or run.now.settings.reward_noise for run in runs)
+            name = "best on average" if has_chance else "best possible"
+        return f"{name} now" if runs[0].stage else name
 
     def _aside(self) -> str:
         run, is_steps = self.session.run, self.measure is Measure.STEPS

@@ -7,7 +7,7 @@ import numpy as np
 from ...render.maze.graph import Measure
 from ...render.toolkit.widgets import amount
 from ...sim.maze.run import MazeRun
-from ...sim.maze.scoreboard import CUT
+from ...sim.maze.scoreboard import CUT, LENGTH
 from .seeds import SeedStudy, margin
 
 RECENT, FEWEST = 100, 3  # trials
@@ -30,12 +30,18 @@ def result_of_runs(runs: Sequence[MazeRun], names: Sequence[str], measure: Measu
 
 
 def _latest(run: MazeRun, measure: Measure, count: int) -> tuple[float, bool]:
-    """The mean of the last `count` trials, or of a few more where the history has merged them, and if any was cut."""
+    """The mean of about the last `count` trials, and whether any was cut short.
+
+    The trial under way counts once it is longer than those were, or a robot that is stuck would keep its old lead.
+    """
     history = run.state.scoreboard.history
     edges = history.edges()
     first = int(np.searchsorted(edges, run.trials - count, "right")) - 1
-    mean = history.series(measure.value)[first:].sum() / (run.trials - edges[first])
-    return float(mean), bool(history.series(CUT)[first:].any())
+    total, trials = history.series(measure.value)[first:].sum(), run.trials - edges[first]
+    if run.score.length > history.series(LENGTH)[first:].sum() / trials:
+        total += run.score.length if measure is Measure.STEPS else run.score.earned
+        trials += 1
+    return float(total / trials), bool(history.series(CUT)[first:].any())
 
 
 def result_of_seeds(study: SeedStudy, names: Sequence[str], measure: Measure) -> str:

@@ -76,7 +76,8 @@ def draw_caption(surface: pygame.Surface, view: View, move: Move, usual_reward: 
         words, colour = [*words, reward_text(move.reward)], colour_of(move.reward)
     if words:
         image = tag(", ".join(words), round(13 * scale), colour)
-        above = centre_of(view, move.landing) - (0, max(view.cell_width * 0.36, 12 * scale))
+        cell = move.landing if move.has_fallen else move.end
+        above = centre_of(view, cell) - (0, max(view.cell_width * 0.36, 12 * scale))
         surface.blit(image, image.get_rect(midbottom=above).clamp(Rect(view.port)))
 
 

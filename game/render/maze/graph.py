@@ -42,7 +42,7 @@ class Graph(NamedTuple):
     footnote: str = ""  # such as a race's result
     band_name: str = ""  # what the band is, unless it is the extremes of merged trials
     step_limit: int = 0
-    best_name: str = "best possible"
+    best_name: str = ""
     empty: str = "The first trial is under way."
 
 
@@ -142,7 +142,7 @@ def _draw_best(axes: Axes, graph: Graph) -> None:
     bests = {curve.best: curve.line.colour for curve in graph.curves if curve.best is not None}
     is_steps = graph.measure is Measure.STEPS
     for number, (best, colour) in enumerate(bests.items()):
-        label = f"shortest: {best:,.0f}" if is_steps else f"{graph.best_name}: {amount(best)}"
+        label = f"{graph.best_name}: {f'{best:,.0f}' if is_steps else amount(best)}"
         if len(bests) == 1:
             is_below = is_steps and not 0 < graph.step_limit < best
             axes.level(best, theme.GOOD, label, 0 if is_steps else 4, is_below, has_ground=True)
