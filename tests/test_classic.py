@@ -68,3 +68,9 @@ def test_a_closed_pipe_ends_quietly():
         assert process.stdout.readline().strip() == b"+---------+"
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_a_frozen_lakes_holes_are_walls(cli):
+    lake, walled = (cli("classic", "--k", 5, stdin=text) for text in (b"SFFF\nFHFH\nHFFG", b"S...\n.#.#\n#..G"))
+    assert (lake.status, lake.out) == (0, walled.out)
+    assert "plain maze" in lake.err

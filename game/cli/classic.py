@@ -48,7 +48,8 @@ def execute(args: argparse.Namespace) -> int:
         opened = read_level(read_limited(sys.stdin.buffer), options.choices_from(args))
         if not isinstance(opened.level, MazeLevel):
             raise InputError("that is a world, and classic needs a maze")
-        opened.level.check_steps_can_be_counted("the classic robot")
+    if not opened.level.is_plain:
+        opened.notes.append("classic takes this as a plain maze: pits and cliffs are walls, and nothing slips or pays.")
     if opened.level.safe_maze.shortest is None:
         opened.notes.append("No goal can be reached from the start.")
     for note in opened.notes:

@@ -45,7 +45,8 @@ def with_edits(data: bytes, is_toml: bool, choices: Choices, before: Level, afte
     if isinstance(before, MazeLevel) and isinstance(after, MazeLevel):
         start = start if before.maze.start == after.maze.start else None
         goals = goals if np.array_equal(before.maze.goals, after.maze.goals) else ()
-    remaining = Choices({k: v for k, v in choices.settings.items() if fold_key(k) not in changes}, start, goals)
+    settings = {key: value for key, value in choices.settings.items() if fold_key(key) not in changes}
+    remaining = Choices(settings, start, goals, choices.legend)
 
     with suppress(InputError):
         opened = read_level(data, choices, is_toml)
@@ -102,9 +103,9 @@ def _attempts(text: str, is_toml: bool, before: Level, after: Level, choices: Ch
     for marks_all in (False, True):
         file = text.split("\n")
         if walls and before.maze != after.maze and has_grid:
-            _redraw_beside_grid(file, walls, before.maze, after.maze)
+            _redraw_beside_grid(file, walls, before.maze, after.maze, choices)
         elif walls and before.maze != after.maze:
-            _redraw(file, walls, before.maze, after.maze, choices if marks_all else None)
+            _redraw(file, walls, before.maze, after.maze, choices, marks_all)
         for lines, (old, new) in zip(grids, pairs, strict=False):
             reword(file, lines, old, new, marks_all and not (choices.start or choices.goals))
         if is_toml and not has_grid and needs_words(after.maze):
@@ -113,18 +114,18 @@ def _attempts(text: str, is_toml: bool, before: Level, after: Level, choices: Ch
             yield "\n".join(file)
 
 
-def _redraw(file: list[str], lines: list[Line], before: Maze, after: Maze, choices: Choices | None) -> None:
-    """It marks the start and the goals if they have moved; or, given `choices`, unless those place them."""
-    sketch = read_sketch("\n".join(line.text for line in lines))
-    marks_start = not choices.start if choices else before.start != after.start
-    marks_goals = not choices.goals if choices else not np.array_equal(before.goals, after.goals)
+def _redraw(file: list[str], lines: list[Line], before: Maze, after: Maze, choices: Choices, marks_all: bool) -> None:
+    """It marks the start and the goals if they have moved; or, with `marks_all`, unless `choices` place them."""
+    sketch = read_sketch("\n".join(line.text for line in lines), choices=Choices(legend=choices.legend))
+    marks_start = not choices.start if marks_all else before.start != after.start
+    marks_goals = not choices.goals if marks_all else not np.array_equal(before.goals, after.goals)
     starts = _start_of(after) if marks_start else sketch.starts
     redraw_maze(file, lines, sketch, after, starts, after.goals if marks_goals else sketch.goals)
 
 
-def _redraw_beside_grid(file: list[str], lines: list[Line], before: Maze, after: Maze) -> None:
+def _redraw_beside_grid(file: list[str], lines: list[Line], before: Maze, after: Maze, choices: Choices) -> None:
     """The grid has the blocks and the new marks. The drawing takes the walls that changed, and loses old marks."""
-    sketch = read_sketch("\n".join(line.text for line in lines))
+    sketch = read_sketch("\n".join(line.text for line in lines), choices=Choices(legend=choices.legend))
     drawn = Maze.from_passages(sketch.across, sketch.down, after.start, after.goals)
     changed = before.exits ^ after.exits
     maze = replace(drawn, exits=(drawn.exits & ~changed | after.exits & changed).astype(np.uint8))

@@ -177,3 +177,10 @@ def test_any_edit_of_a_drawing_gives_the_drawing_of_the_edit(seed):
     after = dice.choice([after, after.with_start(anywhere()), after.with_goals([anywhere(), anywhere()])])
     level = read_level(data := draw(before).encode(), Choices()).level
     assert with_edits(data, False, Choices(), level, MazeLevel(level.settings, after)).data == draw(after).encode()
+
+
+def test_a_grid_that_needs_a_legend_is_overwritten_in_its_own_symbols():
+    data, choices = b"QQQQQ\nQSwwQ\nQwwGQ\nQQQQQ\n", Choices(legend={"Q": "wall", "w": "floor"})
+    before = read_level(data, choices).level
+    after = before.with_maze(before.maze.with_goals([(1, 3)]))
+    assert with_edits(data, False, choices, before, after).data == b"QQQQQ\nQSwGQ\nQwwwQ\nQQQQQ\n"

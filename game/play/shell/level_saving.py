@@ -50,7 +50,7 @@ def save_copy(session: AnySession) -> Path:
 
 def _says_it_all(choices: Choices) -> bool:
     """Whether the command line adds nothing that a file could hold. A user's own learner unsets `learner`."""
-    return not (choices.start or choices.goals) and dict(choices.settings) in ({}, {"learner": None})
+    return not (choices.start or choices.goals or choices.legend) and dict(choices.settings) in ({}, {"learner": None})
 
 
 def _level_to_save(session: AnySession) -> Level:
