@@ -31,7 +31,7 @@ grid = """
 .  -3 .  .  .
 """
 '''
-_EPSILON_GREEDY = "the choice: with chance settings.epsilon take any of the four actions, and otherwise a best one"
+_EPSILON_GREEDY = "a mistake in the choice: with chance settings.epsilon take any action, and otherwise a best one"
 _MISTAKEN_EPSILONS: dict[str, Callable[[float], float]] = {
     "ε the wrong way round: explore when the roll is below it": lambda epsilon: 1 - epsilon,
     "never exploring: with chance settings.epsilon, take any action": lambda epsilon: 0,

@@ -114,7 +114,7 @@ class BrainSpy(Spy[Lesson]):
     def check_start(self) -> Difference | None:
         if self.first_weights.any():
             got = "some Q-values are not 0 before any learning"
-            return Difference("every weight starts at 0", got, "the start", self.case)
+            return Difference("every weight starts at 0", got, "a mistake at the start", self.case)
         return None
 
     def _right_sum(self, lesson: Lesson) -> Sum:

@@ -104,7 +104,7 @@ class RobotSpy(TableSpy):
                 elif is_close(preds[move.next_state], preds[best]):
                     continue  # only rounding parts them
                 else:
-                    mistake = "the choice: take the neighbour with the lowest prediction"
+                    mistake = "a mistake in the choice: take the neighbour with the lowest prediction"
                 names = {neighbour(move.state, way): name for way, name in enumerate(DIRECTION_NAMES)}
                 listed = ", ".join(f"{name} {preds[cell]:.7g}" for cell, name in names.items() if cell in preds)
                 expected = f"from {move.state}, with {listed}: go {names[best]}"

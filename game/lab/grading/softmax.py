@@ -19,7 +19,7 @@ from .marks import Difference
 from .spying import users_objects
 from .tally import Oddity, Tally
 
-SOFTMAX = "the choice: P(u) is in proportion to exp(E × age × Q), where age counts the updates"
+SOFTMAX = "a mistake in the choice: P(u) is in proportion to exp(E × age × Q), where age counts the updates"
 DRAWS = 2000
 # The age, E, and what the exponents are multiplied by. In the first, a right brain all but never strays from the best.
 PROBES = (20, 3, 12), (0, 0.5, 1), (1, 2, 1), (12, 0.03, 1), (60, 0.4, 1)
@@ -66,7 +66,7 @@ def probe(learner: OwnLearner, seed: int) -> Difference | None:
             fitting = [name for name, wrong in _MISTAKES.items() if not any(_oddity(each, wrong) for each in samples)]
             q = ", ".join(f"{value:.4g}" for value in sample.q)
             expected = f"with E = {sample.rate:g}, age {sample.age} and Q {q}, {oddity.expected}"
-            return Difference(expected, oddity.got, f"{fitting[0]}, in {SOFTMAX}" if fitting else SOFTMAX)
+            return Difference(expected, oddity.got, f"{fitting[0]}, {SOFTMAX}" if fitting else SOFTMAX)
     return None
 
 

@@ -13,7 +13,7 @@ from .rules import Move, Numbers, Rates, Rule, Table
 from .spying import Spy
 
 MOST_STATES = 5000  # that are read at the start and at the end
-STRAY = "one entry serving two states: is a size hard-coded, or one list used for every row?"
+STRAY = "one entry serving two states: a size hard-coded, or one list used for every row"
 WRONG_STATE = "the wrong state: update the one that the robot leaves, and only that one"
 
 
@@ -64,7 +64,7 @@ class TableSpy(Spy[Move]):
             for action, number in enumerate(numbers):
                 if not any(is_close(number, start) for start in allowed):
                     got = f"{self.entry_name(state, action)} is {number:.7g} before any learning"
-                    return Difference(f"every value starts at {allowed[1]:g}", got, "the start", self.case)
+                    return Difference(f"every value starts at {allowed[1]:g}", got, "a mistake at the start", self.case)
         return None
 
     def first_miss(self, rule: Rule) -> Miss | None:
