@@ -75,8 +75,7 @@ class BrainSpy(Spy[Lesson]):
 
     @classmethod
     def cases(cls, level: Level, steps: int) -> list[Case]:
-        alone = {"learner": "linear", "groups": None, "critters": 1, "initial_weight": 0}
-        alone |= {"life": None} if getattr(level.settings, "life", None) else {}
+        alone = {"learner": "linear", "groups": None, "life": None, "critters": 1, "initial_weight": 0}
 
         def other(steps: int, **settings: float) -> Case:
             world = with_settings(
