@@ -107,9 +107,9 @@ def test_the_wheel_lists_every_package():
 
 
 def test_a_students_learner_can_import_their_own_game_py(tmp_path):
-    (tmp_path / "game.py").write_text("ALPHA = 0.25\n")
-    source = (ROOT / "examples/my_robot.py").read_text().replace("self.settings.learning_rate", "game.ALPHA")
+    (tmp_path / "game.py").write_text("STEP = 1\n")
+    source = (ROOT / "examples/my_robot.py").read_text().replace("(1 + self", "(game.STEP + self")
     (tmp_path / "mine.py").write_text(source.replace("\nclass Robot", "import game\nclass Robot"))
-    command = [*GAME, "grade", tmp_path / "mine.py", "cs200", "--set", "learning_rate=0.25"]
+    command = [*GAME, "grade", tmp_path / "mine.py", "cs200"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
