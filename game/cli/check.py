@@ -43,7 +43,10 @@ def _describe(opened: "Opened") -> tuple[dict[str, Any], str]:
         shortest = Answers(level).shortest
         fields |= {"shortest": shortest, **ends_as_json(level)}
         words = [f"a {'maze' if level.is_plain else 'grid'} of {rows} × {columns} cells"]
-        words.append("no goal can be reached" if shortest is None else f"shortest path {shortest:,}")
+        if shortest is not None:
+            words.append(f"shortest path {shortest:,}")
+        elif level.maze.goals.any():
+            words.append("no goal can be reached")
         words.append(describe_ends(level))
     else:
         words = [f"a world of {rows} × {columns} cells", f"{level.settings.critter_count:,} critters"]

@@ -30,7 +30,8 @@ def execute(args: argparse.Namespace) -> int:
         raise InputError(f"{args.level} is a world, and only a maze or a grid has exact answers")
     level = opened.level.stages[opened.level.stage_at(opened.saved_run.steps if opened.saved_run else 0)]
     if opened.level.later_mazes:
-        options.remark(f"{args.level} changes in mid-run. These are the answers for the grid as it is at first.")
+        when = "in the save" if opened.saved_run else "at first"
+        options.remark(f"{args.level} changes in mid-run. These are the answers for the grid as it is {when}.")
     answers, trouble, ends = Answers(level), None, None
     with compiling():
         if args.sweeps is None:

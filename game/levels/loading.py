@@ -18,8 +18,9 @@ from ..sim.limits import MAX_SETTINGS_CHARACTERS
 from ..sim.settings import MazeSettings, WorldSettings
 from . import maze_levels
 from .files import blaming, read_limited, to_text
+from .formats.characters import NoMaze
 from .formats.detection import read_binary, read_rows, read_sketch
-from .formats.sketch import NoMaze, Sketch
+from .formats.sketch import Sketch
 from .opened import Choices, Opened
 from .saves import SAVE_MAGIC, load_run
 from .validation import fold_key, validate, with_live_settings

@@ -12,7 +12,7 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from ...errors import InputError
-from .sketch import check_size
+from .characters import check_size
 from .symbol_grid import SymbolGrid
 
 MAGIC = npy.MAGIC_PREFIX

@@ -8,8 +8,9 @@ import numpy as np
 from ...sim.limits import MAX_UNKNOWN_SYMBOLS
 from ...sim.maze import layout
 from . import border
+from .characters import Grid, NoMaze, check_size
 from .legend import CLIFF, EXIT, GOAL, PIT, START, WALL, Reading, UnknownSymbols
-from .sketch import Grid, NoMaze, Sketch, check_size
+from .sketch import Sketch
 from .symbol_grid import MISSING
 
 WORDS = {PIT: "H", CLIFF: "C"}  # as a level's grid would have them

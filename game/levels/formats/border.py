@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...sim.maze.layout import Cell
-from .sketch import Grid
+from .characters import Grid
 
 
 def ring(shape: tuple[int, ...]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

@@ -7,9 +7,10 @@ from ...sim.limits import MAX_SIDE
 from ..opened import Choices
 from . import arrays, grid_lines, literal, moving_ai, picture, text_grid, wall_drawing, wall_list
 from .blocks import sketch_of
+from .characters import Line, NoMaze
 from .legend import FLOOR, GOAL, START, WALL, Legend, as_option, checked
 from .roles import interpret
-from .sketch import Line, NoMaze, Sketch
+from .sketch import Sketch
 from .symbol_grid import SymbolGrid
 
 _MOST_LINES = 16 * MAX_SIDE  # room for the tallest drawing, double spaced, with text around it

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from .sketch import Line, NoMaze
+from .characters import Line, NoMaze
 
 SAMPLE = 200  # characters of a line are enough to tell what it is
 # A cell among others with spaces between: one character, a number, or a word such as True.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...errors import InputError
 from ...sim.limits import MAX_SIDE
-from .sketch import Line
+from .characters import Line
 from .symbol_grid import QUOTES, Source, SymbolGrid
 
 _STRING = r""""[^"\n]*+"|'[^'\n]*+'"""

@@ -3,7 +3,7 @@
 import re
 
 from ...errors import InputError
-from .sketch import Line, check_size
+from .characters import Line, check_size
 from .symbol_grid import SymbolGrid
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ...errors import InputError
 from ...sim.limits import MAX_COLOURS, MAX_PIXELS
 from . import border
-from .sketch import check_size
+from .characters import check_size
 from .symbol_grid import DARK, LIGHT, SymbolGrid
 
 MAGIC = re.compile(rb"\x89PNG|GIF8[79]a|BM....\0\0\0\0|\xff\xd8\xff|RIFF....WEBP", re.DOTALL)

@@ -7,8 +7,8 @@ import numpy as np
 from ...sim.maze.cells import number_in
 from ...sim.maze.layout import Cell
 from . import border
+from .characters import Grid
 from .legend import EXIT, FLOOR, GOAL, PIT, START, WALL, Legend, Reading, as_option
-from .sketch import Grid
 from .symbol_grid import DARK, LIGHT, MISSING, SPACE, SymbolGrid
 
 WALLS, FLOORS, STARTS, GOALS = ("#", "█"), (".", "_", SPACE), ("S", "A", "^"), ("G", "E", "B", "T", "F")

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from ...errors import InputError
 from ...sim.limits import MAX_WORDS
 from ...sim.maze.layout import Cell
-from .sketch import Grid, Line, cells_where, characters, check_size
+from .characters import Grid, Line, cells_where, characters, check_size
 
 SPACE = "space"  # the name of a blank cell
 MISSING = "\0"  # what a short row lacks

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...errors import InputError
+from .characters import Line, check_size, dedent
 from .grid_lines import CELL, SAMPLE
-from .sketch import Line, check_size, dedent
 from .symbol_grid import SPACE, SPARE_LINES, Source, SymbolGrid, bare
 
 _ONE_NUMBER = re.compile(r"\s*-?\d{1,2}\s*")

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from ...errors import InputError
 from ...sim.maze.layout import DOWN, LEFT, RIGHT, UP, Maze
-from .sketch import Grid, Line, Sketch, cells_where, characters, check_size, classify, complaint, dedent
+from .characters import Grid, Line, cells_where, characters, check_size, classify, complaint, dedent
+from .sketch import Sketch
 
 WIDEST_CELL = 8  # characters, unless every post is drawn
 # An arrow's meaning is ARROW + its direction.

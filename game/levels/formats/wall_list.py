@@ -8,7 +8,8 @@ from contextlib import suppress
 import numpy as np
 
 from ...errors import InputError
-from .sketch import Grid, Sketch, check_size
+from .characters import Grid, check_size
+from .sketch import Sketch
 
 _ENTRY = r"[ \t]*+[0-9]{1,9}+(?:[ \t]++[0-9]{1,9}+)(?:[ \t]++[01]){4}[ \t]*+$"
 _ENTRY_LINE = re.compile(f"^{_ENTRY}", re.MULTILINE)

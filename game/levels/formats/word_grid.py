@@ -5,7 +5,8 @@ import numpy as np
 from ...errors import InputError
 from ...sim.limits import MAX_WORDS
 from ...sim.maze.layout import BLOCK, FLOOR, GOAL, LONE_FLOOR, START, Maze
-from .sketch import Line, Sketch, check_size
+from .characters import Line, check_size
+from .sketch import Sketch
 
 
 def read(text: str, first_line: int, defined: set[str]) -> Sketch:
