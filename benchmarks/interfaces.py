@@ -37,7 +37,7 @@ def _read(bench: Bench, kind: str, side: int) -> float:
 
 
 def _save(bench: Bench, count: int, loading: bool) -> float:
-    run, path = load(bench.world(count)), bench.folder / "run.critterlab"
+    run, path = load(bench.world(count)), bench.folder / f"run-{count}.critterlab"
     run.advance(50)
     saving = seconds(run.save, path, tries=2)
     return seconds(load, path, tries=2) if loading else saving

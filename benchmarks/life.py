@@ -70,9 +70,9 @@ def evolution(_bench: Bench) -> None:
     runs = [_run_of("food_chain", {"seed": seed}) for seed in SEEDS]
     for run in runs:
         run.advance(100_000)
-    both = [run for run in runs if run.alive(0) and run.alive(1)]
+    both = [run for run in runs if run.measures.alive(0) and run.measures.alive(1)]
     print(f"Both kinds last 100,000 steps of `food_chain` in {len(both)} seeds of {len(runs)}.")
     for team, name in enumerate(("critters", "predators")):
-        numbers = [run.world.history.means(run.totals(ALIVE, team))[1][100:] for run in both]
+        numbers = [run.world.history.means(run.measures.totals(ALIVE, team))[1][100:] for run in both]
         low, high = np.median([(each.min(), each.max()) for each in numbers], axis=0)
         print(f"Once settled, the {name} swing between {low:.0f} and {high:.0f} in the median seed.")

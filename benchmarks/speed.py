@@ -137,8 +137,8 @@ def gymnasium(bench: Bench) -> None:
 def start(bench: Bench) -> None:
     _find_a_display()
     head("Whole command", "Seconds", "Over the imports")
-    imports = seconds(output_of, sys.executable, "-c", "import numba, pygame, pygame_gui", tries=5)
-    row("`import numba, pygame, pygame_gui`", f"{imports:.2f}", "")
+    imports = seconds(output_of, sys.executable, "-c", "import numba, pygame", tries=5)
+    row("`import numba, pygame`", f"{imports:.2f}", "")
     for command in ("--help", "check cs200", "run cs200", "cs200 --frames 1", "safe --frames 1"):
         took = seconds(output_of, *GAME, *command.split(), tries=5)
         row(f"`{command}`", f"{took:.2f}", f"{took / imports:.2f}×")

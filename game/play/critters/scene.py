@@ -177,7 +177,7 @@ class WorldScene(RunScene[WorldRun]):
 
     def status(self, side: int) -> str:
         run = self.session.runs[side]
-        alive = brief(sum(run.alive(t) for t, team in enumerate(run.teams) if team.kind == CRITTER))
+        alive = brief(sum(run.measures.alive(t) for t, team in enumerate(run.teams) if team.kind == CRITTER))
         if not run.life:
             return f"{alive} of {brief(run.level.settings.critter_count)} alive"
         is_full = run.life.counts.full_at and run.steps - run.life.counts.full_at < FULL_STEPS

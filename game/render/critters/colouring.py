@@ -64,7 +64,7 @@ def spelled(gene: str, value: float) -> str:
 
 def range_of(gene: str, runs: Sequence[WorldRun]) -> tuple[float, float]:
     """From the lowest to the highest that has been common in these runs, so that the crowd's colour drifts."""
-    spreads = np.concatenate([run.censuses()[gene] for run in runs])
+    spreads = np.concatenate([run.measures.censuses()[gene] for run in runs])
     spreads = spreads[~np.isnan(spreads[:, LOW])]
     return (float(spreads[:, LOW].min()), float(spreads[:, HIGH].max())) if len(spreads) else (0, 0)
 

@@ -21,7 +21,7 @@ LEAST_CHARTS_HEIGHT = 190
 
 
 def draw_genes(pen: Pen, rect: FRect, run: WorldRun) -> None:
-    rows, settings = run.censuses(), run.level.settings
+    rows, settings = run.measures.censuses(), run.level.settings
     generation = rows[-1]["generation"]
     inside = widgets.card(pen, rect, "Genes", "none alive" if np.isnan(generation) else f"generation {generation:,.0f}")
     brief = "" if settings.challenge else settings.brief  # a level with a goal has a card for its brief

@@ -32,14 +32,14 @@ def team_lines(run: WorldRun) -> list[Line]:
 
 
 def _alive(name: str, colour: theme.Colour, run: WorldRun, team: int | None) -> Series:
-    edges, totals = thinned(run.world.history.edges(), 2 * POINTS, run.totals(ALIVE, team))
+    edges, totals = thinned(run.world.history.edges(), 2 * POINTS, run.measures.totals(ALIVE, team))
     started = run.level.settings.critter_count if team is None else run.teams[team].count
     return Series(name, colour, edges, np.append(started, totals / np.diff(edges)))
 
 
 def _reward(name: str, colour: theme.Colour, run: WorldRun, team: int | None) -> Series:
     edges, rewards, steps = thinned(
-        run.world.history.edges(), POINTS, run.totals(REWARD, team), run.critter_steps(team)
+        run.world.history.edges(), POINTS, run.measures.totals(REWARD, team), run.measures.critter_steps(team)
     )
     return Series(name, colour, edges[1:][steps > 0], rewards[steps > 0] / steps[steps > 0])
 
@@ -79,7 +79,7 @@ def draw_graphs(
         FRect(inside.x, inside.y, inside.w, inside.h - 18), 2 + len(runs) + bool(energy_log) + bool(gene)
     )
     if gene:
-        draw_gene(pen, right.pop(0), gene, [(name, colour, run.censuses()) for name, colour, run, _ in lines])
+        draw_gene(pen, right.pop(0), gene, [(name, colour, run.measures.censuses()) for name, colour, run, _ in lines])
     alive, rewards = [_alive(*line) for line in lines], [_reward(*line) for line in lines]
     legend = [line[:2] for line in lines]
     if energy_log:
@@ -113,7 +113,8 @@ def draw_graphs(
 def _action_mix(pen: Pen, rect: FRect, run: WorldRun, span: Any, title: str) -> None:
     pen.text(f"{title}, %", (rect.x, rect.y + 8), 13, face="bold", width=rect.w)
     axes = Axes(pen, FRect(rect.x, rect.y + 20, rect.w, rect.h - 20), span, (0, 100))
-    edges, *counts = thinned(run.world.history.edges(), POINTS / 2, *(run.totals(CHOSE + u) for u in range(ACTIONS)))
+    chosen = [run.measures.totals(CHOSE + action) for action in range(ACTIONS)]
+    edges, *counts = thinned(run.world.history.edges(), POINTS / 2, *chosen)
     shares = 100 * np.array(counts) / np.maximum(1, np.sum(counts, axis=0))
     tops = np.pad(shares.cumsum(axis=0), ((1, 0), (1, 0)))
     for action, colour in enumerate(theme.ACTIONS):

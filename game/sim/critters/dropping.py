@@ -22,7 +22,7 @@ def drop_predator(run: WorldRun, cell: tuple[int, int]) -> None:
     world, team, brains = run.world, len(run.teams) - 1, run.state.brains[-1]
     first, stories = int(world.teams[team]), world.chronicle.stories
     predator = int(np.argmax(stories["number"][first:] == NOBODY))  # a slot that has never been used
-    if run.alive(team):
+    if run.measures.alive(team):
         brains.take_network(predator, brains, np.argmax(brains.age * world.bodies["alive"][first:]))
 
     number = int(np.count_nonzero(stories["number"] != NOBODY))

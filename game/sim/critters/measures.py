@@ -1,87 +1,111 @@
-"""What is reported of a world: its summary and its curves."""
+"""What is reported of a world: its totals, its summary and its curves."""
 
 import math
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..engine.state import Array
+from ..settings import WorldSettings
 from ..simulation import Summary
-from .census import MEDIAN, appetite
+from .census import MEDIAN, Census, appetite
 from .chronicle import CAUSES
-from .life import GENES
-from .things import CRITTER
-from .world import ALIVE, REWARD
-
-if TYPE_CHECKING:
-    from .run import WorldRun
+from .life import GENES, Life
+from .teams import Team
+from .things import ACTIONS, CRITTER
+from .world import ALIVE, CHANNELS, CHOSE, REWARD, World
 
 CURVES = ("alive", "mean_reward", "reward_per_starter")
 LIFE_CURVES = ("generation", *(f"genes.{gene}" for gene in GENES), "newborn_appetite")
 
 
-def summary_of(run: "WorldRun") -> Summary:
-    """`reward_per_starter` counts an early death as earning nothing from then on, so that dying cannot raise it."""
-    settings, life, critter_steps = run.level.settings, run.life, int(run.critter_steps().sum())
-    critters = run.world.bodies[: sum(team.slots for team in run.teams if team.kind == CRITTER)]
-    if life:  # a slot holds only what its latest owner earned
-        earned, possible_steps = float(run.totals(REWARD).sum()), int(life.counts.possible_steps)
-    else:
-        earned, possible_steps = float(critters["earned"].sum()), settings.critter_count * run.steps
-    summary: Summary = {
-        "steps": run.steps,
-        "critter_steps": critter_steps,
-        "started": settings.critter_count,
-        "alive": int(np.count_nonzero(critters["alive"])),
-        "mean_reward": earned / critter_steps if critter_steps else None,
-        "reward_per_starter": earned / possible_steps if critter_steps and possible_steps else None,
-        "inputs": settings.touch_cells * settings.textures,
-        "diverged": run.halt is not None,
-    }
-    teams = [{"name": team.name, "started": team.count, "alive": run.alive(t)} for t, team in enumerate(run.teams)]
-    if life:
-        summary |= _life_summary(run)
-        for team, born in zip(teams, life.teams["born"].tolist(), strict=True):
-            team["born"] = born
-    if len(teams) > 1:
-        summary["teams"] = teams
-    return summary
+@dataclass
+class Measures:
+    settings: WorldSettings
+    teams: list[Team]
+    world: World
+    life: Life | None
+    census: Census | None
 
+    def totals(self, channel: int, team: int | None = None) -> Array:
+        """A channel's total in each bucket of the history, for one team or for all the critters."""
+        chosen = [t for t, each in enumerate(self.teams) if each.kind == CRITTER] if team is None else [team]
+        return np.sum([self.world.history.series(t * CHANNELS + channel) for t in chosen], axis=0)
 
-def _life_summary(run: "WorldRun") -> Summary:
-    assert run.life
-    rows, born = run.censuses(), run.life.teams["born"].tolist()
-    now, lately = rows[-1], rows[(len(rows) - 1) * 9 // 10]
-    return {
-        "born": sum(count for count, team in zip(born, run.teams, strict=True) if team.kind == CRITTER),
-        "generation": _or_none(now["generation"]),
-        "genes": {gene: _or_none(now[gene][MEDIAN]) for gene in GENES},
-        "newborn_appetite": _or_none(float(appetite(lately, now))),
-        "deaths": dict(zip(CAUSES[1:], run.world.chronicle.deaths[1:].tolist(), strict=True)),
-        "full_steps": int(run.life.counts.full_steps),
-    }
+    def critter_steps(self, team: int | None = None) -> Array:
+        return np.sum([self.totals(CHOSE + action, team) for action in range(ACTIONS)], axis=0)
+
+    def alive(self, team: int) -> int:
+        first, last = self.world.teams[team : team + 2]
+        return int(np.count_nonzero(self.world.bodies["alive"][first:last]))
+
+    def censuses(self) -> Array:
+        """With `[life]`, the rows of the census, up to this step."""
+        assert self.life and self.census
+        return self.census.up_to_now(self.world, self.life)
+
+    def summary(self, has_diverged: bool) -> Summary:
+        """`reward_per_starter` counts an early death as earning nothing from then on, so dying cannot raise it."""
+        settings, life, steps = self.settings, self.life, self.world.history.samples
+        critter_steps = int(self.critter_steps().sum())
+        critters = self.world.bodies[: sum(team.slots for team in self.teams if team.kind == CRITTER)]
+        if life:  # a slot holds only what its latest owner earned
+            earned, possible_steps = float(self.totals(REWARD).sum()), int(life.counts.possible_steps)
+        else:
+            earned, possible_steps = float(critters["earned"].sum()), settings.critter_count * steps
+        summary: Summary = {
+            "steps": steps,
+            "critter_steps": critter_steps,
+            "started": settings.critter_count,
+            "alive": int(np.count_nonzero(critters["alive"])),
+            "mean_reward": earned / critter_steps if critter_steps else None,
+            "reward_per_starter": earned / possible_steps if critter_steps and possible_steps else None,
+            "inputs": settings.touch_cells * settings.textures,
+            "diverged": has_diverged,
+        }
+        teams = [
+            {"name": team.name, "started": team.count, "alive": self.alive(t)} for t, team in enumerate(self.teams)
+        ]
+        if life:
+            summary |= self._life_summary(life)
+            for team, born in zip(teams, life.teams["born"].tolist(), strict=True):
+                team["born"] = born
+        if len(teams) > 1:
+            summary["teams"] = teams
+        return summary
+
+    def _life_summary(self, life: Life) -> Summary:
+        rows, born = self.censuses(), life.teams["born"].tolist()
+        now, lately = rows[-1], rows[(len(rows) - 1) * 9 // 10]
+        return {
+            "born": sum(count for count, team in zip(born, self.teams, strict=True) if team.kind == CRITTER),
+            "generation": _or_none(now["generation"]),
+            "genes": {gene: _or_none(now[gene][MEDIAN]) for gene in GENES},
+            "newborn_appetite": _or_none(float(appetite(lately, now))),
+            "deaths": dict(zip(CAUSES[1:], self.world.chronicle.deaths[1:].tolist(), strict=True)),
+            "full_steps": int(life.counts.full_steps),
+        }
+
+    def curve(self, measure: str | None) -> tuple[Array, Array]:
+        history = self.world.history
+        if measure in LIFE_CURVES:
+            rows = self.censuses()
+            if measure == "newborn_appetite":
+                return rows["step"][1:], appetite(rows[:-1], rows[1:])
+            gene = measure.removeprefix("genes.")
+            return rows["step"], rows[gene][:, MEDIAN] if gene in GENES else rows[measure]
+        if measure == "mean_reward":
+            steps = self.critter_steps()
+            return history.edges()[1:], self.totals(REWARD) / np.where(steps > 0, steps, np.nan)
+        if measure == "reward_per_starter" and self.life:
+            rows = self.censuses()  # each is taken at the edge of one of the history's buckets
+            earned = np.interp(rows["step"], history.edges(), np.append(0, self.totals(REWARD).cumsum()))
+            possible = np.diff(rows["possible_steps"])
+            return rows["step"][1:], np.diff(earned) / np.maximum(1, possible)
+        if measure == "reward_per_starter":
+            return history.means(self.totals(REWARD) / max(1, self.settings.critter_count))
+        return history.means(self.totals(ALIVE))
 
 
 def _or_none(value: float) -> float | None:
     return None if math.isnan(value) else float(value)
-
-
-def curve_of(run: "WorldRun", measure: str | None) -> tuple[Array, Array]:
-    history = run.world.history
-    if measure in LIFE_CURVES:
-        rows = run.censuses()
-        if measure == "newborn_appetite":
-            return rows["step"][1:], appetite(rows[:-1], rows[1:])
-        gene = measure.removeprefix("genes.")
-        return rows["step"], rows[gene][:, MEDIAN] if gene in GENES else rows[measure]
-    if measure == "mean_reward":
-        steps = run.critter_steps()
-        return history.edges()[1:], run.totals(REWARD) / np.where(steps > 0, steps, np.nan)
-    if measure == "reward_per_starter" and run.life:
-        rows = run.censuses()  # each is taken at the edge of one of the history's buckets
-        earned = np.interp(rows["step"], history.edges(), np.append(0, run.totals(REWARD).cumsum()))
-        possible = np.diff(rows["possible_steps"])
-        return rows["step"][1:], np.diff(earned) / np.maximum(1, possible)
-    if measure == "reward_per_starter":
-        return history.means(run.totals(REWARD) / max(1, run.level.settings.critter_count))
-    return history.means(run.totals(ALIVE))

@@ -16,14 +16,14 @@ from .chronicle import NOBODY
 from .consistency import life_is_consistent, world_is_consistent
 from .life import GENES, MOST_DISCOUNT, Life
 from .living_tick import living_tick
-from .measures import CURVES, LIFE_CURVES, curve_of, summary_of
+from .measures import CURVES, LIFE_CURVES, Measures
 from .new_life import create_life, life_rules_of
 from .new_world import create_world, rules_of
 from .nursery import Nursery, instincts_of
 from .teams import Team, check_memory, teams_of
-from .things import ACTIONS, CRITTER, EMPTY, PLANT, POISON, PREDATOR, ROCK
+from .things import CRITTER, EMPTY, PLANT, POISON, PREDATOR, ROCK
 from .tick import sense, tick
-from .world import CHANNELS, CHOSE, World
+from .world import World
 
 
 class WorldState(Struct):
@@ -145,7 +145,7 @@ class WorldRun(Simulation[WorldLevel]):
 
         A group takes after the donor's group of the same name, if that has survivors.
         """
-        donors = [t for t, team in enumerate(donor.teams) if team.kind == CRITTER and donor.alive(t)]
+        donors = [t for t, team in enumerate(donor.teams) if team.kind == CRITTER and donor.measures.alive(t)]
         if not donors:
             raise InputError("no critter is alive in that save, so it has no brains to give")
         for t, team in enumerate(self.teams):
@@ -219,28 +219,15 @@ class WorldRun(Simulation[WorldLevel]):
         _, brains, critter = self.locate(animal)
         return [layer.copy() for layer in brains.layers(critter)]
 
-    def totals(self, channel: int, team: int | None = None) -> Array:
-        """A channel's total in each bucket of the history, for one team or for all the critters."""
-        chosen = [t for t, each in enumerate(self.teams) if each.kind == CRITTER] if team is None else [team]
-        return np.sum([self.world.history.series(t * CHANNELS + channel) for t in chosen], axis=0)
-
-    def critter_steps(self, team: int | None = None) -> Array:
-        return np.sum([self.totals(CHOSE + action, team) for action in range(ACTIONS)], axis=0)
-
-    def alive(self, team: int) -> int:
-        first, last = self.world.teams[team : team + 2]
-        return int(np.count_nonzero(self.world.bodies["alive"][first:last]))
-
-    def censuses(self) -> Array:
-        """With `[life]`, the rows of the census, up to this step."""
-        assert self.life and self.state.census
-        return self.state.census.up_to_now(self.world, self.life)
+    @property
+    def measures(self) -> Measures:
+        return Measures(self.level.settings, self.teams, self.world, self.life, self.state.census)
 
     def summary(self) -> Summary:
-        return summary_of(self)
+        return self.measures.summary(has_diverged=self.halt is not None)
 
     def learning_curve(self, measure: str | None = None) -> tuple[Array, Array]:
-        return curve_of(self, measure)
+        return self.measures.curve(measure)
 
     def is_consistent(self) -> bool:
         life, census = self.life, self.state.census
