@@ -47,7 +47,8 @@ def from_toml(table: Mapping[str, Any], text: str, choices: Choices) -> Opened:
         at_fault = [grid, *later_grids][error.stage]
         if error.word and at_fault:
             raise InputError(f"line {word_grid.line_of_word(*at_fault, error.word)}: {error}") from None
-        raise InputError(line_of(error.key, text) + str(error)) from None
+        is_chosen = any((key.lower(),) == error.key[:1] for key in choices.settings)  # not by the file
+        raise InputError(("" if is_chosen else line_of(error.key, text)) + str(error)) from None
     if walls and walls is not sketch:
         sketch.has_used_legend = walls.has_used_legend
     return _opened(level, sketch, choices, text)
