@@ -150,7 +150,7 @@ def test_a_child_learns_and_chooses_by_its_own_genes():
 def test_the_line_of_ancestors_outlasts_their_slots():
     run = teeming()
     stories, known = run.world.chronicle.stories, dict.fromkeys(range(16), (None, 0.05))
-    for child, _, _ in births(run, 400):
+    for child, _, _ in births(run, 600):
         known[stories[child].number] = stories[child].parent, run.life.genes[child].learning_rate
     for number, slot in living(run).items():
         line = []
@@ -158,9 +158,9 @@ def test_the_line_of_ancestors_outlasts_their_slots():
             line.append(number)
         kept = run.life.ancestors[slot][: len(line)]
         assert (stories[slot].generation, stories[slot].family) == (len(line), line[-1])
-        assert kept["number"].tolist() == line[:8]
-        assert kept["learning_rate"] == pytest.approx([known[each][1] for each in line[:8]])
-    assert stories["generation"].max() > 8
+        assert kept["number"].tolist() == line[:16]
+        assert kept["learning_rate"] == pytest.approx([known[each][1] for each in line[:16]])
+    assert stories["generation"].max() > 16
 
 
 def test_each_dies_of_age_after_exactly_its_lifespan():
@@ -329,6 +329,7 @@ def test_a_sweep_measures_a_gene(cli):
         ({"life.max_critters": 59}, "below the 60 who start"),
         ({"life.max_critters": 250_000, "learner": "replay"}, "lower life.max_critters"),
         ({"life.max_critters": 250_000, "predators.count": 1}, "the limit is 250,000"),
+        ({"life": None, "predators.birth_energy": 300}, "add that table"),
         ({"life.lifespan": 0}, "from 1 to"),
         ({"life": None, "challenge": {"steps": 5, "at_least": {"born": 1}}}, r"only with \[life\]"),
     ],

@@ -89,7 +89,7 @@ def draw_biography(
     y += pen.paragraph(origin, FRect(inside.x, y, inside.w, 40), 13.5) + 18
 
     children = np.flatnonzero(alive & (stories["parent"] == story.number))
-    x = pen.text("Living children:" if len(children) else "No child of its is alive.", (inside.x, y), 13, theme.MUTED)
+    x = pen.text("Living children:" if len(children) else "It has no living children.", (inside.x, y), 13, theme.MUTED)
     _draw_children(pen, FRect(x.right + 8, y - 12, inside.right - x.right - 8, 24), stories, children, choose)
     if who.genes is not None:
         _draw_line(pen, FRect(inside.x, y + 22, inside.w, inside.bottom - y - 22), run, who, choose)

@@ -10,7 +10,7 @@ from pygame import FRect
 from ...sim.critters.chronicle import NOBODY
 from ...sim.critters.names import name_of
 from ...sim.critters.run import WorldRun
-from ...sim.critters.things import ACTION_NAMES, ACTIONS, CRITTER
+from ...sim.critters.things import ACTION_NAMES, ACTIONS, CRITTER, PREDATOR
 from ...sim.critters.world import ALIVE, CHOSE, REWARD
 from ..toolkit import theme, widgets
 from ..toolkit.actions import Call
@@ -25,6 +25,7 @@ Line = tuple[str, theme.Colour, WorldRun, int | None]
 # A critter's name, and its step, energy and total reward at times since it was chosen.
 EnergyLog = tuple[str, Sequence[tuple[int, float, float]]]
 POINTS = 96
+LEAST_TILE = 56  # the height of a place in the roster
 
 
 def team_lines(run: WorldRun) -> list[Line]:
@@ -95,6 +96,11 @@ def draw_graphs(
         _, _, x, y, _ = _alive("random", theme.FAINT, baseline, None)
         alive.insert(0, Series("random", theme.FAINT, x[x <= span[1]], y[x <= span[1]]))
         legend.append(("acting at random", theme.FAINT))
+    # Breeding predators are so few that their swings show only on a scale of their own.
+    has_hunters = len(runs) == 1 and runs[0].life and runs[0].teams[-1].kind == PREDATOR
+    if has_hunters:
+        _chart(pen, middle, "Predators alive", [alive.pop()], span)
+        middle = right.pop(0)
     _chart(pen, left, "Critters alive", alive, span)
     axes = _chart(pen, middle, "Reward per step", rewards, span, random_reward or 0)
     if random_reward is not None:
@@ -106,7 +112,7 @@ def draw_graphs(
     for name, colour in legend:
         if x + pen.measure(name, 11.5) + 20 < actions_at:
             x = widgets.swatch(pen, (x, y), colour, name, 11.5)
-    for name, action in (("move", 0), ("turns", 2), ("rest", 6)):
+    for name, action in (("move", 0), ("turns", 2), ("rest", 6)) if right else ():
         actions_at = widgets.swatch(pen, (actions_at, y), theme.ACTIONS[action], name, 11.5) - 2
 
 
@@ -127,13 +133,14 @@ def draw_roster(pen: Pen, rect: FRect, run: WorldRun, choose: Callable[[int], ob
     bodies, settings = run.world.bodies, run.level.settings
     numbers = run.world.chronicle.stories["number"]
     used = np.flatnonzero(numbers != NOBODY)
-    inside = widgets.card(pen, rect, "Critters", f"{np.count_nonzero(bodies['alive']):,} of {len(used):,} alive")
+    alive = np.count_nonzero(bodies["alive"][: settings.critter_count])
+    inside = widgets.card(pen, rect, "Critters", f"{alive:,} of {settings.critter_count:,} alive")
     brief = "" if settings.challenge else settings.brief  # a level with a goal has a card for its brief
     story = f"{brief} Click a critter, here or in the world, to open its network."
     top = inside.y + pen.paragraph(story, FRect(inside.topleft, (inside.w, 120)), 13.5, theme.MUTED) + 12
-    across = 4 if len(used) <= 24 else 6
+    across = 4 if len(used) <= min(24, 4 * int((inside.bottom - top + 8.1) / LEAST_TILE)) else 6
     width = (inside.w + 8) / across
-    height = max(56, min(width, (inside.bottom - top + 8) / max(1, math.ceil(len(used) / across))))
+    height = max(LEAST_TILE, min(width, (inside.bottom - top + 8) / max(1, math.ceil(len(used) / across))))
     room = across * int((inside.bottom - top + 8.1) / height)
     shown = used if len(used) <= room else np.flatnonzero(bodies["alive"])[:room]
     for place, animal in enumerate(shown.tolist()):

@@ -19,7 +19,7 @@ INHERITANCES = ("rates", "instincts", "learning")
 RATES, INSTINCTS, LEARNING = range(len(INHERITANCES))
 MOST_LEARNING, MOST_DISCOUNT, MOST_EXPLOITATION = 2.0, 0.999, 1e6  # a mutation takes no gene past these
 NEWBORN_STEPS = 30
-ANCESTORS_KEPT = 8
+ANCESTORS_KEPT = 16
 NO_SLOT = -1
 
 

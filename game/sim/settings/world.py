@@ -218,6 +218,8 @@ class WorldSettings(LearnerSettings):
         if predators.max_count and predators.max_count < predators.count:
             raise ValueError(f"predators.max_count is below their count, {predators.count:,}: raise it")
         if not life:
+            if predators.birth_energy or predators.lifespan:
+                raise ValueError("predators breed and age only with [life]: add that table, even an empty one")
             goals = {*self.challenge.at_least, *self.challenge.at_most} if self.challenge else set()
             if goals & LIFE_MEASURES.keys():
                 raise ValueError(f"a challenge can measure {min(goals & LIFE_MEASURES.keys())} only with [life]")
