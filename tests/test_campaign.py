@@ -31,7 +31,7 @@ def test_the_start_loses_and_a_solution_on_the_sliders_wins(cli, name):
     level = open_level(name).level
     for key, value in SOLUTIONS[name].items():
         assert key in level.settings.challenge.allow
-        assert value in stops(level, level, key)
+        assert value in (level.settings.LEARNERS if key == "learner" else stops(level, level, key))
     assert level.settings.brief
     assert level.settings.challenge.lesson
     solution = [f"--set={key}={value}" for key, value in SOLUTIONS[name].items()]

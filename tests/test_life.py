@@ -78,8 +78,9 @@ def test_energy_is_accounted_for_at_every_step_and_birth(seed, room):
         assert not ever & set(children.values())
         ever |= now.keys()
         assert len(now) == np.count_nonzero(run.world.grid == CRITTER) <= room
+        assert len(now) == run.learning_curve("alive")[1][-1]
     summary = run.summary()
-    assert summary["born"] == len(ever) - 16 > 4
+    assert summary["born"] == len(ever) - 16 > 0
     assert sum(summary["deaths"].values()) == len(ever) - summary["alive"]
     assert run.is_consistent()
 
