@@ -14,10 +14,13 @@ LAKE, MAZE = "game.envs:CritterLab/FrozenLake-v0", "game.envs:CritterLab/Maze-v0
 
 
 @pytest.mark.parametrize("name", [LAKE, MAZE])
-@pytest.mark.parametrize("options", [{}, {"map_name": "8x8"}, {"desc": ["SFH", "FFG"]}])
+@pytest.mark.parametrize(
+    "options", [{}, {"map_name": "8x8"}, {"desc": ["SFH", "FFG"]}, {"reward_schedule": (9, -2, -1)}]
+)
 def test_it_behaves_as_frozen_lake_does(name, options):
     envs = [gymnasium.make(each, is_slippery=False, render_mode="ansi", **options) for each in (name, "FrozenLake-v1")]
     np.testing.assert_array_equal(*(env.unwrapped.desc for env in envs))
+    np.testing.assert_array_equal(*(env.unwrapped.initial_state_distrib for env in envs))
     for actions in ([0] * 100, *np.random.default_rng(0).integers(4, size=(20, 100))):
         assert len({(env.reset()[0], env.render()) for env in envs}) == 1
         for action in actions:
@@ -44,6 +47,20 @@ def test_a_picture_follows_the_table(new_table):
     q[10][1] = 0.7
     rows, columns = np.nonzero((env.render() != before).any(axis=-1))
     assert (np.median(rows) * 4 // 448, np.median(columns) * 4 // 512) == (2, 2)
+
+
+def test_a_dict_by_action_gives_the_picture_that_an_array_does():
+    array, pictures = np.zeros((16, 4)), []
+    array[10, 1] = 0.7
+    for table in (array, {10: {1: 0.7}}, {(10, 1): 0.7}, {}):
+        env = gymnasium.make(LAKE, render_mode="rgb_array")
+        env.unwrapped.show(table)
+        env.reset(seed=0)
+        pictures.append(env.render().tobytes())
+    assert pictures[0] == pictures[1] == pictures[2] != pictures[3]
+    for table in ({(1, 2): [0] * 4}, {10: {"left": 1}}, {(16, 0): 1}):
+        with pytest.raises(InputError, match="16 states"):
+            env.unwrapped.show(table)
 
 
 def test_a_table_of_the_wrong_shape_is_refused():

@@ -7,7 +7,7 @@ from ..errors import optional
 
 _gymnasium = optional("gymnasium", "envs")
 _gymnasium.register("CritterLab/Maze-v0", f"{__name__}.maze:MazeEnv")
-_gymnasium.register("CritterLab/FrozenLake-v0", f"{__name__}.maze:LakeEnv", max_episode_steps=100)
+_gymnasium.register("CritterLab/FrozenLake-v0", f"{__name__}.maze:LakeEnv", max_episode_steps=100, reward_threshold=0.7)
 _gymnasium.register("CritterLab/Critter-v0", f"{__name__}.critter:CritterEnv")
 
 

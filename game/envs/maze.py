@@ -43,9 +43,10 @@ class MazeEnv(gymnasium.Env[int, int]):
         map_name: str | None = None,
         is_slippery: bool | None = None,
         success_rate: float | None = None,
+        reward_schedule: tuple[float, float, float] | None = None,
         **settings: Any,
     ) -> None:
-        """`desc`, `map_name`, `is_slippery` and `success_rate` mean what they do to FrozenLake."""
+        """Those from `desc` to `reward_schedule` mean what they do to FrozenLake."""
         check_render_mode(render_mode, _RENDER_MODES)
         warn_of_idle(settings, lambda key: MazeSettings.is_rule(key.split(".")[0]) or key in ("seed", "step_limit"))
         if level is not None and (desc is not None or map_name):
@@ -55,6 +56,10 @@ class MazeEnv(gymnasium.Env[int, int]):
         if is_slippery is not None or success_rate is not None:
             slip = 2 / 3 if success_rate is None else 1 - success_rate
             settings.setdefault("slip", slip if is_slippery is None or is_slippery else 0)
+        if reward_schedule is not None:
+            goal_reward, hole_reward, step_reward = reward_schedule
+            hole = {"H": {"reward": hole_reward, "then": "end"}}
+            settings = {"goal_reward": goal_reward, "step_reward": step_reward, "cells": hole} | settings
         title = ""
         if desc is not None:
             level = lake.rows_of(desc)
@@ -174,6 +179,10 @@ class MazeEnv(gymnasium.Env[int, int]):
     @property
     def desc(self) -> Array:
         return lake.letters_of(self._now)
+
+    @property
+    def initial_state_distrib(self) -> Array:
+        return (np.arange(len(self._exits)) == self._grid.start).astype(float)
 
 
 class LakeEnv(MazeEnv):

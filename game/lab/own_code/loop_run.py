@@ -26,8 +26,8 @@ class Loop:
         self.outcome: Outcome = 0, 0.0, False
 
     def row(self, state: int) -> Any:
-        if isinstance(self.table, Mapping):  # `get` adds nothing to a defaultdict
-            return self.table.get(state, [0] * ACTIONS)
+        if isinstance(self.table, Mapping):
+            return _row_of_dict(self.table, state)
         if self.columns:
             return self.table[state // self.columns][state % self.columns]
         return self.table[state]
@@ -35,6 +35,23 @@ class Loop:
     def q_values(self, states: Array) -> Array:
         q = np.array([self.row(state) for state in states.ravel().tolist()], float).reshape(*states.shape, ACTIONS)
         return np.where(np.isfinite(q), q, np.nan)
+
+
+def _row_of_dict(table: Mapping[Any, Any], state: int) -> Any:
+    """It may go by state, by state and then action, or by (state, action). `get` adds nothing to a defaultdict."""
+    row = table.get(state)
+    if row is None:
+        return [table.get((state, action), 0) for action in range(ACTIONS)]
+    return [row.get(action, 0) for action in range(ACTIONS)] if isinstance(row, Mapping) else row
+
+
+def _is_entry(key: Any, value: Any, states: int) -> bool:
+    if isinstance(key, tuple):
+        state, action = key
+        return state in range(states) and action in range(ACTIONS) and np.asarray(value, float).shape == ()
+    if isinstance(value, Mapping):
+        return key in range(states) and all(_is_entry((key, action), q, states) for action, q in value.items())
+    return key in range(states) and np.asarray(value, float).shape == (ACTIONS,)
 
 
 class LoopLearner(MazeLearner, PlainPython):
@@ -98,8 +115,8 @@ class LoopRun(MazeRun):
         wanted = f"show() needs 4 numbers for each of the {rows * columns:,} states, in an array, a list or a dict"
         try:
             if isinstance(table, Mapping):
-                fits = all(state in range(rows * columns) and np.shape(q) == (ACTIONS,) for state, q in table.items())
-                wanted += " from state to numbers"
+                fits = all(_is_entry(key, value, rows * columns) for key, value in table.items())
+                wanted += ", as q[state][action] or q[state, action], with actions from 0 to 3"
             else:
                 shape = np.asarray(table, float).shape
                 fits = shape in ((rows * columns, ACTIONS), (rows, columns, ACTIONS))
