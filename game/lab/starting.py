@@ -82,7 +82,8 @@ def _has_effect_in_world(settings: WorldSettings, key: str, has_own_learner: boo
         case ["fertile_share"]:
             return bool(settings.fertile) or any(symbol in settings.terrain for symbol in ",+?")
         case ["eat_bad"]:
-            return bool(settings.poison or settings.ripe_at_edges) or any(symbol in settings.terrain for symbol in "!?")
+            has_bad_food = settings.poison or settings.ripe_at_edges or settings.flip_every
+            return bool(has_bad_food) or any(symbol in settings.terrain for symbol in "!?")
         case ["initial_weight"] if settings.predators.count:
             return True
     groups = settings.groups or (Group(),)

@@ -151,6 +151,7 @@ def test_a_setting_that_no_run_reads_is_refused(cli, words):
     "words",
     [
         "cs200 --set epsilon=0.2 --vary learner=td,q",
+        "safe --set flip_every=5 --vary eat_bad=-1,-2",
         "cs200 --vary epsilon=0.1,0.2 --vary learner=td,Q",
         "safe --vary predators.bite=-1,-2 --vary predators.count=0,1",
         "rivals --set hidden_units=4 --vary groups.0.learner=linear,deep",
