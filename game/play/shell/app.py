@@ -50,6 +50,7 @@ class App:
         self.is_over = self.wants_full_screen = False
         self._picker: FilePicker | None = None  # the last one, whose folder the next starts in
         self._put_off: list[pygame.Event] = []
+        self._last_frame: pygame.Surface | None = None  # it stays behind the card while a job is waited for
         if speed:
             self.scene.session.clock.speed = speed
         if live:
@@ -190,8 +191,10 @@ class App:
         scale, job = scale_for(surface.get_size(), self.profile.text_size), self.worker.job
         if not job:
             self.screen.draw(surface, scale, self.scene, self._footer)
+            self._last_frame = None
         elif (waited := perf_counter() - job.began) > UNANNOUNCED_WAIT:
-            draw_waiting(Pen(surface, scale), job.label, waited, self.screen.cache.surface)
+            self._last_frame = self._last_frame or surface.copy()
+            draw_waiting(Pen(surface, scale), job.label, waited, self._last_frame)
 
     def _footer(self) -> Footer:
         if not (tip := self.tips.due(self.scene)):

@@ -14,9 +14,9 @@ from ...sim.critters.things import PREDATOR
 from ..toolkit import theme, widgets
 from ..toolkit.actions import Call, Command, Overlay
 from ..toolkit.pen import Pen
-from ..toolkit.widgets import Button
+from ..toolkit.widgets import Button, counted
 from .colouring import SYMBOLS, spelled
-from .feed import counted, end_of
+from .feed import end_of
 
 HEADING_HEIGHT, ROW_HEIGHT = 48, 22
 

@@ -11,6 +11,7 @@ from ...sim.critters.run import WorldRun
 from ...sim.critters.things import CRITTER, POISON, PREDATOR
 from ..toolkit import theme, widgets
 from ..toolkit.pen import Pen
+from ..toolkit.widgets import counted
 
 LINE_HEIGHT = 20
 _ENDS = {
@@ -31,10 +32,6 @@ class News(NamedTuple):
 
 def end_of(cause: int, killer: int = chronicle.NOBODY) -> str:
     return _ENDS[cause] + ("" if killer == chronicle.NOBODY else f" by {name_of(killer)}")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def latest_news(run: WorldRun, lines: int) -> list[News]:

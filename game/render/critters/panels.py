@@ -16,8 +16,9 @@ from ..toolkit import theme, widgets
 from ..toolkit.actions import Call
 from ..toolkit.charts import Axes, Series, thinned
 from ..toolkit.pen import Pen
+from ..toolkit.widgets import counted
 from .board import SPRITES
-from .feed import counted, end_of
+from .feed import end_of
 from .gene_panel import draw_gene
 
 # A name, a colour, a run, and which of its teams: None for all of its critters.

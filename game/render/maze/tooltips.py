@@ -7,7 +7,7 @@ from ...sim.maze.cells import NOWHERE
 from ...sim.maze.layout import DIRECTION_NAMES, Cell
 from ...sim.maze.run import MazeRun
 from ...sim.maze.solver import Solver
-from ..toolkit.widgets import precise, reward_text
+from ..toolkit.widgets import counted, precise, reward_text
 from .terrain import look_of
 
 
@@ -23,7 +23,7 @@ def describe(run: MazeRun, cell: Cell, is_solved: bool) -> str:
         if numbers is not None:
             moves = zip(DIRECTION_NAMES, numbers.ravel().tolist(), strict=True)
             lines.append(f"{name}: " + ", ".join(f"{move} {precise(number)}" for move, number in moves))
-    visits = f"{run.visits()[cell]:,} visits"
+    visits = counted(run.visits()[cell], "visit")
     lines.append(f"{_truth(run, cell)}; {visits}" if is_solved else visits)
     return "\n".join(lines + rules)
 

@@ -57,8 +57,7 @@ def draw_notice(pen: Pen, room: FRect, notice: Notice, at_bottom: bool = False, 
 
 
 def draw_banner(pen: Pen, rect: FRect, text: str, buttons: Sequence[Button]) -> None:
-    pen.box(rect.inflate(2, 2), theme.ACCENT, 12)
-    pen.box(rect, theme.CARD, 11)
+    _edged_card(pen, rect, theme.ACCENT)
     width = widgets.buttons(pen, (rect.right - 8, rect.centery), buttons, 26, 12.5, leftwards=True) - rect.x - 24
     height = min(2, len(pen.lines(text, width, 13))) * 13 * LINE_SPACING
     pen.paragraph(text, FRect(rect.x + 14, rect.centery - height / 2, width, height), 13)
@@ -77,7 +76,12 @@ def cover(pen: Pen, rect: FRect, edge: theme.Colour = theme.CONTROL_LIT) -> None
     """A card over other things, which it hides from the mouse too."""
     pen.written = [written for written in pen.written if not written.rect.colliderect(rect)]
     pen.hot(rect, NoAction.COVER)
-    pen.box(rect.inflate(2, 2), edge, 12)
+    _edged_card(pen, rect, edge)
+
+
+def _edged_card(pen: Pen, rect: FRect, edge: theme.Colour) -> None:
+    thickness = max(1, round(pen.scale))  # in whole pixels, or a small window would round one side away
+    pen.box(pen.units([*pen.pixels(rect).inflate(2 * thickness, 2 * thickness)]), edge, 12)
     pen.box(rect, theme.CARD, 11)
 
 

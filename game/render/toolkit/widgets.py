@@ -154,6 +154,10 @@ def amount(value: float) -> str:
     return slight(value + 0.0, 3 if abs(value) >= 0.001 else 1)
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def reward_text(reward: float) -> str:
     return f"+{amount(reward)}" if reward > 0 else amount(reward)
 
