@@ -28,6 +28,7 @@ class Timeline:
         self.snapshots: list[Snapshot] = []
         self.end = run.steps  # the furthest step reached
         self.copy_seconds = 0.0  # what the latest snapshot took
+        self.why_no_snapshots = ""
         self.note_change()
 
     @property
@@ -86,7 +87,7 @@ class Timeline:
     def _keep(self, pinned: bool) -> None:
         size = bytes_to_copy(self.run)
         if size > self.budget // 2:
-            self.snapshots = []  # too large to rewind at all
+            self.snapshots, self.why_no_snapshots = [], "it is too large to copy"
             return
         while True:
             spare = [i for i, snapshot in enumerate(self.snapshots[:-1]) if i and not snapshot.pinned]
@@ -100,8 +101,8 @@ class Timeline:
             began = perf_counter()
             self.snapshots.append(Snapshot(self.run.steps, self.run.fork(), pinned, size))
             self.copy_seconds = perf_counter() - began
-        except InputError:  # a user's own learner holds something that cannot be copied
-            self.snapshots = []
+        except InputError as error:  # a user's own learner holds something that cannot be copied
+            self.snapshots, self.why_no_snapshots = [], str(error)
 
     def _loss(self, i: int) -> float:
         """The gap that dropping a snapshot would leave. Gaps matter less the longer ago they are."""

@@ -58,6 +58,20 @@ def test_a_long_run_comes_back_and_goes_on_as_it_would_have(play, way, next_sitt
     assert player.session.opened.path.name == "wide.maze"
 
 
+def test_a_trained_robot_is_kept_when_ice_brings_in_another_learner(play):
+    player = play("wide")
+    player.advance(5000)
+    player.press("e")
+    player.slide("slip", to=0.5)
+    assert player.run.learner.TITLE == "Q-learning"
+    assert not player.run.has_learned().any()
+    player.advance(10)
+    player.slide("slip", to=0)
+    assert any("TD takes over" in text for text in player.texts)
+    player.press("z")
+    assert player.run.digest() == load("wide").advance(5000)["digest"]
+
+
 def test_quitting_keeps_both_scenes_and_the_next_start_opens_on_the_robot_learning(play):
     player = play("cs200")
     player.advance(2000)

@@ -41,8 +41,10 @@ class Controls:
         self.clock.paused, self.session.jumping_to = not self.clock.paused, None
 
     def back(self) -> None:
-        steps = self.session.run.steps
-        if 0 < steps <= self.session.span()[0]:
+        steps, timeline = self.session.run.steps, self.session.timeline
+        if steps and not timeline.snapshots:
+            self.popups.say(f"This run cannot be rewound: {timeline.why_no_snapshots}.")
+        elif 0 < steps <= self.session.span()[0]:
             self.popups.say("This is as far back as the run is remembered.")
         self.session.seek(steps - 1)
 

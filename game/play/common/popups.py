@@ -41,7 +41,9 @@ class Popups:
         self.toast, self.toast_seconds = "", 0.0
 
     def say(self, text: str) -> None:
-        self.toast, self.toast_seconds = text, TOAST_SECONDS + len(text) / LETTERS_READ_A_SECOND
+        is_last_unseen = self.toast_seconds == _seconds_to_read(self.toast)
+        self.toast = f"{self.toast} {text}" if is_last_unseen and text not in self.toast else text
+        self.toast_seconds = _seconds_to_read(self.toast)
 
     def show_error(self, error: InputError) -> None:
         self.dialog, self.notice = None, Notice("That did not work", str(error), colour=theme.BAD)
@@ -57,3 +59,7 @@ class Popups:
     def close_then(self, answer: Callable[[], object]) -> None:
         self.dialog = None
         answer()
+
+
+def _seconds_to_read(text: str) -> float:
+    return TOAST_SECONDS + len(text) / LETTERS_READ_A_SECOND

@@ -81,6 +81,7 @@ class Session(ABC, Generic[RunType]):
         self.seconds = 0.0  # that the run has been running for
         self.verdict, self._why_altered, self._continues = None, None, None
         self._saved_step: int | None = None
+        self._learner_since = 0  # the step at which the present learner took over
         self.failure: str | None = None  # of a user's own learner
         self.jumping_to: Finish | None = None
         self.clock.phase, self.revision = 1.0, self.revision + 1
@@ -189,11 +190,21 @@ class Session(ABC, Generic[RunType]):
         if self.rival:
             self.rival.seek(self.run.steps)
         levels = [self.checked(with_settings(run.level, settings)) for run in self.runs]
-        for run, level in zip(self.runs, levels, strict=True):
-            run.change(level)
+        self.change_run(levels[0])
         self.note_change()
         if self.rival:
+            self.rival.run.change(levels[1])
             self.rival.note_change()
+
+    def change_run(self, level: Level) -> None:
+        """New rules may bring in another learner. The run is then kept as it was, if the old one had learned long."""
+        run = self.run
+        if level.settings.learner != run.level.settings.learner and not run.own_learner:
+            if run.steps - self._learner_since >= LONG_STEPS:
+                left = LeftRun(run.fork(), self.opened, self.options, self.design, self.seconds, self._why_altered)
+                self.left_runs.append(left._replace(verdict=self.verdict))
+            self._learner_since = run.steps
+        run.change(level)
 
     def checked(self, level: Level) -> Level:
         """It raises an InputError if the run could not go on in that level."""

@@ -72,6 +72,7 @@ class MazeScene(RunScene[MazeRun]):
         self._side = 0
         self._study_pacer, self._solving = Pacer(), exact.Solving()
         self._warm_learners: set[type] = set()
+        self._announced_learner = type(self.run.learner)
         self._fit_overlays()
         if session.challenge and {"k", "capacity"} & set(session.challenge.allow):
             self.bring_forward(Overlay.TABLE, Overlay.SETTINGS, Overlay.BRIEF)
@@ -108,6 +109,11 @@ class MazeScene(RunScene[MazeRun]):
     def announce(self) -> None:
         super().announce()
         run, session = self.run, self.session
+        newest = session.runs[-1]
+        if type(newest.learner) is not self._announced_learner and not self.editor.is_drawing:
+            if "learner" not in newest.level.settings.model_fields_set:
+                self.popups.say(f"{newest.learner.TITLE} takes over, as it suits the level's new rules.")
+            self._announced_learner = type(newest.learner)
         if self.editor.is_drawing or not exact.is_solved(run):
             return
         if self.is_news("proof", run.proved) and not (session.challenge or session.rival):
@@ -152,9 +158,7 @@ class MazeScene(RunScene[MazeRun]):
     def update(self, seconds: float, budget: float) -> None:
         is_drawing = self.editor.is_drawing
         if any(type(run.learner) not in self._warm_learners for run in self.session.runs):
-            # A level that names no learner has chosen another, now that it has rewards or chance.
             if not is_drawing:
-                self.popups.say(f"{self.session.runs[-1].learner.TITLE} takes over, as it suits the level's new rules.")
                 self.worker.do("Getting the learner ready", self.warm_up)
             return
         if not is_drawing:

@@ -23,7 +23,7 @@ class MazeSession(Session[MazeRun]):
         design, level = edit.applied_to(self.design), edit.applied_to(self.run.level)
         if design != self.design or level != self.run.level:
             self.checked(level)
-            self.run.change(level)
+            self.change_run(level)
             self._edited_at |= dict.fromkeys(edit.settings, self.run.steps)
             self.redesign(design)
 

@@ -222,6 +222,8 @@ class MazeRun(Simulation[MazeLevel]):
         learner = self._new_learner()
         if not is_resized:
             learner.take_over_from(self.learner)
+        if learner.COUNTS_STEPS != self.learner.COUNTS_STEPS:  # nothing carries over, so no cell is known
+            self.state.scoreboard.visits[:] = 0
         copy_matching(self._new_proof(learner), self.state.proof, [Role.STATE])
         return learner
 
