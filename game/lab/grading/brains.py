@@ -14,7 +14,7 @@ from ...sim.settings import WorldSettings
 from ..own_code.learners import OwnLearner
 from ..own_code.users_objects import UsersObjects
 from .marks import Case, Difference, is_close
-from .softmax import SOFTMAX, probe, softmax
+from .softmax import SOFTMAX, check_softmax, softmax
 from .spying import Spy
 from .tally import Tally
 
@@ -134,7 +134,7 @@ class BrainSpy(Spy[Lesson]):
 
     @classmethod
     def check_choices(cls, learner: OwnLearner, spies: list[Self]) -> Difference | None:
-        if difference := probe(learner, spies[0].case.level.settings.seed):
+        if difference := check_softmax(learner, spies[0].case.level.settings.seed):
             return difference
         for spy in spies:
             if oddity := spy.choices.oddity():

@@ -1,18 +1,20 @@
-"""Test the whole of a brain's choice: teach it a few values, then have it decide the same thing many times over.
+"""Test the whole of a brain's choice: show it one input all its life, with rewards that keep its odds in between.
 
 A critter's own life shows too little. Its choices are near even at first, and near certain soon after.
+The calls come in the same order as in a world, since a brain may count its age in either of them.
 """
 
 import math
-from collections import Counter
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...sim.critters.run import WorldRun
 from ...sim.critters.things import ACTIONS
 from ...sim.level import WorldLevel
 from ...sim.settings import WorldSettings
+from ..own_code.calls import Caller
 from ..own_code.dice import put_dice_back
 from ..own_code.learners import OwnLearner
 from .marks import Difference
@@ -20,18 +22,31 @@ from .spying import users_objects
 from .tally import Oddity, Tally
 
 SOFTMAX = "a mistake in the choice: P(u) is in proportion to exp(E × age × Q), where age counts the updates"
-DRAWS = 2000
-# The age, E, and what the exponents are multiplied by. In the first, a right brain all but never strays from the best.
-PROBES = (20, 3, 12), (0, 0.5, 1), (1, 2, 1), (12, 0.03, 1), (60, 0.4, 1)
 # What each action is taught, as E × age × Q, in the order in which the brain first tries them.
-EXPONENTS = 2.5, -1, 1.2, 0.4, -2, 1.8, 0
+# None is negative, or it would sink as the age grows, and never be tried again.
+EXPONENTS = 2.5, 0.2, 1.2, 0.6, 0, 4, 0.9
+X = [1.0, 0.0, 0.0, 0.0] * 6
+DIVERGED = 1e6  # no reward here comes near it, so a Q this large is the update's fault, and not the choice's
 
 
-class Sample(NamedTuple):
+class Probe(NamedTuple):
+    brains: int
+    steps: int  # for each
+    rate: float  # E
+    spread: float = 1  # what the exponents are multiplied by
+
+
+PROBES = (
+    Probe(brains=1, steps=1500, rate=3, spread=12),  # a right brain all but never strays from the best
+    Probe(brains=600, steps=3, rate=2),  # only the very young show an age that is out by one
+    Probe(brains=1, steps=6000, rate=0.03),
+)
+
+
+class Decision(NamedTuple):
     q: list[float]
     age: int
-    rate: float
-    chosen: Counter[int]
+    u: int
 
 
 def softmax(q: list[float], sharpness: float) -> list[float]:
@@ -41,65 +56,85 @@ def softmax(q: list[float], sharpness: float) -> list[float]:
     return [each / total for each in odds]
 
 
-Sharpness = Callable[[Sample], float]
+Sharpness = Callable[[float, int], float]  # from E and the age
 _MISTAKES: dict[str, Sharpness] = {
-    "2 ** z in place of exp(z)": lambda sample: sample.rate * sample.age * math.log(2),
-    "an age that starts at 1": lambda sample: sample.rate * (sample.age + 1),
-    "no age in the exponent": lambda sample: sample.rate,
-    "an exponent that stays at 0": lambda sample: 0,
-    "the wrong sign in the exponent": lambda sample: -sample.rate * sample.age,
+    "2 ** z in place of exp(z)": lambda rate, age: rate * age * math.log(2),
+    "an age that starts at 1": lambda rate, age: rate * (age + 1),
+    "no age in the exponent": lambda rate, age: rate,
+    "an exponent that stays at 0": lambda rate, age: 0,
+    "the wrong sign in the exponent": lambda rate, age: -rate * age,
 }
 
 
-def probe(learner: OwnLearner, seed: int) -> Difference | None:
-    samples = []
-    for age, rate, spread in PROBES:
+def check_softmax(learner: OwnLearner, seed: int) -> Difference | None:
+    samples: dict[Probe, list[Decision]] = {}
+    for probe in PROBES:
         try:
-            sample = _sample(learner, seed, age, rate, spread)
+            sample = _sample(learner, seed, probe)
         finally:
             put_dice_back()
         if isinstance(sample, Difference):
             return sample
-        samples.append(sample)
-    for sample in reversed(samples):
-        if oddity := _oddity(sample, lambda sample: sample.rate * sample.age):
-            fitting = [name for name, wrong in _MISTAKES.items() if not any(_oddity(each, wrong) for each in samples)]
-            q = ", ".join(f"{value:.4g}" for value in sample.q)
-            expected = f"with E = {sample.rate:g}, age {sample.age} and Q {q}, {oddity.expected}"
+        samples[probe] = sample
+
+    def explains_all(wrong: Sharpness) -> bool:
+        return not any(_oddity(probe, sample, wrong) for probe, sample in samples.items())
+
+    for probe, sample in samples.items():
+        if oddity := _oddity(probe, sample, lambda rate, age: rate * age):
+            fitting = [name for name, wrong in _MISTAKES.items() if explains_all(wrong)]
+            expected = f"with E = {probe.rate:g}, up to age {sample[-1].age:,}, {oddity.expected}"
             return Difference(expected, oddity.got, f"{fitting[0]}, {SOFTMAX}" if fitting else SOFTMAX)
     return None
 
 
-def _sample(learner: OwnLearner, seed: int, age: int, rate: float, spread: float) -> Sample | Difference:
+def _sample(learner: OwnLearner, seed: int, probe: Probe) -> list[Decision] | Difference:
     """With no discount, and η = 1 / touch_cells, one update sets a Q to its reward."""
-    rates = {"learning_rate": 1 / 6, "discount_rate": 0, "exploitation_rate": rate}
-    settings = WorldSettings.model_validate(rates | {"seed": seed, "critters": 2, "touch_cells": 6, "textures": 4})
+    rates = {"learning_rate": 1 / 6, "discount_rate": 0, "exploitation_rate": probe.rate}
+    settings = WorldSettings.model_validate(rates | {"seed": seed, "critters": 1, "touch_cells": 6, "textures": 4})
     user = users_objects(WorldRun(WorldLevel(settings), replace(learner)))
-    file, (brain, neighbour), x = user.file, user.instances[:2], [1.0, 0.0, 0.0, 0.0] * 6
+    file, neighbour = user.file, user.instances[0]
+    brains = [file.call(type(neighbour), copy(user.settings[0])) for _ in range(probe.brains)]
 
-    def decide() -> int:
-        answer = file.call(brain.decide, list(x))
-        if not (hasattr(answer, "__index__") and answer in range(ACTIONS)):
-            raise file.bad_answer(brain.decide, "an action from 0 to 6", answer)
-        return int(answer)
-
-    untaught = file.floats(neighbour.q_values, list(x), ACTIONS)
-    exponents: dict[int, float] = {}
-    last_u = decide()
-    for _ in range(age):
-        if last_u not in exponents:
-            exponents[last_u] = spread * EXPONENTS[len(exponents)]
-        u = decide()
-        file.call(brain.learn, list(x), last_u, exponents[last_u] / (rate * age), list(x))
-        last_u = u
-    if file.floats(neighbour.q_values, list(x), ACTIONS) != untaught:
+    untaught = file.floats(neighbour.q_values, list(X), ACTIONS)
+    lives = [_live(file, brain, probe) for brain in brains]
+    if file.floats(neighbour.q_values, list(X), ACTIONS) != untaught:
         mistake = "weights that belong to the class or the file: make them in __init__"
         return Difference("each critter has its own weights", "teaching one changed another's Q", mistake)
-    return Sample(file.floats(brain.q_values, list(x), ACTIONS), age, rate, Counter(decide() for _ in range(DRAWS)))
+    if all(life == lives[0] for life in lives):  # each seeds its own dice alike, so they are one sample, not many
+        return lives[0]
+    return [decision for life in lives for decision in life]
 
 
-def _oddity(sample: Sample, sharpness: Sharpness) -> Oddity | None:
+def _live(file: Caller, brain: Any, probe: Probe) -> list[Decision]:
+    life: list[Decision] = []
+    exponents: dict[int, float] = {}
+    age = 0
+    for _ in range(probe.steps):
+        q = file.floats(brain.q_values, list(X), ACTIONS)
+        if life and max(map(abs, q)) > DIVERGED:
+            break
+        answer = file.call(brain.decide, list(X))
+        if not (hasattr(answer, "__index__") and answer in range(ACTIONS)):
+            raise file.bad_answer(brain.decide, "an action from 0 to 6", answer)
+        life.append(Decision(q, age, int(answer)))
+        if len(life) > 1:
+            last_u = life[-2].u
+            if last_u not in exponents:
+                exponents[last_u] = probe.spread * EXPONENTS[len(exponents)]
+            age += 1
+            file.call(brain.learn, list(X), last_u, exponents[last_u] / (probe.rate * age), list(X))
+    return life
+
+
+def _oddity(probe: Probe, sample: list[Decision], sharpness: Sharpness) -> Oddity | None:
     tally = Tally()
-    for action, chance in enumerate(softmax(sample.q, sharpness(sample))):
-        tally.add(f"action {action}", chance, sample.chosen[action], DRAWS)
+    for q, age, u in sample:
+        chances = softmax(q, sharpness(probe.rate, age))
+        if min(q) < max(q):
+            best, worst = q.index(max(q)), q.index(min(q))
+            tally.add("the best action", chances[best], u == best)
+            tally.add("the worst action", chances[worst], u == worst)
+        for action, chance in enumerate(chances):
+            tally.add(f"action {action}", chance, u == action)
     return tally.oddity()

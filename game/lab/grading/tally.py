@@ -30,17 +30,25 @@ class Tally:
     def __init__(self) -> None:
         self.counts: dict[str, Count] = defaultdict(Count)
 
-    def add(self, event: str, chance: float, happened: int, tries: int = 1) -> None:
+    def add(self, event: str, chance: float, happened: bool) -> None:
         count = self.counts[event]
-        count.tries += tries
+        count.tries += 1
         count.happened += happened
-        count.expected += tries * chance
-        count.variance += tries * max(0, chance * (1 - chance))
+        count.expected += chance
+        count.variance += max(0, chance * (1 - chance))
 
     def oddity(self) -> Oddity | None:
         """The first event whose count is too far from what was expected to be luck."""
         for event, count in self.counts.items():
             if abs(count.happened - count.expected) > count.margin:
                 expected = f"takes {event} about {count.expected:,.0f} times in {count.tries:,}"
+                return Oddity(expected, f"took it {count.happened:,} times")
+        return None
+
+    def shortfall(self) -> Oddity | None:
+        """The same, where each chance is only the least that would be right."""
+        for event, count in self.counts.items():
+            if count.expected - count.happened > count.margin:
+                expected = f"takes {event} about {count.expected:,.0f} times or more in {count.tries:,}"
                 return Oddity(expected, f"took it {count.happened:,} times")
         return None
