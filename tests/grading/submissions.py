@@ -144,6 +144,14 @@ class Brain:
     "linear",
 )
 GUMBEL = "np.argmax(z + self.s.rng.gumbel(size=7))"
+AGES_IN_DECIDE = NUMPY_BRAIN.but(
+    "        self.age += 1\n",
+    "",
+    "* self.age",
+    "* max(0, self.age - 2)",
+    "        z =",
+    "        self.age += 1\n        z =",
+)
 KEYED_ROBOT = ROBOT.but(
     "self.pred.get(cell,", "self.pred.get(KEY(*cell),", "self.pred[here] =", "self.pred[KEY(*here)] ="
 )
@@ -172,6 +180,7 @@ SUBMISSIONS = {
     "robot_own_target": ROBOT.but("self.prediction(there)", "self.prediction(here)", mistake="wrong state"),
     "robot_fixed_alpha": ROBOT.but("self.settings.learning_rate", "0.1", mistake="hard-coded 0.1"),
     "robot_fixed_width": KEYED_ROBOT.but("KEY", "(lambda r, c: 100 * r + c)", mistake="size hard-coded"),
+    "robot_joined_keys": KEYED_ROBOT.but("KEY", "'{}{}'.format", mistake="keys that collide"),
     "q": Q,
     "q_numpy": NUMPY_Q,
     "q_float32": NUMPY_Q.but("cfg.actions))", "cfg.actions), np.float32)")._replace(level="cliff"),
@@ -199,6 +208,21 @@ SUBMISSIONS = {
     "q_epsilon_decays": NUMPY_Q.but(
         "        self.Q[s, a] =", "        self.eps *= 0.999\n        self.Q[s, a] =", mistake="the choice"
     ),
+    "q_epsilon_decays_by_trial": NUMPY_Q.but(
+        "        self.Q[s, a] =", "        self.eps *= 0.999**over\n        self.Q[s, a] =", mistake="the choice"
+    ),
+    "q_epsilon_too_high": NUMPY_Q.but("cfg.epsilon", "cfg.epsilon * 1.4", mistake="with chance settings.epsilon take"),
+    "q_no_exploring_on_ties": NUMPY_Q.but("< self.eps", "< self.eps and self.Q[s].any()", mistake="on a tie"),
+    "q_random_on_ties": NUMPY_Q.but("< self.eps", "< self.eps or not self.Q[s].any()"),
+    "q_no_last_reward": NUMPY_Q.but("(r + self", "(r * (not over) + self", mistake="lost last reward"),
+    "q_wiped": NUMPY_Q.but(
+        "    def choose", "    def begin_trial(self):\n        self.Q[:] = 0\n\n    def choose", mistake="wiped"
+    )._replace(level="four_by_three"),
+    "q_wrong_action": NUMPY_Q.but("self.Q[s, a] =", "self.Q[s, a - 1] =", mistake="wrong action")._replace(
+        level="cliff"
+    ),
+    "q_initial_value": NUMPY_Q.but("cfg.actions))", "cfg.actions)) + cfg.initial_value")._replace(level="jumps"),
+    "q_no_initial_value": NUMPY_Q._replace(level="jumps", mistake="settings.initial_value"),
     "sarsa": SARSA,
     "sarsa_of_five": SARSA_OF_FIVE,
     "sarsa_is_q": Q._replace(graded_as="sarsa", mistake="this is Q-learning, not SARSA"),
@@ -219,6 +243,15 @@ SUBMISSIONS = {
     "brain_float32": NUMPY_BRAIN.but(
         "float64", "float32", GUMBEL, "np.random.choice(7, p=(odds := np.exp(z - z.max())) / odds.sum())"
     ),
+    "brain_ages_in_decide": AGES_IN_DECIDE,
+    "brain_cannot_be_copied": AGES_IN_DECIDE.but(
+        "        self.w =", "        self.g = (n for n in [])\n        self.w ="
+    ),
+    "brain_own_seed": NUMPY_BRAIN.but(
+        "self.s.rng", "self.dice", "        self.w =", "        self.dice = np.random.default_rng(7)\n        self.w ="
+    ),
+    "brain_age_capped": NUMPY_BRAIN.but("* self.age", "* min(self.age, 2000)", mistake="the choice"),
+    "brain_shared_weights": NUMPY_BRAIN.but("        self.w =", "        Brain.w =", mistake="belong to the class"),
     "brain_epsilon_greedy": NUMPY_BRAIN.but(
         GUMBEL, "self.s.rng.integers(7) if self.s.rng.random() < 0.3 else z.argmax()", mistake="the choice"
     ),

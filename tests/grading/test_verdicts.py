@@ -9,7 +9,7 @@ from game.lab.grading.grader import Assignment
 from game.lab.own_code.learners import OwnLearner
 from game.levels.loading import open_level
 from game.levels.opened import Choices
-from tests.grading.submissions import SUBMISSIONS
+from tests.grading.submissions import MONTE_CARLO, SUBMISSIONS, Q
 
 SEEDS = int(os.environ.get("GRADING_SEEDS", 1))
 
@@ -25,3 +25,27 @@ def test_verdict(name, turn):
     assert grade.agrees == (mistake is None), grade.why
     assert (grade.score == 1) == grade.agrees
     assert (mistake or "agrees") in grade.why
+
+
+def graded(submission, level, steps=300):
+    assignment = Assignment(open_level(level, Choices({"seed": 1})).level, submission.graded_as, steps)
+    return assignment.grade(OwnLearner("mine.py", submission.source))
+
+
+def test_monte_carlo_is_checked_on_a_level_where_its_trials_do_not_end():
+    assert 0 < graded(MONTE_CARLO, "cliff").updates < 300
+    undiscounted = MONTE_CARLO.but("self.settings.discount_rate * g", "g")  # which is right on the cliff alone
+    assert graded(undiscounted, "cliff").faults.keys() == {"elsewhere"}
+    halved = graded(MONTE_CARLO.but("(g - self", "(g / 2 - self"), "cliff")
+    assert "on this level with epsilon 1" in halved.faults["update"]
+
+
+def test_a_verdict_claims_no_updates_that_were_not_made():
+    assert "called for no update" in graded(MONTE_CARLO, "cliff", steps=1).why
+
+
+def test_a_row_with_no_named_mistake_shows_both_numbers():
+    grade = graded(Q.but("= reward + ", "= reward + 0.25 + "), "cliff")
+    assert grade.difference.mistake is None
+    assert grade.difference.got in grade.in_brief
+    assert grade.difference.expected in grade.in_brief

@@ -103,5 +103,6 @@ def mistakes_in(learner: str) -> dict[str, Rule]:
     mistakes["no learning rate: move only α of the way to the target"] = replace(rule, fixed={"alpha": 1})
     if isinstance(rule, OneStep):
         mistakes["ignoring done: nothing lies ahead once a trial has ended"] = replace(rule, heeds_done=False)
+        mistakes["a lost last reward: when done, the target is the reward"] = replace(rule, heeds_last_reward=False)
         mistakes |= {name: replace(rule, formula=formula) for name, formula in _MISTAKEN_FORMULAS.items()}
     return mistakes | _OWN_MISTAKES[learner]

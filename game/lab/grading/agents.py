@@ -1,13 +1,18 @@
 """Grade an `Agent`."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
 from typing import Any, Self
+
+import numpy as np
 
 from ...levels.loading import read_level
 from ...levels.opened import Choices
+from ...levels.validation import with_settings
 from ...sim.level import Level, MazeLevel
 from ...sim.maze.generate import generate
-from ...sim.maze.layout import DIRECTION_NAMES, Cell
+from ...sim.maze.layout import DIRECTION_NAMES, Cell, neighbour
 from ...sim.maze.learner import ACTIONS
 from ...sim.settings import MazeSettings
 from ..own_code.learners import OwnLearner
@@ -31,6 +36,25 @@ grid = """
 .  -3 .  .  .
 """
 '''
+# Every trial takes two steps, so an ε that shrinks a little with each one soon shows.
+_SHORT_TRIALS = b'''
+reward_noise = 0.5
+exits_pay = "leaving"
+grid = """
+.  +2 .
+-1 S  -4
+.  -7 .
+"""
+'''
+# Every Q stays at 0, so every choice is a tie.
+_ALL_TIES = b'''
+step_reward = 0
+grid = """
+.  .  G
+S  .  .
+"""
+'''
+_NO_EXPLORING_ON_TIES = "no exploring on a tie: roll against settings.epsilon first, whatever the Q-values are"
 _EPSILON_GREEDY = "a mistake in the choice: with chance settings.epsilon take any action, and otherwise a best one"
 _MISTAKEN_EPSILONS: dict[str, Callable[[float], float]] = {
     "ε the wrong way round: explore when the roll is below it": lambda epsilon: 1 - epsilon,
@@ -54,11 +78,33 @@ class AgentSpy(TableSpy):
             return listed, settings | {"learner": "q", "seed": level.settings.seed}
 
         cases = [Case("", level, steps)]
-        for (listed, settings), length in ((rates(0.3, 0.8, 0.7), 2000), (rates(0.85, 0.55, 0), 700)):
-            cases.append(Case(f"a noisy grid with {listed}", read_level(_NOISY_GRID, Choices(settings)).level, length))
+        for name, grid, (listed, settings), length in (
+            ("a noisy grid", _NOISY_GRID, rates(0.3, 0.8, 0.7), 2000),
+            ("a noisy grid", _NOISY_GRID, rates(0.85, 0.55, 0), 700),
+            ("a grid of short trials", _SHORT_TRIALS, rates(0.4, 0.7, 1), 2000),
+            ("a grid that pays nothing", _ALL_TIES, rates(0.6, 0.9, 0.8), 600),
+        ):
+            cases.append(Case(f"{name} with {listed}", read_level(grid, Choices(settings)).level, length))
         listed, settings = rates(0.15, 0.93, 0.3)
         wide = MazeLevel(MazeSettings(**settings), generate(3, 300, level.settings.seed, 0.3))
         return [*cases, Case(f"a maze of 3 × 300 with {listed}", wide, 300)]
+
+    @classmethod
+    def easier_cases(cls, asked: Case) -> Iterator[Case]:
+        """Monte Carlo learns only when a trial ends, so walk at random from beside a cell that ends one."""
+        assert isinstance(asked.level, MazeLevel)
+        level, maze = with_settings(asked.level, {"epsilon": 1}), asked.level.maze
+        ends = maze.goals | level.cells_where(lambda kind: kind.ends)
+        for row, column in np.argwhere(ends).tolist():
+            for way in range(ACTIONS):
+                start = neighbour((row, column), way)
+                if maze.is_open((row, column), way) and not (ends[start] or maze.words[start]):
+                    name = "this level with epsilon 1, from {},{}".format(*start)
+                    yield Case(name, level.with_maze(replace(maze, start=start)), asked.steps)
+
+    @property
+    def initial_value(self) -> float:
+        return float(self.case.level.settings.value("initial_value"))
 
     def state_at(self, cell: Cell) -> int:
         return self.maze.state_of(cell)
@@ -120,6 +166,17 @@ class AgentSpy(TableSpy):
                 tally.add("the worst action", chance, move.action == poor[0])
         return tally
 
+    def _check_ties(self) -> Difference | None:
+        """A tie may be broken in any way, but exploring still gives each action its share of ε."""
+        tally, epsilon = Tally(), self.rates.epsilon
+        for move in self.entries:
+            if len(set(move.before[move.state])) == 1:
+                for action, name in enumerate(DIRECTION_NAMES):
+                    tally.add(f"{name}, when all four tie,", epsilon / ACTIONS, move.action == action)
+        if oddity := tally.shortfall():
+            return Difference(f"with ε = {epsilon:g}, {oddity.expected}", oddity.got, _NO_EXPLORING_ON_TIES, self.case)
+        return None
+
     def _check_choices(self, spies: list[Self]) -> Difference | None:
         epsilon = self.rates.epsilon
         if oddity := self._tally(epsilon).oddity():
@@ -139,4 +196,5 @@ class AgentSpy(TableSpy):
 
     @classmethod
     def check_choices(cls, learner: OwnLearner, spies: list[Self]) -> Difference | None:
-        return next(filter(None, (spy._check_choices(spies) for spy in spies)), None)
+        differences = chain((spy._check_choices(spies) for spy in spies), (spy._check_ties() for spy in spies))
+        return next(filter(None, differences), None)

@@ -1,6 +1,7 @@
 """Grade one learner, in this process."""
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from ...errors import InputError
@@ -11,11 +12,12 @@ from ..own_code.learners import OwnLearner
 from .agent_rules import RULES
 from .agents import AgentSpy
 from .brains import BrainSpy
-from .marks import CHOICE, ELSEWHERE, POINTS, START, UPDATE, Difference, Grade
+from .marks import CHOICE, ELSEWHERE, POINTS, START, UPDATE, Case, Difference, Grade
 from .robots import RobotSpy
 from .spying import Spy
 
 STEPS, MOST_STEPS = 2000, 1_000_000
+MOST_EASIER_CASES = 4
 _MAZE_SPIES: dict[str, type[Spy[Any]]] = {"td": RobotSpy, **dict.fromkeys(RULES, AgentSpy)}
 _WORLD_SPIES: dict[str, type[Spy[Any]]] = {"linear": BrainSpy}
 
@@ -66,9 +68,25 @@ class Assignment:
             return Grade.failed(file.path, str(error), learner)
 
 
+def _watch_level(file: OwnLearner, learner: str, kind: type[Spy[Any]], asked: Case) -> list[Spy[Any]]:
+    """The runs of the level that was asked for. The one that its updates are judged by comes first."""
+
+    def shows_something(spy: Spy[Any]) -> bool:
+        updates, difference = spy.check_updates(learner, [spy])
+        return bool(spy.error or updates or difference)
+
+    first = kind.watch(file, asked)
+    if not shows_something(first):
+        for case in islice(kind.easier_cases(asked), MOST_EASIER_CASES):
+            spy = kind.watch(file, case)
+            if shows_something(spy):
+                return [spy, first]
+    return [first]
+
+
 def _grade(file: OwnLearner, learner: str, kind: type[Spy[Any]], level: Level, steps: int) -> Grade:
     asked, *others = kind.cases(level, steps)
-    spies = [kind.watch(file, asked)]
+    spies = _watch_level(file, learner, kind, asked)
     error = spies[0].error
     for case in others:
         if error:

@@ -8,7 +8,7 @@ from ...sim.level import Level
 START, UPDATE, CHOICE, ELSEWHERE = "start", "update", "choice", "elsewhere"
 POINTS = {START: 10, UPDATE: 40, CHOICE: 30, ELSEWHERE: 20}
 TITLES = {
-    START: "Its values start at 0",
+    START: "Its starting values",
     UPDATE: "Its updates on this level",
     CHOICE: "Its choices",
     ELSEWHERE: "Its updates with other settings and levels",
@@ -66,6 +66,8 @@ class Grade:
 
     @property
     def why(self) -> str:
+        if self.agrees and not self.updates:
+            return f"It agrees with the built-in {self.learner} on other levels. This one called for no update."
         if self.agrees:
             return (
                 f"It agrees with the built-in {self.learner} on all {self.updates:,} updates, and in every other check."
@@ -74,8 +76,8 @@ class Grade:
 
     @property
     def in_brief(self) -> str:
-        if self.difference and self.difference.mistake:
-            return self.difference.mistake
+        if self.difference:
+            return self.difference.mistake or f"yours: {self.difference.got}; built in: {self.difference.expected}"
         return "agrees" if self.agrees else " ".join(self.why.split("\n")[:2]).removeprefix(self.file).lstrip(",: ")
 
     def fields(self) -> dict[str, Any]:

@@ -59,7 +59,14 @@ class RobotSpy(TableSpy):
             return Case(name, MazeLevel(settings, generate(rows, columns, seed, 0.3)), steps, columns > 100)
 
         asked = Case("", with_settings(level, {"k": None, "capacity": None}), steps)
-        return [asked, other(4, 7, 0.35, 600), other(3, 40, 0.8, 200), other(40, 3, 0.6, 200), other(3, 300, 1, 200)]
+        return [
+            asked,
+            other(4, 7, 0.35, 600),
+            other(3, 40, 0.8, 200),
+            other(40, 3, 0.6, 200),
+            other(12, 12, 0.45, 200),  # its start, (11, 0), has the same digits as (1, 10)
+            other(3, 300, 1, 200),
+        ]
 
     def state_at(self, cell: Cell) -> Cell:
         return cell

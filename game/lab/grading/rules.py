@@ -62,22 +62,33 @@ class Rule:
         """None if anything would be right."""
         raise NotImplementedError
 
+    def count(self, move: Move) -> int:
+        """How many updates it asks for after that move."""
+        return 1
+
 
 @dataclass(frozen=True, kw_only=True)
 class OneStep(Rule):
     ahead: Callable[[Move, Rates], list[float]]  # what the next state may be taken to be worth
     heeds_done: bool = True
+    heeds_last_reward: bool = True
 
     def updates(self, move: Move, table: Table, rates: Rates) -> Updates:
         old = move.before[move.state][move.action]
         aheads = [0.0] if move.done and self.heeds_done else self.ahead(move, rates)
-        return {(move.state, move.action): [Numbers(old, rates.alpha, move.reward, rates.gamma, a) for a in aheads]}
+        reward = 0 if move.done and not self.heeds_last_reward else move.reward
+        return {(move.state, move.action): [Numbers(old, rates.alpha, reward, rates.gamma, a) for a in aheads]}
 
 
 @dataclass(frozen=True, kw_only=True)
 class WholeTrial(Rule):
     formula: Formula = TOWARDS_RETURN
     visit: str = "first"  # which of a move's visits it learns from: first, last or every
+
+    def count(self, move: Move) -> int:
+        if not (move.trial and move.done):
+            return 0
+        return len({(each.state, each.action) for each in move.trial})
 
     def updates(self, move: Move, table: Table, rates: Rates) -> Updates | None:
         if not move.trial:

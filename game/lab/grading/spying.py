@@ -1,6 +1,7 @@
 """Let a student's learner play a case, just as it would in the window, while a spy takes notes."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
@@ -56,6 +57,11 @@ class Spy(ABC, Generic[Entry]):
     @abstractmethod
     def cases(cls, level: Level, steps: int) -> list[Case]:
         """The level that was asked for comes first."""
+
+    @classmethod
+    def easier_cases(cls, asked: Case) -> Iterator[Case]:
+        """The same level made easier, in case the run that was asked for calls for no update."""
+        return iter(())
 
     @abstractmethod
     def check_start(self) -> Difference | None: ...

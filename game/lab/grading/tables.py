@@ -13,7 +13,7 @@ from .rules import Move, Numbers, Rates, Rule, Table
 from .spying import Spy
 
 MOST_STATES = 5000  # that are read at the start and at the end
-STRAY = "one entry serving two states: a size hard-coded, or one list used for every row"
+STRAY = "one entry serving two states: keys that collide, a size hard-coded, or one list used for every row"
 WRONG_STATE = "the wrong state: update the one that the robot leaves, and only that one"
 
 
@@ -52,19 +52,24 @@ class TableSpy(Spy[Move]):
     def mistakes(self, learner: str) -> dict[str, Rule]:
         """The usual ones, by name."""
 
+    @property
+    def initial_value(self) -> float:
+        return 0
+
     def finish(self) -> None:
         self.last_table = self.read(self._states)
 
     def has_learned(self) -> bool:
-        return any(move.before != {state: move.after[state] for state in move.before} for move in self.entries)
+        return any(map(_changed_by, self.entries))
 
     def check_start(self) -> Difference | None:
-        allowed = 0, self.case.level.settings.value("initial_value")
+        start = self.initial_value
         for state, numbers in self.first_table.items():
             for action, number in enumerate(numbers):
-                if not any(is_close(number, start) for start in allowed):
+                if not is_close(number, start):
                     got = f"{self.entry_name(state, action)} is {number:.7g} before any learning"
-                    return Difference(f"every value starts at {allowed[1]:g}", got, "a mistake at the start", self.case)
+                    mistake = "a mistake at the start" + (": use settings.initial_value" if start else "")
+                    return Difference(f"every value starts at {start:g}", got, mistake, self.case)
         return None
 
     def first_miss(self, rule: Rule) -> Miss | None:
@@ -83,20 +88,22 @@ class TableSpy(Spy[Move]):
         rule = self.right_rule(learner)
         miss = self.first_miss(rule)
         if miss is None:
-            return len(self.entries), None
+            return sum(map(rule.count, self.entries)), None
         name, got = self.entry_name(miss.state, miss.action), f"{miss.got:.7g}"
         if miss.numbers:
             expected = f"{name} = {rule.formula.spelled(miss.numbers)} = {rule.formula.value(miss.numbers):.7g}"
         else:
             expected = f"{name} stays at {miss.was:.7g}"
 
+        mistake: str | None
         for title, wrong in [*self.mistakes(learner).items(), *self._fixed_rates(rule, miss)]:
             if not any(spy.first_miss(wrong) for spy in spies):
                 got, mistake = self._spell(wrong, miss) + got, title
                 break
         else:
-            mistake = self._misplaced(rule, miss)
-        return max(0, miss.place), Difference(expected, f"{name} = {got}", mistake or None, self.case, miss.place + 1)
+            mistake = self._misplaced(miss, spies)
+        agreeing = sum(map(rule.count, self.entries[: max(0, miss.place)]))
+        return agreeing, Difference(expected, f"{name} = {got}", mistake, self.case, miss.place + 1)
 
     def _fixed_rates(self, rule: Rule, miss: Miss) -> Iterator[tuple[str, Rule]]:
         """The α, and the γ, that would give the student's number."""
@@ -122,25 +129,44 @@ class TableSpy(Spy[Move]):
                 return f"{rule.formula.spelled(numbers)} = "
         return ""
 
-    def _misplaced(self, rule: Rule, miss: Miss) -> str:
-        """Names a change in the wrong part of the table."""
+    def _misplaced(self, miss: Miss, spies: list[Self]) -> str | None:
+        """Names a change in the wrong part of the table, if the rest of the notes bear it out."""
         if not self.entries:
-            return ""
-        move = self.entries[miss.place]
-        changed = {
-            (state, action)
-            for state, numbers in move.before.items()
-            for action, number in enumerate(numbers)
-            if state in move.after and move.after[state][action] != number
-        }
-        states = {state for state, _ in changed}
-        if states == {move.next_state} != {move.state}:
+            return None
+        changes = [(move, changed) for move in self.entries if (changed := _changed_by(move))]
+        has_moved = any(move.state != move.next_state for move, _ in changes)
+        if has_moved and all(state == move.next_state for move, changed in changes for state, _ in changed):
             return WRONG_STATE
-        if states == {move.state} and changed != {(move.state, move.action)}:
-            return "the wrong action: update the one that was taken, and only that one"
+        if all(state == move.state for move, changed in changes for state, _ in changed):
+            astray = sum(changed != {(move.state, move.action)} for move, changed in changes)
+            if astray > len(changes) / 2:
+                return "the wrong action: update the one that was taken, and only that one"
+        if self._is_wiped_by(self.entries[miss.place]):
+            return "a table that is wiped after each trial: make it once, in __init__"
         if not miss.numbers:
-            return STRAY
-        return "" if changed else "an update that is never stored, or a table of whole numbers"
+            return STRAY if self._was_stored_elsewhere(miss) else None
+        rows = (row for spy in spies for move in spy.entries for row in move.after.values())
+        if not any(spy.has_learned() for spy in spies) or all(number.is_integer() for row in rows for number in row):
+            return "an update that is never stored, or a table of whole numbers"
+        return None
+
+    def _is_wiped_by(self, move: Move) -> bool:
+        is_blank = all(number == self.initial_value for row in move.after.values() for number in row)
+        return bool(move.trial and is_blank and any(map(_changed_by, move.trial)))
+
+    def _was_stored_elsewhere(self, miss: Miss) -> bool:
+        earlier = self.entries[: miss.place + 1]
+        rows = (row for move in earlier for state, row in move.after.items() if state != miss.state)
+        return miss.got != self.initial_value and any(miss.got in row for row in rows)
+
+
+def _changed_by(move: Move) -> set[tuple[Hashable, int]]:
+    return {
+        (state, action)
+        for state, numbers in move.before.items()
+        for action, number in enumerate(numbers)
+        if move.after[state][action] != number
+    }
 
 
 def _gives(rule: Rule, numbers: Numbers, got: float) -> bool:
