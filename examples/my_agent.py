@@ -7,8 +7,8 @@ python main.py grade examples/my_agent.py cliff --as q
 
 class Agent:
     def __init__(self, settings):
-        self.settings = settings  # states, actions, learning_rate, discount_rate, epsilon, and dice
-        self.q = [[0.0] * settings.actions for _ in range(settings.states)]
+        self.settings = settings  # states, actions, learning_rate, discount_rate, epsilon, initial_value, and dice
+        self.q = [[settings.initial_value] * settings.actions for _ in range(settings.states)]
 
     def q_values(self, state):
         """The return that it expects from going left, down, right and up."""

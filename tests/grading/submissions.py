@@ -155,7 +155,7 @@ AGES_IN_DECIDE = NUMPY_BRAIN.but(
 KEYED_ROBOT = ROBOT.but(
     "self.pred.get(cell,", "self.pred.get(KEY(*cell),", "self.pred[here] =", "self.pred[KEY(*here)] ="
 )
-TABLE = "[[0.0] * settings.actions for _ in range(settings.states)]"
+TABLE = "[[settings.initial_value] * settings.actions for _ in range(settings.states)]"
 
 SUBMISSIONS = {
     "robot": ROBOT,
@@ -199,7 +199,7 @@ SUBMISSIONS = {
     "q_no_old": Q.but(" - self.q[state][action])", ")", mistake="missing − Q"),
     "q_one_row": Q.but(TABLE, "[[0.0] * 4] * settings.states", mistake="one list"),
     "q_whole_numbers": NUMPY_Q.but("cfg.actions))", "cfg.actions), int)", mistake="whole numbers"),
-    "q_starts_at_1": Q.but("[[0.0]", "[[1.0]", mistake="the start"),
+    "q_starts_at_1": Q.but("[[settings.initial_value]", "[[1.0]", mistake="the start"),
     "q_epsilon_flipped": Q.but("random() <", "random() >", mistake="wrong way round"),
     "q_never_up": NUMPY_Q.but("randint(4)", "randint(3)", mistake="the choice"),
     "q_explores_others": NUMPY_Q.but(
