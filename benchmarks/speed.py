@@ -72,7 +72,7 @@ def _find_a_display() -> None:
 def window(bench: Bench) -> None:
     _find_a_display()
     head("1440 × 900, `--speed max`", "Frames/s", "99th percentile, ms", "Share of `run`'s speed")
-    every_maze = ",".join(name for name in MazeScene.OVERLAYS if name not in ("visits", "error"))
+    every_maze = ",".join(name for name in MazeScene.EVERY_OVERLAY if name not in ("visits", "error"))
     every_world = ",".join(WorldScene.OVERLAYS)
     cases: list[tuple[Any, ...]] = [("cs200", "cs200"), ("safe", "safe")]
     for zoom in (1, 3, 8, 12, 30):
