@@ -37,7 +37,7 @@ class Probe(NamedTuple):
 
 
 PROBES = (
-    Probe(brains=1, steps=1500, rate=3, spread=12),  # a right brain all but never strays from the best
+    Probe(brains=1, steps=4000, rate=3, spread=12),  # a right brain all but never strays from the best
     Probe(brains=600, steps=3, rate=2),  # only the very young show an age that is out by one
     Probe(brains=1, steps=6000, rate=0.03),
 )
