@@ -4,14 +4,14 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import grading, interfaces, learning, life, speed
+from benchmarks import grading, interfaces, learning, life, speed, window
 from benchmarks.bench import Bench
 
 SECTIONS = {
     "robot": speed.robot,
     "profile": speed.robot_profile,
     "critters": speed.critters,
-    "window": speed.window,
+    "window": window.window,
     "sweep": speed.sweep,
     "gymnasium": speed.gymnasium,
     "start": speed.start,

@@ -72,6 +72,12 @@ def seconds(work: Callable[..., object], *arguments: object, tries: int = 1) -> 
     return min(once() for _ in range(tries))
 
 
+def find_a_display() -> None:
+    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+        print("No display: frames are drawn, but not sent to one.\n")
+
+
 def head(*cells: str) -> None:
     row(*cells)
     row(*["---"] * len(cells))

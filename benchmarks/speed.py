@@ -6,10 +6,8 @@ import subprocess
 import sys
 from typing import Any
 
-from benchmarks.bench import GAME, ROOT, Bench, game, head, output_of, row, seconds
+from benchmarks.bench import GAME, ROOT, Bench, find_a_display, game, head, output_of, row, seconds
 from game.api import load
-from game.play.critters.scene import WorldScene
-from game.play.maze.scene import MazeScene
 
 ROUNDS = 3
 
@@ -63,41 +61,6 @@ def critters(bench: Bench) -> None:
         )
 
 
-def _find_a_display() -> None:
-    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-        os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
-        print("No display: frames are drawn, but not sent to one.\n")
-
-
-def window(bench: Bench) -> None:
-    _find_a_display()
-    head("1440 × 900, `--speed max`", "Frames/s", "99th percentile, ms", "Share of `run`'s speed")
-    every_maze = ",".join(name for name in MazeScene.EVERY_OVERLAY if name not in ("visits", "error"))
-    every_world = ",".join(WorldScene.OVERLAYS)
-    cases: list[tuple[Any, ...]] = [("cs200", "cs200"), ("safe", "safe")]
-    for zoom in (1, 3, 8, 12, 30):
-        cases.append(
-            (f"512 × 512, every overlay, zoom {zoom}", bench.maze(512, 0.1), "--overlays", every_maze, "--zoom", zoom)
-        )
-    for zoom in (1, 4, 11, 30):
-        overlays = every_world if zoom > 1 else every_world.replace("follow,", "")
-        cases.append(
-            (
-                f"10,000 critters, every overlay, zoom {zoom}",
-                bench.world(10_000),
-                "--overlays",
-                overlays,
-                "--zoom",
-                zoom,
-            )
-        )
-    for name, level, *options in cases:
-        shown = game(level, "--speed", "max", "--frames", 600, "--size", "1440x900", *options)
-        plain = game("run", level, "--steps", shown["steps"])
-        share = plain["seconds"] / shown["seconds"]
-        row(name, f"{shown['frames'] / shown['seconds']:.1f}", f"{shown['frame_ms_p99']:.1f}", f"{share:.0%}")
-
-
 def sweep(bench: Bench) -> None:
     head("`sweep`, whole command", "1 job, s", "2 jobs, s", "Ratio")
     for name, *options in (
@@ -135,7 +98,7 @@ def gymnasium(bench: Bench) -> None:
 
 
 def start(bench: Bench) -> None:
-    _find_a_display()
+    find_a_display()
     head("Whole command", "Seconds", "Over the imports")
     imports = seconds(output_of, sys.executable, "-c", "import numba, pygame", tries=5)
     row("`import numba, pygame`", f"{imports:.2f}", "")
@@ -165,7 +128,7 @@ def memory(bench: Bench) -> None:
     if sys.platform == "win32":
         print("Not measured on Windows.")
         return
-    _find_a_display()
+    find_a_display()
     head("Peak memory", "MB")
     small, large = (_peak_megabytes("run", bench.world(count), "--steps", 20) for count in (16, 100_000))
     row("`run`, 16 critters", f"{small:.0f}")
