@@ -8,8 +8,9 @@ import json
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,6 +30,12 @@ from .defaults import settings_under
 VERSION = 2
 SAVE_MAGIC = b"PK\x03\x04"
 Header = dict[str, Any]
+
+
+class AboutSave(NamedTuple):
+    title: str  # of its level, or ""
+    steps: int | None  # an older save does not say
+    when: datetime
 
 
 def load_run(path: Path) -> Simulation[Any]:
@@ -53,6 +60,14 @@ def load_run(path: Path) -> Simulation[Any]:
 def saved_level(path: Path) -> Level:
     with _opened(path) as (archive, header):
         return _read_level(archive, header)
+
+
+def about_save(path: Path) -> AboutSave:
+    """It reads only the header, so it is quick. The date is the zip's own, which copying the file does not change."""
+    with _opened(path) as (archive, header):
+        title, steps = header["settings"].get("title") or "", header.get("steps")
+        when = datetime(*archive.getinfo(HEADER).date_time)
+        return AboutSave(str(title), None if steps is None else int(steps), when)
 
 
 @contextmanager

@@ -63,6 +63,7 @@ def save_run(run: Simulation[Any], path: Path, overwrite: bool = False) -> None:
     settings, arrays = run.level.settings, arrays_of(run.state, (*SAVED, Role.NOTE))
     header = {
         "version": VERSION,
+        "steps": int(run.steps),  # for lists of saves
         "settings": settings.model_dump(exclude_unset=True, mode="json"),
         "defaults": defaults_of(settings),
     }

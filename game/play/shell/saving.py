@@ -5,13 +5,26 @@ from functools import partial
 from pathlib import Path
 
 from ... import folders
+from ...errors import InputError
 from ...levels.catalogue import SAVE_SUFFIX
 from ...levels.files import new_file
-from ...levels.saves import save_run
+from ...levels.saves import about_save, save_run
 from ..common.popups import Popups
 from ..common.session import AnySession
 from ..common.worker import Worker
 from . import level_saving
+
+
+def describe_save(path: Path) -> tuple[str, str]:
+    """For a list of saves: its name, and what it holds and when it was made."""
+    try:
+        about = about_save(path)
+    except InputError as error:
+        return path.stem, f"It cannot be opened: {error}."
+    what = about.title or "A run"
+    if about.steps is not None:
+        what += f", at step {about.steps:,}"
+    return path.stem, f"{what}. Saved on {about.when.day} {about.when:%B %Y at %H:%M}."
 
 
 class Saving:
