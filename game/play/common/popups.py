@@ -38,12 +38,22 @@ class Popups:
     def __init__(self) -> None:
         self.dialog: Dialog | None = None
         self.notice: Notice | None = None  # stays until it is closed, and the run goes on beneath it
-        self.toast, self.toast_seconds = "", 0.0
+        self.toast = ""
+        self.is_toast_seen = True  # the screen sets it, once it has drawn the toast
+        self._toast_seconds = 0.0  # left to show it for
 
     def say(self, text: str) -> None:
-        is_last_unseen = self.toast_seconds == _seconds_to_read(self.toast)
-        self.toast = f"{self.toast} {text}" if is_last_unseen and text not in self.toast else text
-        self.toast_seconds = _seconds_to_read(self.toast)
+        """It replaces a message that has been seen, and joins one that has not."""
+        if self.is_toast_seen:
+            self.toast = text
+        elif text not in self.toast:
+            self.toast = f"{self.toast} {text}".strip()
+        self.is_toast_seen, self._toast_seconds = False, TOAST_SECONDS + len(self.toast) / LETTERS_READ_A_SECOND
+
+    def update(self, seconds: float) -> None:
+        self._toast_seconds -= seconds
+        if self._toast_seconds <= 0:
+            self.toast = ""
 
     def show_error(self, error: InputError) -> None:
         self.dialog, self.notice = None, Notice("That did not work", str(error), colour=theme.BAD)
@@ -59,7 +69,3 @@ class Popups:
     def close_then(self, answer: Callable[[], object]) -> None:
         self.dialog = None
         answer()
-
-
-def _seconds_to_read(text: str) -> float:
-    return TOAST_SECONDS + len(text) / LETTERS_READ_A_SECOND

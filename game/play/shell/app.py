@@ -158,7 +158,7 @@ class App:
 
     def update(self, seconds: float, budget: float) -> None:
         """`budget` is the most time to spend simulating."""
-        self.popups.toast_seconds -= seconds
+        self.popups.update(seconds)
         scene = self.scene
         with self._showing_errors():
             self.worker.collect()
@@ -200,7 +200,7 @@ class App:
         if not (tip := self.tips.due(self.scene)):
             return Footer(self._hints())
         follow = Button(tip.button, Call(self.follow_tip, tip), True)
-        close = Button("×", Call(self.tips.mark_seen, tip.name), tip="Esc")
+        close = Button("×", Call(self.tips.mark_seen, tip.name), tip="Close this tip")
         return Footer(self._hints(), tip.text, (follow, close))
 
     def _hints(self) -> list[bars.Hint]:
@@ -220,8 +220,6 @@ class App:
             self.popups.dialog = None
         elif self.popups.notice:
             self.popups.close_notice()
-        elif tip := self.tips.due(self.scene):
-            self.tips.mark_seen(tip.name)
         else:
             self.scene.close_something()
 
@@ -255,7 +253,7 @@ class App:
         from ...render.toolkit.export import write_png  # Pillow is slow to import
 
         picture = pygame.Surface(self.screen.pen.surface.get_size(), 0, 32)
-        self.popups.toast_seconds = 0
+        self.popups.toast = ""
         self.draw(picture)
         with new_file(folders.user_data() / "screenshots", self.scene.session.opened.name, ".png") as path:
             write_png(path, picture)

@@ -68,8 +68,9 @@ class Screen:
         popups = self.popups
         if popups.notice:
             notices.draw_notice(pen, board, popups.notice, at_bottom=True, close=Call(popups.close_notice))
-        if popups.toast_seconds > 0:
+        if popups.toast:
             notices.draw_toast(pen, board, popups.toast, at_top=bool(popups.notice))
+            popups.is_toast_seen = True
 
 
 def _draw_footer(pen: Pen, rect: FRect, footer: Footer, board: FRect) -> None:
