@@ -79,6 +79,10 @@ def _has_effect_in_world(settings: WorldSettings, key: str, has_own_learner: boo
             return name == "count" or settings.predators.count > 0
         case ["groups", number, name]:
             return is_read_by(int(number), name)
+        case ["touch_cells"]:
+            return settings.felt_cells is None
+        case ["wiring", *_]:
+            return is_read_by(0, "wiring")
         case ["fertile_share"]:
             return bool(settings.fertile) or any(symbol in settings.terrain for symbol in ",+?")
         case ["eat_bad"]:

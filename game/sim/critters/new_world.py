@@ -77,6 +77,7 @@ def create_world(settings: WorldSettings, teams: list[Team], generator: np.rando
         occupant=occupant,
         soil=np.flatnonzero(fertile).astype(np.int32),
         bodies=bodies,
+        felt_cells=np.array(settings.felt, np.uint8),
         felt=np.zeros((len(bodies), settings.touch_cells), np.uint8),
         teams=bounds,
         ends=bounds[1:].copy(),

@@ -79,7 +79,8 @@ class WorldRun(Simulation[WorldLevel]):
             settings = team.settings
             discount = max(settings.value("discount_rate"), MOST_DISCOUNT if self.life else 0)
             true_most = settings.largest_reinforcement / max(1 - discount, 1e-6)
-            limit = 100 * max(true_most, settings.touch_cells * settings.initial_weight, 1e-9)
+            first_most = settings.touch_cells * (settings.initial_weight + abs(settings.wired_weights).max())
+            limit = 100 * max(true_most, first_most, 1e-9)
             brains.alarm.limit = max(brains.alarm.limit, limit)
 
     @property
@@ -151,7 +152,7 @@ class WorldRun(Simulation[WorldLevel]):
         for t, team in enumerate(self.teams):
             if team.kind == CRITTER and team.count:
                 fitting = [d for d in donors if self.state.brains[t].has_network_like(donor.state.brains[d])]
-                if not fitting:
+                if not fitting or donor.level.settings.felt != team.settings.felt:
                     saved = _kind_of(donor.teams[donors[0]])
                     raise InputError(f"the saved brains are {saved}, but this world's are {_kind_of(team)}")
                 self.adopt_team(t, donor, [d for d in fitting if donor.teams[d].name == team.name] or fitting)
@@ -188,7 +189,7 @@ class WorldRun(Simulation[WorldLevel]):
         for t, (old, new, brains) in enumerate(zip(old_teams, self.teams, self.state.brains, strict=True)):
             if _needs_new_brains(old.settings, new.settings):
                 fresh = self._new_brains(t, brains.rng)
-                if fresh.has_network_like(brains):
+                if fresh.has_network_like(brains) and old.settings.felt == new.settings.felt:
                     copy_matching(brains, fresh, list(Role))
                 else:
                     afresh.append(t)
@@ -198,7 +199,7 @@ class WorldRun(Simulation[WorldLevel]):
             for gene in GENES:
                 if self.life and old.settings.value(gene) != new.settings.value(gene):
                     self.life.genes[gene][self.world.teams[t] : self.world.teams[t + 1]] = new.settings.value(gene)
-        world = self.world.replace(rules=rules_of(settings), felt=felt)
+        world = self.world.replace(rules=rules_of(settings), felt=felt, felt_cells=np.array(settings.felt, np.uint8))
         life = self.life.replace(rules=life_rules_of(settings)) if self.life else None
         self.state = self.state.replace(world=world, brains=tuple(changed), life=life)
         for t in afresh:
@@ -243,7 +244,8 @@ def _network_settings(settings: WorldSettings) -> dict[str, object]:
     """The settings that a team's brains are built to, and that cannot change under them."""
     learner = settings.LEARNERS[settings.learner]
     fixed = [key for key in learner.DEFAULTS if not settings.about(key).live]
-    return {key: settings.value(key) for key in ("touch_cells", "textures", *fixed)}
+    senses = "felt_cells" if settings.felt_cells else "touch_cells"
+    return {key: settings.value(key) for key in (senses, "textures", *fixed)}
 
 
 def _needs_new_brains(old: WorldSettings, new: WorldSettings) -> bool:

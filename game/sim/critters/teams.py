@@ -37,13 +37,16 @@ def teams_of(settings: WorldSettings) -> list[Team]:
     spare_colours = (colour for colour in get_args(Colour) if colour not in taken)
     for group in groups:
         own = settings.model_copy(update=group.model_dump(include=Group.LEARNING, exclude_none=True))
+        if teams:
+            own = own.model_copy(update={"wiring": {}})
         slots = group.critters
         if life and group.critters:
             slots = group.max_critters or life.max_critters or _room_to_breed(settings, group.critters)
         colour = group.colour or next(spare_colours)
         teams.append(Team(group.name or own.learner, CRITTER, group.critters, slots, colour, own))
     if predators.have_slots:
-        own = settings.model_copy(update={"learner": "linear", **predators.model_dump(include=set(GENES))})
+        genes = predators.model_dump(include=set(GENES))
+        own = settings.model_copy(update={"learner": "linear", "wiring": {}, **genes})
         slots = _room_to_breed(settings, predators.count) if life and predators.birth_energy else predators.count
         teams.append(Team("predators", PREDATOR, predators.count, predators.max_count or slots, "predator", own))
     return teams

@@ -57,6 +57,7 @@ class World(Struct):
     occupant: Array  # (rows, columns): which animal is there. Empty in a world without predators
     soil: Scratch  # the flat indices of the fertile cells
     bodies: Array  # a record for each slot, which holds an animal, alive or dead, or is yet to be used
+    felt_cells: Scratch  # which of the cells around it each input is about
     felt: Scratch  # (animals, touch_cells): the textures that each last sensed
     teams: Scratch  # team t is the animals from teams[t] up to teams[t + 1]
     ends: Scratch  # none of team t is alive from ends[t] on
@@ -90,8 +91,9 @@ class World(Struct):
                 body, felt = self.bodies[index(animal)], self.felt[index(animal)]
                 if body.alive:
                     row, column, heading = body.row, body.column, body.heading
-                    for cell in range(len(felt)):
-                        felt[cell] = self.texture(index(self.grid[self.touched(row, column, heading, cell)]))
+                    for place in range(len(felt)):
+                        cell = self.touched(row, column, heading, self.felt_cells[place])
+                        felt[place] = self.texture(index(self.grid[cell]))
 
     @kernel
     def act(self) -> None:

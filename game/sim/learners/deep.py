@@ -22,6 +22,7 @@ class Deep(Replay):
     TITLE = "Deep"
     SUMMARY = "Q-learning with a hidden layer, which can learn rules that no sum of inputs can."
     RANK = 3
+    OTHER_SETTINGS = ("initial_weight",)
 
     learning_rate: float = 0.03
     exploitation_rate: float = 0.005

@@ -24,7 +24,7 @@ class Linear(Brains):
         "error  = {target} − {old Q} = {error}": "target − its old Q",
         "change = {η} × {error} = {change}": "η × error",
     }
-    OTHER_SETTINGS = ("initial_weight",)
+    OTHER_SETTINGS = ("initial_weight", "wiring")
 
     learning_rate: float = 0.05  # η
     discount_rate: float = 0.8  # γ
@@ -38,7 +38,9 @@ class Linear(Brains):
     @classmethod
     def new_network(cls, setup: TeamSetup) -> Fields:
         shape, most = (setup.critters, setup["touch_cells"], setup["textures"], ACTIONS), setup["initial_weight"]
-        return {"weights": setup.generator.uniform(-most, most, shape) if most else np.full(shape, 0.0)}
+        weights = setup.generator.uniform(-most, most, shape) if most else np.zeros(shape)
+        weights += setup["wired_weights"]
+        return {"weights": weights}
 
     @kernel
     def step(self, critter: int, x: Array, reward: float) -> int:

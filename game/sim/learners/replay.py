@@ -46,6 +46,7 @@ class Replay(Linear):
     rewards: Array
     stored: Array  # how many steps each has put in its ring
     recalled: Scratch  # the two states of the step being replayed
+    has_whole_rings: Scratch  # only whole rings of cells map onto themselves when they are mirrored or turned
 
     @classmethod
     def new_memory(cls, setup: TeamSetup) -> Fields:
@@ -56,6 +57,7 @@ class Replay(Linear):
             "rewards": np.zeros(ring),
             "stored": np.zeros(setup.critters, np.int64),
             "recalled": np.zeros(pair, np.uint8),
+            "has_whole_rings": np.array([setup["felt"] in (tuple(range(6)), tuple(range(18)))]),
         }
 
     linear_step = Linear.step  # compiled code has no super()
@@ -100,7 +102,7 @@ class Replay(Linear):
         """Put a remembered step in `recalled`, mirrored and turned at random. Returns its action."""
         u, touch_cells = int(self.actions[critter, slot]), self.recalled.shape[1]
         mirrored = turned = 0
-        if touch_cells == 6 or touch_cells == 18:  # only whole rings map onto themselves
+        if self.has_whole_rings[0]:
             mirrored = below(2, self.rng, critter)
             turned = below(1 if u == MOVE else 6, self.rng, critter)
         for cell in range(touch_cells):

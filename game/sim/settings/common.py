@@ -63,6 +63,11 @@ class Settings(Table):
         return self
 
 
+def numbers_in(given: Any) -> Any:
+    """A list may be given as text, as in `--set wind=0,1,1`."""
+    return given.strip("[] ").replace(",", " ").split() if isinstance(given, str) else given
+
+
 def known_learner(name: str, known: Mapping[str, type[Learner]]) -> str:
     if name not in known:
         raise ValueError(f"there is no learner {name!r} for this kind of level: use {', '.join(known)}")

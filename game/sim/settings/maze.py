@@ -8,7 +8,7 @@ from pydantic import Field, field_validator, model_validator
 from ..limits import MAX_CAPACITY, MAX_CHANGES, MAX_K, MAX_SIDE
 from ..registry import MAZE_LEARNERS
 from ..schema import Table, setting
-from .common import DISCOUNTS, HUGE, RATES, Settings, with_settings_of
+from .common import DISCOUNTS, HUGE, RATES, Settings, numbers_in, with_settings_of
 
 CAPACITIES = (10, 20, 30, 40, 50, 64, 75, 100, 101, 128, 150, 200, 250, 300, 400, 500, 1000, 2000, 5000)
 STEP_LIMITS = (10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 100_000)
@@ -97,8 +97,7 @@ class MazeSettings(LearnerSettings):
     @field_validator("wind", mode="before")
     @classmethod
     def _wind_may_be_text(cls, given: Any) -> Any:
-        """As `--set wind=0,1,1` gives it."""
-        return given.strip("[] ").replace(",", " ").split() if isinstance(given, str) else given
+        return numbers_in(given)
 
     @model_validator(mode="after")
     def _changes_are_in_order(self) -> Self:

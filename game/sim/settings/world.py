@@ -1,19 +1,25 @@
 """The settings of a world."""
 
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
-from pydantic import create_model, field_validator, model_validator
+from numpy.typing import NDArray
+from pydantic import Field, create_model, field_validator, model_validator
 
 from ..challenge import LIFE_MEASURES
 from ..critters.terrain import drawn_rows, parse_terrain
+from ..critters.things import ACTIONS, THING_NAMES
 from ..limits import MAX_CRITTERS, MAX_GROUPS, MAX_LIFESPAN, MAX_PATCHES, MAX_SIDE
 from ..registry import CRITTER_LEARNERS
 from ..schema import Table, setting
-from .common import DISCOUNTS, HUGE, RATES, Settings, known_learner, with_settings_of
+from .common import DISCOUNTS, HUGE, RATES, Settings, known_learner, numbers_in, with_settings_of
 
 EXPLOITATIONS = (0, 0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
 Colour = Literal["coral", "sky", "gold", "orchid", "white", "teal"]
+CellNumber = Annotated[int, Field(ge=1, le=18)]  # 1 is the cell in front
+Texture = Literal["empty", "plant", "rock", "critter", "poison", "predator"]
+Weight = Annotated[float, Field(ge=-1000, le=1000)]
+Wiring = dict[CellNumber, dict[Texture, Annotated[tuple[Weight, ...], Field(min_length=ACTIONS, max_length=ACTIONS)]]]
 
 if TYPE_CHECKING:
     LearnerSettings = Settings
@@ -122,6 +128,9 @@ class WorldSettings(LearnerSettings):
     touch_cells: int = setting(
         6, "How many cells a critter feels, clockwise from the front.", 1, 18, slider=tuple(range(1, 19))
     )
+    felt_cells: tuple[CellNumber, ...] | None = setting(
+        None, "Which cells it feels, in place of the first `touch_cells`. The one in front is 1."
+    )
     textures: int = setting(4, "How many kinds of thing it can tell apart by touch.", 2, 6, slider=tuple(range(2, 7)))
     start_energy: float = setting(70, "A critter's energy at the start.", 1e-9, HUGE)
     max_energy: float = setting(200, "The most energy that a critter holds.", 1e-9, HUGE)
@@ -143,6 +152,7 @@ class WorldSettings(LearnerSettings):
     initial_weight: float = setting(
         0, "Weights start at random within ± this.", 0, 1000, slider=(0, 0.01, 0.1, 0.5, 1, 2)
     )
+    wiring: Wiring = setting({}, "The first group's starting weights: for a cell and a texture, one to each action.")
     ripe_at_edges: bool = setting(
         False, "A plant is poison unless the eater has a plant on just one side of its front.", live=True
     )
@@ -163,6 +173,21 @@ class WorldSettings(LearnerSettings):
         return sum(group.critters for group in self.groups) if self.groups else self.critters
 
     @property
+    def felt(self) -> tuple[int, ...]:
+        """The cells that a critter feels, in order, with 0 for the one in front."""
+        return tuple(number - 1 for number in self.felt_cells) if self.felt_cells else tuple(range(self.touch_cells))
+
+    @property
+    def wired_weights(self) -> NDArray[np.float64]:
+        """`wiring` as one critter's weights. A row for something that it cannot feel is left out."""
+        weights = np.zeros((self.touch_cells, self.textures, ACTIONS))
+        for place, cell in enumerate(self.felt):
+            for name, row in self.wiring.get(cell + 1, {}).items():
+                if THING_NAMES.index(name) < self.textures:
+                    weights[place, THING_NAMES.index(name)] = row
+        return weights
+
+    @property
     def largest_reinforcement(self) -> float:
         """In size, for one step."""
         found, bites = [0, self.bump_cost, self.eat_good, self.eat_bad], 0.0
@@ -171,6 +196,23 @@ class WorldSettings(LearnerSettings):
             bites = 6 * abs(self.predators.bite or 0)  # one from each side
         actions = (0, self.turn_cost, *(self.move_cost + reward for reward in found))
         return max(abs(self.step_cost + cost) for cost in actions) + bites
+
+    @model_validator(mode="before")
+    @classmethod
+    def _felt_cells_are_counted(cls, given: Any) -> Any:
+        if not (isinstance(given, dict) and (cells := given.get("felt_cells")) is not None):
+            return given
+        cells = numbers_in(cells)
+        if not (isinstance(cells, list | tuple) and 1 <= len(cells) <= 18):
+            raise ValueError("felt_cells must list from 1 to 18 cells, such as [1, 2, 6]")
+        return given | {"felt_cells": cells, "touch_cells": len(cells)}
+
+    @field_validator("felt_cells")
+    @classmethod
+    def _felt_cells_are_in_order(cls, cells: tuple[int, ...] | None) -> tuple[int, ...] | None:
+        if cells and len(set(cells)) < len(cells):
+            raise ValueError(f"felt_cells names cell {max(cells, key=cells.count)} twice")
+        return cells and tuple(sorted(cells))
 
     @model_validator(mode="before")
     @classmethod
