@@ -16,7 +16,13 @@ _LOCK = threading.Lock()
 _bound: dict[Any, Any] = {}  # numba asks about a method many times, and must get the same answer
 
 
-def compile_entry(function: Callable[..., Any]) -> Callable[..., Any]:
+def machine_code_for(function: Callable[..., Any], args: tuple[Any, ...]) -> Callable[..., Any]:
+    """Compiled, or loaded from disk. It checks no types, so it must be given only arguments of these kinds."""
+    machine_code: Callable[..., Any] = compile_entry(function)._compile_for_args(*args)
+    return machine_code
+
+
+def compile_entry(function: Callable[..., Any]) -> Any:
     """numba's stand-in for a function. It compiles, or loads from disk, at its first call."""
     with _LOCK:
         while marked.new_entries:

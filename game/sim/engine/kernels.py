@@ -8,13 +8,14 @@ This file does not import numba, so that reading a level or a learner's settings
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from . import marked
+from .kinds import kind_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 IS_DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
@@ -35,22 +36,26 @@ def kernel(function: Function) -> Function:
 
 def compiled(function: Function) -> Function:
     """Run a function as machine code, which is kept on disk and lets other threads run."""
-    machine_code: Callable[..., Any] | None = None
+    versions: dict[Hashable, Callable[..., Any]] = {}  # one for each set of kinds of arguments
 
     @wraps(function)
     def call(*args: Any) -> Any:
-        nonlocal machine_code
-        if IS_DISABLED or _has_plain_python(args):
-            with np.errstate(over="ignore"):  # the random streams count on numbers wrapping round
-                return function(*args)
-        if machine_code is None or marked.new_kernels:
-            from .compiler import compile_entry
-
-            machine_code = compile_entry(function)
-        return machine_code(*args)
+        kinds = tuple(map(kind_of, args))
+        version = versions.get(kinds)
+        if version is None:
+            version = versions[kinds] = _version_for(function, args)
+        return version(*args)
 
     marked.new_entries.append((call, function))
     return cast(Function, call)
+
+
+def _version_for(function: Callable[..., Any], args: tuple[Any, ...]) -> Callable[..., Any]:
+    if IS_DISABLED or _has_plain_python(args):
+        return np.errstate(over="ignore")(function)  # the random streams count on numbers wrapping round
+    from .compiler import machine_code_for
+
+    return machine_code_for(function, args)
 
 
 def _has_plain_python(args: tuple[Any, ...]) -> bool:

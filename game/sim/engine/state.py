@@ -79,6 +79,9 @@ class Struct(_Tuple):
     def __getnewargs_ex__(self) -> tuple[tuple[()], dict[str, Any]]:
         return (), self._asdict()
 
+    def __getstate__(self) -> None:
+        """What `kind_of` notes on a struct holds only in this process."""
+
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return type(self)(**{name: _copy(value, memo) for name, value in self._asdict().items()})
 

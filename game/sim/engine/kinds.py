@@ -1,0 +1,36 @@
+"""Which machine code fits some arguments. A struct remembers its own answer, which makes a short call quick.
+
+numba would look at each of a struct's arrays at every call, and that takes ten times as long as a tick.
+"""
+
+import itertools
+from collections.abc import Hashable
+from typing import Any, cast
+
+import numpy as np
+
+from .state import Struct
+
+_SIMPLE = frozenset({int, float, bool, type(None)})
+_numbers: dict[Hashable, int] = {}  # for each kind of struct, since a number is quicker to look up
+_counter = itertools.count()
+
+
+def kind_of(value: Any) -> Any:
+    """Two values of one kind have the same type in compiled code."""
+    cls: Any = type(value)
+    if cls in _SIMPLE:
+        return cls
+    if cls is np.ndarray:
+        return value.dtype, value.ndim, value.flags.num
+    if isinstance(value, Struct):
+        known: int | None = value.__dict__.get("_kind")
+        if known is None:
+            kind = cls, *map(kind_of, cast(tuple[Any, ...], value))
+            known = value.__dict__["_kind"] = _numbers.setdefault(kind, next(_counter))
+        return known
+    if isinstance(value, tuple):
+        return cls, *map(kind_of, value)
+    if isinstance(value, np.generic):
+        return cls, value.dtype
+    return getattr(value, "_numba_type_", cls)
