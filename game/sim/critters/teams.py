@@ -31,7 +31,8 @@ class Team(NamedTuple):
 
 
 def teams_of(settings: WorldSettings) -> list[Team]:
-    teams, life, predators = [], settings.life, settings.predators
+    teams: list[Team] = []
+    life, predators = settings.life, settings.predators
     groups = settings.groups or (Group(name="critters", critters=settings.critters),)
     taken = {group.colour for group in groups}
     spare_colours = (colour for colour in get_args(Colour) if colour not in taken)

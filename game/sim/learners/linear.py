@@ -4,6 +4,8 @@ An input is 1 for the texture that a cell has and 0 for the others. So `x` lists
 critter senses, and the dot product with the inputs is a sum of one row of weights for each touched cell.
 """
 
+from typing import ClassVar
+
 import numpy as np
 
 from ..critters.brains import NONE, Brains, TeamSetup, Thought, as_chances
@@ -24,7 +26,7 @@ class Linear(Brains):
         "error  = {target} − {old Q} = {error}": "target − its old Q",
         "change = {η} × {error} = {change}": "η × error",
     }
-    OTHER_SETTINGS = ("initial_weight", "wiring")
+    OTHER_SETTINGS: ClassVar[tuple[str, ...]] = ("initial_weight", "wiring")
 
     learning_rate: float = 0.05  # η
     discount_rate: float = 0.8  # γ
