@@ -20,6 +20,7 @@ class Simulation(ABC, Generic[AnyLevel]):
     level: AnyLevel
     state: Struct  # everything that a run remembers
     own_learner: LearnerFactory | None
+    threads: int | None = None  # the most that `advance` may use; None for one a core. No result depends on it
 
     @property
     @abstractmethod

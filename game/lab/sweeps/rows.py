@@ -40,6 +40,7 @@ def run_case(sweep: Sweep, case: Case, keep_going: Callable[[], bool]) -> Row:
     chosen = dict(zip(sweep.keys, case, strict=True))
     try:
         run = start(*sweep.level_and_learner(chosen))
+        run.threads = 1  # the other cores have runs of their own
         summary = play_out(run, Finish.after(run, sweep.trials, sweep.steps), keep_going)
         fields = _figures(summary) | {"status": OK, "note": run.halt}
         if run.halt:

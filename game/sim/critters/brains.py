@@ -1,7 +1,7 @@
 """The seam between a world and whatever learns in it. One `Brains` holds a whole team's, a row for each critter."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -36,6 +36,9 @@ class Thought(NamedTuple):
 
 class Brains(Learner):
     """Every array but a `Scratch` must have a row for each critter. Births need no more of a learner than that."""
+
+    # A step touches only its critter's rows and `Scratch`, so several can think at once. A subclass must say so anew.
+    THINKS_ALONE: ClassVar[bool] = False
 
     textures: int
     rng: Array
@@ -90,7 +93,8 @@ class Brains(Learner):
 
     @kernel
     def check_for_divergence(self, critter: int, q: float) -> None:
-        if not abs(q) <= self.alarm.limit and self.alarm.critter == NONE:
+        """The lowest critter to diverge is the one reported, in whatever order they thought."""
+        if not abs(q) <= self.alarm.limit and (self.alarm.critter == NONE or critter < self.alarm.critter):
             self.alarm.critter, self.alarm.q = critter, q
 
     # For the window.

@@ -1,45 +1,63 @@
 """One tick of a world with `[life]`. It is apart from `tick`, so that other worlds pay nothing for births."""
 
+from ..engine.crew import Alone, Crew
 from ..engine.hints import index, rarely, sum_over
-from ..engine.kernels import compiled
-from ..engine.state import prefetch_weights, with_values
+from ..engine.kernels import compiled, kernel
+from ..engine.state import with_values
 from .brains import NONE, Brains
 from .chronicle import DIVERGED, NOBODY
 from .life import NO_SLOT, Life
 from .nursery import Nursery
-from .tick import CROWD, LOOK_AHEAD, choose, sense
+from .tick import choose, sense
 from .world import World
 
 perform_all, close_step, pass_time = compiled(World.perform_all), compiled(World.close_step), compiled(Life.pass_time)
 
+Teams = tuple[tuple[Brains, Nursery], ...]
+
 
 @compiled
-def living_tick(world: World, life: Life, teams: tuple[tuple[Brains, Nursery], ...], ticks: int) -> None:
+def living_tick(world: World, life: Life, teams: Teams, ticks: int, crew: Alone | Crew) -> None:
     """All sense, decide, learn and act. Then plants grow, the old die, and the well fed give birth."""
     for _ in range(ticks):
-        sense(world)
-        sum_over(think_by_genes, teams, world, life)
+        diverged = crew.share(sense_and_think_by_genes, (world, life, teams))
+        if crew.is_helper:
+            return
+        if rarely(diverged > 0):
+            bury_the_diverged(world)
         perform_all(world)
         pass_time(life, world)
         sum_over(breed, teams, world, life)
         close_step(world)
 
 
+@kernel
+def sense_and_think_by_genes(part: int, parts: int, world: World, life: Life, teams: Teams) -> int:
+    sense(world, part, parts)
+    return sum_over(think_by_genes, teams, world, life, part, parts)
+
+
 @compiled
-def think_by_genes(team: tuple[Brains, Nursery], number: int, world: World, life: Life) -> int:
-    """Each critter uses its own rates. One whose network diverges dies of it, and the world goes on."""
-    brains, first = team[0], index(world.teams[number])
-    count = index(world.ends[number]) - first
-    for critter in range(count):
-        if count > CROWD and critter + LOOK_AHEAD < count:
-            prefetch_weights(brains, critter + LOOK_AHEAD)
-        animal = index(first + critter)
-        if world.bodies[animal].alive:
-            choose(with_values(brains, life.genes[animal]), critter, world, animal)
+def think_by_genes(team: tuple[Brains, Nursery], number: int, world: World, life: Life, part: int, parts: int) -> int:
+    """Each critter uses its own rates. Returns how many networks have diverged, and marks their bodies."""
+    brains, first, diverged = team[0], index(world.teams[number]), 0
+    for animal in world.members(number, part, parts):
+        body = world.bodies[index(animal)]
+        if body.alive:
+            choose(with_values(brains, life.genes[index(animal)]), index(animal - first), world, index(animal))
             if rarely(brains.alarm.critter != NONE):
                 brains.alarm.critter, brains.alarm.q = NONE, 0
-                world.die(animal, DIVERGED, NOBODY)
-    return 0
+                body.cause = DIVERGED
+                diverged += 1
+    return diverged
+
+
+@kernel
+def bury_the_diverged(world: World) -> None:
+    """They die before anyone acts, and the world goes on."""
+    for animal in range(len(world.bodies)):
+        if world.bodies[animal].alive and world.bodies[animal].cause == DIVERGED:
+            world.die(animal, DIVERGED, NOBODY)
 
 
 @compiled

@@ -1,10 +1,12 @@
 """Critters learning in a world."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from ...errors import InputError
+from ..engine.crew import Alone, Crew
 from ..engine.rng import new_streams
 from ..engine.state import Array, Role, Struct, copy_matching, with_values, within
 from ..level import WorldLevel
@@ -14,6 +16,7 @@ from .brains import NONE, Brains, TeamSetup
 from .census import Census, interval_at
 from .chronicle import NOBODY
 from .consistency import life_is_consistent, world_is_consistent
+from .crowds import take_ticks
 from .life import GENES, MOST_DISCOUNT, Life
 from .living_tick import living_tick
 from .measures import CURVES, LIFE_CURVES, Measures
@@ -121,24 +124,28 @@ class WorldRun(Simulation[WorldLevel]):
         if self.life and self.state.census:
             self._live(steps, self.life, self.state.census)
         elif not self.halt:
-            tick(self.world, self.state.brains, steps)
+            take_ticks(partial(tick, self.world), self.world, self.state.brains, steps, self.threads)
 
     def _live(self, steps: int, life: Life, census: Census) -> None:
         """From one census to the next."""
-        parts = zip(self.state.brains, self.blanks, self.state.instincts, strict=True)
-        teams = tuple((brains, Nursery.of(brains, blanks, instincts)) for brains, blanks, instincts in parts)
+        world, teams = self.world, self.state.brains
+        nurseries = tuple(map(Nursery.of, teams, self.blanks, self.state.instincts))
+
+        def loop(brains: tuple[Brains, ...], ticks: int, crew: Alone | Crew) -> None:
+            living_tick(world, life, tuple(zip(brains, nurseries, strict=True)), ticks, crew)
+
         end = self.steps + steps
         if steps == 0:
-            living_tick(self.world, life, teams, 0)  # to have it compiled
+            take_ticks(loop, world, teams, 0, self.threads)  # to have it compiled
         while self.steps < end:
             interval = interval_at(self.steps)
-            living_tick(self.world, life, teams, min(end - self.steps, interval - self.steps % interval))
+            take_ticks(loop, world, teams, min(end - self.steps, interval - self.steps % interval), self.threads)
             census.take_if_due(self.world, life)
 
     def sense(self) -> Array:
         """The textures that each living animal feels now, as its next step will find them."""
         onlooker = self.world.replace(felt=np.zeros_like(self.world.felt))
-        sense(onlooker)
+        sense(onlooker, 0, 1)
         return onlooker.felt
 
     def adopt(self, donor: "WorldRun") -> None:

@@ -1,5 +1,6 @@
 """One tick of the world: where it meets its learners."""
 
+from ..engine.crew import Alone, Crew
 from ..engine.hints import index, sum_over
 from ..engine.kernels import compiled, kernel
 from ..engine.state import prefetch_weights
@@ -14,30 +15,38 @@ sense, act = compiled(World.sense), compiled(World.act)
 
 
 @compiled
-def tick(world: World, teams: tuple[Brains, ...], ticks: int) -> None:
+def tick(world: World, teams: tuple[Brains, ...], ticks: int, crew: Alone | Crew) -> None:
     """All sense, all decide and learn, then all act. Stops after a tick in which a network diverges."""
     for _ in range(ticks):
-        sense(world)
-        diverged = sum_over(think, teams, world)
+        diverged = crew.share(sense_and_think, (world, teams))
+        if crew.is_helper:
+            return
         act(world)
         if diverged:
             return
 
 
+@kernel
+def sense_and_think(part: int, parts: int, world: World, teams: tuple[Brains, ...]) -> int:
+    """For one part of each team. Nobody moves meanwhile, so the parts can be done in any order, or all at once."""
+    sense(world, part, parts)
+    return sum_over(think, teams, world, part, parts)
+
+
 @compiled
-def think(brains: Brains, team: int, world: World) -> bool:
-    """Each of a team's critters chooses its action. Returns whether a network has diverged."""
-    first, count = index(world.teams[team]), len(brains.age)
-    for critter in range(count):
-        if count > CROWD and critter + LOOK_AHEAD < count:
-            prefetch_weights(brains, critter + LOOK_AHEAD)
-        if world.bodies[index(first + critter)].alive:
-            choose(brains, critter, world, index(first + critter))
+def think(brains: Brains, team: int, world: World, part: int, parts: int) -> bool:
+    """Each critter chooses its action. Returns whether a network has diverged."""
+    first = index(world.teams[team])
+    for animal in world.members(team, part, parts):
+        if world.bodies[index(animal)].alive:
+            choose(brains, index(animal - first), world, index(animal))
     return brains.alarm.critter != NONE
 
 
 @kernel
 def choose(brains: Brains, critter: int, world: World, animal: int) -> None:
+    if len(brains.age) > CROWD and critter + LOOK_AHEAD < len(brains.age):
+        prefetch_weights(brains, critter + LOOK_AHEAD)
     body, x = world.bodies[animal], world.felt[animal]
     u = brains.step(critter, x, body.reward)
     brains.remember(critter, x, u)

@@ -85,9 +85,15 @@ class World(Struct):
         return mod(int(row) + int(offset[0]), rows), mod(int(column) + int(offset[1]), columns)
 
     @kernel
-    def sense(self) -> None:
+    def members(self, team: int, part: int, parts: int) -> range:
+        """One of so many equal parts of a team's slots, as far as the last living animal."""
+        first, count = self.teams[team], self.ends[team] - self.teams[team]
+        return range(index(first + count * part // parts), index(first + count * (part + 1) // parts))
+
+    @kernel
+    def sense(self, part: int, parts: int) -> None:
         for team in range(len(self.ends)):
-            for animal in range(index(self.teams[team]), index(self.ends[team])):
+            for animal in self.members(team, part, parts):
                 body, felt = self.bodies[index(animal)], self.felt[index(animal)]
                 if body.alive:
                     row, column, heading = body.row, body.column, body.heading

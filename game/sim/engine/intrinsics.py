@@ -1,19 +1,21 @@
-"""Machine instructions for the plain functions in `vectors.py`, and for the hints in `hints.py` and `state.py`.
+"""Machine instructions for the plain functions in `vectors.py` and `atomics.py`, and for the hints.
 
 Nothing here changes what those mean, so a reader of the rules can skip this file.
 """
 
+import ctypes
 import math
 import operator
+import sys
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, overload, overload_method, register_model, type_callable
 
-from . import hints, state, vectors
+from . import atomics, hints, state, vectors
 
 # Counting references to arrays costs more than a learner's step, and no kernel allocates: so `_nrt` is off.
 # `fastmath` stays off too, because it would change the published output.
@@ -21,8 +23,9 @@ OPTIONS = {"_nrt": False, "error_model": "numpy", "forceinline": True, "no_cfunc
 
 _DOUBLES = ir.VectorType(ir.DoubleType(), vectors.SIZE)
 _INTEGERS = ir.VectorType(ir.IntType(64), vectors.SIZE)
-_INT32 = ir.IntType(32)
+_INT32, _INT64 = ir.IntType(32), ir.IntType(64)
 _CACHE_LINE = 64
+_COUNTER = types.Array(types.int64, 1, "C")
 
 
 class _VectorType(types.Type):  # type: ignore[misc]
@@ -59,9 +62,12 @@ def _fits(given: list[Any], wanted: tuple[Any, ...]) -> bool:
 def _pointer_or_value(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     if not isinstance(kind, types.Array):
         return value
+    data = cgutils.create_struct_proxy(kind)(context, builder, value).data
+    if kind == _COUNTER:
+        return data
     if not (kind.ndim == 1 and kind.layout == "C" and kind.dtype == types.float64):
         raise TypeError(f"a vector goes with a contiguous row of floats, not {kind}")
-    return builder.bitcast(cgutils.create_struct_proxy(kind)(context, builder, value).data, _DOUBLES.as_pointer())
+    return builder.bitcast(data, _DOUBLES.as_pointer())
 
 
 def _spread(builder: Any, value: Any) -> Any:
@@ -189,3 +195,22 @@ def _lower_with_values(context: Any, builder: Any, signature: Any, args: Any) ->
 
 type_callable(state.with_values)(lambda _: lambda struct, values: struct)
 lower_builtin(state.with_values, types.BaseNamedTuple, types.Record)(_lower_with_values)
+
+
+def _emit_atomic(operation: str) -> Any:
+    return lambda builder, counter, number: builder.atomic_rmw(operation, counter, number, "seq_cst")
+
+
+def _emit_give_way(builder: Any) -> None:
+    builder.call(cgutils.get_or_insert_function(builder.module, ir.FunctionType(_INT32, []), "give_way"), [])
+
+
+if sys.platform == "win32":
+    _YIELD = ctypes.windll.kernel32.SwitchToThread
+else:
+    _YIELD = ctypes.CDLL(None).sched_yield
+binding.add_symbol("give_way", ctypes.cast(_YIELD, ctypes.c_void_p).value)
+_define(atomics.give_way, types.void, [()], _emit_give_way)
+_define(atomics.read, types.int64, [(_COUNTER,)], lambda b, counter: b.load_atomic(counter, "acquire", 8, typ=_INT64))
+_define(atomics.add, types.int64, [(_COUNTER, types.int64)], _emit_atomic("add"))
+_define(atomics.raise_to, types.int64, [(_COUNTER, types.int64)], _emit_atomic("max"))

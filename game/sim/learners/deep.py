@@ -23,6 +23,7 @@ class Deep(Replay):
     SUMMARY = "Q-learning with a hidden layer, which can learn rules that no sum of inputs can."
     RANK = 3
     OTHER_SETTINGS = ("initial_weight",)
+    THINKS_ALONE = True
 
     learning_rate: float = 0.03
     exploitation_rate: float = 0.005

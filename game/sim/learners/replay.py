@@ -25,6 +25,7 @@ class Replay(Linear):
     TITLE = "Replay"
     SUMMARY = "The linear network, also learning from remembered steps and their mirror images."
     RANK = 2
+    THINKS_ALONE = True
 
     learning_rate: float = 0.08
     exploitation_rate: float = 0.005
