@@ -151,7 +151,7 @@ def test_a_students_brain_has_the_network_view_and_rewinds(play):
     player.press("n", ".", ",")
     assert player.run.digest() == digest
     assert "Your learner learned from" in player.screen
-    player.click(player.pixels(player.place_of(Call(player.scene.imagine, 0, 1)).center))
+    player.click(player.pixels(player.place_of(Call(player.scene.card.imagine, 0, 1)).center))
     assert "Back to live" in player.texts
 
 

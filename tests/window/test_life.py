@@ -37,7 +37,7 @@ def test_a_critter_keeps_its_story_when_its_slot_goes_to_another(play):
     player.advance(9000)
     slot, number = meet_the_youngest(player)
     story = player.run.world.chronicle.stories[[slot]][0]
-    player.click_on("life")
+    player.click_on("Life")
     assert f"Born to {name_of(story.parent)} at step {story.born_at:,}" in player.screen
     assert {name_of(number), name_of(story.parent), name_of(story.family)} <= set(player.texts)
 
@@ -57,7 +57,7 @@ def test_a_living_parent_can_be_clicked(play):
     player.advance(1500)
     slot, _ = meet_the_youngest(player)
     parent = player.run.world.chronicle.stories[slot].parent
-    player.click_on("life")
+    player.click_on("Life")
     player.click_on(name_of(parent))
     assert f"Critter {parent}" in player.texts
 

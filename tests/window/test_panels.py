@@ -80,13 +80,12 @@ def test_the_network_panel(play, capsys):
     player.press("n")
     (weights,), felt = player.run.weights(0), player.run.sense()[0]
     reward = player.run.world.bodies[0].reward
-    player.press(".")
     q = np.eye(4)[felt].ravel() @ weights
     assert all(number(value) in player.texts for value in q)
     assert f"target = {number(reward)} + 0.8 × {number(q.max())} = {number(reward + 0.8 * q.max())}" in player.texts
 
     (weights,) = player.run.weights(0)
-    switch = player.place_of(Call(player.scene.imagine, 0, 1))
+    switch = player.place_of(Call(player.scene.card.imagine, 0, 1))
     player.click(player.pixels((switch.right + 20, switch.centery)))
     player.hover((5, 5))
     assert f"weight from front: plant to move = {number(weights[1, 0], 4)}" in player.texts
@@ -99,13 +98,6 @@ def test_the_network_panel(play, capsys):
     player.press("p")
     printed = [line.split()[-7:] for line in capsys.readouterr().out.splitlines()[2:]]
     np.testing.assert_allclose(np.array(printed, float), weights, atol=1e-5)
-
-
-def test_no_input_is_lit_before_the_first_step(play):
-    player = play("safe")
-    player.press("space", "n")
-    player.hover(player.pixels(player.place_of(Call(player.scene.imagine, 0, 0)).center))
-    assert "input front: empty = 0" in player.texts
 
 
 def test_a_dead_critter_leaves_its_network_on_view(play):

@@ -1,7 +1,6 @@
 """The critters in their world."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -11,16 +10,15 @@ from ...lab.baseline import random_baseline
 from ...levels.opened import Opened
 from ...render.critters import board as world_board
 from ...render.critters import panels as world_panels
-from ...render.critters.biography import Biography, draw_biography
+from ...render.critters.biography import Biography
 from ...render.critters.colouring import SYMBOLS
 from ...render.critters.feed import draw_feed
 from ...render.critters.gene_panel import draw_genes
-from ...render.critters.network_panel import Focus, NetworkActions, draw_network, network_of
-from ...render.critters.network_parts import Part
-from ...render.toolkit.actions import Call, Command, Commands, Overlay
+from ...render.critters.moment import RING_ONE, Focus, felt_cells, network_of
+from ...render.toolkit.actions import Command, Commands, Overlay
 from ...render.toolkit.camera import View
 from ...render.toolkit.pen import Pen, Point
-from ...render.toolkit.widgets import Button, brief
+from ...render.toolkit.widgets import brief
 from ...sim.critters.chronicle import NOBODY
 from ...sim.critters.names import name_of
 from ...sim.critters.run import WorldRun
@@ -31,6 +29,7 @@ from ..common.popups import Popups
 from ..common.run_scene import RunScene
 from ..common.session import LaunchOptions, LeftRun
 from ..common.worker import Worker
+from .card import CritterCard, Tab
 from .editor import WorldEditor
 from .session import WorldSession
 from .tools import WorldTools
@@ -54,9 +53,9 @@ class WorldScene(RunScene[WorldRun]):
         camera = world_board.world_camera(*session.run.world.grid.shape)
         super().__init__(session, popups, worker, camera, WorldEditor(session))
         self.tools = WorldTools(session, popups, worker)
-        self.focus: Focus | None = None
-        self.who: Biography | None = None  # the chosen critter, as it last was while it had its slot
-        self.shows_life = False  # in place of its network
+        self.card = CritterCard(session, worker, self.open_critter)
+        self.on_cell_click: Callable[[int], object] | None = None  # set where the player chooses the felt cells
+        self.cells_offered = RING_ONE  # to choose them from: one ring, or all 18
         self.energy_log: list[tuple[int, float, float]] = []  # the chosen critter's step, energy and total reward
         self.baseline: WorldRun | None = None
 
@@ -70,30 +69,18 @@ class WorldScene(RunScene[WorldRun]):
     def warm_up(self) -> None:
         self.baseline = random_baseline(self.run.level)
         self.energy_log = []
-        if self.focus and self._has_lived(self.focus.animal):
-            self.focus, self.who = Focus(self.focus.animal), Biography.of(self.run, self.focus.animal)
-        else:
-            self.focus = self.who = None
-
-    def _has_lived(self, slot: int) -> bool:
-        stories = self.run.world.chronicle.stories
-        return slot < len(stories) and bool(stories[slot].number != NOBODY)
+        self.card.choose(self.focus.animal if self.focus else None)
 
     @property
-    def chosen(self) -> Focus | None:
-        """The focus, unless its critter's slot is now another's, or the run has gone back to before its birth."""
-        if not (self.focus and self.who and self._has_lived(self.focus.animal)):
-            return None
-        return (
-            self.focus if self.run.world.chronicle.stories[self.focus.animal].number == self.who.story.number else None
-        )
+    def focus(self) -> Focus | None:
+        return self.card.focus
 
     def update(self, seconds: float, budget: float) -> None:
         super().update(seconds, budget)
-        if not (focus := self.chosen):
+        if not (focus := self.card.chosen):
             return
-        self.who = Biography.of(self.run, focus.animal)
-        body = self.who.body
+        self.card.who = Biography.of(self.run, focus.animal)
+        body = self.card.who.body
         step = self.run.steps if body.alive else int(body.died_at)
         self.energy_log = [entry for entry in self.energy_log if entry[0] < step] + [(step, body.energy, body.earned)]
         if len(self.energy_log) > LOG_LENGTH:
@@ -105,8 +92,8 @@ class WorldScene(RunScene[WorldRun]):
             )
 
     def toggle(self, overlay: Overlay) -> None:
-        if overlay == Overlay.DIAGRAM and self.shows_life:
-            self.shows_life = False
+        if overlay == Overlay.DIAGRAM and self.card.tab != Tab.WEIGHTS:
+            self.card.show(Tab.WEIGHTS)
             self.hide(overlay)
         if overlay in (Overlay.NETWORK, Overlay.FOLLOW, Overlay.DIAGRAM) and not self.shows(overlay):
             if not (self.focus or self._choose_neighbour(1)):
@@ -133,27 +120,18 @@ class WorldScene(RunScene[WorldRun]):
             Panel("feed", 110, 1, partial(draw_feed, run=self.run)),
         ]
         if self.focus:
-            look = self.focus, bool(self.chosen), self.shows_life, Overlay.DIAGRAM in self.overlays
-            panels.append(Panel(Overlay.NETWORK, 400, 1, self._draw_critter, look))
+            panels.append(self.critter_card(can_close=True))
         return panels
 
-    def _draw_critter(self, pen: Pen, rect: FRect) -> None:
-        """Once its slot is another's, there is no network left to show, but its life can still be told."""
-        focus, is_diagram = self.chosen, Overlay.DIAGRAM in self.overlays
-        tabs = []
-        if focus:
-            is_lit = is_diagram and not self.shows_life
-            tabs.append(Button("diagram", Overlay.DIAGRAM, is_lit, "Units and connections, or the matrix"))
-        if focus and self.run.life:
-            tabs.append(Button("life", Call(self.toggle_life), self.shows_life, "Its genes, ancestors and children"))
-        if focus and not self.shows_life:
-            actions = NetworkActions(self.pin, self.imagine, self.stop_imagining)
-            draw_network(pen, rect, self.run, focus, is_diagram, actions, tabs)
-        elif who := Biography.of(self.run, focus.animal) if focus else self.who:
-            draw_biography(pen, rect, self.run, who, tabs, self.open_critter)
+    def critter_card(self, can_close: bool = False) -> Panel:
+        """The chosen critter's card, with its tabs."""
+        return self.card.panel(Overlay.DIAGRAM in self.overlays, can_close, self.on_cell_click, self.cells_offered)
 
-    def toggle_life(self) -> None:
-        self.shows_life = not self.shows_life
+    def show_senses(self) -> None:
+        """Open the card on its Senses tab, for the first living critter."""
+        self.card.choose(None)
+        self.card.show(Tab.SENSES)
+        self._choose_neighbour(1)
 
     def graph_below(self, room: float) -> Panel | None:
         if self.session.rival:
@@ -169,8 +147,8 @@ class WorldScene(RunScene[WorldRun]):
 
     def _draw_graphs(self, pen: Pen, rect: FRect) -> None:
         energy_log = (
-            (name_of(self.who.story.number), self.energy_log)
-            if self.who and self.energy_log and self.shows(Overlay.NETWORK)
+            (name_of(self.card.who.story.number), self.energy_log)
+            if self.card.who and self.energy_log and self.shows(Overlay.NETWORK)
             else None
         )
         world_panels.draw_graphs(pen, rect, world_panels.team_lines(self.run), self.baseline, energy_log)
@@ -196,16 +174,16 @@ class WorldScene(RunScene[WorldRun]):
 
     def draw_actors(self, pen: Pen, view: View, side: int) -> None:
         run, clock = self.session.runs[side], self.session.clock
-        if not world_board.is_far(view, run.world):
-            linger = min(max(6, 1.5 * clock.speed), 1000)
-            world_board.draw_life(
-                pen.surface, view, run.world, run.teams, clock.phase, linger, self.tools.colours(side)
-            )
-        focus = self.chosen
+        focus, chosen = self.card.chosen, None
         is_wanted = self.shows(Overlay.NETWORK) or Overlay.FOLLOW in self.overlays
         if focus and is_wanted and (side == 0 or not run.life):  # in a rival with births, the slot is another's
-            senses = Overlay.SENSES in self.overlays
-            world_board.draw_chosen(pen.surface, view, run.world, focus.animal, clock.phase, senses, pen.scale)
+            chosen = focus.animal
+        if not world_board.is_far(view, run.world):
+            linger, colours = min(max(6, 1.5 * clock.speed), 1000), self.tools.colours(side)
+            world_board.draw_life(pen.surface, view, run.world, run.teams, clock.phase, linger, colours, chosen)
+        if chosen is not None:
+            felt = felt_cells(run) if Overlay.SENSES in self.overlays else ()
+            world_board.draw_chosen(pen.surface, view, run.world, chosen, clock.phase, felt, pen.scale)
         if self.can_drop:
             self.tools.draw_in_hand(pen, view)
 
@@ -237,15 +215,16 @@ class WorldScene(RunScene[WorldRun]):
             super().close_something()
         elif self.tools.in_hand is not None:
             self.tools.in_hand = None
-        elif self.focus and self.focus.imagined:
-            self.stop_imagining()
+        elif self.card.is_imagining:
+            self.card.stop_imagining()
         else:
             self.hide(Overlay.NETWORK, Overlay.FOLLOW)
 
     def open_critter(self, number: int) -> None:
-        if not self._has_lived(number):
+        if not self.card.has_lived(number):
             super().open_critter(number)
-        self.focus, self.who, self.energy_log = Focus(number), Biography.of(self.run, number), []
+        self.card.choose(number)
+        self.energy_log = []
         self.bring_forward(Overlay.NETWORK)
         self.session.revision += 1
 
@@ -262,31 +241,10 @@ class WorldScene(RunScene[WorldRun]):
         self.open_critter(int(order[(alive if alive.any() else has_lived)[order].argmax()]))
         return True
 
-    def pin(self, part: Part) -> None:
-        if self.focus:
-            self.focus = replace(self.focus, pinned=None if part == self.focus.pinned else part)
-
-    def imagine(self, cell: int, texture: int) -> None:
-        """What if it felt this there?"""
-        if not (self.focus and self.chosen):
-            return
-        x = network_of(self.run, self.focus).thought.x.clip(0).tolist()
-        x[cell] = texture
-        focus = replace(self.focus, imagined=tuple(x))
-
-        def show(_network: object) -> None:
-            self.focus = focus
-
-        self.worker.do("Asking the network", partial(network_of, self.run, focus), show)
-
-    def stop_imagining(self) -> None:
-        if self.focus:
-            self.focus = replace(self.focus, imagined=None)
-
     def print_weights(self) -> None:
-        if not self.chosen:
+        if not self.card.chosen:
             self._choose_neighbour(1)
-        if self.focus and self.who:
-            print(f"Critter {self.who.story.number} at step {self.run.steps:,}")
+        if self.focus and self.card.who:
+            print(f"Critter {self.card.who.story.number} at step {self.run.steps:,}")
             print(network_of(self.run, self.focus).as_text(), flush=True)
-            self.popups.say(f"{name_of(self.who.story.number)}'s weights are printed in the terminal.")
+            self.popups.say(f"{name_of(self.card.who.story.number)}'s weights are printed in the terminal.")

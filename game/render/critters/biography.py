@@ -12,13 +12,15 @@ from ...sim.critters.names import name_of
 from ...sim.critters.run import WorldRun
 from ...sim.critters.things import PREDATOR
 from ..toolkit import theme, widgets
-from ..toolkit.actions import Call, Command, Overlay
+from ..toolkit.actions import Call, Command
 from ..toolkit.pen import Pen
 from ..toolkit.widgets import Button, counted
 from .colouring import SYMBOLS, spelled
 from .feed import end_of
 
-HEADING_HEIGHT, ROW_HEIGHT = 48, 22
+ROW_HEIGHT = 22
+TALL = 480  # from this height on, a card can spare a second line for its heading
+USUAL_STATE_WIDTH = 235  # so that the heading keeps its shape as the numbers in it grow
 
 
 class Biography(NamedTuple):
@@ -38,20 +40,25 @@ class Biography(NamedTuple):
         return cls(story, body, run.life.genes[[animal]][0], ancestors[ancestors["number"] != NOBODY])
 
 
-def draw_heading(pen: Pen, inside: FRect, run: WorldRun, who: Biography, tabs: list[Button]) -> None:
+def draw_heading(pen: Pen, inside: FRect, run: WorldRun, who: Biography, tabs: list[Button]) -> FRect:
+    """Its name and state, on one line in a short card. Returns the room below."""
     controls = [
         Button("‹", Command.PREVIOUS_CRITTER, tip="The previous critter"),
         Button("›", Command.NEXT_CRITTER, tip="The next critter"),
         *tabs,
-        Button("×", Overlay.NETWORK, tip="Close"),
     ]
-    left = widgets.buttons(pen, (inside.right, inside.y + 12), controls, 24, 12.5, leftwards=True) - 6
-    end = pen.text(name_of(who.story.number), (inside.x, inside.y + 12), 15, face="bold", width=left - inside.x).right
-    title = f"{'Predator' if who.body.kind == PREDATOR else 'Critter'} {who.story.number}"
-    if end + 10 + pen.measure(title, 12.5) < left:
-        pen.text(title, (end + 10, inside.y + 13), 12.5, theme.MUTED)
+    y = inside.y + 12
+    left = widgets.buttons(pen, (inside.right, y), controls, 24, 12.5, leftwards=True) - 8
+    end = pen.text(name_of(who.story.number), (inside.x, y), 16, face="bold", width=left - inside.x).right + 10
     state, colour = _state(run, who)
-    pen.text(state, (inside.x, inside.y + 35), 12.5, colour, width=inside.w)
+    if inside.h < TALL and end + max(USUAL_STATE_WIDTH, pen.measure(state, 12.5)) < left:
+        pen.text(state, (end, y + 1), 12.5, colour)
+        return FRect(inside.x, inside.y + 30, inside.w, inside.h - 30)
+    title = f"{'Predator' if who.body.kind == PREDATOR else 'Critter'} {who.story.number}"
+    if end + pen.measure(title, 12.5) < left:
+        pen.text(title, (end, y + 1), 12.5, theme.MUTED)
+    pen.text(state, (inside.x, y + 23), 12.5, colour, width=inside.w)
+    return FRect(inside.x, inside.y + 45, inside.w, inside.h - 45)
 
 
 def _state(run: WorldRun, who: Biography) -> tuple[str, theme.Colour]:
@@ -72,12 +79,8 @@ def _state(run: WorldRun, who: Biography) -> tuple[str, theme.Colour]:
     return ending if end == "died" else f"{ending}: {end.removeprefix('died ').removeprefix('was ')}", theme.BAD
 
 
-def draw_biography(
-    pen: Pen, rect: FRect, run: WorldRun, who: Biography, tabs: list[Button], choose: Callable[[int], object]
-) -> None:
+def draw_biography(pen: Pen, inside: FRect, run: WorldRun, who: Biography, choose: Callable[[int], object]) -> None:
     """Its parents and children. `choose` opens the critter in a slot."""
-    inside = widgets.card(pen, rect)
-    draw_heading(pen, inside, run, who, tabs)
     story, stories, alive = who.story, run.world.chronicle.stories, run.world.bodies["alive"]
     origin = "It was here at the start." if story.born_at == 0 else f"It was let loose at step {story.born_at:,}."
     if story.parent != NOBODY:
@@ -85,7 +88,7 @@ def draw_biography(
             f"Born to {name_of(story.parent)} at step {story.born_at:,}, "
             f"in generation {story.generation:,} of {name_of(story.family)}'s family."
         )
-    y = inside.y + HEADING_HEIGHT + 4
+    y = inside.y + 4
     y += pen.paragraph(origin, FRect(inside.x, y, inside.w, 40), 13.5) + 18
 
     children = np.flatnonzero(alive & (stories["parent"] == story.number))

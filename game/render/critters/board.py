@@ -1,6 +1,7 @@
 """The hex world: sprites close up, and a pixel or so to a cell from far out."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -9,6 +10,7 @@ import pygame
 from pygame import Vector2
 
 from ...sim.critters.hexes import touched_cells
+from ...sim.critters.names import name_of
 from ...sim.critters.teams import Team
 from ...sim.critters.things import ATE, BUMPED, CRITTER, EMPTY, PLANT, POISON, POISONED, PREDATOR, ROCK
 from ...sim.critters.world import World
@@ -16,6 +18,7 @@ from ..toolkit import art, theme
 from ..toolkit.camera import Camera, View, ease
 from ..toolkit.widgets import signed
 from .colouring import Colours, team_colours
+from .ripeness import plant_sprite, ripe_sides
 
 SPRITES = {PLANT: "plant", ROCK: "rock", POISON: "poison", CRITTER: "critter", PREDATOR: "predator"}
 SMALLEST_SPRITE, ANIMATED, LABELLED = 13, 18, 26  # pixels to a cell
@@ -144,6 +147,7 @@ def draw_life(
     phase: float,
     linger_steps: float,
     colours: Colours | None = None,
+    chosen: int | None = None,
 ) -> None:
     """Plants, rocks and animals, `phase` of the way through the last step.
 
@@ -156,7 +160,10 @@ def draw_life(
     for thing in (ROCK, PLANT, POISON):
         found = np.argwhere(world.grid[window] == thing) + np.array([rows.start, columns.start])
         x, y = view.to_screen(*grid_point(*found.T))
-        surface.fblits(_stamps([art.sprite(SPRITES[thing], size)] * len(found), x, y, (size, size)))
+        images = [art.sprite(SPRITES[thing], size)] * len(found)
+        if world.rules.ripe_at_edges and thing == world.food():
+            images = [plant_sprite(SPRITES[thing], size, sides) for sides in ripe_sides(world.grid, found).tolist()]
+        surface.fblits(_stamps(images, x, y, (size, size)))
 
     def in_view(places: Any) -> Any:
         row, column = places["row"], places["column"]
@@ -164,7 +171,10 @@ def draw_life(
 
     phase, now = phase if view.cell_width >= ANIMATED else 1, world.history.samples
     shown = np.flatnonzero(world.bodies["alive"] & in_view(world.bodies))
-    _animals(surface, view, world, shown, colours or team_colours(teams), phase)
+    colours = colours or team_colours(teams)
+    _animals(surface, view, world, shown[shown != chosen], colours, phase, phase)
+    if chosen is not None and chosen in shown:
+        _animals(surface, view, world, np.array([chosen]), colours, phase, _hurried(phase))
 
     stories = world.chronicle.stories[shown]
     since = (now - stories["born_at"] + phase) / min(linger_steps, LONGEST_RING)
@@ -181,17 +191,20 @@ def draw_life(
         art.stamp(surface, ghost, centre_of(view, grave.row, grave.column) - (0, age * size * 0.7))
 
 
-def _animals(surface: pygame.Surface, view: View, world: World, slots: Any, colours: Colours, phase: float) -> None:
+def _animals(
+    surface: pygame.Surface, view: View, world: World, slots: Any, colours: Colours, phase: float, moved: float
+) -> None:
+    """Their meals are `phase` of the way through the step, and they themselves are `moved` of the way."""
     size, bodies, stories = round(view.cell_width * 0.92), world.bodies[slots], world.chronicle.stories[slots]
-    x, y = _positions(view, bodies, phase)
+    x, y = _positions(view, bodies, moved)
     turned = (bodies["heading"].astype(int) - bodies["from_heading"] + 3) % 6 - 3
-    angles = ((bodies["from_heading"] + turned * ease(phase)) * 6).round().astype(int) % 36 * 10
+    angles = ((bodies["from_heading"] + turned * ease(moved)) * 6).round().astype(int) % 36 * 10
     meals = bodies[np.isin(bodies["outcome"], (ATE, POISONED))] if phase < 1 else bodies[:0]
     every = world.rules.flip_every  # the meals on show are those of the step before the present one
     good, bad = (POISON, PLANT) if every and (world.history.samples - 1) // every % 2 else (PLANT, POISON)
     for body in meals:
         meal = CRITTER if body.kind == PREDATOR else good if body.outcome == ATE else bad
-        morsel = art.sprite(SPRITES[meal], round(size * round(1 - phase * phase, 1)), theme.THINGS[meal])
+        morsel = art.sprite(SPRITES[meal], round(size * round(1 - moved * moved, 1)), theme.THINGS[meal])
         art.stamp(surface, morsel, centre_of(view, body.row, body.column))
 
     stage = np.searchsorted(GROWING_AGES, world.history.samples - stories["born_at"], side="right")
@@ -219,24 +232,41 @@ def _animals(surface: pygame.Surface, view: View, world: World, slots: Any, colo
 def outline_cell(
     surface: pygame.Surface, view: View, cell: tuple[int, int], colour: theme.Colour, width: float
 ) -> None:
-    image = _hexagon(max(6, int(view.cell_width)), max(5, int(view.cell_height)), colour, width)
-    art.stamp(surface, image, centre_of(view, *cell))
+    art.stamp(surface, _outline(view, colour, width), centre_of(view, *cell))
+
+
+def _outline(view: View, colour: theme.Colour, width: float) -> pygame.Surface:
+    return _hexagon(max(6, int(view.cell_width)), max(5, int(view.cell_height)), colour, width)
 
 
 def draw_chosen(
-    surface: pygame.Surface, view: View, world: World, animal: int, phase: float, senses: bool, scale: float
+    surface: pygame.Surface, view: View, world: World, animal: int, phase: float, felt: Sequence[int], scale: float
 ) -> None:
-    """A ring on the chosen animal, and the cells that it felt before its last action: the front one in white."""
-    body = world.bodies[animal]
-    if senses and not is_far(view, world):
-        pose = int(body.from_row), int(body.from_column), int(body.from_heading)
-        cells = touched_cells(*pose, world.felt.shape[1], world.grid.shape)
-        for cell in cells[1:]:
-            outline_cell(surface, view, cell, theme.ACCENT, 1.3 * scale)
-        outline_cell(surface, view, cells[0], theme.TEXT, 2.4 * scale)
-    size = round(max(view.cell_width * 1.12, 20 * scale))
-    ring = art.rounded(size, size, size / 2, theme.ACCENT if body.alive else theme.FAINT, 2 * scale)
-    art.stamp(surface, ring, position_of(view, world, animal, phase))
+    """The chosen animal's name, and an outline on each cell that it feels. Without those, a ring on the animal."""
+    body, at = world.bodies[animal], Vector2(position_of(view, world, animal, _hurried(phase)))
+    reach = max(view.cell_width * 0.56, 10 * scale)
+    if felt and body.alive and not is_far(view, world):
+        row, column = int(body.row), int(body.column)
+        cells = touched_cells(row, column, int(body.heading), max(felt) + 1, world.grid.shape)
+        outline = _outline(view, theme.ACCENT, 1.6 * scale)
+        for cell in felt:
+            art.stamp(surface, outline, centre_of(view, *cells[cell]) + at - centre_of(view, row, column))
+        reach = view.cell_width * (1.5 if max(felt) < 6 else 2.5)
+    else:
+        size = round(2 * reach)
+        art.stamp(surface, art.rounded(size, size, reach, theme.ACCENT if body.alive else theme.FAINT, 2 * scale), at)
+
+    name = art.lettering(name_of(world.chronicle.stories[animal].number), "regular", round(12.5 * scale), theme.TEXT)
+    tag = art.rounded(name.width + round(16 * scale), round(20 * scale), 10 * scale, theme.INK)
+    away = reach + tag.width / 2 + 3 * scale
+    at.x += -away if at.x - away - tag.width / 2 > surface.get_clip().left else away
+    art.stamp(surface, tag, at)
+    art.stamp(surface, name, at)
+
+
+def _hurried(phase: float) -> float:
+    """The chosen animal arrives early, to spend most of each step among the things that its card shows."""
+    return min(1, 4 * phase)
 
 
 def position_of(view: View, world: World, animal: int, phase: float) -> tuple[float, float]:

@@ -1,152 +1,191 @@
-"""One critter's network: what it felt, what it made of that, and what it last learned."""
+"""The Weights tab: one critter's network, what it makes of what the critter feels, and the update that comes of it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
 from pygame import FRect
 
-from ...sim.critters.brains import NONE
 from ...sim.critters.run import WorldRun
 from ...sim.critters.things import ACTION_NAMES, ACTIONS
-from ...sim.learner import Equation
+from ...sim.learner import Term
 from ..toolkit import theme, widgets
-from ..toolkit.actions import Call, NoAction
+from ..toolkit.actions import Call, NoAction, Overlay
 from ..toolkit.equations import number_of
 from ..toolkit.pen import Pen
-from ..toolkit.widgets import Button, figure
-from .biography import HEADING_HEIGHT, Biography, draw_heading
+from ..toolkit.widgets import Button
+from . import network_matrix as matrix
+from .moment import Focus, Update, network_of, update_of
 from .network_diagram import draw_diagram
-from .network_matrix import LABELS, changed_mark, draw_matrix
-from .network_parts import Imagine, Network, Part
+from .network_matrix import LABELS, MatrixActions
+from .network_parts import Network, Part, percent, short
+
+LINE = 17  # the height of a line of text
+KEY_HEIGHT = 22
+TALL = 440  # from this height on, the update is written out in full
+HIDDEN_ROW = 14
+BOTH_LAYERS = 320  # the height from which a hidden layer's weights in and out show together
 
 
-@dataclass(frozen=True)
-class Focus:
-    """Which critter is open, and how it is being looked at."""
+class NetworkControls(NamedTuple):
+    """How the tab is being looked at, and what clicks in it do."""
 
-    animal: int
-    imagined: tuple[int, ...] | None = None  # textures that the player has put in place of what it feels
-    pinned: Part | None = None
-
-
-class NetworkActions(NamedTuple):
-    """What clicks in the panel do."""
-
+    is_diagram: bool
+    layer: int  # the one to show, where there is room for only one
+    show_layer: Callable[[int], object]
     pin: Callable[[Part], object]
-    imagine: Imagine
+    matrix: MatrixActions
     stop_imagining: Callable[[], object]
 
 
-def network_of(run: WorldRun, focus: Focus) -> Network:
-    _, brains, critter = run.locate(focus.animal)
-    layers = brains.layers(critter)
-    if focus.imagined is not None:
-        thought = brains.what_if(critter, np.array(focus.imagined, np.uint8))
-        return Network(layers, thought, brains.textures, None, (), None)
-    taken = brains.last_u[critter], brains.notes[critter].learned_u
-    action, learned = (None if u == NONE else int(u) for u in taken)
-    changed = np.arange(brains.learned_x.shape[1]) * brains.textures + brains.learned_x[critter]
-    thought = brains.last_thought(critter)
-    if action is None:
-        thought = thought._replace(x=np.full(len(thought.x), NONE))  # it has felt nothing yet
-    return Network(layers, thought, brains.textures, action, changed, learned)
-
-
-def draw_network(
-    pen: Pen, rect: FRect, run: WorldRun, focus: Focus, is_diagram: bool, actions: NetworkActions, tabs: list[Button]
-) -> None:
-    _, brains, critter = run.locate(focus.animal)
-    network, inside = network_of(run, focus), widgets.card(pen, rect)
-    draw_heading(pen, inside, run, Biography.of(run, focus.animal), tabs)
-
-    is_deep = len(network.layers) > 1
-    foot = 166 if is_deep or is_diagram else 150
-    picture = FRect(inside.x, inside.y + HEADING_HEIGHT, inside.w, inside.h - HEADING_HEIGHT - foot)
-    hovered = None
-    if network.layers:
-        draw = draw_diagram if is_diagram else draw_matrix
-        hovered = draw(pen, picture, network, actions.imagine)
+def draw_network(pen: Pen, rect: FRect, run: WorldRun, focus: Focus, controls: NetworkControls) -> None:
+    network, room = network_of(run, focus), rect.copy()
+    update = None if focus.imagined else update_of(run, focus.animal, network.thought)
+    key = _cut(room, KEY_HEIGHT)
+    lines = _cut(room, 4 * LINE + 6 if rect.h >= TALL else LINE + 5)
+    whole, hovered = room.copy(), None
+    if network.layers and controls.is_diagram:
+        hovered = draw_diagram(pen, room, network, controls.matrix.imagine)
     else:
-        pen.paragraph("This critter has no network. It acts at random, as a baseline.", picture, 13.5, theme.MUTED)
-    outputs = FRect(inside.x, inside.bottom - 146, inside.w, 62)
-    hovered = _outputs(pen, outputs, network, named=is_deep or is_diagram or not network.layers) or hovered
+        hovered = _draw_outputs(pen, _cut(room, 2 * LINE + 5), network)
+        hovered = _draw_matrices(pen, room, network, focus, update, controls) or hovered
     if hovered and hovered[:2] != ("unit", 0):
-        pen.hot(
-            FRect(picture.topleft, (inside.w, outputs.bottom - picture.y)),
-            Call(actions.pin, hovered),
-            network.describe(hovered),
-        )
+        pen.hot(whole, Call(controls.pin, hovered), network.describe(hovered))
 
-    lines = FRect(inside.x, outputs.bottom + 9, inside.w, 50)
-    if focus.imagined is not None:
-        end = widgets.buttons(
-            pen,
-            (lines.right, lines.centery),
-            [Button("Back to live", Call(actions.stop_imagining), True)],
-            26,
-            12.5,
-            True,
+    if focus.imagined:
+        back = Button("Back to live", Call(controls.stop_imagining), True)
+        end = widgets.buttons(pen, lines.midright, [back], 21, 12, leftwards=True)
+        pen.text(
+            "What if it felt this? The run is not disturbed.", lines.midleft, 12.5, theme.LINE, width=end - lines.x
         )
-        story = "What if: these are the Q-values for the inputs that you set. The run is not disturbed."
-        pen.paragraph(story, FRect(lines.x, lines.y + 4, end - lines.x - 8, 40), 12.5, theme.ACCENT)
-    else:
-        _last_update(pen, lines, brains.equations(critter), network)
-    part = hovered or focus.pinned
-    if reading := part and network.describe(part):
-        pen.text(reading, (inside.x, inside.bottom - 8), 12.5, width=inside.w)
+    elif update:
+        _draw_update(pen, lines, update)
     elif network.layers:
-        _key(pen, FRect(inside.x, inside.bottom - 16, inside.w, 16), has_marks=not (is_deep or is_diagram))
+        is_alive = run.world.bodies[focus.animal].alive
+        story = "It has nothing to learn from yet." if is_alive else "The lit rows are the last that it felt."
+        pen.text(story, lines.midleft, 12.5, theme.MUTED)
+    if network.layers:
+        has_marks = len(network.layers) == 1 and not controls.is_diagram
+        _draw_key(pen, key, network, hovered or focus.pinned, update if has_marks else None, controls.is_diagram)
 
 
-def _outputs(pen: Pen, rect: FRect, network: Network, named: bool) -> Part | None:
-    thought, width = network.thought, (rect.w - LABELS) / ACTIONS
-    pen.text("Q = sum of lit rows" if not named else "Q", (rect.x, rect.y + 9), 12.5)
+def _cut(room: FRect, height: float) -> FRect:
+    """Take a strip off the bottom."""
+    room.h -= height
+    return FRect(room.bottomleft, (room.w, height))
+
+
+def _draw_matrices(
+    pen: Pen, rect: FRect, network: Network, focus: Focus, update: Update | None, controls: NetworkControls
+) -> Part | None:
+    head, room = FRect(rect.topleft, (rect.w, LINE)), FRect(rect.x, rect.y + LINE, rect.w, rect.h - LINE)
+    if len(network.layers) == 1:
+        _draw_action_names(pen, head, network)
+        return matrix.draw_first_layer(pen, room, network, focus.unfolded, update, controls.matrix)
+    _draw_action_names(pen, _cut(room, LINE), network)
+    if not network.layers:
+        pen.paragraph("This critter has no network. It acts at random, as a baseline.", room, 13.5, theme.MUTED)
+        return None
+
+    layers = [0, 1] if rect.h >= BOTH_LAYERS else [controls.layer]
+    pen.text(
+        "a column for each hidden unit", (head.x + (LABELS + head.w) / 2, head.centery), 11.5, theme.MUTED, "center"
+    )
+    if len(layers) == 1:
+        tips = "The weights from the inputs to the hidden units", "The weights from the hidden units to the actions"
+        row = [Button(f"layer {n + 1}", Call(controls.show_layer, n), n in layers, tip) for n, tip in enumerate(tips)]
+        widgets.buttons(pen, (head.x, head.centery - 1), row, LINE - 1, 11.5)
+    if layers == [1]:
+        activity = FRect(room.x, room.y + 2, room.w, 20)
+        room = FRect(room.x, activity.bottom + 4, room.w, room.h - 26)
+        parts = [matrix.draw_second_layer(pen, room, network)]
+    else:
+        parts = []
+        if 1 in layers:
+            parts.append(matrix.draw_second_layer(pen, _cut(room, ACTIONS * HIDDEN_ROW + 4).inflate(0, -6), network))
+        activity = _cut(room, HIDDEN_ROW)
+        parts.append(matrix.draw_hidden_biases(pen, _cut(room, HIDDEN_ROW), network))
+        parts.append(matrix.draw_first_layer(pen, room, network, focus.unfolded, update, controls.matrix))
+    parts.append(matrix.draw_hidden_activity(pen, activity, network))
+    return next((part for part in parts if part), None)
+
+
+def _column(rect: FRect, action: int) -> FRect:
+    width = (rect.w - LABELS) / ACTIONS
+    return FRect(rect.x + LABELS + action * width, rect.y, width, rect.h)
+
+
+def _draw_action_names(pen: Pen, rect: FRect, network: Network) -> None:
+    for u, name in enumerate(ACTION_NAMES):
+        column = _column(rect, u)
+        colour = theme.ACCENT if u == network.best else theme.MUTED
+        pen.text(name, column.center, min(11.5, column.w / 3.2), colour, "center")
+
+
+def _draw_outputs(pen: Pen, rect: FRect, network: Network) -> Part | None:
+    thought, hovered = network.thought, None
+    q_at, chance_at = rect.y + LINE / 2 + 1, rect.y + 1.5 * LINE + 3
+    pen.text("Q = sum of lit rows" if network.is_sum else "Q", (rect.x, q_at), 12.5)
     if thought.chances.any():
-        pen.text("chance of choosing", (rect.x, rect.y + 40), 12.5)
-    hovered = None
+        pen.text("chance of choosing", (rect.x, chance_at), 12.5)
     for u, (q, chance) in enumerate(zip(thought.q.tolist(), thought.chances.tolist(), strict=True)):
-        column = FRect(rect.x + LABELS + u * width, rect.y, width, rect.h)
-        colour = theme.ACCENT if u == network.action else theme.TEXT
-        if named:
-            pen.text(ACTION_NAMES[u], (column.centerx, rect.y - 8), 11, theme.MUTED, "center")
-        value = figure(q) if abs(q) < 10 else widgets.brief(q, int(abs(q) < 100))
-        pen.text(value, (column.centerx, rect.y + 9), min(12, width / 3.3), colour, "center", "mono")
+        column, is_best = _column(rect, u), u == network.best
+        size = min(12.5, column.w / 3.4)
+        pen.text(short(q), (column.centerx, q_at), size, theme.ACCENT if is_best else theme.TEXT, "center", "mono")
         if thought.chances.any():
-            bar = FRect(column.x + 5, rect.y + 21, width - 10, 25)
-            pen.box(bar, theme.WELL, 3)
-            filled = FRect(bar.x, bar.bottom - bar.h * chance, bar.w, bar.h * chance)
-            pen.box(filled, theme.ACCENT if u == network.action else theme.LINE, 3)
-            pen.text(f"{chance:.0%}", (column.centerx, rect.y + 55), 11, theme.MUTED, "center")
-        hovered = ("unit", len(network.activities) - 1, u) if pen.is_over(column) else hovered
+            bar = FRect(column.x + 1, chance_at - 8, column.w - 2, 16)
+            pen.fill(bar, theme.WELL)
+            tint = theme.mix(theme.WELL, theme.ACCENT if is_best else theme.LINE, 0.45)
+            pen.fill(FRect(bar.topleft, (bar.w * chance, bar.h)), tint)
+            pen.text(percent(chance), bar.center, 11, theme.TEXT if chance >= 0.005 else theme.FAINT, "center")
+        if pen.is_over(column):
+            hovered = "unit", len(network.activities) - 1, u
     return hovered
 
 
-def _last_update(pen: Pen, rect: FRect, equations: list[Equation], network: Network) -> None:
-    if network.changed_action is None or not network.layers:
-        pen.text(
-            f"It has not {'taken a step' if network.action is None else 'learned anything'} yet.",
-            (rect.x, rect.y + 12),
-            12.5,
-            theme.MUTED,
-        )
+def _spelled(term: Term) -> str:
+    """A small number keeps two digits, so that a product of it still works out."""
+    if term.value is not None and 0 < abs(term.value) < 0.1 and term.text in ("error", "change"):
+        return widgets.precise(term.value)
+    return number_of(term)
+
+
+def _draw_update(pen: Pen, rect: FRect, update: Update) -> None:
+    """With room, each line and its meaning. Otherwise their results, and the rest in a tip."""
+    action = ACTION_NAMES[update.action]
+    title = f"It is about to learn from its last action, {action}:" if update.is_coming else "Its last update:"
+    sums = ["".join(map(_spelled, equation.terms)) for equation in update.equations]
+    meanings = [equation.meaning for equation in update.equations]
+    told = [f"{line}   ({words})" if words else line for line, words in zip(sums, meanings, strict=True)]
+    pen.hot(rect, NoAction.TIP, "\n".join([title, *told]))
+    if rect.h < (len(sums) + 1) * LINE:
+        ends = [equation.terms[-1] for equation in update.equations]
+        results = "   ".join(f"{end.text} {_spelled(end)}" for end in ends) if update.is_coming else sums[-1]
+        left = pen.text(f"Learning from {action}:", rect.midleft, 12, theme.MUTED).right + 8
+        pen.text(results, (left, rect.centery), 12, theme.ACCENT, width=rect.right - left)
         return
-    for number, equation in enumerate(equations):
-        sums = "".join(number_of(term) for term in equation.terms)
-        words = equation.meaning.replace("reward", f"reward for {ACTION_NAMES[network.changed_action]}")
-        y = rect.y + 7 + 17.5 * number
-        end = pen.text(sums, (rect.x, y), 12.5, theme.ACCENT, face="mono", width=rect.w).right
+    pen.text(title, (rect.x, rect.y + 5 + LINE / 2), 12.5, theme.MUTED)
+    for number, (line, words) in enumerate(zip(sums, meanings, strict=True)):
+        y = rect.y + 5 + LINE * (number + 1.5)
+        end = pen.text(line, (rect.x, y), 12.5, theme.ACCENT, face="mono", width=rect.w).right
         if end + pen.measure(words, 11.5) + 8 < rect.right:
             pen.text(words, (rect.right, y), 11.5, theme.MUTED, "midright")
-        pen.hot(FRect(rect.x, y - 8, rect.w, 16), NoAction.TIP, words)
 
 
-def _key(pen: Pen, rect: FRect, has_marks: bool) -> None:
-    x = pen.text("weight −", rect.midleft, 11.5, theme.MUTED).right + 5
-    widgets.colour_bar(pen, FRect(x, rect.centery - 4, 56, 8), theme.WEIGHT_RAMP)
-    x = pen.text("+", (x + 61, rect.centery), 11.5, theme.MUTED).right + 14
-    if has_marks:
-        changed_mark(pen, (x, rect.centery))
-        x = pen.text("just changed", (x + 8, rect.centery), 11.5, theme.MUTED).right + 14
-    pen.text("click an input: what if?", rect.midright, 11.5, theme.MUTED, "midright", width=rect.right - x)
+def _draw_key(
+    pen: Pen, rect: FRect, network: Network, part: Part | None, marked: Update | None, is_diagram: bool
+) -> None:
+    """The value of the part under the mouse, or else what the colours mean."""
+    y = rect.centery + 1
+    switch = Button("diagram", Overlay.DIAGRAM, is_diagram, "Units and connections, or the matrix")
+    right = widgets.buttons(pen, (rect.right, y), [switch], 20, 11.5, leftwards=True) - 8
+    if reading := part and network.describe(part):
+        pen.text(reading, (rect.x, y), 12.5, width=right - rect.x)
+        return
+    x = pen.text("weight −", (rect.x, y), 11.5, theme.MUTED).right + 5
+    widgets.colour_bar(pen, FRect(x, y - 4, 48, 8), theme.WEIGHT_RAMP)
+    x = pen.text("+", (x + 53, y), 11.5, theme.MUTED).right + 14
+    if marked:
+        pen.outline(FRect(x, y - 5, 16, 10), theme.CHANGE, 3, 1.6)
+        x = pen.text("changes next" if marked.is_coming else "changed", (x + 21, y), 11.5, theme.MUTED).right + 14
+    if x + pen.measure(hint := "click an input: what if?", 11.5) < right:
+        pen.text(hint, (x, y), 11.5, theme.MUTED)

@@ -9,30 +9,55 @@ from ...sim.critters.brains import Thought
 from ...sim.critters.hexes import CELL_NAMES
 from ...sim.critters.things import ACTION_NAMES, texture_names
 from ..toolkit import theme
-from ..toolkit.widgets import figure
+from ..toolkit.widgets import figure, signed
 
 # ("unit", layer, number) or ("weight", layer, from, to). The inputs are layer 0.
 Part = tuple[Any, ...]
-Imagine = Callable[[int, int], object]  # asks what the critter would do if it felt, in this cell, this texture
+Imagine = Callable[[int, int], object]  # asks what the critter would do if one of its felt cells had this texture
+
+
+def best_action(thought: Thought) -> int | None:
+    """The one with the highest Q, unless several share it."""
+    best = np.flatnonzero(thought.q == thought.q.max())
+    return int(best[0]) if len(best) == 1 else None
+
+
+def short(value: float) -> str:
+    """A weight or a Q, in at most five characters."""
+    for size, letter in ((1, ""), (1e3, "k"), (1e6, "M"), (1e9, "G"), (1e12, "T")):
+        for decimals in (2, 1, 0):
+            if len(text := figure(value / size, decimals) + letter) <= 5:
+                return text
+    return signed(f"{value:.0e}".replace("+", ""))
+
+
+def percent(chance: float) -> str:
+    return f"{chance:.0%}"
 
 
 class Network(NamedTuple):
     layers: list[Any]  # as Brains.layers gives them
     thought: Thought
+    felt: tuple[int, ...]  # the number of the cell behind each of `thought.x`
     textures: int
-    action: int | None  # the one that it took
-    changed_inputs: Any  # the last update changed the weights from these inputs ...
-    changed_action: int | None  # ... that lead to this action
 
     @property
     def inputs(self) -> int:
-        return len(self.thought.x) * self.textures
+        return len(self.felt) * self.textures
 
     @property
     def lit(self) -> Any:
         """The inputs that are 1."""
-        x = self.thought.x
-        return (np.arange(len(x)) * self.textures + x)[x >= 0]
+        return np.arange(len(self.felt)) * self.textures + self.thought.x
+
+    @property
+    def best(self) -> int | None:
+        return best_action(self.thought)
+
+    @property
+    def is_sum(self) -> bool:
+        """Whether Q is the sum of the lit rows. With a hidden layer it is not, and a user's own learner may differ."""
+        return len(self.layers) == 1 and np.allclose(self.layers[0][self.lit].sum(axis=0), self.thought.q)
 
     @property
     def activities(self) -> list[Any]:
@@ -40,10 +65,13 @@ class Network(NamedTuple):
         inputs[self.lit] = 1
         return [layer for layer in (inputs, self.thought.hidden, self.thought.q) if layer is not None]
 
-    def colours(self, layer: int) -> Any:
-        """Orange for positive and blue for negative. The square root lets small weights show."""
-        weights = self.layers[layer]
-        share = weights / max(abs(weights).max(), 0.5)
+    def largest(self, layer: int) -> float:
+        """The weight that gets the strongest colour."""
+        return max(float(abs(self.layers[layer]).max()), 0.5)
+
+    def shades(self, weights: Any, layer: int) -> Any:
+        """Orange for positive and blue for negative. The root lets small weights show."""
+        share = weights / self.largest(layer)
         return theme.shades(0.5 + np.sign(share) * abs(share) ** 0.6 / 2, theme.WEIGHT_RAMP)
 
     def name(self, layer: int, unit: int) -> str:
@@ -55,7 +83,7 @@ class Network(NamedTuple):
         if layer:
             return f"hidden {unit}"
         cell, texture = divmod(unit, self.textures)
-        return f"{CELL_NAMES[cell]}: {texture_names(self.textures)[texture]}"
+        return f"{CELL_NAMES[self.felt[cell]]}: {texture_names(self.textures)[texture]}"
 
     def describe(self, part: Part) -> str:
         """A part's live value, or nothing if this network has no such part."""
