@@ -8,7 +8,7 @@ from functools import partial
 from pygame import FRect
 
 from ...render.critters.biography import Biography, draw_biography, draw_heading
-from ...render.critters.moment import Focus, felt_cells, network_of, things_shown
+from ...render.critters.moment import Focus, network_of, things_shown
 from ...render.critters.network_matrix import MatrixActions
 from ...render.critters.network_panel import NetworkControls, draw_network
 from ...render.critters.network_parts import Part
@@ -127,7 +127,7 @@ class CritterCard:
 
     def _click_cell(self, on_cell: Callable[[int], object] | None, cell: int) -> None:
         """With nothing in hand, and nobody else to tell, each click imagines the next texture there."""
-        felt, textures = felt_cells(self.run), self.run.level.settings.textures
+        felt, textures = self.run.level.settings.felt, self.run.level.settings.textures
         if on_cell and self.in_hand is None:
             on_cell(cell)
         elif (focus := self.chosen) and cell in felt:
@@ -139,7 +139,7 @@ class CritterCard:
         if not (focus := self.chosen):
             return
         things = list(things_shown(self.run, focus))
-        things[felt_cells(self.run)[place]] = texture
+        things[self.run.level.settings.felt[place]] = texture
         imagining = replace(focus, imagined=tuple(things))
 
         def show(_network: object) -> None:

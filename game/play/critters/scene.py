@@ -14,7 +14,7 @@ from ...render.critters.biography import Biography
 from ...render.critters.colouring import SYMBOLS
 from ...render.critters.feed import draw_feed
 from ...render.critters.gene_panel import draw_genes
-from ...render.critters.moment import RING_ONE, Focus, felt_cells, network_of
+from ...render.critters.moment import RING_ONE, Focus, network_of
 from ...render.toolkit.actions import Command, Commands, Overlay
 from ...render.toolkit.camera import View
 from ...render.toolkit.pen import Pen, Point
@@ -182,7 +182,7 @@ class WorldScene(RunScene[WorldRun]):
             linger, colours = min(max(6, 1.5 * clock.speed), 1000), self.tools.colours(side)
             world_board.draw_life(pen.surface, view, run.world, run.teams, clock.phase, linger, colours, chosen)
         if chosen is not None:
-            felt = felt_cells(run) if Overlay.SENSES in self.overlays else ()
+            felt = run.level.settings.felt if Overlay.SENSES in self.overlays else ()
             world_board.draw_chosen(pen.surface, view, run.world, chosen, clock.phase, felt, pen.scale)
         if self.can_drop:
             self.tools.draw_in_hand(pen, view)

@@ -40,10 +40,6 @@ class Update(NamedTuple):
     is_coming: bool  # it is made in the next step. Otherwise it was made in the last
 
 
-def felt_cells(run: WorldRun) -> tuple[int, ...]:
-    return tuple(range(run.level.settings.touch_cells))
-
-
 def things_around(run: WorldRun, animal: int) -> tuple[int, ...]:
     """What is in each cell of both rings. Of the dead, only what they last felt is known."""
     body, grid = run.world.bodies[animal], run.world.grid
@@ -51,14 +47,14 @@ def things_around(run: WorldRun, animal: int) -> tuple[int, ...]:
         cells = touched_cells(int(body.row), int(body.column), int(body.heading), ALL_CELLS, grid.shape)
         return tuple(int(grid[cell]) for cell in cells)
     _, brains, critter = run.locate(animal)
-    last = dict(zip(felt_cells(run), brains.last_x[critter].tolist(), strict=True))
+    last = dict(zip(run.level.settings.felt, brains.last_x[critter].tolist(), strict=True))
     return tuple(last.get(cell, EMPTY) for cell in range(ALL_CELLS))
 
 
 def think(run: WorldRun, animal: int, things: tuple[int, ...]) -> Thought:
     """What the animal would make of these surroundings. The run is not disturbed."""
     _, brains, critter = run.locate(animal)
-    x = [TEXTURE_OF[brains.textures][things[cell]] for cell in felt_cells(run)]
+    x = [TEXTURE_OF[brains.textures][things[cell]] for cell in run.level.settings.felt]
     return brains.what_if(critter, np.array(x, np.uint8))
 
 
@@ -69,7 +65,7 @@ def things_shown(run: WorldRun, focus: Focus) -> tuple[int, ...]:
 def network_of(run: WorldRun, focus: Focus) -> Network:
     _, brains, critter = run.locate(focus.animal)
     thought = think(run, focus.animal, things_shown(run, focus))
-    return Network(brains.layers(critter), thought, felt_cells(run), brains.textures)
+    return Network(brains.layers(critter), thought, run.level.settings.felt, brains.textures)
 
 
 def update_of(run: WorldRun, animal: int, thought: Thought) -> Update | None:

@@ -14,7 +14,7 @@ from ..toolkit.actions import Call
 from ..toolkit.pen import LINE_SPACING, Pen
 from ..toolkit.widgets import Button
 from .board import SPRITES
-from .moment import ALL_CELLS, RING_ONE, Focus, felt_cells, things_shown, think
+from .moment import ALL_CELLS, RING_ONE, Focus, things_shown, think
 from .network_parts import best_action, percent, short
 from .reasons import Reason, reason_for
 from .ripeness import is_ripe_for_eater
@@ -36,7 +36,7 @@ class SensesControls(NamedTuple):
 
 def draw_senses(pen: Pen, rect: FRect, run: WorldRun, focus: Focus, controls: SensesControls) -> None:
     team, brains, _ = run.locate(focus.animal)
-    things, felt = things_shown(run, focus), felt_cells(run)
+    things, felt = things_shown(run, focus), run.level.settings.felt
     thought, is_alive = think(run, focus.animal, things), run.world.bodies[focus.animal].alive
     reason = _reason(run, focus, things)
 
@@ -71,7 +71,7 @@ def _reason(run: WorldRun, focus: Focus, things: tuple[int, ...]) -> Reason:
         return Reason("It has died.", "This is the last that it felt, and what it had learned by then.")
     if not brains.network() and think(run, focus.animal, things).chances.any():
         return Reason("It picks at random.", "It has no network, so what it feels makes no difference.")
-    return reason_for(partial(think, run, focus.animal), things, felt_cells(run))
+    return reason_for(partial(think, run, focus.animal), things, run.level.settings.felt)
 
 
 def _draw_reason(pen: Pen, rect: FRect, reason: Reason, size: float) -> None:
