@@ -126,7 +126,7 @@ def test_a_critters_world_takes_its_seed_options_and_saved_weights(tmp_path):
     trained.save(tmp_path / "trained")
     env = gymnasium.make("CritterLab/Critter-v0", level=tmp_path / "trained")
     env.reset(seed=0)
-    np.testing.assert_array_equal(env.unwrapped.world.run.weights(10), trained.weights(10))
+    np.testing.assert_array_equal(env.unwrapped.run.weights(10), trained.weights(10))
 
 
 def test_a_setting_that_an_environment_does_not_read_is_named():

@@ -299,14 +299,14 @@ def test_pettingzoo_agents_are_born_and_never_come_back():
             assert (child in ever, rewards[child], infos[child]["parent"] in actors) == (False, 0, True)
         assert set(env.agents) == {agent for agent in rewards if not ended[agent]}
         ever |= rewards.keys()
-    assert len(ever) > len(env.world.bodies)
+    assert len(ever) > len(env.run.world.bodies)
 
 
 def test_the_gymnasium_critter_has_no_children_and_dies_of_age():
     env = CritterEnv("safe", **TEEMING | {"start_energy": 100})
     env.reset(seed=0)
     assert [env.step(6)[2] for _ in range(45)] == [False] * 44 + [True]
-    assert [team["born"] > 0 for team in env.world.run.summary()["teams"]] == [False, True]
+    assert [team["born"] > 0 for team in env.run.summary()["teams"]] == [False, True]
 
 
 def test_a_brain_without_weights_cannot_pass_them_on(tmp_path):

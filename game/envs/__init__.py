@@ -5,10 +5,17 @@ from typing import Any
 
 from ..errors import optional
 
-_gymnasium = optional("gymnasium", "envs")
-_gymnasium.register("CritterLab/Maze-v0", f"{__name__}.maze:MazeEnv")
-_gymnasium.register("CritterLab/FrozenLake-v0", f"{__name__}.maze:LakeEnv", max_episode_steps=100, reward_threshold=0.7)
-_gymnasium.register("CritterLab/Critter-v0", f"{__name__}.critter:CritterEnv")
+
+def _register(name: str, module: str, prefix: str, **limits: Any) -> None:
+    """Gymnasium's checker is for those who write environments, and would take a fifth of a maze's step."""
+    single, vector = f"{__name__}.{module}:{prefix}Env", f"{__name__}.{module}_vector:{prefix}VectorEnv"
+    register = optional("gymnasium", "envs").register
+    register(f"CritterLab/{name}", single, vector_entry_point=vector, disable_env_checker=True, **limits)
+
+
+_register("Maze-v0", "maze", "Maze")
+_register("FrozenLake-v0", "maze", "Lake", max_episode_steps=100, reward_threshold=0.7)
+_register("Critter-v0", "critter", "Critter")
 
 
 def parallel_env(level: str | Path = "safe", **options: Any) -> Any:

@@ -1,7 +1,6 @@
 """A maze or a grid, for Gymnasium. An episode is a trial."""
 
 from collections.abc import Iterable, Mapping
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +11,13 @@ from ..errors import InputError
 from ..levels.loading import InlineMap, open_level
 from ..levels.opened import Choices
 from ..levels.validation import with_settings
+from ..sim.engine.rng import normal_from
 from ..sim.engine.state import Array
 from ..sim.level import MazeLevel
 from ..sim.maze.layout import Cell, open_ways
-from ..sim.maze.model import Transition, transitions
+from ..sim.maze.model import transitions
 from ..sim.maze.new_grid import new_grid
+from ..sim.maze.steered import way_for
 from ..sim.settings import MazeSettings
 from . import lake
 from .common import METADATA, check_render_mode, warn_of_idle
@@ -24,7 +25,11 @@ from .viewer import Viewer
 
 NO_LIMIT = 10**12
 _RENDER_MODES = ["human", "rgb_array", "ansi"]
-_ACTION_MASKS = list(open_ways(np.arange(16, dtype=np.uint8)).astype(np.int8))  # for each set of exits
+ACTIONS_MEAN = "an action is 0 to 3, for left, down, right and up"
+ACTION_MASKS = open_ways(np.arange(16, dtype=np.uint8)).astype(np.int8)  # for each set of exits
+_NEW_MASK = [mask.copy for mask in ACTION_MASKS]
+
+Ways = dict[int, list[tuple[float, int, float, bool]]]  # plain tuples, which are quicker to unpack than named ones
 
 
 class MazeEnv(gymnasium.Env[int, int]):
@@ -73,13 +78,14 @@ class MazeEnv(gymnasium.Env[int, int]):
         self.action_space: Any = gymnasium.spaces.Discrete(4)
         self._first_seed = settings.get("seed")
         self._step_limit, self._noise = self.level.step_limit, self.level.settings.reward_noise
-        self._steps = self._trial_steps = 0
+        self._steps, self._steps_left = 0, self._step_limit
         self._viewer: Viewer | None = None
         self._enter_stage()
         self.s = self._grid.start  # the state, by FrozenLake's name for it
         self._last_action: int | None = None
         if render_mode in ("human", "rgb_array"):
             self._viewer = Viewer(self._now, has_window=render_mode == "human")
+        self._has_extras = bool(self._noise or self._viewer or self.level.later_mazes)
 
     def _enter_stage(self) -> None:
         """The level's changes go by the steps taken since the last seeded reset."""
@@ -87,24 +93,33 @@ class MazeEnv(gymnasium.Env[int, int]):
         coming = self.level.settings.changes[stage:]
         self._now, self._next_change = self.level.stages[stage], coming[0].step if coming else None
         self._grid, self._exits = new_grid(self._now), self._now.maze.exits.tobytes()
-        self._known: dict[int, dict[int, list[Transition]]] = {}
-        vars(self).pop("P", None)
+        self._known: dict[int, Ways] = {}
+        self._is_all_known = False
         if self._viewer:
             self._viewer.use_level(self._now)
 
-    def _transitions(self, state: int) -> dict[int, list[Transition]]:
+    def _transitions(self, state: int) -> Ways:
         """Worked out by the grid's own step, once for each state."""
+        found: Ways
         if self._now.can_stand.flat[state]:
-            found = {action: transitions(self._grid, state, action) for action in range(4)}
+            found = {action: [way[:] for way in ways] for action, ways in transitions(self._grid, state).items()}
         else:
-            found = {action: [Transition(1.0, state, 0.0, True)] for action in range(4)}
+            found = {action: [(1.0, state, 0.0, True)] for action in range(4)}
         self._known[state] = found
         return found
 
-    @cached_property
-    def P(self) -> dict[int, dict[int, list[Transition]]]:
+    @property
+    def P(self) -> dict[int, Ways]:
         """P[state][action] lists (probability, next state, reward, done), as in Gymnasium's toy-text environments."""
-        return {state: self._known.get(state) or self._transitions(state) for state in range(len(self._exits))}
+        if not self._is_all_known:
+            states = range(len(self._exits))
+            self._known = {state: self._known.get(state) or self._transitions(state) for state in states}
+            self._is_all_known = True
+        return self._known
+
+    @P.setter
+    def P(self, table: dict[int, Ways]) -> None:
+        self._known, self._is_all_known = table, True
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[int, dict[str, Any]]:
         """`options` may give a `start` for this episode: (row, column), or a state."""
@@ -113,49 +128,42 @@ class MazeEnv(gymnasium.Env[int, int]):
         if seed is not None and self.level.later_mazes:
             self._steps = 0
             self._enter_stage()
-        self.s, self._trial_steps = self._start_from(options) if options else self._grid.start, 0
-        self._last_action = None
+        self.s = start_from(self._now, options) if options else self._grid.start
+        self._last_action, self._steps_left = None, self._step_limit
         if self._viewer:
             self._viewer.reset(self.s)
-        return self.s, {"action_mask": _ACTION_MASKS[self._exits[self.s]].copy(), "prob": 1.0}
-
-    def _start_from(self, options: dict[str, Any]) -> int:
-        if unknown := options.keys() - {"start"}:
-            raise InputError(f"reset() has no option {min(map(str, unknown))!r}: it takes only 'start'")
-        maze, start = self._now.maze, np.asarray(options["start"])
-        if start.dtype.kind not in "iu" or start.shape not in ((), (2,)):
-            raise InputError(f"start must be (row, column) or a state, not {options['start']!r}")
-        row, column = start.tolist() if start.shape else maze.cell_of(int(start))
-        if not (maze.contains((row, column)) and self._now.can_stand[row, column]):
-            raise InputError(f"the robot cannot start at {row},{column}: that is outside, a wall, or an exit")
-        return maze.state_of((row, column))
+        return self.s, {"action_mask": _NEW_MASK[self._exits[self.s]](), "prob": 1.0}
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
-        state, self._last_action = self.s, int(action)
-        outcomes = (self._known.get(state) or self._transitions(state)).get(self._last_action)
-        if outcomes is None:
-            raise ValueError(f"an action is 0 to 3, for left, down, right and up, not {action!r}")
-        chance, self.s, reward, done = outcomes[0] if len(outcomes) == 1 else self._draw_from(outcomes)
+        move = int(action)
+        try:
+            outcomes = self._known[self.s][move]
+        except KeyError:
+            if not 0 <= move < 4:
+                raise ValueError(f"{ACTIONS_MEAN}, not {action!r}") from None
+            outcomes = self._transitions(self.s)[move]
+        way = 0 if len(outcomes) == 1 else way_for(self.np_random.random(), outcomes)
+        chance, state, reward, done = outcomes[way]
+        self._last_action = move
+        if self._has_extras:
+            state, reward = self._with_extras(move, state, reward, done)
+        self.s = state
+        self._steps_left -= 1
+        info = {"action_mask": _NEW_MASK[self._exits[state]](), "prob": chance}
+        return state, reward, done, self._steps_left <= 0 and not done, info
+
+    def _with_extras(self, action: int, state: int, reward: float, done: bool) -> tuple[int, float]:
+        """The part of a step that most levels can skip: noise, the picture, and the level's changes."""
         if self._noise:
-            reward += self.np_random.normal(0, self._noise)
+            reward += self._noise * normal_from(self.np_random.random(), self.np_random.random())
         if self._viewer:
-            self._viewer.step(state, self._last_action, (self.s, reward, done))
+            self._viewer.step(self.s, action, (state, reward, done))
         self._steps += 1
-        self._trial_steps += 1
         if self._steps == self._next_change:
             self._enter_stage()
-            if not (done or self._now.can_stand.flat[self.s]):
-                self.s = self._grid.start
-        info = {"action_mask": _ACTION_MASKS[self._exits[self.s]].copy(), "prob": chance}
-        return self.s, reward, done, self._trial_steps >= self._step_limit and not done, info
-
-    def _draw_from(self, outcomes: list[Transition]) -> Transition:
-        roll = self.np_random.random()
-        for outcome in outcomes:
-            roll -= outcome.chance
-            if roll < 0:
-                break
-        return outcome
+            if not (done or self._now.can_stand.flat[state]):
+                state = self._grid.start
+        return state, reward
 
     def show(self, q: Any) -> None:
         """Draw a table of (states, 4) values, and keep up with it as it changes. If it is replaced, call this again."""
@@ -191,6 +199,19 @@ class LakeEnv(MazeEnv):
     def __init__(self, desc: Iterable[Any] | None = None, map_name: str | None = "4x4", **options: Any) -> None:
         options.setdefault("step_limit", NO_LIMIT)
         super().__init__(desc=lake.map_named(map_name) if desc is None else desc, **options)
+
+
+def start_from(level: MazeLevel, options: dict[str, Any]) -> int:
+    """The state that the options of `reset` ask for."""
+    if unknown := options.keys() - {"start"}:
+        raise InputError(f"reset() has no option {min(map(str, unknown))!r}: it takes only 'start'")
+    maze, start = level.maze, np.asarray(options["start"])
+    if start.dtype.kind not in "iu" or start.shape not in ((), (2,)):
+        raise InputError(f"start must be (row, column) or a state, not {options['start']!r}")
+    row, column = start.tolist() if start.shape else maze.cell_of(int(start))
+    if not (maze.contains((row, column)) and level.can_stand[row, column]):
+        raise InputError(f"the robot cannot start at {row},{column}: that is outside, a wall, or an exit")
+    return maze.state_of((row, column))
 
 
 def _read(name: str | Path | InlineMap, choices: Choices, title: str) -> MazeLevel:

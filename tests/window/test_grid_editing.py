@@ -47,7 +47,7 @@ def paint(player, tool, *cells):
 
 
 def outcome(level, cell, action):
-    (way,) = transitions(new_grid(level), level.maze.state_of(cell), action)
+    (way,) = transitions(new_grid(level), level.maze.state_of(cell))[action]
     return level.maze.cell_of(way.next_state), way.reward, way.done
 
 

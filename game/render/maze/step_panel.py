@@ -75,7 +75,7 @@ def _draw_options(
 def _draw_bellman_sum(pen: Pen, inside: FRect, run: MazeRun, solver: Solver, cell: Cell) -> None:
     """Each move's sum, the terms of the one that counts most, and the value that they make."""
     state, gamma = run.maze.state_of(cell), run.now.settings.discount_rate
-    outcomes = [transitions(run.state.grid, state, action) for action in range(4)]
+    outcomes = list(transitions(run.state.grid, state).values())
 
     def later(way: Transition) -> float:
         return 0.0 if way.done else float(solver.values(np.array(way.next_state)))

@@ -8,6 +8,7 @@ from ..level import WorldLevel
 from ..limits import MAX_CRITTERS
 from .chronicle import ARRIVAL, NOBODY
 from .run import WorldRun
+from .teams import check_memory
 from .things import EMPTY, PREDATOR
 
 MORE_SLOTS = 8
@@ -43,7 +44,9 @@ def _add_predator_slots(run: WorldRun) -> None:
         raise InputError(f"there is no room for another predator: the limit is {MAX_CRITTERS:,} animals")
     slots = MORE_SLOTS + sum(team.slots for team in run.teams if team.kind == PREDATOR)
     predators = settings.predators.model_copy(update={"max_count": slots})
-    larger = WorldRun(WorldLevel(settings.model_copy(update={"predators": predators})))
+    settings = settings.model_copy(update={"predators": predators})
+    check_memory(settings)
+    larger = WorldRun(WorldLevel(settings))
     groups = len(larger.teams) - 1  # their brains are kept as they are, since they may be a user's own
     larger.state = larger.state.replace(brains=run.state.brains[:groups] + larger.state.brains[groups:])
     if run.life:

@@ -43,7 +43,6 @@ class WorldRun(Simulation[WorldLevel]):
 
     def __init__(self, level: WorldLevel, own_learner: Callable[[TeamSetup], Brains] | None = None) -> None:
         settings = level.settings
-        check_memory(settings)
         self.level, self.own_learner, self.teams = level, own_learner, teams_of(settings)
         self.CURVES = dict.fromkeys(CURVES + LIFE_CURVES if settings.life else CURVES, "step")
         generator = np.random.default_rng(settings.seed)

@@ -104,4 +104,6 @@ def _describe(kind: Any) -> Any:
     if isinstance(kind, numba.types.BaseTuple):
         owner = getattr(kind, "instance_class", tuple)
         return owner.__module__, owner.__qualname__, [_describe(part) for part in kind.types]
+    if hasattr(kind, "item"):
+        return "batch", _describe(kind.item)
     return str(kind)

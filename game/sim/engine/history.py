@@ -20,8 +20,8 @@ class History(Struct):
 
     @classmethod
     def empty(cls, channels: int) -> Self:
-        buckets = np.empty((BUCKETS, channels, 3))
-        buckets[:] = np.inf, -np.inf, 0
+        bucket = np.full((1, channels, 3), (np.inf, -np.inf, 0))
+        buckets = bucket.repeat(BUCKETS, axis=0)
         return cls(buckets=buckets, clock=np.zeros(2, np.int64))
 
     @kernel

@@ -12,7 +12,7 @@ import numpy as np
 from .state import Struct
 
 _SIMPLE = frozenset({int, float, bool, type(None)})
-_numbers: dict[Hashable, int] = {}  # for each kind of struct, since a number is quicker to look up
+_numbers: dict[Hashable, int] = {}
 _counter = itertools.count()
 
 
@@ -23,14 +23,18 @@ def kind_of(value: Any) -> Any:
         return cls
     if cls is np.ndarray:
         return value.dtype, value.ndim, value.flags.num
-    if isinstance(value, Struct):
-        known: int | None = value.__dict__.get("_kind")
-        if known is None:
-            kind = cls, *map(kind_of, cast(tuple[Any, ...], value))
-            known = value.__dict__["_kind"] = _numbers.setdefault(kind, next(_counter))
+    if (known := getattr(value, "kind_number", None)) is not None:
         return known
+    if isinstance(value, Struct):
+        kind = cls, *map(kind_of, cast(tuple[Any, ...], value))
+        return vars(value).setdefault("kind_number", number_for(kind))
     if isinstance(value, tuple):
         return cls, *map(kind_of, value)
     if isinstance(value, np.generic):
         return cls, value.dtype
     return getattr(value, "_numba_type_", cls)
+
+
+def number_for(kind: Hashable) -> int:
+    """A number is quicker to look up than what it stands for."""
+    return _numbers.setdefault(kind, next(_counter))

@@ -39,9 +39,14 @@ def new_stream(rng: Array) -> np.uint64:
 
 @kernel
 def normal(rng: Array, stream: int = 0) -> float:
-    """The next number from a bell curve with mean 0 and standard deviation 1 (Box and Muller)."""
-    radius = math.sqrt(-2 * math.log(1 - uniform(rng, stream)))
-    return radius * math.cos(2 * math.pi * uniform(rng, stream))
+    """The next number from a bell curve with mean 0 and standard deviation 1."""
+    return normal_from(uniform(rng, stream), uniform(rng, stream))
+
+
+@kernel
+def normal_from(first: float, second: float) -> float:
+    """Such a number, made from two that are uniform (Box and Muller)."""
+    return math.sqrt(-2 * math.log(1 - first)) * math.cos(2 * math.pi * second)
 
 
 @kernel

@@ -1,6 +1,7 @@
 """All that a grid can do, as tables: what dynamic programming and the exact answers work from."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -26,14 +27,24 @@ def direction_chances(slip: float) -> Array:
     )
 
 
-def transitions(grid: Grid, state: int, action: int) -> list[Transition]:
-    """Each way that an action can go, in FrozenLake's order. Two of them may come to the same thing."""
-    chances, found = direction_chances(grid.slip)[action], []
-    for direction in ((action - 1) % 4, action, (action + 1) % 4):
-        if chances[direction]:
-            next_state, reward, done = grid.move(state, direction)
-            found.append(Transition(float(chances[direction]), int(next_state), float(reward), bool(done)))
-    return found
+@lru_cache(maxsize=8)
+def ways_of(slip: float) -> list[list[tuple[float, int]]]:
+    """For each action, the chance and the direction of each way that it can go, in FrozenLake's order."""
+    ways = []
+    for action, chances in enumerate(direction_chances(slip).tolist()):
+        directions = (action - 1) % 4, action, (action + 1) % 4
+        ways.append([(chances[direction], direction) for direction in directions if chances[direction]])
+    return ways
+
+
+def transitions(grid: Grid, state: int) -> dict[int, list[Transition]]:
+    """For each action, each way that it can go. Two of them may come to the same thing."""
+    moves = [grid.move(state, direction) for direction in range(4)]
+    outcomes = [(int(next_state), float(reward), bool(done)) for next_state, reward, done in moves]
+    return {
+        action: [Transition(chance, *outcomes[direction]) for chance, direction in ways]
+        for action, ways in enumerate(ways_of(grid.slip))
+    }
 
 
 @dataclass(frozen=True, eq=False)
