@@ -96,11 +96,17 @@ class RunScene(Scene[RunType]):
     def has_won(self) -> bool:
         return bool(self.session.challenge and self.session.verdict and self.session.verdict.won)
 
+    def halt_notice(self) -> Notice:
+        again = Button("Start again", Command.RESET, True)
+        return Notice("The run has stopped", self.session.halt or "", (again,), theme.BAD)
+
+    def tell_halt(self) -> None:
+        self.popups.notice = self.halt_notice()
+
     def announce(self) -> None:
         session = self.session
         if self.is_news("halt", session.halt):
-            again = Button("Start again", Command.RESET, True)
-            self.popups.notice = Notice("The run has stopped", session.halt or "", (again,), theme.BAD)
+            self.tell_halt()
         if self.is_news("verdict", session.verdict) and session.challenge:
             session.clock.paused, session.jumping_to = True, None
             self.bring_forward(Overlay.SETTINGS, Overlay.BRIEF)

@@ -17,12 +17,12 @@ from ...render.critters.gene_panel import draw_genes
 from ...render.critters.moment import RING_ONE, Focus, network_of
 from ...render.toolkit.actions import Command, Commands, Overlay
 from ...render.toolkit.camera import View
+from ...render.toolkit.notices import draw_notice_card
 from ...render.toolkit.pen import Pen, Point
 from ...render.toolkit.widgets import brief
 from ...sim.critters.chronicle import NOBODY
 from ...sim.critters.names import name_of
 from ...sim.critters.run import WorldRun
-from ...sim.critters.things import CRITTER
 from ..common import race
 from ..common.layout import Panel
 from ..common.popups import Popups
@@ -31,12 +31,14 @@ from ..common.session import LaunchOptions, LeftRun
 from ..common.worker import Worker
 from .card import CritterCard, Tab
 from .editor import WorldEditor
+from .lessons import Lessons
 from .session import WorldSession
 from .tools import WorldTools
 
 LOG_LENGTH = 256
 FULL_STEPS = 100  # for which the world is called full after a birth has had to wait
 FOLLOWING_CELL_PIXELS = 46
+HALT_HEIGHT = 176
 
 
 class WorldScene(RunScene[WorldRun]):
@@ -57,6 +59,7 @@ class WorldScene(RunScene[WorldRun]):
         self.on_cell_click: Callable[[int], object] | None = None  # set where the player chooses the felt cells
         self.cells_offered = RING_ONE  # to choose them from: one ring, or all 18
         self.energy_log: list[tuple[int, float, float]] = []  # the chosen critter's step, energy and total reward
+        self.lessons = Lessons()
         self.baseline: WorldRun | None = None
 
     def commands(self) -> Commands:
@@ -68,7 +71,7 @@ class WorldScene(RunScene[WorldRun]):
 
     def warm_up(self) -> None:
         self.baseline = random_baseline(self.run.level)
-        self.energy_log = []
+        self.energy_log, self.lessons = [], Lessons()
         self.card.choose(self.focus.animal if self.focus else None)
 
     @property
@@ -77,6 +80,7 @@ class WorldScene(RunScene[WorldRun]):
 
     def update(self, seconds: float, budget: float) -> None:
         super().update(seconds, budget)
+        self.lessons.watch(self.run)
         if not (focus := self.card.chosen):
             return
         self.card.who = Biography.of(self.run, focus.animal)
@@ -106,10 +110,25 @@ class WorldScene(RunScene[WorldRun]):
         else:
             super().toggle(overlay)
 
+    @property
+    def blamed(self) -> int | None:
+        """The critter whose network has stopped the run. A race has no room to show it."""
+        return None if self.session.rival else self.run.diverged_animal
+
+    def tell_halt(self) -> None:
+        """A divergence is told under the board, where it cannot hide the critter that it blames."""
+        if self.blamed is None:
+            super().tell_halt()
+        else:
+            self.card.show(Tab.WEIGHTS)
+            self.open_critter(self.blamed)
+
     def wanted_panels(self) -> Sequence[str]:
-        if self.focus and Overlay.NETWORK in self.overlays:
-            return self.overlays
-        return ["feed", "crowd", *(name for name in self.overlays if name != Overlay.NETWORK)]
+        # The goal's card would tell of a divergence a second time.
+        wanted = [name for name in self.overlays if name != Overlay.BRIEF or self.blamed is None]
+        if self.focus and Overlay.NETWORK in wanted:
+            return wanted
+        return ["feed", "crowd", *(name for name in wanted if name != Overlay.NETWORK)]
 
     def panels(self) -> list[Panel]:
         roster = partial(world_panels.draw_roster, run=self.run, choose=self.open_critter)
@@ -117,11 +136,16 @@ class WorldScene(RunScene[WorldRun]):
             Panel("crowd", 240, 5, partial(draw_genes, run=self.run))
             if self.run.life
             else Panel("crowd", 200, 5, roster),
-            Panel("feed", 110, 1, partial(draw_feed, run=self.run)),
+            self.feed(),
         ]
         if self.focus:
             panels.append(self.critter_card(can_close=True))
         return panels
+
+    def feed(self) -> Panel:
+        """The card "In the meadow"."""
+        news = tuple(self.lessons.news)
+        return Panel("feed", 110, 1, partial(draw_feed, run=self.run, lessons=news), news)
 
     def critter_card(self, can_close: bool = False) -> Panel:
         """The chosen critter's card, with its tabs."""
@@ -134,6 +158,8 @@ class WorldScene(RunScene[WorldRun]):
         self._choose_neighbour(1)
 
     def graph_below(self, room: float) -> Panel | None:
+        if self.blamed is not None:
+            return Panel("halt", HALT_HEIGHT, 0, partial(draw_notice_card, notice=self.halt_notice()))
         if self.session.rival:
             sides = zip(self.race.names, race.COLOURS, self.session.runs, strict=True)
             lines: list[world_panels.Line] = [(name, colour, run, None) for name, colour, run in sides]
@@ -155,7 +181,7 @@ class WorldScene(RunScene[WorldRun]):
 
     def status(self, side: int) -> str:
         run = self.session.runs[side]
-        alive = brief(sum(run.measures.alive(t) for t, team in enumerate(run.teams) if team.kind == CRITTER))
+        alive = brief(world_panels.critters_alive(run))
         if not run.life:
             return f"{alive} of {brief(run.level.settings.critter_count)} alive"
         is_full = run.life.counts.full_at and run.steps - run.life.counts.full_at < FULL_STEPS

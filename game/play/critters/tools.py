@@ -57,7 +57,7 @@ class WorldTools:
             x = tool_strip.draw_colourings(pen, strip, x, self.colour_by, self.choose_colouring)
         if self.colour_by in SYMBOLS:
             x = tool_strip.draw_key(pen, strip, x, self.colour_by, self.gene_range())
-        tool_strip.draw_season(pen, strip, x, run)
+        tool_strip.draw_food_key(pen, strip, x, run)
 
     def draw_in_hand(self, pen: Pen, view: View) -> None:
         """Over the cell where a click would drop it."""

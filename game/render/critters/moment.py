@@ -38,6 +38,7 @@ class Update(NamedTuple):
     inputs: Array  # those that were lit when it acted
     equations: list[Equation]
     is_coming: bool  # it is made in the next step. Otherwise it was made in the last
+    follows_replays: bool = False  # which come first, and shift its numbers a little
 
 
 def things_around(run: WorldRun, animal: int) -> tuple[int, ...]:
@@ -82,7 +83,7 @@ def update_of(run: WorldRun, animal: int, thought: Thought) -> Update | None:
         return None
     twin = deepcopy(brains.replace(**_rows_of(brains, critter)))
     twin.learn(0, last_x, last_u, body.reward, thought.q.max())
-    return Update(last_u, first_inputs + last_x, twin.equations(0), is_coming=True)
+    return Update(last_u, first_inputs + last_x, twin.equations(0), True, getattr(brains, "replays", 0) > 0)
 
 
 def _rows_of(brains: Brains, critter: int) -> dict[str, Array]:

@@ -11,7 +11,7 @@ from ..toolkit.actions import Call
 from ..toolkit.pen import Pen, Point
 from .network_parts import Imagine, Network, Part, percent, short
 
-MOST_LINES = 700  # in a layer; past it, only the strongest of those from silent units are drawn
+MOST_LINES = 384  # in a layer; past it, only the strongest of those from silent units are drawn
 LEAST_LABELLED = 12  # the distance between inputs at which each has room for its name
 
 
@@ -83,9 +83,10 @@ def _connections(pen: Pen, network: Network, layer: int, xs: np.ndarray, ys: lis
     order = np.lexsort((abs(weights).ravel(), is_active.ravel()))[-MOST_LINES:]
     sources, targets = np.divmod(order, weights.shape[1])
     left, right = (xs * pen.scale).tolist()
-    for source, target in zip(sources.tolist(), targets.tolist(), strict=True):
-        ends = (left, ys[0][source] * pen.scale), (right, ys[1][target] * pen.scale)
-        pygame.draw.aaline(pen.surface, colours[source, target].tolist(), *ends, int(widths[source, target]))
+    starts, ends = (ys[0][sources] * pen.scale).tolist(), (ys[1][targets] * pen.scale).tolist()
+    looks = colours[sources, targets].tolist(), widths[sources, targets].astype(int).tolist()
+    for start, end, colour, width in zip(starts, ends, *looks, strict=True):
+        pygame.draw.aaline(pen.surface, colour, (left, start), (right, end), width)
     if not pen.mouse or not xs[0] < pen.mouse[0] < xs[1]:
         return None
     along = (pen.mouse[0] - xs[0]) / (xs[1] - xs[0])

@@ -18,7 +18,7 @@ from .moment import Update
 from .network_parts import Imagine, Network, Part, short
 
 LABELS = 150  # the width left of the weights
-LEAST_ROW, EASY_ROW, MOST_ROW, GAP = 12, 14.5, 24, 2  # once some must fold, the rest may as well be easy to read
+LEAST_ROW, EASY_ROW, MOST_ROW, GAP = 12, 14.5, 24, 1.5  # once some must fold, the rest may as well be easy to read
 GROUP = 6  # cells that fold into one row
 LEAST_NUMBERED = 32  # the width of a tile that has room for its number
 LIGHT_TILE = 116  # with more green than this, a tile takes dark figures
@@ -104,7 +104,7 @@ def _draw_folded(
 
 def _draw_input(pen: Pen, row: FRect, network: Network, unit: int, update: Update | None) -> Part | None:
     name = texture_names(network.textures)[unit % network.textures]
-    changing = [update.action] if update and len(network.layers) == 1 and unit in update.inputs else []
+    changing = [update.action] if update and unit in update.inputs else []
     target = _draw_row(pen, row, network, name, network.layers[0][unit], unit in network.lit, changing)
     return None if target is None else ("weight", 0, unit, target)
 
@@ -126,7 +126,7 @@ def _draw_row(
         if is_lit or abs(weight) > NOTABLE * largest:
             colour = theme.INK if colours[column, 1] > LIGHT_TILE else theme.TEXT
             centre = tiles.x + (column + 0.5) * width, row.centery
-            pen.text(short(weight), centre, min(12, row.h - 1.5, width / 3.4), colour, "center", "mono")
+            pen.text(short(weight), centre, min(12, row.h - 1, width / 3), colour, "center")
     return hovered
 
 

@@ -19,11 +19,12 @@ from .network_diagram import draw_diagram
 from .network_matrix import LABELS, MatrixActions
 from .network_parts import Network, Part, percent, short
 
-LINE = 17  # the height of a line of text
-KEY_HEIGHT = 22
+LINE = 16  # the height of a line of text
+KEY_HEIGHT = 21
 TALL = 440  # from this height on, the update is written out in full
 HIDDEN_ROW = 14
-BOTH_LAYERS = 320  # the height from which a hidden layer's weights in and out show together
+OUTPUTS_HEIGHT = 2 * LINE + 5
+BOTH_LAYERS = 380  # the height from which a hidden layer's weights in and out show together
 
 
 class NetworkControls(NamedTuple):
@@ -42,12 +43,18 @@ def draw_network(pen: Pen, rect: FRect, run: WorldRun, focus: Focus, controls: N
     update = None if focus.imagined else update_of(run, focus.animal, network.thought)
     key = _cut(room, KEY_HEIGHT)
     lines = _cut(room, 4 * LINE + 6 if rect.h >= TALL else LINE + 5)
-    whole, hovered = room.copy(), None
-    if network.layers and controls.is_diagram:
+    whole = room.copy()
+    if not network.layers:
+        hovered = _draw_outputs(pen, _cut(room, OUTPUTS_HEIGHT + LINE), network)
+        pen.paragraph("This critter has no network. It acts at random, as a baseline.", room, 13.5, theme.MUTED)
+    elif controls.is_diagram:
         hovered = draw_diagram(pen, room, network, controls.matrix.imagine)
+    elif len(network.layers) > 1:
+        hovered = _draw_two_layers(pen, room, network, focus, controls)
     else:
-        hovered = _draw_outputs(pen, _cut(room, 2 * LINE + 5), network)
-        hovered = _draw_matrices(pen, room, network, focus, update, controls) or hovered
+        hovered = _draw_outputs(pen, _cut(room, OUTPUTS_HEIGHT), network)
+        _draw_action_names(pen, _cut_top(room, LINE), network)
+        hovered = matrix.draw_first_layer(pen, room, network, focus.unfolded, update, controls.matrix) or hovered
     if hovered and hovered[:2] != ("unit", 0):
         pen.hot(whole, Call(controls.pin, hovered), network.describe(hovered))
 
@@ -74,38 +81,31 @@ def _cut(room: FRect, height: float) -> FRect:
     return FRect(room.bottomleft, (room.w, height))
 
 
-def _draw_matrices(
-    pen: Pen, rect: FRect, network: Network, focus: Focus, update: Update | None, controls: NetworkControls
-) -> Part | None:
-    head, room = FRect(rect.topleft, (rect.w, LINE)), FRect(rect.x, rect.y + LINE, rect.w, rect.h - LINE)
-    if len(network.layers) == 1:
-        _draw_action_names(pen, head, network)
-        return matrix.draw_first_layer(pen, room, network, focus.unfolded, update, controls.matrix)
-    _draw_action_names(pen, _cut(room, LINE), network)
-    if not network.layers:
-        pen.paragraph("This critter has no network. It acts at random, as a baseline.", room, 13.5, theme.MUTED)
-        return None
+def _cut_top(room: FRect, height: float) -> FRect:
+    strip = FRect(room.topleft, (room.w, height))
+    room.update(strip.bottomleft, (room.w, room.h - height))
+    return strip
 
-    layers = [0, 1] if rect.h >= BOTH_LAYERS else [controls.layer]
-    pen.text(
-        "a column for each hidden unit", (head.x + (LABELS + head.w) / 2, head.centery), 11.5, theme.MUTED, "center"
-    )
+
+def _draw_two_layers(pen: Pen, room: FRect, network: Network, focus: Focus, controls: NetworkControls) -> Part | None:
+    """From top to bottom: the weights into the hidden units, their activity, the weights out of them, and Q."""
+    layers = [0, 1] if room.h >= BOTH_LAYERS else [controls.layer]
+    head = _cut_top(room, LINE + 3)
+    y = head.y + LINE / 2
+    pen.text("a column for each hidden unit", (head.x + (LABELS + head.w) / 2, y), 11.5, theme.MUTED, "center")
     if len(layers) == 1:
         tips = "The weights from the inputs to the hidden units", "The weights from the hidden units to the actions"
         row = [Button(f"layer {n + 1}", Call(controls.show_layer, n), n in layers, tip) for n, tip in enumerate(tips)]
-        widgets.buttons(pen, (head.x, head.centery - 1), row, LINE - 1, 11.5)
-    if layers == [1]:
-        activity = FRect(room.x, room.y + 2, room.w, 20)
-        room = FRect(room.x, activity.bottom + 4, room.w, room.h - 26)
-        parts = [matrix.draw_second_layer(pen, room, network)]
-    else:
-        parts = []
-        if 1 in layers:
-            parts.append(matrix.draw_second_layer(pen, _cut(room, ACTIONS * HIDDEN_ROW + 4).inflate(0, -6), network))
-        activity = _cut(room, HIDDEN_ROW)
+        widgets.buttons(pen, (head.x, y), row, LINE, 11.5)
+    parts = []
+    if 1 in layers:
+        parts.append(_draw_outputs(pen, _cut(room, OUTPUTS_HEIGHT + LINE), network))
+        height = ACTIONS * HIDDEN_ROW + 8 if 0 in layers else room.h - HIDDEN_ROW
+        parts.append(matrix.draw_second_layer(pen, _cut(room, height).inflate(0, -8), network))
+    parts.append(matrix.draw_hidden_activity(pen, _cut(room, HIDDEN_ROW), network))
+    if 0 in layers:
         parts.append(matrix.draw_hidden_biases(pen, _cut(room, HIDDEN_ROW), network))
-        parts.append(matrix.draw_first_layer(pen, room, network, focus.unfolded, update, controls.matrix))
-    parts.append(matrix.draw_hidden_activity(pen, activity, network))
+        parts.append(matrix.draw_first_layer(pen, room, network, focus.unfolded, None, controls.matrix))
     return next((part for part in parts if part), None)
 
 
@@ -122,15 +122,18 @@ def _draw_action_names(pen: Pen, rect: FRect, network: Network) -> None:
 
 
 def _draw_outputs(pen: Pen, rect: FRect, network: Network) -> Part | None:
+    """With room, the actions' names go on top."""
     thought, hovered = network.thought, None
+    if rect.h > OUTPUTS_HEIGHT + 1:
+        _draw_action_names(pen, _cut_top(rect, LINE), network)
     q_at, chance_at = rect.y + LINE / 2 + 1, rect.y + 1.5 * LINE + 3
     pen.text("Q = sum of lit rows" if network.is_sum else "Q", (rect.x, q_at), 12.5)
     if thought.chances.any():
         pen.text("chance of choosing", (rect.x, chance_at), 12.5)
     for u, (q, chance) in enumerate(zip(thought.q.tolist(), thought.chances.tolist(), strict=True)):
         column, is_best = _column(rect, u), u == network.best
-        size = min(12.5, column.w / 3.4)
-        pen.text(short(q), (column.centerx, q_at), size, theme.ACCENT if is_best else theme.TEXT, "center", "mono")
+        size = min(12.5, column.w / 2.9)
+        pen.text(short(q), (column.centerx, q_at), size, theme.ACCENT if is_best else theme.TEXT, "center")
         if thought.chances.any():
             bar = FRect(column.x + 1, chance_at - 8, column.w - 2, 16)
             pen.fill(bar, theme.WELL)
@@ -153,6 +156,8 @@ def _draw_update(pen: Pen, rect: FRect, update: Update) -> None:
     """With room, each line and its meaning. Otherwise their results, and the rest in a tip."""
     action = ACTION_NAMES[update.action]
     title = f"It is about to learn from its last action, {action}:" if update.is_coming else "Its last update:"
+    if update.follows_replays:
+        title = f"What its last action, {action}, teaches it before any replays:"
     sums = ["".join(map(_spelled, equation.terms)) for equation in update.equations]
     meanings = [equation.meaning for equation in update.equations]
     told = [f"{line}   ({words})" if words else line for line, words in zip(sums, meanings, strict=True)]

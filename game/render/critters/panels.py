@@ -13,9 +13,9 @@ from ...sim.critters.run import WorldRun
 from ...sim.critters.things import ACTION_NAMES, ACTIONS, CRITTER, PREDATOR
 from ...sim.critters.world import ALIVE, CHOSE, REWARD
 from ..toolkit import theme, widgets
-from ..toolkit.actions import Call
+from ..toolkit.actions import Call, NoAction
 from ..toolkit.charts import Axes, Series, thinned
-from ..toolkit.pen import Pen
+from ..toolkit.pen import Pen, Point
 from ..toolkit.widgets import counted
 from .board import SPRITES
 from .feed import end_of
@@ -25,6 +25,7 @@ from .gene_panel import draw_gene
 Line = tuple[str, theme.Colour, WorldRun, int | None]
 # A critter's name, and its step, energy and total reward at times since it was chosen.
 EnergyLog = tuple[str, Sequence[tuple[int, float, float]]]
+ACTION_GROUPS = {"move": [0], "right": [1, 2], "round": [3], "left": [4, 5], "rest": [6]}
 POINTS = 96
 LEAST_TILE = 56  # the height of a place in the roster
 
@@ -109,12 +110,25 @@ def draw_graphs(
     for place, run, side in zip(right, runs, (", left", ", right"), strict=False):
         _action_mix(pen, place, run, span, f"Action mix{side}" if len(runs) > 1 else "Action mix")
 
-    x, y, actions_at = inside.x, inside.bottom - 5, inside.right - 160
+    x, y, actions_at = inside.x, inside.bottom - 5, inside.right
+    if right:
+        actions_at = _action_key(pen, (inside.right, y))
     for name, colour in legend:
         if x + pen.measure(name, 11.5) + 20 < actions_at:
             x = widgets.swatch(pen, (x, y), colour, name, 11.5)
-    for name, action in (("move", 0), ("turns", 2), ("rest", 6)) if right else ():
-        actions_at = widgets.swatch(pen, (actions_at, y), theme.ACTIONS[action], name, 11.5) - 2
+
+
+def _action_key(pen: Pen, end: Point) -> float:
+    """Every colour of the action mix. Returns where the key starts."""
+    x, y = end
+    for name, actions in reversed(ACTION_GROUPS.items()):
+        x = pen.text(name, (x, y), 11.5, theme.MUTED, "midright").x - 4
+        for action in reversed(actions):
+            x -= 11
+            pen.box(FRect(x, y - 5, 10, 10), theme.ACTIONS[action], 2)
+            pen.hot(FRect(x, y - 7, 11, 14), NoAction.TIP, ACTION_NAMES[action])
+        x -= 9
+    return x
 
 
 def _action_mix(pen: Pen, rect: FRect, run: WorldRun, span: Any, title: str) -> None:
@@ -130,12 +144,23 @@ def _action_mix(pen: Pen, rect: FRect, run: WorldRun, span: Any, title: str) -> 
         axes.read_out([f"{name}: {share:.0f}%" for name, share in zip(ACTION_NAMES, shares[:, point], strict=True)])
 
 
+def critters_alive(run: WorldRun) -> int:
+    return sum(run.measures.alive(t) for t, team in enumerate(run.teams) if team.kind == CRITTER)
+
+
+def _head_count(run: WorldRun) -> str:
+    """Predators are in the roster too, but are counted apart."""
+    alive = critters_alive(run)
+    count = f"{alive:,} of {run.level.settings.critter_count:,} alive"
+    predators = int(np.count_nonzero(run.world.bodies["alive"])) - alive
+    return f"{count}, and {counted(predators, 'predator')}" if predators else count
+
+
 def draw_roster(pen: Pen, rect: FRect, run: WorldRun, choose: Callable[[int], object]) -> None:
     bodies, settings = run.world.bodies, run.level.settings
     numbers = run.world.chronicle.stories["number"]
     used = np.flatnonzero(numbers != NOBODY)
-    alive = np.count_nonzero(bodies["alive"][: settings.critter_count])
-    inside = widgets.card(pen, rect, "Critters", f"{alive:,} of {settings.critter_count:,} alive")
+    inside = widgets.card(pen, rect, "Critters", _head_count(run))
     brief = "" if settings.challenge else settings.brief  # a level with a goal has a card for its brief
     story = f"{brief} Click a critter, here or in the world, to open its network."
     top = inside.y + pen.paragraph(story, FRect(inside.topleft, (inside.w, 120)), 13.5, theme.MUTED) + 12
@@ -143,7 +168,11 @@ def draw_roster(pen: Pen, rect: FRect, run: WorldRun, choose: Callable[[int], ob
     width = (inside.w + 8) / across
     height = max(LEAST_TILE, min(width, (inside.bottom - top + 8) / max(1, math.ceil(len(used) / across))))
     room = across * int((inside.bottom - top + 8.1) / height)
-    shown = used if len(used) <= room else np.flatnonzero(bodies["alive"])[:room]
+    shown = used if len(used) <= room else np.flatnonzero(bodies["alive"])
+    if len(shown) > room > 0:
+        last = inside.right - (width - 8) / 2, top + (room // across - 0.5) * height - 4
+        pen.text(f"+{widgets.brief(len(shown) - room + 1)}", last, 13, theme.MUTED, "center")
+    shown = shown if len(shown) <= room else shown[: max(0, room - 1)]
     for place, animal in enumerate(shown.tolist()):
         body, (team, _, _) = bodies[animal], run.locate(animal)
         tile = FRect(inside.x + place % across * width, top + place // across * height, width - 8, height - 8)

@@ -13,9 +13,11 @@ from ..toolkit.pen import Pen
 from ..toolkit.widgets import Button
 from .board import SPRITES
 from .colouring import GENE_SHADES, SYMBOLS, ColourBy, spelled
+from .ripeness import plant_sprite
 
 DROPS = {"food": PLANT, "rock": ROCK, "predator": PREDATOR}
 HEIGHT, TEXT_SIZE = 22, 12
+RIPE_KEY = "ripe if eaten from a berry's side"
 _TIPS = {ColourBy.GROUP: "Colour each group alike", ColourBy.FAMILY: "Colour by the founder that each comes from"}
 
 
@@ -44,8 +46,13 @@ def draw_key(pen: Pen, strip: FRect, x: float, gene: str, gene_range: tuple[floa
     return pen.text(high, (x + 50, strip.centery), 11.5, theme.MUTED).right + 12
 
 
-def draw_season(pen: Pen, strip: FRect, x: float, run: WorldRun) -> None:
-    """Which plant is food now, where that changes."""
+def draw_food_key(pen: Pen, strip: FRect, x: float, run: WorldRun) -> None:
+    """Which plant is food now, where that changes, or what makes one ripe."""
+    if run.world.rules.ripe_at_edges and x + pen.measure(RIPE_KEY + "unripe", TEXT_SIZE) + 60 <= strip.right:
+        for words, sides in (("unripe", 0), (RIPE_KEY, 0b001001)):
+            left = pen.text(words, strip.midright, TEXT_SIZE, theme.MUTED, "midright").x
+            pen.stamp(plant_sprite(SPRITES[run.world.food()], round(22 * pen.scale), sides), (left - 15, strip.centery))
+            strip = FRect(strip.topleft, (left - 36 - strip.x, strip.h))
     if run.world.rules.flip_every and x + pen.measure("is food", TEXT_SIZE) + 22 <= strip.right:
         left = pen.text("is food", strip.midright, TEXT_SIZE, anchor="midright").x
         pen.icon(SPRITES[run.world.food()], (left - 12, strip.centery), 20)

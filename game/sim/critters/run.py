@@ -20,6 +20,7 @@ from .crowds import take_ticks
 from .life import GENES, MOST_DISCOUNT, Life
 from .living_tick import living_tick
 from .measures import CURVES, LIFE_CURVES, Measures
+from .names import name_of
 from .new_life import create_life, life_rules_of
 from .new_world import create_world, rules_of
 from .nursery import Nursery, instincts_of
@@ -106,18 +107,29 @@ class WorldRun(Simulation[WorldLevel]):
         return self.teams[team], brains, animal - int(self.world.teams[team])
 
     @property
-    def halt(self) -> str | None:
+    def diverged_animal(self) -> int | None:
+        """The one whose network has stopped the run."""
         for first, brains in zip(self.world.teams.tolist(), self.state.brains, strict=False):
-            alarm, touch_cells = brains.alarm, self.level.settings.touch_cells
-            if alarm.critter != NONE:
-                return (
-                    f"Critter {first + alarm.critter}'s network diverged at step {self.steps:,}: a Q-value "
-                    f"reached {alarm.q:,.6g}, over 100 times what these rewards can add up to. "
-                    "An update scales the error by 1 − touch_cells × η, so past "
-                    f"η = 2 / {touch_cells} = {2 / touch_cells:.2g} each one overshoots by more than it mends, "
-                    "and learning from its own estimates can run away sooner. Lower learning_rate and start again."
-                )
+            if brains.alarm.critter != NONE:
+                return int(first + brains.alarm.critter)
         return None
+
+    @property
+    def halt(self) -> str | None:
+        if (animal := self.diverged_animal) is None:
+            return None
+        team, brains, _ = self.locate(animal)
+        name, cells = name_of(self.world.chronicle.stories[animal].number), team.settings.touch_cells
+        why = "It learns from its own guesses, and they have run away."
+        if team.settings.value("learning_rate") > 2 / cells:
+            why = (
+                f"Each update moves a weight for every felt cell at once, so a learning rate over 2 / {cells} = "
+                f"{2 / cells:.2g} overshoots by more than it mends."
+            )
+        return (
+            f"{name}'s network diverged at step {self.steps:,}: a Q-value reached {brains.alarm.q:,.6g}, far more than "
+            f"these rewards can add up to. {why} Lower the learning rate and start again."
+        )
 
     def advance(self, steps: int) -> None:
         if self.life and self.state.census:

@@ -1,0 +1,73 @@
+"""Notice what the critters have learned, for the feed, by asking one at a time what it would do beside each thing."""
+
+from collections import deque
+
+import numpy as np
+
+from ...render.critters.feed import News
+from ...render.critters.moment import ALL_CELLS, think
+from ...render.critters.network_parts import best_action
+from ...render.toolkit import theme
+from ...sim.critters.names import name_of
+from ...sim.critters.run import WorldRun
+from ...sim.critters.things import CRITTER, EMPTY, MOVE, POISON, ROCK, TEXTURE_OF
+from ...sim.learners.linear import Linear
+
+WATCHED, KEPT = 64, 32  # critters, and pieces of news
+FRONT, SIDES = 0, (1, 5)  # the action that turns to a cell beside it has that cell's number
+CLEAR_SHARE = 0.25  # of what a thing is worth. A smaller change in Q may be only luck
+
+
+def skills_of(run: WorldRun, animal: int) -> set[str]:
+    """What it would do with one thing beside it and nothing else. Each skill ends the words "learned to"."""
+    settings, food = run.level.settings, run.world.food()
+    q_alone = think(run, animal, (EMPTY,) * ALL_CELLS).q
+
+    def answers(thing: int, cell: int, worth: float) -> bool:
+        """Whether it goes for a thing that is worth having, or keeps away from one that is not."""
+        thought = think(run, animal, tuple(thing if place == cell else EMPTY for place in range(ALL_CELLS)))
+        action = MOVE if cell == FRONT else cell
+        is_clear = worth != 0 and (thought.q[action] - q_alone[action]) / worth > CLEAR_SHARE
+        return bool(is_clear and (best_action(thought) == action) == (worth > 0))
+
+    sides = [cell for cell in SIDES if cell in settings.felt]
+    has_plain_food = settings.eat_good > 0 and not (settings.ripe_at_edges or run.world.rules.flip_every)
+    knows_poison = TEXTURE_OF[settings.textures][POISON] == POISON
+    skills = {
+        "eat": has_plain_food and answers(food, FRONT, settings.eat_good),
+        "turn to a plant": has_plain_food and sides and all(answers(food, cell, settings.eat_good) for cell in sides),
+        "keep off rocks": settings.bump_cost < 0 and answers(ROCK, FRONT, settings.bump_cost),
+        "leave poison alone": has_plain_food and knows_poison and answers(POISON, FRONT, -abs(settings.eat_bad)),
+    }
+    return {skill for skill, has_it in skills.items() if has_it}
+
+
+class Lessons:
+    """A lesson is dated when it is noticed, which at a high speed is some steps after it was learned."""
+
+    def __init__(self) -> None:
+        self.news: deque[News] = deque(maxlen=KEPT)
+        self._known: dict[int, tuple[int, set[str]]] = {}  # by slot: its critter's number, and its skills so far
+        self._step, self._turn = -1, 0
+
+    def watch(self, run: WorldRun) -> None:
+        """Once a frame. A user's own learner is not asked, since asking would run its code."""
+        if run.steps < self._step:  # it has been rewound
+            self.news, self._known = deque((news for news in self.news if news.step <= run.steps), KEPT), {}
+        has_moved, self._step = run.steps != self._step, run.steps
+        bodies = run.world.bodies[:WATCHED]
+        slots = np.flatnonzero(bodies["alive"] & (bodies["kind"] == CRITTER)).tolist()
+        numbers = run.world.chronicle.stories["number"]
+        strangers = [slot for slot in slots if slot not in self._known]
+        if not (strangers or (slots and has_moved)):
+            return
+        self._turn += 1
+        slot = strangers[0] if strangers else slots[self._turn % len(slots)]
+        number = int(numbers[slot])
+        skills = skills_of(run, slot) if isinstance(run.locate(slot)[1], Linear) else set()
+        last_number, known = self._known.get(slot, (None, skills))
+        if last_number != number:  # what it has when it is first seen may be inborn
+            known = skills
+        for skill in sorted(skills - known):
+            self.news.append(News(run.steps, f"{name_of(number)} has learned to {skill}", theme.GOOD))
+        self._known[slot] = number, known | skills

@@ -1,0 +1,297 @@
+"""The critter's card and the ring on the board, read from the screen and held to sums made here."""
+
+import itertools
+import re
+
+import numpy as np
+import pygame
+import pytest
+from pygame import FRect
+
+from game.lab.own_code.learners import OwnLearner
+from game.play.critters.card import Tab
+from game.render.critters import board
+from game.render.critters.feed import latest_news
+from game.render.critters.ripeness import BERRY, ripe_sides
+from game.render.critters.surroundings import draw_surroundings
+from game.render.toolkit import theme
+from game.render.toolkit.actions import Call
+from game.render.toolkit.pen import Pen
+from game.sim.critters.hexes import CELL_NAMES
+from game.sim.critters.names import name_of
+from game.sim.critters.things import ACTION_NAMES, ATE, EMPTY, PLANT, POISONED, ROCK, TEXTURE_OF, THING_NAMES
+from tests.helpers import ROOT
+
+SHORT, MIDDLING, TALL = (430, 330), (555, 450), (555, 660)
+NUMBER = r"−?\d+(?:\.\d+)?(?:e−\d+)?"
+DOINGS = ["moving", "turning right", "turning sharp right", "turning round", "turning sharp left", "turning left"]
+DOINGS += ["resting"]
+
+
+def value(text):
+    return float(text.replace("−", "-"))
+
+
+def card(player, size=MIDDLING, scale=1):
+    """The pen that has drawn the card alone."""
+    pen = Pen(pygame.Surface((round(size[0] * scale), round(size[1] * scale)), 0, 32), scale)
+    player.scene.critter_card().draw(pen, FRect((0, 0), size))
+    return pen
+
+
+def words(pen):
+    return " ".join(written.text for written in pen.written)
+
+
+def numbers_beside(pen, label):
+    level = [each for each in pen.written if abs(each.rect.centery - label.rect.centery) < 3]
+    return [value(each.text) for each in level if re.fullmatch(NUMBER, each.text) and each.rect.x > label.rect.x]
+
+
+def q_in_table(pen):
+    return np.array([numbers_beside(pen, each)[0] for each in pen.written if each.text in ACTION_NAMES])
+
+
+def q_of(layers, x, textures):
+    inputs = np.eye(textures)[x].ravel()
+    if len(layers) == 1:
+        return inputs @ layers[0]
+    hidden = np.append(inputs, 1) @ layers[0]
+    return np.append(np.maximum(hidden, 0.1 * hidden), 1) @ layers[1]
+
+
+def open_first(player, tab):
+    player.scene.show_senses()
+    player.scene.card.show(tab)
+    player.frame()
+    return player.scene.focus.animal
+
+
+def click_cell(player, cell):
+    (hit,) = (hit for hit in player.app.screen.pen.hits if hit.tip.startswith(f"{CELL_NAMES[cell]}: "))
+    player.click(player.pixels(hit.rect.center))
+
+
+@pytest.mark.parametrize(("cells", "textures", "size"), [(6, 4, TALL), (6, 4, SHORT), (18, 6, SHORT), (13, 2, SHORT)])
+def test_q_is_the_sum_of_the_lit_rows_on_screen(play, cells, textures, size):
+    player = play("safe", touch_cells=cells, textures=textures, start_energy=200)
+    player.advance(200)
+    animal, run = open_first(player, Tab.WEIGHTS), player.run
+    for step in range(40):
+        run.advance(1)
+        player.scene.card.unfold(step % cells)
+        pen = card(player, size)
+        labels = [each for each in pen.written if each.text in (*THING_NAMES, "full", "sum")]
+        lit = [each for each in labels if pen.surface.get_at((154, int(each.rect.centery)))[:3] == theme.ACCENT]
+        rows = np.array([numbers_beside(pen, each) for each in lit])
+        (q,) = (numbers_beside(pen, each) for each in pen.written if each.text == "Q = sum of lit rows")
+        np.testing.assert_allclose(q, rows.sum(axis=0), atol=0.0051 * (len(rows) + 1))
+        np.testing.assert_allclose(q, q_of(run.weights(animal), run.sense()[animal], textures), atol=0.0051)
+
+
+def test_the_update_on_screen_uses_the_q_on_screen_and_is_the_one_that_the_next_step_makes(play):
+    player = play("safe", start_energy=200)
+    player.advance(200)
+    animal, run = open_first(player, Tab.WEIGHTS), player.run
+    for _ in range(60):
+        pen, (before,) = card(player, TALL), run.weights(animal)
+        (q,) = (numbers_beside(pen, each) for each in pen.written if each.text == "Q = sum of lit rows")
+        sums = " ".join(each.text for each in pen.written if re.match(r"(target|error|change) +=", each.text))
+        reward, gamma, best, target, _, old_q, error, eta, _, change = map(value, re.findall(NUMBER, sums))
+        assert best == max(q)
+        assert target == pytest.approx(reward + gamma * best, abs=0.015)
+        assert error == pytest.approx(target - old_q, abs=0.016)
+        assert change == pytest.approx(eta * error, abs=0.001)
+        run.advance(1)
+        changes = run.weights(animal)[0] - before
+        assert changes[changes != 0] == pytest.approx([change] * 6, abs=0.00051)
+        assert old_q == pytest.approx(before[changes != 0].sum(), abs=0.0051)
+
+
+@pytest.mark.parametrize(("learner", "cells"), [("linear", 1), ("linear", 18), ("replay", 6), ("deep", 7)])
+def test_the_table_and_the_sentence_are_true(play, learner, cells):
+    player = play("safe", learner=learner, touch_cells=cells, start_energy=1e4, max_energy=1e4, plants=120)
+    player.advance(600)
+    animal, run, causes = open_first(player, Tab.SENSES), player.run, 0
+    for _ in range(80):
+        run.advance(1)
+        digest, pen, layers, x = run.digest(), card(player), run.weights(animal), run.sense()[animal]
+        q, said = q_of(layers, x, 4), words(pen)
+        np.testing.assert_allclose(q_in_table(pen), q, atol=0.0051)
+        odds = np.exp(run.level.settings.value("exploitation_rate") * (run.steps - 1) * (q - q.max()))
+        assert [int(each) for each in re.findall(r"(\d+)%", said)] == pytest.approx(100 * odds / odds.sum(), abs=0.51)
+        (wish,) = re.findall(r"It (?:wants|leans) to (.*?)\.", said)
+        assert wish.replace("ing", "").removesuffix("e") == DOINGS[q.argmax()].replace("ing", "")
+        if told := re.search(
+            rf"The (\w+) .* (?:lifts that Q|lowers the Q of (.*)) from ({NUMBER}) to ({NUMBER})", said
+        ):
+            action, causes = DOINGS.index(told[2]) if told[2] else q.argmax(), causes + 1
+            suspects = np.flatnonzero(x == THING_NAMES.index(told[1]))
+            without = [q_of(layers, np.where(np.arange(cells) == cell, EMPTY, x), 4)[action] for cell in suspects]
+            assert min(abs(np.array(without) - value(told[3]))) < 0.0051
+            assert value(told[4]) == pytest.approx(q[action], abs=0.0051)
+            assert (value(told[3]) > value(told[4])) == bool(told[2])
+        assert run.digest() == digest
+    assert causes > 10
+
+
+def test_the_ring_is_round_the_critter_and_holds_what_its_card_shows(play):
+    player = play("safe", felt_cells=[1, 2, 4, 6, 7, 10], start_energy=1e4, max_energy=1e4, plants=120)
+    animal, run = open_first(player, Tab.SENSES), player.run
+    bearings = {0: (1, 0), 1: (1, 60), 3: (1, 180), 5: (1, 300), 6: (2, 0), 9: (3**0.5, 90)}  # cells away, and degrees
+    view, checked = player.scene.views[0], 0
+    for _ in range(60):
+        run.advance(7)
+        body, canvas = run.world.bodies[animal], pygame.Surface(player.surface.get_size(), 0, 32)
+        board.draw_chosen(canvas, view, run.world, animal, 1, run.level.settings.felt, 1)
+        tips = [hit.tip for hit in card(player).hits]
+        for cell, (distance, degrees) in bearings.items():
+            away = pygame.Vector2(distance * view.cell_width, 0).rotate(60 * int(body.heading) + degrees)
+            centre = board.centre_of(view, body.row, body.column) + away
+            if place := board.cell_at(view, run.world.grid.shape, centre):  # or else it is across the seam
+                assert f"{CELL_NAMES[cell]}: {THING_NAMES[run.world.grid[place]]}" in tips
+                for side in range(6):
+                    rim = pygame.Vector2(view.cell_width / 2, 0).rotate(60 * side)
+                    assert max(canvas.get_at(centre + rim * share).r for share in np.arange(0.8, 1.1, 0.04)) > 100
+                checked += 1
+    assert checked > 250
+
+
+def test_what_if_in_the_senses_tab(play):
+    player = play("safe")
+    player.advance(600)
+    animal, run = open_first(player, Tab.SENSES), player.run
+    digest, x = run.digest(), run.sense()[animal]
+    click_cell(player, 3)
+    x[3] = (x[3] + 1) % 4
+    player.click(player.pixels(player.place_of(Call(player.scene.card.take, ROCK)).center))
+    click_cell(player, 0)
+    x[0] = ROCK
+    np.testing.assert_allclose(q_in_table(card(player)), q_of(run.weights(animal), x, 4), atol=0.0051)
+    player.click_on("Back to live")
+    live = q_of(run.weights(animal), run.sense()[animal], 4)
+    np.testing.assert_allclose(q_in_table(card(player)), live, atol=0.0051)
+    assert run.digest() == digest
+
+
+def test_where_the_player_chooses_the_senses_a_click_names_the_cell(play):
+    player, clicked = play("safe", touch_cells=2), []
+    player.scene.on_cell_click = clicked.append
+    open_first(player, Tab.SENSES)
+    assert player.texts.count("not felt") == 4
+    assert "Click a cell to feel it or not." in player.texts
+    player.scene.cells_offered = 18
+    player.frame()
+    for cell in range(18):
+        click_cell(player, cell)
+    assert clicked == list(range(18))
+    player.click(player.pixels(player.place_of(Call(player.scene.card.take, PLANT)).center))
+    click_cell(player, 1)
+    assert len(clicked) == 18
+    assert "Back to live" in player.texts
+
+
+def test_surroundings_need_no_run_and_each_arrow_can_be_clicked():
+    pen, chosen = Pen(pygame.Surface((300, 300), 0, 32)), []
+    draw_surroundings(pen, pen.area, dict.fromkeys(range(6), EMPTY), 4, arrows=[0.3] * 7, on_arrow=chosen.append)
+    places = [pygame.Vector2(0, -48).rotate(60 * side) for side in range(6)] + [pygame.Vector2()]
+    for place in places:
+        next(hit for hit in reversed(pen.hits) if hit.rect.collidepoint(place + pen.area.center)).action.run()
+    assert chosen == list(range(7))
+
+
+def test_learners_without_weights_or_chances_claim_neither(play, tmp_path):
+    player = play("safe", learner="random")
+    open_first(player, Tab.SENSES)
+    assert "It has no network" in player.screen
+    assert player.texts.count("14%") == 7
+
+    source = (ROOT / "examples/my_brain.py").read_text()
+    (tmp_path / "biased.py").write_text(f"{source}\nBrain.q_values = lambda self, x: [0, 0, 0, 0, 0, 0, 1 + x[1]]\n")
+    player = play("safe", own_learner=OwnLearner.read(tmp_path / "biased.py"), critters=2)
+    open_first(player, Tab.SENSES)
+    assert "It rates resting highest." in player.texts
+    assert "chance" not in player.texts
+    player.click_on("Weights")
+    assert "Q = sum of lit rows" not in player.texts
+
+
+@pytest.mark.parametrize("learner", ["linear", "deep", "random"])
+@pytest.mark.parametrize(("cells", "textures"), [(1, 2), (6, 4), (7, 5), (18, 6)])
+def test_no_text_in_the_card_is_tiny_clipped_or_overlapped(play, learner, cells, textures):
+    player = play("safe", learner=learner, touch_cells=cells, textures=textures, poison=30, plants=100)
+    player.advance(250)
+    open_first(player, Tab.SENSES)
+    for change in (player.frame, lambda: player.click_on("Weights"), lambda: player.press("d")):
+        change()
+        for (size, scale), layer in itertools.product(((SHORT, 0.86), (MIDDLING, 1), (TALL, 1.2)), (0, 1)):
+            player.scene.card.show_layer(layer)
+            written = card(player, size, scale).written
+            places = [each.rect.inflate(-1, -1.5) for each in written]
+            for each, place in zip(written, places, strict=True):
+                assert "…" not in each.text and FRect((0, 0), size).contains(place) and each.rect.h >= 10, each
+                assert not each.text or len(place.collidelistall(places)) == 1, (each, size)
+
+
+def test_berries_are_on_the_sides_from_which_a_plant_is_good(play):
+    player, seen = play("hidden"), []
+    run = player.run
+    assert (pygame.surfarray.array3d(player.surface) == BERRY).all(axis=2).sum() > 500
+    for _ in range(400):
+        grid = run.world.grid.copy()
+        run.advance(1)
+        body = run.world.bodies[0]  # it acts first, so in the grid as it was
+        if body.outcome in (ATE, POISONED):
+            (sides,) = ripe_sides(grid, np.array([[body.row, body.column]], int))
+            seen.append(bool(sides >> (int(body.heading) + 3) % 6 & 1))
+            assert seen[-1] == (body.outcome == ATE)
+    assert set(seen) == {True, False}
+
+
+@pytest.mark.parametrize("level", ["blowup", "safe"])
+def test_a_divergence_is_told_once_in_plain_words_with_its_critter_on_show(play, level):
+    player = play(level, (1024, 640), **({"learning_rate": 1} if level == "safe" else {}))
+    player.advance(1000)
+    blamed = int(player.run.state.brains[0].alarm.critter)
+    assert player.screen.count("diverged") == 1
+    assert f"{name_of(blamed)}'s network diverged" in player.screen
+    assert "_" not in player.screen and "…" not in " ".join(
+        player.texts[player.texts.index("The run has stopped") :][:5]
+    )
+    assert {f"Critter {blamed}", "Q = sum of lit rows"} <= set(player.texts)
+    player.click_on("Start again")
+    assert "diverged" not in player.screen
+
+
+def test_predators_are_counted_apart_and_every_action_has_its_colour_in_the_key(play):
+    player = play("safe", **{"predators.count": 3})
+    assert {"16 of 16 alive", "16 of 16 alive, and 3 predators"} <= set(player.texts)
+    for name, colour in zip(ACTION_NAMES, theme.ACTIONS, strict=True):
+        (swatch,) = (hit.rect for hit in player.app.screen.pen.hits if hit.tip == name)
+        assert player.surface.get_at(player.pixels(swatch.center))[:3] == colour
+
+
+def test_the_feed_tells_how_a_critter_starved(play):
+    always_moves = {"1": {thing: [1000, 0, 0, 0, 0, 0, 0] for thing in THING_NAMES[:4]}}
+    player = play("safe", critters=1, plants=0, rocks=150, learning_rate=0, wiring=always_moves)
+    player.advance(500)
+    assert f"{name_of(0)} starved, stuck at a rock, having never eaten" in player.texts
+
+
+def test_the_feed_tells_only_of_lessons_that_are_in_the_weights(play):
+    player, told = play("safe", critters=4, start_energy=1e4, max_energy=1e4), set()
+    run, lessons = player.run, player.scene.lessons
+    for _ in range(400):
+        run.advance(5)
+        lessons.watch(run)
+        for news in (news for news in lessons.news if news.step == run.steps):
+            name, skill = news.text.split(" has learned to ")
+            layers = run.weights([name_of(number) for number in range(4)].index(name))
+            thing, cell, action = {"eat": (PLANT, 0, 0), "turn to a plant": (PLANT, 5, 5)}.get(skill, (ROCK, 0, 0))
+            best = q_of(layers, np.where(np.arange(6) == cell, TEXTURE_OF[4][thing], EMPTY), 4).argmax()
+            assert (best == action) == (thing == PLANT)
+            told.add(skill)
+    assert told == {"eat", "turn to a plant", "keep off rocks"}
+    assert any("has learned to" in news.text for news in latest_news(run, 4, lessons.news))
+    player.press("r")
+    assert "has learned" not in player.screen
