@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from . import FAILED, INTERRUPTED, options
-from .progress import progress_bar
+from .progress import progress_bar, starting_up
 from .signals import stop_signals
 
 if TYPE_CHECKING:
@@ -48,13 +48,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from ..lab.sweeps.outcomes import choose_measure, outcomes
-    from ..lab.sweeps.results import Results, sole_writer
-    from ..lab.sweeps.rows import Measures
-    from . import sweep_report
+    with starting_up():
+        from ..lab.sweeps.outcomes import choose_measure, outcomes
+        from ..lab.sweeps.results import Results, sole_writer
+        from ..lab.sweeps.rows import Measures
+        from . import sweep_report
 
-    sweep, title, version = _sweep_from(args)
-    measures = Measures.of(sweep)
+        sweep, title, version = _sweep_from(args)
+        measures = Measures.of(sweep)
     measure = choose_measure(sweep, measures, args.measure)
     if args.plot and args.curves and args.measure and args.measure not in measures.curve_columns:
         raise InputError(f"{args.measure} has no learning curve: use {', '.join(measures.curve_columns)}")

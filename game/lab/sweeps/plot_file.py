@@ -16,7 +16,7 @@ def check_can_plot(path: Path) -> None:
     if path.suffix.lower() not in _TEXT_FIELDS:
         raise InputError(f"cannot plot to {path}: end its name with {', '.join(_TEXT_FIELDS)}")
     check_writable(path)
-    optional("matplotlib", "plot")
+    optional("matplotlib.figure", "plot")
 
 
 def check_is_ours(path: Path, results: Results) -> None:

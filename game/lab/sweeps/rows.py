@@ -84,8 +84,11 @@ def _curve_columns(measures: dict[str, str]) -> dict[str, str]:
 def _curve_text(times: Array, values: Array) -> str:
     if not len(times):
         return _NO_POINTS
-    parts = np.array_split(np.arange(len(times)), min(CURVE_POINTS, len(times)))
-    return " ".join(f"{times[part].mean():.12g}:{values[part].mean():.5g}" for part in parts)
+    points = min(CURVE_POINTS, len(times))
+    sizes = np.full(points, len(times) // points)
+    sizes[: len(times) % points] += 1
+    mean_times, mean_values = (np.add.reduceat(each, sizes.cumsum() - sizes) / sizes for each in (times, values))
+    return " ".join(map("{:.12g}:{:.5g}".format, mean_times.tolist(), mean_values.tolist()))
 
 
 def curve_in(cell: str) -> Array:

@@ -27,7 +27,7 @@ def load_version(sweep: Sweep) -> str:
     """Load the learner's files as they are now, and name the code that this process will run."""
     global _loaded_version, _loaded_files
     # A cluster's worker outlives a sweep, and would go on using the files as they were.
-    for name, file in _modules().items():
+    for name, file in _modules().items() if _loaded_files else ():
         if file in _loaded_files:
             del sys.modules[name]
     importlib.invalidate_caches()

@@ -76,7 +76,6 @@ class CodeCache(caching.NullCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         """None, which makes numba compile, unless the file is there and whole."""
-        context.refresh()
         try:
             stored = self._path(signature, context.codegen()).read_bytes()
         except OSError:
@@ -84,6 +83,9 @@ class CodeCache(caching.NullCache):  # type: ignore[misc]
         checksum, code = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
         if checksum != hashlib.sha256(code).digest():
             return None
+        # Setting up all of numba takes a third of a start. Only code that allocates, or that is not ours, may need it.
+        if _other_sources or b"NRT_" in code:
+            context.refresh()
         return compiler.CompileResult._rebuild(context, *pickle.loads(code))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:

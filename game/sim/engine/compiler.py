@@ -29,7 +29,7 @@ def compile_entry(function: Callable[..., Any]) -> Any:
             _register_entry(*marked.new_entries.pop())
         while marked.new_kernels:
             note_source(marked.new_kernels[0].__code__.co_filename)
-            register_jitable(**intrinsics.OPTIONS)(marked.new_kernels[0])
+            register_jitable(**intrinsics.INLINED)(marked.new_kernels[0])
             del marked.new_kernels[0]  # only now, so that no other thread goes ahead without it
         return _dispatcher(function)
 
@@ -45,7 +45,7 @@ def _dispatcher(function: Callable[..., Any]) -> Any:
 def _register_entry(wrapper: Callable[..., Any], function: Callable[..., Any]) -> None:
     """One `@compiled` function can call another, whose code then comes from the disk if it is there."""
     dispatcher = _dispatcher(function)
-    overload(wrapper, jit_options=intrinsics.OPTIONS, strict=False)(lambda *_: lambda *args: dispatcher(*args))
+    overload(wrapper, jit_options=intrinsics.INLINED, strict=False)(lambda *_: lambda *args: dispatcher(*args))
 
 
 @infer_getattr
@@ -77,7 +77,7 @@ class _BoundKernel(numba.types.BoundFunction):  # type: ignore[misc]
 register_model(_BoundKernel)(lambda models, bound: models[bound.this])
 
 
-@overload(hints.sum_over, jit_options=intrinsics.OPTIONS, strict=False)  # type: ignore[untyped-decorator]
+@overload(hints.sum_over, jit_options=intrinsics.INLINED, strict=False)  # type: ignore[untyped-decorator]
 def _sum_over(function: Any, items: Any, *args: Any) -> Any:
     """A call for each item, by recursion while compiling.
 

@@ -16,10 +16,12 @@ from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, overload, overload_method, register_model, type_callable
 
 from . import atomics, hints, state, vectors
+from .inlined import KernelCompiler
 
 # Counting references to arrays costs more than a learner's step, and no kernel allocates: so `_nrt` is off.
 # `fastmath` stays off too, because it would change the published output.
 OPTIONS = {"_nrt": False, "error_model": "numpy", "forceinline": True, "no_cfunc_wrapper": True}
+INLINED = OPTIONS | {"pipeline_class": KernelCompiler}  # for code that Python never calls
 
 _DOUBLES = ir.VectorType(ir.DoubleType(), vectors.SIZE)
 _INTEGERS = ir.VectorType(ir.IntType(64), vectors.SIZE)
@@ -109,7 +111,7 @@ _define(_at_least, _VECTOR, [(_VECTOR, types.float64)], _emit_at_least)
 _define(_shift_into_exponent, _VECTOR, [(_VECTOR,)], _emit_shift)
 
 
-@overload_method(_VectorType, "max", jit_options=OPTIONS, strict=False)  # type: ignore[untyped-decorator]
+@overload_method(_VectorType, "max", jit_options=INLINED, strict=False)  # type: ignore[untyped-decorator]
 def _max(values: Any) -> Any:
     def highest(values: Any) -> float:
         most = values[0]
@@ -125,7 +127,7 @@ _LOG2_E, _LN_2 = math.log2(math.e), math.log(2)
 _C = tuple(1 / math.factorial(power) for power in range(12))
 
 
-@overload(vectors.exp, jit_options=OPTIONS, strict=False)  # type: ignore[untyped-decorator]
+@overload(vectors.exp, jit_options=INLINED, strict=False)  # type: ignore[untyped-decorator]
 def _exp(x: Any) -> Any:
     def series(x: Any) -> Any:
         """exp(x) = 2ⁿ × exp(r), with |r| ≤ ln 2 / 2 and Taylor's series. For x ≤ 0, to 13 digits or 1e-300."""
@@ -142,7 +144,7 @@ def _exp(x: Any) -> Any:
     return series
 
 
-overload(hints.index, jit_options=OPTIONS, strict=False)(lambda number: lambda number: np.int64(np.uint32(number)))
+overload(hints.index, jit_options=INLINED, strict=False)(lambda number: lambda number: np.int64(np.uint32(number)))
 
 
 def _emit_rarely(builder: Any, condition: Any) -> Any:
@@ -154,7 +156,7 @@ def _emit_rarely(builder: Any, condition: Any) -> Any:
 _define(hints.rarely, types.boolean, [(types.boolean,)], _emit_rarely)
 
 
-@overload(hints.mod, jit_options=OPTIONS, strict=False)  # type: ignore[untyped-decorator]
+@overload(hints.mod, jit_options=INLINED, strict=False)  # type: ignore[untyped-decorator]
 def _mod(number: Any, size: Any) -> Any:
     def asking_first(number: Any, size: Any) -> Any:
         is_outside = np.uint64(number) >= np.uint64(size)  # a negative number turns into a huge one
@@ -179,7 +181,7 @@ def _prefetch_weights(_: Any, struct: Any, row: Any) -> Any:
     return types.void(struct, types.intp), emit
 
 
-overload(state.prefetch_weights, jit_options=OPTIONS, strict=False)(
+overload(state.prefetch_weights, jit_options=INLINED, strict=False)(
     lambda struct, row: lambda struct, row: _prefetch_weights(struct, row)
 )
 

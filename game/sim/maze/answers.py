@@ -17,6 +17,7 @@ from .layout import UNREACHABLE, open_ways
 from .learner import NO_ACTION
 from .model import Model
 from .new_grid import new_grid
+from .paths import value_of_path
 
 
 class Answers:
@@ -82,11 +83,11 @@ class Answers:
 
     def value_of(self, policy: Array) -> float | None:
         """The value at the start of taking these actions. None if there is none."""
-        from .evaluation import value_at_start, value_of_path
-
         if self.grid.starts_at_goal:
             return 0.0
         if self.grid.slip:
+            from .evaluation import value_at_start
+
             return value_at_start(self.model, policy.ravel())
         return value_of_path(self.grid, policy.ravel(), self.level.settings.discount_rate)
 

@@ -5,7 +5,6 @@ from scipy import sparse
 from scipy.sparse.linalg import splu
 
 from ..engine.state import Array
-from .grid import Grid
 from .model import Model
 from .reachability import can_reach, may_end, only, possible, reached_from_start
 
@@ -45,25 +44,3 @@ def value_at_start(model: Model, actions: Array) -> float | None:
         return None
     values = np.zeros(len(actions))
     return float(values[model.start]) if evaluate(model, actions, unknown, values) < LONGEST else None
-
-
-def value_of_path(grid: Grid, actions: Array, discount_rate: float) -> float | None:
-    """The same for a grid with no slip, where it is enough to walk the policy once."""
-    state, total, discount = grid.start, 0.0, 1.0
-    rewards: list[float] = []
-    first_visits: dict[int, int] = {}
-    while state not in first_visits:
-        first_visits[state] = len(rewards)
-        state, reward, done = grid.move(state, int(actions[state]))
-        rewards.append(float(reward))
-        total += discount * rewards[-1]
-        discount *= discount_rate
-        if done:
-            return total
-    loop = rewards[first_visits[state] :]
-    if not any(loop):
-        return total
-    if discount_rate == 1:
-        return None
-    one_lap = sum(reward * discount_rate**step for step, reward in enumerate(loop))
-    return total + discount * one_lap / (1 - discount_rate ** len(loop))

@@ -1,0 +1,28 @@
+"""A kernel is only ever copied into its callers, so making machine code of it alone would waste the first start."""
+
+from types import SimpleNamespace
+from typing import Any
+
+from numba.core import codegen, compiler
+
+
+class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """It is optimised as usual, but never handed to the engine that makes and runs machine code."""
+
+    def _finalize_final_module(self) -> None:
+        self._finalize_dynamic_globals()
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        self._ensure_finalized()
+        return 0
+
+    @property
+    def codegen(self) -> Any:
+        return SimpleNamespace(set_env=lambda name, environment: None)
+
+
+class KernelCompiler(compiler.Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = _Library(self.state.targetctx.codegen(), function.__qualname__)
+        return super().compile_extra(function)
