@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from ..levels.opened import Opened
     from ..play.shell.app import App
 
+FIRST_LEVEL = "cs200"
+NOT_ABOUT_THE_RUN = ("size", "frames", "json")  # options that a first visit is still welcomed with
 # Ctrl-C, `kill`, and a closed terminal on Unix and on Windows.
 QUIT_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
 
@@ -46,7 +48,7 @@ def add_view(parser: argparse.ArgumentParser) -> None:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("level", nargs="?", default="cs200", metavar="LEVEL", help=options.LEVEL_HELP)
+    parser.add_argument("level", nargs="?", metavar="LEVEL", help=options.LEVEL_HELP)
     parser.add_argument("--frames", type=options.whole(1), metavar="N", help="quit after N frames")
     parser.add_argument(
         "--first-difference", type=options.whole(1), nargs="?", const=grade.STEPS, metavar="STEPS",
@@ -115,10 +117,19 @@ def execute(args: argparse.Namespace) -> int:
         return _play(args)
 
 
+def _asks_for_nothing(args: argparse.Namespace) -> bool:
+    """Whether the command line says nothing about what to play, or how to show it."""
+    configure(parser := argparse.ArgumentParser())
+    defaults = vars(parser.parse_args([]))
+    return all(getattr(args, name) == value for name, value in defaults.items() if name not in NOT_ABOUT_THE_RUN)
+
+
 def _play(args: argparse.Namespace) -> int:
     require_pygame_ce()
     from ..play.shell.window import abandon, open_window, play, wait_for
 
+    is_plain_start = _asks_for_nothing(args)
+    args.level = FIRST_LEVEL if args.level is None else args.level
     try:
         with starting_up():
             opened = options.open_from(args)
@@ -127,6 +138,8 @@ def _play(args: argparse.Namespace) -> int:
             app = wait_for(window, f"Getting {opened.title} ready", lambda: create(args, opened))
     except KeyboardInterrupt:
         abandon(INTERRUPTED)
+    if is_plain_start:
+        app.welcome_if_new()
     with _quitting_on_signals(app) as signals:
         try:
             report = play(window, app, args.frames)

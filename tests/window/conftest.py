@@ -16,6 +16,13 @@ def rewrite(path, text):
     os.utime(path, ns=(0, path.stat().st_mtime_ns + 10**9))
 
 
+def key_fields(name):
+    """Of the event for a key such as "s" or "ctrl+shift+s"."""
+    key = name.removeprefix("ctrl+").removeprefix("shift+")
+    mod = (pygame.KMOD_LCTRL if "ctrl+" in name else 0) | (pygame.KMOD_LSHIFT if "shift+" in name else 0)
+    return {"key": pygame.key.key_code(key), "mod": mod, "unicode": key if len(key) == 1 else "", "scancode": 0}
+
+
 class Player:
     """Plays through pygame's own event queue, and reads the words on the screen."""
 
@@ -47,8 +54,7 @@ class Player:
 
     def press(self, *names):
         for name in names:
-            key, mod = name.removeprefix("ctrl+"), pygame.KMOD_LCTRL * name.startswith("ctrl+")
-            fields = {"key": pygame.key.key_code(key), "mod": mod, "unicode": key * (len(key) == 1), "scancode": 0}
+            fields = key_fields(name)
             pygame.event.post(pygame.Event(pygame.KEYDOWN, **fields))
             self.post(pygame.KEYUP, **fields)
 

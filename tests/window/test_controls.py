@@ -1,4 +1,3 @@
-import itertools
 import random
 
 import pygame
@@ -12,6 +11,7 @@ from game.render.toolkit.actions import Call, Command, Overlay
 from game.render.toolkit.panel_cache import PanelCache
 from game.sim.maze.run import MazeRun
 from tests.helpers import EVERY_LEARNER, ROOT
+from tests.window.conftest import key_fields
 
 GRIDS = ["cliff", "jumps", "corners", "blocking", "lake", "windy"]
 
@@ -179,9 +179,8 @@ def test_random_keys_clicks_and_resizes_never_crash_it_or_leave_a_stale_panel(pl
         kind = dice.random()
         if kind < 0.45:
             key = "escape" if player.app.popups.dialog and kind < 0.3 else dice.choice(keys)
-            code, mod = pygame.key.key_code(key.removeprefix("ctrl+")), pygame.KMOD_LCTRL * key.startswith("ctrl+")
             for change in (pygame.KEYDOWN, pygame.KEYUP):
-                pygame.event.post(pygame.Event(change, key=code, unicode="", mod=mod, scancode=0))
+                pygame.event.post(pygame.Event(change, **key_fields(key)))
         elif kind < 0.9:
             button, points = dice.choice([1, 1, 1, 1, 3]), [tuple(somewhere()) for _ in range(dice.choice([1, 1, 3]))]
             pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=points[0], button=button))
@@ -204,25 +203,3 @@ def test_random_keys_clicks_and_resizes_never_crash_it_or_leave_a_stale_panel(pl
         assert is_same
     assert len(screens) > 50
     assert all(scene.run.is_consistent() for scene in player.app.workspace.scenes.values())
-
-
-@pytest.mark.parametrize(("size", "larger"), [((1024, 640), 0), ((1024, 768), 2), ((1920, 1080), 0), ((3840, 2160), 0)])
-def test_no_words_overlap_or_leave_the_window(play, size, larger):
-    scripts = [
-        ("twins", {}, ["escape", "k", "c", "d", "e", "e", "f1", "escape", "l", "escape", "m", "escape", "x"]),
-        ("safe", {}, ["i", "i", "n", "d", "e", "f1"]),
-        ("safe", {"touch_cells": 18, "textures": 6}, ["n", "d"]),
-        ("safe", {"learner": "deep", "title": "A very long title " * 9}, ["n", "d"]),
-    ]
-    for level, settings, keys in scripts:
-        player = play(level, size, **settings)
-        player.press(*["u"] * larger * (player.app.profile.text_size == 1))
-        player.advance(3000)
-        for key in keys:
-            player.press(key)
-            written = [each for each in player.app.screen.pen.written if each.text]
-            assert all(player.app.screen.pen.area.contains(each.rect) for each in written)
-            pairs = itertools.combinations(written, 2)
-            assert not [
-                (a.text, b.text) for a, b in pairs if a.rect.inflate(-1, -2).colliderect(b.rect.inflate(-1, -2))
-            ]

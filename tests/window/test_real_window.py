@@ -101,11 +101,22 @@ def start(data_folder):
         process.communicate()
 
 
-def test_play_with_real_keys_and_a_real_mouse(start):
+@pytest.fixture
+def places(play):
+    """Where the top bar has its controls, in pixels."""
+    pen = play("safe", (1024, 640)).app.screen.pen
+    return {
+        hit.action.name.lower(): pen.pixels(hit.rect)
+        for hit in pen.hits
+        if hasattr(hit.action, "name") and hit.rect.y < 56
+    }
+
+
+def test_play_with_real_keys_and_a_real_mouse(start, places):
     game = start("us", "safe")
     game.press("space", "r", ".", ".", ".")
     assert game.picture().get_size() == (1024, 640)
-    game.xdotool("mousemove", 681, 24, "click", 1)  # Step
+    game.xdotool("mousemove", *places["step"].center, "click", 1)
     assert game.saved()["digest"] == load("safe").advance(4)["digest"]
 
 
@@ -119,7 +130,7 @@ def test_play_with_real_keys_and_a_real_mouse(start):
         ("ru", "/", "shift /", "-", "[", "]", "shift 7"),
     ],
 )
-def test_the_keys_on_a_layout(start, layout, step, back, slower, previous, following, question):
+def test_the_keys_on_a_layout(start, places, layout, step, back, slower, previous, following, question):
     game = start(layout, "safe")
     game.press("space", "r", step, step, step, back)
     assert game.saved()["steps"] == 2
@@ -130,7 +141,7 @@ def test_the_keys_on_a_layout(start, layout, step, back, slower, previous, follo
 
     def speed_and_brightness():
         picture = game.picture()
-        return pygame.image.tobytes(picture.subsurface(770, 10, 140, 30), "RGB"), sum(picture.get_at((2, 2))[:3])
+        return pygame.image.tobytes(picture.subsurface(places["speed"]), "RGB"), sum(picture.get_at((2, 2))[:3])
 
     speed, brightness = speed_and_brightness()
     game.press(slower)
@@ -146,7 +157,7 @@ def test_a_path_typed_on_a_french_keyboard_opens(start):
     assert "alive" in game.saved()
 
 
-def test_after_the_file_picker_a_held_space_pauses_once_and_a_held_step_repeats(start):
+def test_after_the_file_picker_a_held_space_pauses_once_and_a_held_step_repeats(start, places):
     game = start("us", "cs200", "--speed", "1000")
     game.press("o")
     game.press("a", "ctrl v", "esc", "space", "r")
@@ -159,7 +170,7 @@ def test_after_the_file_picker_a_held_space_pauses_once_and_a_held_step_repeats(
     game.xdotool("keydown", KEYS["space"], "sleep", 1)
     looks = set()
     for _ in range(12):
-        looks.add(game.screen_bytes(540, 10, 60, 28))
+        looks.add(game.screen_bytes(*places["pause"]))
         time.sleep(0.03)
     game.xdotool("keyup", KEYS["space"])
     assert len(looks) == 1

@@ -20,10 +20,14 @@ class OtherSave(InputError):
     """The file is the save of some other level."""
 
 
-def check_can_save(run: Simulation[Any], path: Path, overwrite: bool = False) -> None:
-    """`overwrite` allows replacing the save of another level, but no other kind of file."""
+def check_is_savable(run: Simulation[Any]) -> None:
     if run.own_learner:
         raise InputError("a run with your own learner cannot be saved, because opening a save never runs code")
+
+
+def check_can_save(run: Simulation[Any], path: Path, overwrite: bool = False) -> None:
+    """`overwrite` allows replacing the save of another level, but no other kind of file."""
+    check_is_savable(run)
     check_writable(path)
     if not path.is_file() or _is_empty_or_cut_short(path):
         return

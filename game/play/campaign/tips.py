@@ -1,5 +1,6 @@
 """Tips for a first visit. Each is shown until it has been followed or closed, and then never again."""
 
+import os
 from typing import NamedTuple
 
 from ...render.toolkit.actions import Command
@@ -36,8 +37,8 @@ TIPS = (
     ),
     Tip(
         "levels", WorldScene, 25,
-        "Your turn: in the campaign, each learner has one thing wrong for you to put right.",
-        "Levels", (Command.LEVELS,),
+        "Your turn: each level of the campaign is a puzzle for you to solve.",
+        "Show me", (Command.LEVELS,),
     ),
 )  # fmt: skip
 
@@ -45,8 +46,16 @@ TIPS = (
 class Tips:
     def __init__(self, profile: Profile) -> None:
         self.profile = profile
+        self._has_played = os.path.exists(profile.path) or bool(profile.trouble)  # a damaged file has been moved
         self._scene: AnyScene | None = None
         self._quiet_seconds = 0.0
+
+    def claim_welcome(self) -> bool:
+        """True once, and only for a player who has never had a progress file."""
+        if self._has_played or "welcome" in self.profile.hints_seen:
+            return False
+        self.mark_seen("welcome")
+        return True
 
     def update(self, scene: AnyScene, seconds: float) -> None:
         self._quiet_seconds = self._quiet_seconds + seconds if scene is self._scene else seconds

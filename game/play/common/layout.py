@@ -17,21 +17,24 @@ class Panel(NamedTuple):
     draw: Callable[[Pen, FRect], object]
     look: object = None  # all that it shows besides the run: it is drawn again when this changes
     follows_run: bool = True
+    title: str = ""  # for a tab in its stead, when there is no room for it
+    is_pinned: bool = False  # it gives way only to the most wanted
 
 
 def stack(column: FRect, panels: list[Panel], wanted: Sequence[str]) -> list[tuple[Panel, FRect]]:
-    """The wanted panels, top to bottom. Where not all fit, the last in `wanted` win."""
+    """The wanted panels, top to bottom, filling the column. Where not all fit, the last in `wanted` win."""
+    by_wish = [panel for name in reversed(wanted) for panel in panels if panel.name == name]
+    by_wish[1:] = sorted(by_wish[1:], key=lambda panel: not panel.is_pinned)
     room, chosen = column.h + GAP, set[str]()
-    for name in reversed(wanted):
-        for panel in panels:
-            if panel.name == name and (panel.least + GAP <= room or not chosen):
-                room -= panel.least + GAP
-                chosen.add(name)
+    for panel in by_wish:
+        if panel.least + GAP <= room or not chosen:
+            room -= panel.least + GAP
+            chosen.add(panel.name)
     shown = [panel for panel in panels if panel.name in chosen]
     growth, top, placed = sum(panel.grow for panel in shown), column.y, []
     for panel in shown:
         height = panel.least + (room * panel.grow / growth if growth else 0)
-        placed.append((panel, FRect(column.x, top, column.w, height)))
+        placed.append((panel, FRect(column.x, top, column.w, column.bottom - top if panel is shown[-1] else height)))
         top += height + GAP
     return placed
 

@@ -81,9 +81,11 @@ class Race:
         right = widgets.buttons(pen, (strip.right, y), [keep], 22, 12.5, leftwards=True) - 10
         right = pen.text(status, (right, y), 12.5, theme.MUTED, "midright", width=strip.w * 0.4).x - 12
         pen.dot((strip.x + 5, y), 5, COLOURS[side])
-        pen.text(name, (strip.x + 16, y), 15, COLOURS[side], face="bold", width=right - strip.x - 16)
-        detail, colour = ", ".join(others), theme.TEXT
-        if not detail and name == learner.TITLE:
-            detail, colour = learner.SUMMARY, theme.MUTED
-        shown = pen.text(detail, (strip.x + 16, y + 20), 12, colour, width=strip.w - 16)
-        pen.hot(shown, NoAction.TIP, detail)
+        heading = pen.text(name, (strip.x + 16, y), 15, COLOURS[side], face="bold", width=right - strip.x - 16)
+        at, width, detail = (strip.x + 16, y + 20), strip.w - 16, ", ".join(others)
+        if detail:
+            pen.hot(pen.text(detail, at, 12, width=width), NoAction.TIP, detail)
+        elif name == learner.TITLE:
+            pen.hot(heading, NoAction.TIP, learner.SUMMARY)
+            if pen.measure(learner.SUMMARY, 12) <= width:
+                pen.text(learner.SUMMARY, at, 12, theme.MUTED)

@@ -1,6 +1,5 @@
 """A scene in which learners run: it adds the clock, rewinding, sliders, the goal, editing and races."""
 
-import math
 from abc import abstractmethod
 from functools import partial
 from typing import Any, ClassVar
@@ -133,13 +132,11 @@ class RunScene(Scene[RunType]):
 
     def top_bar(self) -> bars.TopBar:
         session, clock = self.session, self.session.clock
-        title = f"{session.opened.title} (edited)" if session.has_unsaved_edits else session.opened.title
         subtitle = f"Goal: {session.challenge.describe()}" if session.challenge else session.opened.brief
-        pace = clock.rate if clock.is_behind and clock.rate else clock.speed
-        speed = "top speed" if pace == math.inf else f"{widgets.brief(pace)} step{'' if pace == 1 else 's'}/s"
         slide = Slide("speed", self.controls.drag_speed)
         controls = bars.RunControls(clock.paused, clock.notch / (len(SPEEDS) - 1), slide)
-        return bars.TopBar(title, subtitle, controls, (speed, self.status(0)))
+        read_out = widgets.speed_text(clock.rate if clock.is_behind and clock.rate else clock.speed), self.status(0)
+        return bars.TopBar(session.opened.title, subtitle, controls, read_out, session.has_unsaved_edits)
 
     def side_panels(self, pen: Pen, column: FRect) -> list[Panel]:
         card = goal_card(self.session)
@@ -148,7 +145,7 @@ class RunScene(Scene[RunType]):
         return [
             *self.panels(),
             Panel(Overlay.BRIEF, height, 0, draw_card, card, follows_run=False),
-            Panel(Overlay.SETTINGS, bars.SETTINGS_HEIGHT, 0, self.settings.draw, self.settings.look, follows_run=False),
+            self.settings.panel(is_pinned=not (self.is_editing or self.session.rival)),
         ]
 
     def panels_below(self, room: FRect) -> list[Panel]:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic
 
 from pygame import FRect, Rect
 
-from ...render.toolkit import bars, widgets
+from ...render.toolkit import bars, notices, widgets
 from ...render.toolkit.actions import Action, Board, Command, Commands, Overlay
 from ...render.toolkit.camera import Camera, View
 from ...render.toolkit.panel_cache import PanelCache
@@ -17,7 +17,7 @@ from .layout import GAP, Panel, cut, split, stack
 from .popups import Popups
 from .session import RunType, Session
 
-HEADING_HEIGHT = 38
+HEADING_HEIGHT, TABS_HEIGHT = 38, 26
 PAN_PIXELS = 60
 
 
@@ -47,20 +47,13 @@ class Scene(ABC, Generic[RunType]):
     def moment(self) -> object:
         """It changes whenever panels that follow the run must be drawn again."""
 
-    @property
-    @abstractmethod
-    def has_won(self) -> bool: ...
-
     @abstractmethod
     def update(self, seconds: float, budget: float) -> None:
         """`budget` is the most time to spend simulating."""
 
     @abstractmethod
-    def announce(self) -> None:
-        """Tell the player what has just happened. A recording is told nothing."""
-
-    @abstractmethod
-    def top_bar(self) -> bars.TopBar: ...
+    def top_bar(self) -> bars.TopBar | None:
+        """A scene that has none gets no hints along the bottom either."""
 
     @abstractmethod
     def side_panels(self, pen: Pen, column: FRect) -> list[Panel]:
@@ -86,6 +79,19 @@ class Scene(ABC, Generic[RunType]):
             Command.UP: partial(self.arrow, 0, -1),
             Command.DOWN: partial(self.arrow, 0, 1),
         }
+
+    @property
+    def has_won(self) -> bool:
+        return False
+
+    def announce(self) -> None:
+        """Tell the player what has just happened. A recording is told nothing."""
+
+    @property
+    def is_working(self) -> bool:
+        """Whether `update` has work to do. If not, the window rests as soon as the picture is still."""
+        session = self.session
+        return session.jumping_to is not None or not (session.clock.paused or session.halt)
 
     def is_on(self, action: Action) -> bool:
         """Whether its key is lit in the hint bar."""
@@ -161,19 +167,38 @@ class Scene(ABC, Generic[RunType]):
         column, main = FRect(body.right - width, body.y, width, body.h), body.copy()
         panels = self.side_panels(pen, column)
         has_column = self.HAS_PANELS_IN_A_RACE or not self.session.rival
-        placed = stack(column, panels, self.wanted_panels()) if has_column else []
+        placed = self._fill_column(column, panels) if has_column else []
         self.crowded_out = {panel.name for panel in panels} - {panel.name for panel, _ in placed}
         if placed:
             main.w -= width + GAP
         for panel in self.panels_below(main):
             placed.append((panel, cut(main, panel.least)))
-        self.board = main
+        self.board = main.copy()
+        if self.popups.notice:  # the boards make room for it
+            cut(main, notices.notice_place(pen, main, self.popups.notice).h)
 
-        layout = self, len(self.session.runs), [(panel.name, tuple(rect)) for panel, rect in placed]
+        layout = self, len(self.session.runs), tuple(main), [(panel.name, tuple(rect)) for panel, rect in placed]
         cache.begin(pen, layout, self.redraw_delay)
         for panel, rect in placed:
             cache.panel(panel.name, rect, panel.draw, panel.look, self.moment if panel.follows_run else None)
         self._lay_out_boards(cache, pen, main)
+
+    def _fill_column(self, column: FRect, panels: list[Panel]) -> list[tuple[Panel, FRect]]:
+        """Wanted panels that find no room get a row of tabs, unless the editor has pushed them out."""
+        wanted = self.wanted_panels()
+
+        def tabs_beside(placed: list[tuple[Panel, FRect]]) -> list[widgets.Button]:
+            missing = set(wanted) - {panel.name for panel, _ in placed}
+            left_out = [panel for panel in panels if panel.title and panel.name in missing]
+            return [widgets.Button(panel.title, Overlay(panel.name)) for panel in left_out]
+
+        placed = stack(column, panels, wanted)
+        if self.is_editing or not tabs_beside(placed):
+            return placed
+        strip = cut(column, TABS_HEIGHT)
+        placed = stack(column, panels, wanted)
+        tabs = tabs_beside(placed)
+        return [*placed, (Panel("tabs", TABS_HEIGHT, 0, partial(bars.draw_tabs, tabs=tabs), tabs, False), strip)]
 
     def _lay_out_boards(self, cache: PanelCache, pen: Pen, room: FRect) -> None:
         count, self.views = len(self.session.runs), []

@@ -6,23 +6,25 @@ from typing import Any
 from pygame import FRect
 
 from ...lab.starting import has_effect
-from ...render.toolkit.actions import Call
-from ...render.toolkit.bars import draw_settings
+from ...render.toolkit.actions import Call, Overlay
+from ...render.toolkit.bars import SETTINGS_HEIGHT, draw_settings
 from ...render.toolkit.pen import Pen
 from ...render.toolkit.widgets import Button
 from ...sim.level import Level
 from . import sliders
 from .controls import Controls
 from .differences import differs
+from .layout import Panel
 from .learner_list import LearnerDialog, title_of
 
-PER_PAGE = 3
+ACROSS, ROW_HEIGHT = 3, 48
 
 
 class SettingsCard:
     def __init__(self, controls: Controls, keys: tuple[str, ...]) -> None:
         self.controls, self.session, self._keys, self.page = controls, controls.session, keys, 0
         self.pending: dict[str, Any] = {}  # a slider that restarts the run does so only when it is let go
+        self.shown_elsewhere: tuple[str, ...] = ()  # the editor has sliders of its own
 
     @property
     def keys(self) -> list[str]:
@@ -54,6 +56,7 @@ class SettingsCard:
         session = self.session
         return (
             self.page,
+            self.shown_elsewhere,
             dict(self.pending),
             [run.level.settings for run in session.runs],
             session.design.settings,
@@ -61,12 +64,16 @@ class SettingsCard:
             self.keys,
         )
 
+    def panel(self, is_pinned: bool) -> Panel:
+        return Panel(Overlay.SETTINGS, SETTINGS_HEIGHT, 0, self.draw, self.look, False, "Sliders", is_pinned)
+
     def draw(self, pen: Pen, rect: FRect) -> None:
-        session, keys = self.session, [key for key in self.keys if key != "learner"]
-        pages = max(1, math.ceil(len(keys) / PER_PAGE))
+        session, keys = self.session, [key for key in self.keys if key not in ("learner", *self.shown_elsewhere)]
+        per_page = ACROSS * (1 + int(max(0, rect.h - SETTINGS_HEIGHT) // ROW_HEIGHT))
+        pages = max(1, math.ceil(len(keys) / per_page))
         page = self.page % pages
         shown = []
-        for key in keys[page * PER_PAGE : (page + 1) * PER_PAGE]:
+        for key in keys[page * per_page : (page + 1) * per_page]:
             level = self._level_for(key)
             value = self.pending.get(key, sliders.current(level, key))
             slider = sliders.slider(level, level if session.rival else session.design, key, value, self.drag)

@@ -8,7 +8,7 @@ from pygame import FRect, Rect
 
 from ...render.maze.actors import highlight
 from ...render.maze.marks import cell_at, cell_rect, centre_of, dotted_arc
-from ...render.toolkit import theme
+from ...render.toolkit import theme, widgets
 from ...render.toolkit.camera import View
 from ...render.toolkit.pen import Pen, Point
 from ...sim.level import MazeLevel
@@ -148,7 +148,7 @@ class MazeEditor(Editor):
 
     def draw_choices(self, pen: Pen, strip: FRect) -> None:
         """The tools have a panel of their own, so the strip says how to use the chosen one."""
-        pen.text(self.TOOLS[self.tool], strip.midleft, 13, theme.MUTED, width=strip.w)
+        widgets.line_or_two(pen, strip, self.TOOLS[self.tool], 13, theme.MUTED)
 
     def mark(self, pen: Pen, view: View, point: Point) -> None:
         if not (edge := self._edge(view, point)):

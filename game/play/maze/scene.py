@@ -21,7 +21,7 @@ from ...render.toolkit import theme
 from ...render.toolkit.actions import Board, Command, Commands, Overlay
 from ...render.toolkit.camera import Camera, View
 from ...render.toolkit.pen import Pen, Point
-from ...render.toolkit.widgets import brief
+from ...render.toolkit.widgets import brief, counted
 from ...sim.maze.layout import Cell
 from ...sim.maze.run import MazeRun
 from ...sim.maze.solver import Solver
@@ -117,8 +117,8 @@ class MazeScene(RunScene[MazeRun]):
         if self.editor.is_drawing or not exact.is_solved(run):
             return
         if self.is_news("proof", run.proved) and not (session.challenge or session.rival):
-            trial, length = run.proof.trial, run.proof.length
-            self.popups.say(f"Proved in trial {trial:,}: no path is shorter than {length:,} steps.")
+            trial, length = run.proof.trial, counted(run.proof.length, "step")
+            self.popups.say(f"Proved in trial {trial:,}: no path is shorter than {length}.")
         doubt = None if run.now.is_plain else run.answers.why_unbounded
         if run.learner.COUNTS_STEPS:
             doubt = run.why_no_proof()
@@ -176,6 +176,12 @@ class MazeScene(RunScene[MazeRun]):
                 self._study_pacer.spend(budget, self.study.advance)
         super().update(seconds, budget)
 
+    @property
+    def is_working(self) -> bool:
+        has_k_to_try = self.shows(Overlay.STUDY) and not (self.study and self.study.is_done)
+        has_seeds_to_run = self.shows(Overlay.GRAPH) and self.graph.study is not None and not self.graph.study.is_done
+        return super().is_working or has_k_to_try or has_seeds_to_run or not self._is_solved
+
     def end_drag(self) -> None:
         self.palette.pending = {}
         super().end_drag()
@@ -195,14 +201,16 @@ class MazeScene(RunScene[MazeRun]):
         name = self.race.names[self.side] if is_race else ""
         step = partial(draw_step, run=run, hovered=pointed, name=name)
         graph_height = 150 if self.graph.is_simple else 230 if is_race else 180
+        study_look = study, study and len(study.results), run.level.k
         panels = [
             Panel("palette", palette.HEIGHT, 0, self.palette.draw, self.palette.look),
-            Panel(Overlay.EQUATION, step_height(run), 0, step, (self.side, pointed)),
-            Panel(Overlay.GRAPH, graph_height, 1.2, self.graph.draw, self.graph.look),
-            Panel(Overlay.STUDY, 190, 1, self._draw_study, (study, study and len(study.results), run.level.k), False),
-            Panel(Overlay.TABLE, 168, 1, self._draw_table, (self.side, self.hovered_cell)),
+            Panel(Overlay.EQUATION, step_height(run), 0, step, (self.side, pointed), title="This step"),
+            Panel(Overlay.GRAPH, graph_height, 1.2, self.graph.draw, self.graph.look, title="Graph"),
+            Panel(Overlay.STUDY, 190, 1, self._draw_study, study_look, follows_run=False, title="k study"),
+            Panel(Overlay.TABLE, 168, 1, self._draw_table, (self.side, self.hovered_cell), title="Hash table"),
         ]
         self._fit_overlays()
+        self.settings.shown_elsewhere = palette.RULES if self.is_editing else ()
         return [panel for panel in panels if panel.name in ("palette", *self.OVERLAYS)]
 
     def _draw_study(self, pen: Pen, rect: FRect) -> None:

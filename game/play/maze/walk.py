@@ -41,6 +41,10 @@ class WalkScene(Scene[MazeRun]):
         self.record, self.record_return = first_trial(self.level)
         self.walker = Walker(self.level, self.attempt)
 
+    @property
+    def is_working(self) -> bool:
+        return False
+
     def commands(self) -> Commands:
         return super().commands() | {Command.RESET: self.reset, Command.WALK: self.leave}
 

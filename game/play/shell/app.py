@@ -32,6 +32,7 @@ from .pointer import Pointer
 from .screen import Footer, Screen
 from .shortcuts import SHORTCUTS, shortcut_for
 from .waiting import draw_waiting, scale_for
+from .welcome import WelcomeScene
 from .workspace import Workspace
 
 REPEATED_IN_DIALOGS = (pygame.K_UP, pygame.K_DOWN, pygame.K_PAGEUP, pygame.K_PAGEDOWN, pygame.K_BACKSPACE)
@@ -60,6 +61,30 @@ class App:
     def scene(self) -> AnyScene:
         return self.workspace.scene.in_front or self.workspace.scene
 
+    @property
+    def is_working(self) -> bool:
+        """Whether it needs every frame, even with nobody touching it."""
+        return self.worker.job is not None or self.key_repeat.is_holding or self.scene.is_working
+
+    @property
+    def look(self) -> object:
+        """All that can change on the screen while it is neither working nor touched."""
+        scene, popups = self.scene, self.popups
+        return scene, scene.session.revision, popups.toast, popups.notice, popups.dialog, self.tips.due(scene)
+
+    def welcome_if_new(self) -> None:
+        behind = self.workspace.scene
+
+        def explore() -> None:
+            behind.in_front = None
+
+        def open_campaign() -> None:
+            explore()
+            self.perform(Command.LEVELS)
+
+        if self.tips.claim_welcome():
+            behind.in_front = WelcomeScene(behind.session.opened, self.popups, explore, open_campaign)
+
     # Actions.
 
     def _window_commands(self) -> Commands:
@@ -83,7 +108,7 @@ class App:
             Command.BRING_BACK: workspace.bring_back_last,
         }
         if self.scene is workspace.scene:
-            commands[Command.SAVE] = workspace.save
+            commands |= {Command.SAVE: workspace.save, Command.SAVE_AS: workspace.save_as}
         return commands | self._window_commands() | self.scene.commands()
 
     def possible(self) -> set[Command | Overlay]:
@@ -110,6 +135,7 @@ class App:
             yield
         except InputError as error:
             self.popups.show_error(error)
+            self._end_drag()  # the board is about to move, to make room for the notice
 
     # Events and time.
 
@@ -200,7 +226,7 @@ class App:
         if not (tip := self.tips.due(self.scene)):
             return Footer(self._hints())
         follow = Button(tip.button, Call(self.follow_tip, tip), True)
-        close = Button("×", Call(self.tips.mark_seen, tip.name), tip="Close this tip")
+        close = Button("×", Call(self.tips.mark_seen, tip.name))
         return Footer(self._hints(), tip.text, (follow, close))
 
     def _hints(self) -> list[bars.Hint]:
@@ -210,7 +236,7 @@ class App:
             is_hidden_by_race = scene.session.rival and action in scene.crowded_out
             if shortcut.hint and action in possible and not is_hidden_by_race:
                 label = self.workspace.hidden_kind.hint if action is Command.SWITCH else shortcut.hint
-                hints.append(bars.Hint(shortcut.cap, label, action, scene.is_on(action), shortcut.help))
+                hints.append(bars.Hint(shortcut.cap, label, action, scene.is_on(action)))
         return hints
 
     # The window's own commands.

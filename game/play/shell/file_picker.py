@@ -9,14 +9,17 @@ from typing import NamedTuple
 import pygame
 from pygame import FRect
 
-from ...levels.catalogue import LEVEL_SUFFIXES
+from ...errors import InputError
+from ...levels.catalogue import LEVEL_SUFFIXES, SAVE_SUFFIX
+from ...levels.saves import about_save
 from ...render.toolkit import notices, theme, widgets
 from ...render.toolkit.actions import Call
 from ...render.toolkit.pen import Pen
 from ...render.toolkit.widgets import Button
 from ..common.popups import Dialog
 from ..common.worker import Worker
-from .keyboard import key_names
+from .keyboard import after_typing, is_for_a_field
+from .saving import date_text
 
 ROW_HEIGHT, WHEEL_ROWS, LONGEST_PATH = 28, 3, 4096
 
@@ -55,6 +58,7 @@ class FilePicker(Dialog):
         self.shown: list[Entry] = []
         self.selected: int | None = None
         self.top, self.rows = 0, 1  # the first row in view, and how many fit
+        self._dates: dict[Path, str] = {}
         self._has_seen_key = False  # the key that opened the picker sends its letter afterwards
         self._type("")
 
@@ -64,7 +68,7 @@ class FilePicker(Dialog):
         return os.path.join(self.folder, os.path.expanduser(self.typed.strip("\"'")))
 
     def _type(self, text: str) -> None:
-        self.typed, self.problem = "".join(filter(str.isprintable, text))[:LONGEST_PATH], ""
+        self.typed, self.problem = text[:LONGEST_PATH], ""
         folder = os.path.abspath(os.path.dirname(self.path))
         if folder == self.listing.folder:
             self._show(self.listing)
@@ -99,14 +103,16 @@ class FilePicker(Dialog):
 
     def handle(self, event: pygame.Event) -> bool:
         self._has_seen_key |= event.type in (pygame.KEYDOWN, pygame.KEYUP)
-        if event.type == pygame.TEXTINPUT and self._has_seen_key:
-            self._type(self.typed + event.text)
-        elif event.type == pygame.MOUSEWHEEL:
+        if event.type == pygame.MOUSEWHEEL:
             self._scroll_to(self.top - event.y * WHEEL_ROWS)
-        elif event.type == pygame.KEYDOWN and event.key not in (pygame.K_ESCAPE, pygame.K_F11, pygame.K_F12):
+        elif not (is_for_a_field(event) and self._has_seen_key):
+            return False
+        elif (typed := after_typing(self.typed, event)) is None:
             self._press(event)
         else:
-            return False
+            added = typed[len(self.typed) :]
+            is_a_pasted_path = event.type == pygame.KEYDOWN and os.path.isabs(added.strip("\"'"))
+            self._type(added if is_a_pasted_path else typed)
         return True
 
     def _press(self, event: pygame.Event) -> None:
@@ -118,7 +124,6 @@ class FilePicker(Dialog):
             pygame.K_HOME: -len(self.shown),
             pygame.K_END: len(self.shown),
         }
-        names = key_names(event)
         if event.key in moves and self.shown:
             here = -1 if self.selected is None else self.selected
             self.selected = min(max(here + moves[event.key], 0), len(self.shown) - 1)
@@ -127,13 +132,6 @@ class FilePicker(Dialog):
             self.accept()
         elif event.key == pygame.K_LEFT and not self.typed:
             self.go_up()
-        elif "ctrl+backspace" in names:
-            self._type("")
-        elif event.key == pygame.K_BACKSPACE:
-            self._type(self.typed[:-1])
-        elif "ctrl+v" in names:
-            pasted = pygame.scrap.get_text().strip()
-            self._type(pasted if os.path.isabs(pasted.strip("\"'")) else self.typed + pasted)
 
     def _scroll_to(self, top: int) -> None:
         self.top = max(0, min(top, len(self.shown) - self.rows))
@@ -142,20 +140,26 @@ class FilePicker(Dialog):
         inside = notices.dialog_frame(pen, (760, 580), "Open a level or a save")
         places = [Button("Up", Call(self.go_up), tip="Left arrow"), Button("Home", Call(self.choose, str(Path.home())))]
         left = widgets.buttons(pen, (inside.x, inside.y + 12), places, 28, 13.5) + 12
-        pen.text(_ending(pen, self.listing.folder, inside.right - left), (left, inside.y + 12), 14, theme.MUTED)
+        pen.text(widgets.ending(pen, self.listing.folder, inside.right - left), (left, inside.y + 12), 14, theme.MUTED)
         self._draw_list(pen, FRect(inside.x, inside.y + 36, inside.w, inside.h - 106))
 
         y = inside.bottom - 42
         right = widgets.buttons(pen, (inside.right, y), [Button("Open", Call(self.accept), True)], leftwards=True)
         field = FRect(inside.x, y - 16, right - inside.x - 8, 32)
-        pen.box(field, theme.WELL)
-        end = pen.text(_ending(pen, self.typed, field.w - 24), (field.x + 10, y)).right
-        pen.fill(FRect(end + 1, y - 9, 2, 18), theme.ACCENT)
-        if not self.typed:
-            pen.text("Type part of a name, or type or paste a path", (end + 8, y), 14, theme.FAINT, width=field.w - 30)
+        widgets.text_field(pen, field, self.typed, "Type part of a name, or type or paste a path")
         advice = self.problem or "A level with an unusual ending is not listed, but opens if you type its name."
         colour = theme.BAD if self.problem else theme.MUTED
         pen.text(advice, (inside.x, inside.bottom - 6), 12.5, colour, width=inside.w)
+
+    def _date_of(self, entry: Entry) -> str:
+        """A save's, read when it first comes into view."""
+        path = Path(self.listing.folder, entry.name)
+        if path not in self._dates:
+            self._dates[path] = ""
+            if path.suffix.lower() == SAVE_SUFFIX:
+                with suppress(InputError):
+                    self._dates[path] = date_text(about_save(path).when)
+        return self._dates[path]
 
     def _draw_list(self, pen: Pen, rect: FRect) -> None:
         pen.box(rect, theme.WELL)
@@ -170,7 +174,8 @@ class FilePicker(Dialog):
                 pen.box(FRect(row.x + 9, row.centery - 5, 17, 12), theme.LINE, 2)
             else:
                 pen.icon("flag", (row.x + 18, row.centery), 20)
-            pen.text(entry.name, (row.x + 36, row.centery), width=row.w - 44)
+            date = pen.text(self._date_of(entry), (row.right - 8, row.centery), 12.5, theme.MUTED, "midright")
+            pen.text(entry.name, (row.x + 36, row.centery), width=date.x - row.x - 44)
         if len(self.shown) > self.rows:
             thumb = FRect(rect.right - 11, 0, 6, max(20, (rect.h - 8) * self.rows / len(self.shown)))
             thumb.y = rect.y + 4 + (rect.h - 8 - thumb.h) * min(1, self.top / (len(self.shown) - self.rows))
@@ -180,11 +185,3 @@ class FilePicker(Dialog):
                 "No level or folder here has that in its name." if self.listing.entries else "There are no levels here."
             )
             pen.text(self.listing.trouble or nothing, rect.center, 14, theme.MUTED, "center", width=rect.w - 20)
-
-
-def _ending(pen: Pen, path: str, width: float) -> str:
-    """As much of a path's end as fits, since the end says most."""
-    shown = path[-150:]
-    while shown and pen.measure(f"…{shown}") > width:
-        shown = shown[4:]
-    return path if shown == path else f"…{shown}"

@@ -34,8 +34,27 @@ def key_names(event: pygame.Event) -> list[str]:
         # AltGr and Option type symbols. Windows reports AltGr as Ctrl+Alt. Alt+Tab is the desktop's.
         return [typed] if typed != name and not typed.isalpha() else []
     if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI):
-        return [f"ctrl+{name}"]
+        return [f"ctrl+shift+{name}", f"ctrl+{name}"] if event.mod & pygame.KMOD_SHIFT else [f"ctrl+{name}"]
     return [typed, name]
+
+
+def is_for_a_field(event: pygame.Event) -> bool:
+    """While there is a field to type in, only a few keys are shortcuts."""
+    is_press = event.type == pygame.KEYDOWN and event.key not in (pygame.K_ESCAPE, pygame.K_F11, pygame.K_F12)
+    return is_press or event.type == pygame.TEXTINPUT
+
+
+def after_typing(text: str, event: pygame.Event) -> str | None:
+    """What one of those events makes of a field's text. None if it is some other key."""
+    if event.type == pygame.TEXTINPUT:
+        text += event.text
+    elif "ctrl+v" in key_names(event):
+        text += pygame.scrap.get_text().strip()
+    elif event.key == pygame.K_BACKSPACE:
+        text = "" if "ctrl+backspace" in key_names(event) else text[:-1]
+    else:
+        return None
+    return "".join(filter(str.isprintable, text))
 
 
 class KeyRepeat:
@@ -44,6 +63,10 @@ class KeyRepeat:
     def __init__(self) -> None:
         self._held: pygame.Event | None = None
         self._wait = 0.0
+
+    @property
+    def is_holding(self) -> bool:
+        return self._held is not None
 
     def hold(self, press: pygame.Event) -> None:
         if press is not self._held:

@@ -1,18 +1,20 @@
-"""Ctrl+S, and the question asked before edits would be dropped."""
+"""Saving a run or an edited level, and the question asked before edits would be dropped."""
 
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
 from ... import folders
 from ...errors import InputError
 from ...levels.catalogue import SAVE_SUFFIX
-from ...levels.files import new_file
-from ...levels.saves import about_save, save_run
+from ...levels.files import blaming, new_file
+from ...levels.saves import about_save, check_is_savable, save_run
 from ..common.popups import Popups
 from ..common.session import AnySession
 from ..common.worker import Worker
 from . import level_saving
+from .save_dialog import SaveDialog
 
 
 def describe_save(path: Path) -> tuple[str, str]:
@@ -24,7 +26,11 @@ def describe_save(path: Path) -> tuple[str, str]:
     what = about.title or "A run"
     if about.steps is not None:
         what += f", at step {about.steps:,}"
-    return path.stem, f"{what}. Saved on {about.when.day} {about.when:%B %Y at %H:%M}."
+    return path.stem, f"{what}. Saved on {date_text(about.when)}."
+
+
+def date_text(when: datetime) -> str:
+    return f"{when.day} {when:%B %Y at %H:%M}"
 
 
 class Saving:
@@ -38,7 +44,31 @@ class Saving:
             session.note_run_saved()
             return path
 
-        self.worker.do("Saving", write, lambda path: self.popups.say(f"Saved the run as {path}"))
+        self.worker.do("Saving", write, self._tell_of_run)
+
+    def ask_for_name(self, session: AnySession) -> None:
+        """The run is paused, so that the step which the player chose is the one that is saved."""
+        check_is_savable(session.run)
+        session.clock.paused, session.jumping_to = True, None
+        run, folder = session.run, folders.user_data() / "saves"
+        title = run.level.settings.title or session.opened.name
+
+        def write(path: Path) -> Path:
+            with blaming(f"cannot write in {folder}"):
+                folder.mkdir(parents=True, exist_ok=True)
+            save_run(session.run, path, overwrite=True)
+            session.note_run_saved()
+            return path
+
+        def save(path: Path) -> None:
+            self.popups.dialog = None
+            self.worker.do("Saving", partial(write, path), self._tell_of_run)
+
+        about = f"{title}, at step {run.steps:,}."
+        self.popups.dialog = SaveDialog(folder, f"{title} at step {run.steps}", about, save)
+
+    def _tell_of_run(self, path: Path) -> None:
+        self.popups.say(f"Saved the run as {path}")
 
     def save_level(self, session: AnySession) -> None:
         def write(how: Callable[[AnySession], Path]) -> None:

@@ -17,13 +17,15 @@ from ..common.popups import Popups
 from ..common.scene import AnyScene
 from .pointer import Pointer
 
+LEAST_HINTS_WIDTH = 240
+
 
 class Footer(NamedTuple):
-    """The hints along the bottom. A first visit's tip takes the place of most of them."""
+    """The hints along the bottom. A tip or a toast takes their place, so that it covers nothing."""
 
     hints: Sequence[bars.Hint]
-    tip: str = ""
-    tip_buttons: Sequence[Button] = ()
+    message: str = ""
+    buttons: Sequence[Button] = ()
 
 
 class Screen:
@@ -44,38 +46,40 @@ class Screen:
             self.cache = PanelCache()
             self._draw_scene(pen, scene, footer)
         pen.mouse = None if dialog else mouse
-        self._draw_messages(pen, scene.board)
+        if notice := self.popups.notice:
+            notices.draw_notice(pen, scene.board, notice, at_bottom=True, close=Call(self.popups.close_notice))
         if dialog:
-            pen.hits, pen.written, pen.mouse = [], [], mouse
+            pen.hits, pen.written, pen.cards, pen.mouse = [], [], [], mouse
             surface.fill((110, 110, 110), special_flags=pygame.BLEND_RGB_MULT)
             dialog.draw(pen)
         self.pen = pen
         if (hit := self.pointer.hit(pen)) and hit.tip and not self.pointer.held:
-            notices.draw_tip(Pen(surface, scale, mouse), hit.tip)
+            notices.draw_tip(Pen(surface, scale, mouse), hit.tip, hit.room)
 
     def _draw_scene(self, pen: Pen, scene: AnyScene, footer: Callable[[], Footer]) -> None:
-        area, cache = pen.area, self.cache
-        scene.draw(cache, pen, FRect(14, bars.TOP_BAR + 12, area.w - 28, area.h - bars.TOP_BAR - bars.HINT_BAR - 12))
-        bar, foot = scene.top_bar(), footer()
-        top, bottom = FRect(0, 0, area.w, bars.TOP_BAR), FRect(0, area.h - bars.HINT_BAR, area.w, bars.HINT_BAR)
-        look = bar.title, bar.subtitle, bar.controls
-        cache.panel("top", top, partial(bars.draw_top_bar, bar=bar), look, bar.read_out)
-        cache.panel("footer", bottom, partial(_draw_footer, footer=foot, board=scene.board), foot)
+        area, cache, bar = pen.area, self.cache, scene.top_bar()
+        top = FRect(0, 0, area.w, bars.top_bar_height(pen, bar) if bar else 0)
+        bottom = FRect(0, area.h - bars.HINT_BAR, area.w, bars.HINT_BAR)
+        margin, above = (14, top.h + 12) if bar else (bottom.h, bottom.h)
+        scene.draw(cache, pen, FRect(margin, above, area.w - 2 * margin, bottom.y - above))
+        if bar:
+            look = bar._replace(read_out=("", ""))
+            cache.panel("top", top, partial(bars.draw_top_bar, bar=bar), look, bar.read_out)
+        foot = footer() if bar else Footer(())
+        if self.popups.toast:
+            foot, self.popups.is_toast_seen = Footer(foot.hints, self.popups.toast), True
+        cache.panel("footer", bottom, partial(_draw_footer, footer=foot), foot)
         cache.show()
         scene.draw_over(pen)
 
-    def _draw_messages(self, pen: Pen, board: FRect) -> None:
-        popups = self.popups
-        if popups.notice:
-            notices.draw_notice(pen, board, popups.notice, at_bottom=True, close=Call(popups.close_notice))
-        if popups.toast:
-            notices.draw_toast(pen, board, popups.toast, at_top=bool(popups.notice))
-            popups.is_toast_seen = True
 
-
-def _draw_footer(pen: Pen, rect: FRect, footer: Footer, board: FRect) -> None:
-    if footer.tip:
-        banner = FRect(board.x + 1, rect.y + 5, min(board.w, rect.w - 240), rect.h - 10)
-        notices.draw_banner(pen, banner, footer.tip, footer.tip_buttons)
+def _draw_footer(pen: Pen, rect: FRect, footer: Footer) -> None:
+    if footer.message:
+        width = notices.banner_width(pen, footer.message, footer.buttons)
+        leaves_room = width <= rect.w - LEAST_HINTS_WIDTH
+        banner = FRect(rect.x + 15, rect.y + 4, width if leaves_room else rect.w - 30, rect.h - 8)
+        notices.draw_banner(pen, banner, footer.message, footer.buttons)
+        if not leaves_room:
+            return
         rect = FRect(banner.right, rect.y, rect.right - banner.right, rect.h)
     bars.draw_hint_bar(pen, rect, footer.hints)

@@ -61,6 +61,7 @@ SECTIONS = {
         Shortcut(Command.LEVELS, ("l",), "Levels and the campaign"),
         Shortcut(Command.OPEN_FILE, ("o", "ctrl+o"), "Open a file"),
         Shortcut(Command.SAVE, ("ctrl+s",), "Save the run, or your edits"),
+        Shortcut(Command.SAVE_AS, ("ctrl+shift+s",), "Save under a name"),
         Shortcut(Command.SCREENSHOT, ("f12",), "Save a screenshot"),
     ),
     "View": (

@@ -14,13 +14,16 @@ from ...render.toolkit import art
 from ...render.toolkit.pen import Pen
 from ..common.worker import Worker
 from .keyboard import waiting_events
+from .resting import Resting
 from .waiting import DESIGN_SIZE, draw_waiting, scale_for
 
 if TYPE_CHECKING:
     from .app import App
 
 FRAME_SECONDS = 1 / 61  # a little under, since a sleep may run long but never short
-LEAST_BUDGET, LONGEST_FRAME = 0.003, 0.1
+LEAST_BUDGET, UNSEEN_FRAME, LONGEST_FRAME = 0.003, 0.2, 0.25
+GOING_OUT_OF_SIGHT = pygame.WINDOWMINIMIZED, pygame.WINDOWHIDDEN
+COMING_INTO_SIGHT = pygame.WINDOWRESTORED, pygame.WINDOWMAXIMIZED, pygame.WINDOWSHOWN, pygame.WINDOWFOCUSGAINED
 SMALLEST_WINDOW = 800, 500
 
 
@@ -76,7 +79,9 @@ class FrameLoop:
         self.window, self.app = window, app
         self.steps = 0  # that have been taken in its frames
         self._overhead = 0.008  # the seconds of a frame that do not go on simulating
-        self._is_full_screen = self._had_dialog = False
+        self._is_full_screen = self._had_dialog = self._is_minimised = False
+        self._resting = Resting()
+        self._look: object = None  # the app's, when it last had no work to do
         app.draw(window.get_surface())  # keys pressed while it was getting ready need a frame to act on
         self.due = perf_counter()  # the next frame
         self._last_began = self.due - FRAME_SECONDS
@@ -85,27 +90,48 @@ class FrameLoop:
         sleep(max(0, self.due - perf_counter()))
 
     def play_one(self) -> None:
-        app, window, began = self.app, self.window, perf_counter()
-        seconds, self._last_began = began - self._last_began, began
-        self._handle_events()
-        session, simulating = app.scene.session, perf_counter()
+        """A window that rests, or is minimised, draws nothing and is updated seldom. It still hears every event."""
+        began, has_events = perf_counter(), self._handle_events()
+        if has_events:
+            self._resting.wake()
+        is_seen = not (self._is_minimised or self._resting.is_resting)
+        if is_seen or began - self._last_began >= UNSEEN_FRAME:
+            # Dragging the window blocks the loop on Windows, so a long frame counts as a short one.
+            seconds, self._last_began = min(began - self._last_began, LONGEST_FRAME), began
+            simulating = self._update(
+                seconds, max(LEAST_BUDGET, FRAME_SECONDS - self._overhead) if is_seen else seconds
+            )
+            if is_seen:
+                self._draw(seconds)
+                self._overhead += (perf_counter() - began - simulating - self._overhead) / 8
+        # A quick frame makes up for a slow one.
+        self.due = max(self.due + FRAME_SECONDS, perf_counter() - FRAME_SECONDS)
+
+    def _update(self, seconds: float, budget: float) -> float:
+        """Returns how long it took."""
+        app, began = self.app, perf_counter()
+        session = app.scene.session
         before = session.steps_taken
-        # Dragging the window blocks the loop on Windows, so a long frame counts as a short one.
-        app.update(min(seconds, LONGEST_FRAME), max(LEAST_BUDGET, FRAME_SECONDS - self._overhead))
-        simulating = perf_counter() - simulating
+        app.update(seconds, budget)
         self.steps += session.steps_taken - before
-        surface = window.get_surface()
-        app.pointer.pixels_per_point = surface.get_width() / window.size[0]
-        app.draw(surface)
-        window.flip()
+        if app.is_working or app.look != self._look:
+            self._look = None if app.is_working else app.look
+            self._resting.wake()
+        return perf_counter() - began
 
-        now = perf_counter()
-        self._overhead += (now - began - simulating - self._overhead) / 8
-        self.due = max(self.due + FRAME_SECONDS, now - FRAME_SECONDS)  # a quick frame makes up for a slow one
+    def _draw(self, seconds: float) -> None:
+        surface = self.window.get_surface()
+        self.app.pointer.pixels_per_point = surface.get_width() / self.window.size[0]
+        self.app.draw(surface)
+        self.window.flip()
+        self._resting.note_frame(surface, seconds)
 
-    def _handle_events(self) -> None:
-        app = self.app
-        for event in waiting_events():
+    def _handle_events(self) -> bool:
+        """Returns whether there were any."""
+        app, events = self.app, waiting_events()
+        for event in events:
+            if event.type in GOING_OUT_OF_SIGHT + COMING_INTO_SIGHT:
+                self._is_minimised = event.type in GOING_OUT_OF_SIGHT
             if event.type == pygame.TEXTEDITING and event.text.isalpha() and not app.popups.dialog:
                 pygame.key.stop_text_input()  # an input method is swallowing the shortcuts
             app.handle(event)
@@ -118,6 +144,7 @@ class FrameLoop:
                 self.window.set_fullscreen(desktop=True)
             else:
                 self.window.set_windowed()
+        return len(events) > 0
 
 
 def play(window: pygame.Window, app: "App", frames: int | None) -> dict[str, Any]:

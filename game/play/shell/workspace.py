@@ -10,7 +10,7 @@ from ...levels import catalogue
 from ...levels.loading import bundled
 from ...levels.opened import Opened
 from ...render.toolkit.actions import Command, Overlay
-from ...render.toolkit.widgets import Button, brief
+from ...render.toolkit.widgets import Button, brief, counted
 from ...sim.level import Level, MazeLevel, WorldLevel
 from ..common.popups import Popups
 from ..common.run_scene import AnyRunScene
@@ -98,6 +98,12 @@ class Workspace:
         else:
             self.saving.save_run(self.scene.session)
 
+    def save_as(self) -> None:
+        if self.scene.is_editing:
+            self.save()
+        else:
+            self.saving.ask_for_name(self.scene.session)
+
     def _replaced_by(self, opened: Opened) -> list[AnySession]:
         return [scene.session for kind, scene in self.scenes.items() if kind == kind_of(opened)]
 
@@ -171,7 +177,7 @@ class Workspace:
         if not (kept := self.kept.offer(opened.path)):
             return None
         name = f"step {brief(kept.steps)}" if kept.title == opened.title else kept.title
-        tip = f"Z: {kept.title}, after {kept.steps:,} steps with {kept.learner}"
+        tip = f"Z: {kept.title}, after {counted(kept.steps, 'step')} with {kept.learner}"
         return Button(f"Bring back {name}", Command.BRING_BACK, tip=tip)
 
     def bring_back_last(self) -> None:

@@ -42,6 +42,10 @@ class WatchingScene(MazeScene):
             clock.single_step()
         self.steps_allowed, self._single_steps = self._due + self._single_steps, 0
 
+    @property
+    def is_working(self) -> bool:
+        return super().is_working or self.steps_allowed > 0
+
     def side_panels(self, pen: Pen, column: FRect) -> list[Panel]:
         return [panel for panel in super().side_panels(pen, column) if panel.name not in LEFT_OUT]
 

@@ -159,7 +159,9 @@ def _read_out(graph: Graph, line: Series, point: int) -> str:
     which += f"trial {last:,}" if first == last else f"trials {first:,} to {last:,}"
     if np.isnan(line.y[point]):
         return f"{which}: {'cut short' if first == last else 'not all of them arrived'}"
-    value = f"{amount(line.y[point])} steps" if graph.measure is Measure.STEPS else f"return {amount(line.y[point])}"
+    value = f"return {amount(line.y[point])}"
+    if graph.measure is Measure.STEPS:
+        value = "1 step" if line.y[point] == 1 else f"{amount(line.y[point])} steps"
     if line.band is None:
         return f"{which}: {value}{'' if first == last else ' on average'}"
     low, high = (amount(side[point]) for side in line.band)

@@ -52,6 +52,13 @@ def trail_offset(view: View, scale: float) -> Vector2:
     return Vector2(-0.15, 0.15) * size if size >= WEDGE_NUMBERS * scale else Vector2(-0.42, 0.27) * size
 
 
+def _route_offset(view: View, readings: Readings, scale: float) -> Vector2:
+    """Clear of the numbers: across the cell from the trail, or else away from the corner that has them."""
+    if _has_wedges(readings, int(view.cell_width)):
+        return -trail_offset(view, scale)
+    return Vector2(0.42, 0.27) * view.cell_width
+
+
 def _is_light(red: Any, green: Any) -> Any:
     """Whether dark ink reads better on a colour."""
     return red * 0.3 + green * 0.6 > 122
@@ -106,8 +113,8 @@ def draw_readings(
     """`floor` has each cell's colour."""
     size, shading = int(view.cell_width), readings.shading
     is_light = _is_light(floor >> 16 & 255, floor >> 8 & 255)
-    _draw_route(surface, view, readings.route)
     has_numbers = shading is not None and size >= NUMBERS * scale
+    _draw_route(surface, view, readings.route, _route_offset(view, readings, scale) if has_numbers else Vector2())
     offsets = [Vector2(0, size * 0.1 if has_numbers and size < 60 else 0)] * 4
     side = round(size * 0.24) if size > 40 else round(size * 0.42)
     if shading and has_numbers:
@@ -125,11 +132,11 @@ def draw_readings(
         _draw_arrows(surface, area, size, readings.arrows, is_light, side, offsets)
 
 
-def _draw_route(surface: pygame.Surface, view: View, route: Sequence[Cell]) -> None:
-    width = max(2, round(view.cell_width / 22))
+def _draw_route(surface: pygame.Surface, view: View, route: Sequence[Cell], offset: Vector2) -> None:
+    width, points = max(2, round(view.cell_width / 22)), [centre_of(view, cell) + offset for cell in route]
     for colour, extra in ((theme.CARD, 2), (theme.TEXT, 0)):
-        for cell, next_cell in pairwise(route):
-            pygame.draw.aaline(surface, colour, centre_of(view, cell), centre_of(view, next_cell), width + extra)
+        for start, end in pairwise(points):
+            pygame.draw.aaline(surface, colour, start, end, width + extra)
 
 
 def _draw_numbers(
@@ -148,7 +155,7 @@ def _draw_numbers(
 def _draw_tags(surface: pygame.Surface, area: Rect, size: int, shading: Shading, scale: float) -> None:
     """The value of the best move, between the four wedges."""
     pixels = round(min(size * 0.23, 6.5 * scale + size * 0.085))
-    room = max(4, int(size * 0.56 / (pixels * 0.6)))
+    room = max(3, int(size * 0.52 / (pixels * 0.6)))  # characters, between the arrows at its sides
     for row, column in np.argwhere(~np.isnan(shading.values)).tolist():
         image = tag(_label(shading.values[row, column], shading.decimals, room), pixels, face="mono")
         art.stamp(surface, image, (area.x + (column + 0.5) * size, area.y + (row + 0.5) * size))

@@ -32,6 +32,7 @@ class Command(Enum):
     NEXT_LEVEL = auto()
     OPEN_FILE = auto()
     SAVE = auto()
+    SAVE_AS = auto()
     SCREENSHOT = auto()
     ZOOM_IN = auto()
     ZOOM_OUT = auto()

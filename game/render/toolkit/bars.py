@@ -6,11 +6,22 @@ from typing import NamedTuple
 from pygame import FRect
 
 from . import theme, widgets
-from .actions import Action, Command, NoAction, Overlay, Slide
-from .pen import Pen
+from .actions import Action, Command, Overlay, Slide
+from .pen import LINE_SPACING, Pen
 from .widgets import Button, Slider
 
 TOP_BAR, HINT_BAR, SETTINGS_HEIGHT = 56, 44, 112
+SPEED_WIDTH, PAUSE_WIDTH = 196, 70
+SUBTITLE, MOST_SUBTITLE_ROWS = 14, 2
+
+LEVELS = Button("Levels", Command.LEVELS, tip="L")
+SAVE = Button("Save", Command.SAVE_AS, tip="Save under a name. Ctrl+S saves at once")
+TEXT_SIZE = Button("Aa", Command.TEXT_SIZE, tip="Larger text, for a projector: U")
+STEP_BUTTONS = (
+    Button("Back", Command.BACK, tip="The comma key"),
+    Button("Step", Command.STEP, tip="The full stop key"),
+    Button("Reset", Command.RESET, tip="R"),
+)
 
 
 class RunControls(NamedTuple):
@@ -24,6 +35,7 @@ class TopBar(NamedTuple):
     subtitle: str
     controls: RunControls | None = None  # None where nothing runs
     read_out: tuple[str, str] = ("", "")
+    is_edited: bool = False
 
 
 class Hint(NamedTuple):
@@ -31,34 +43,65 @@ class Hint(NamedTuple):
     label: str
     action: Action
     lit: bool = False
-    tip: str = ""
+
+
+def top_bar_height(pen: Pen, bar: TopBar) -> float:
+    """A subtitle that does not fit beside the title gets rows of its own."""
+    _, beside = _places_of_words(pen, bar)
+    if len(pen.lines(bar.subtitle, beside.w, SUBTITLE - 1)) <= 2:
+        return TOP_BAR
+    rows = min(MOST_SUBTITLE_ROWS, len(pen.lines(_one_line(bar.subtitle), pen.area.w - 32, SUBTITLE)))
+    return TOP_BAR + rows * SUBTITLE * LINE_SPACING + 4
 
 
 def draw_top_bar(pen: Pen, rect: FRect, bar: TopBar) -> None:
     pen.fill(rect, theme.CARD)
-    y = rect.centery
-    left = widgets.buttons(pen, (16, y), [Button("Levels", Command.LEVELS, tip="L")]) + 16
-    right = _draw_controls(pen, rect, bar.controls, bar.read_out) if bar.controls else rect.right
-    title = pen.text(bar.title, (left, y), 19, face="bold", width=right - left - 16)
-    subtitle = pen.text(bar.subtitle, (title.right + 16, y + 1), 14, theme.MUTED, width=right - title.right - 32)
-    pen.hot(title.union(subtitle).inflate(0, 16), Overlay.BRIEF if bar.controls else NoAction.TIP, bar.subtitle)
+    y = TOP_BAR / 2
+    widgets.buttons(pen, (16, y), [LEVELS])
+    left = widgets.buttons(pen, (rect.right - 16, y), _window_buttons(bar), leftwards=True)
+    if bar.controls:
+        _draw_controls(pen, left - 16, bar.controls, bar.read_out)
+    title, subtitle = _places_of_words(pen, bar)
+    pen.text(bar.title, (title.x, y - 5 if bar.is_edited else y), 19, face="bold", width=title.w + 2)
+    if bar.is_edited:
+        pen.text("edited", (title.x, y + 15), 11.5, theme.ACCENT)
+    if rect.h > TOP_BAR:
+        subtitle = FRect(16, TOP_BAR - 4, rect.w - 32, rect.h - TOP_BAR)
+        pen.paragraph(_one_line(bar.subtitle), subtitle, SUBTITLE, theme.MUTED)
+    else:
+        widgets.line_or_two(pen, subtitle.move(0, 1), bar.subtitle, SUBTITLE, theme.MUTED)
+    if bar.controls:
+        pen.hot(title, Overlay.BRIEF)
+        pen.hot(subtitle, Overlay.BRIEF)
 
 
-def _draw_controls(pen: Pen, rect: FRect, controls: RunControls, read_out: tuple[str, str]) -> float:
-    """Returns where they start."""
-    y, speed = rect.centery, FRect(rect.right - 284, rect.centery - 13, 146, 26)
-    pen.text(read_out[0], (rect.right - 16, y - 9), 12.5, anchor="midright", width=120)
-    pen.text(read_out[1], (rect.right - 16, y + 9), 12.5, theme.MUTED, "midright", width=120)
-    widgets.track(pen, speed, controls.speed, controls.slide, "Speed: the keys − and +")
-    steps = [
-        Button("Back", Command.BACK, tip="The comma key"),
-        Button("Step", Command.STEP, tip="The full stop key"),
-        Button("Reset", Command.RESET, tip="R"),
-    ]
-    left = widgets.buttons(pen, (speed.x - 14, y), steps, leftwards=True) - 76
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _window_buttons(bar: TopBar) -> list[Button]:
+    return [SAVE, TEXT_SIZE] if bar.controls else [TEXT_SIZE]
+
+
+def _places_of_words(pen: Pen, bar: TopBar) -> tuple[FRect, FRect]:
+    """The title's, and the room beside it."""
+    left = 32 + widgets.row_width(pen, [LEVELS])
+    right = pen.area.w - 32 - widgets.row_width(pen, _window_buttons(bar))
+    if bar.controls:
+        right -= SPEED_WIDTH + widgets.row_width(pen, STEP_BUTTONS) + PAUSE_WIDTH + 36
+    title = FRect(left, 8, min(max(40, pen.measure(bar.title, 19, "bold")), right - left), TOP_BAR - 16)
+    return title, FRect(title.right + 16, 8, max(1, right - title.right - 16), TOP_BAR - 16)
+
+
+def _draw_controls(pen: Pen, right: float, controls: RunControls, read_out: tuple[str, str]) -> None:
+    y, left = TOP_BAR / 2, right - SPEED_WIDTH
+    speed = pen.text(read_out[0], (left, y - 11), 12.5)
+    pen.text(read_out[1], (right, y - 11), 12.5, theme.MUTED, "midright", width=right - speed.right - 6)
+    rail = FRect(left - 7, y - 2, SPEED_WIDTH + 14, 24)
+    widgets.track(pen, rail, controls.speed, controls.slide, "Speed: the keys − and +")
+    left = widgets.buttons(pen, (left - 14, y), STEP_BUTTONS, leftwards=True) - PAUSE_WIDTH - 6
     pause = Button("Play" if controls.paused else "Pause", Command.PAUSE, True, "Space")
-    widgets.button(pen, FRect(left, y - 16, 70, 32), pause)
-    return left
+    widgets.button(pen, FRect(left, y - 16, PAUSE_WIDTH, 32), pause)
 
 
 def draw_hint_bar(pen: Pen, rect: FRect, hints: Sequence[Hint]) -> None:
@@ -72,7 +115,7 @@ def draw_hint_bar(pen: Pen, rect: FRect, hints: Sequence[Hint]) -> None:
         del shown[-3]
     x = rect.x + 16
     for hint in shown:
-        hovered = pen.hot(FRect(x, rect.y + 6, width(hint) - 10, rect.h - 12), hint.action, hint.tip)
+        hovered = pen.hot(FRect(x, rect.y + 6, width(hint) - 10, rect.h - 12), hint.action)
         cap = widgets.key_cap(pen, (x, rect.centery), hint.key, hint.lit, hovered)
         pen.text(hint.label, (cap.right + 6, rect.centery), 13, theme.TEXT if hovered else theme.MUTED)
         x += width(hint)
@@ -97,6 +140,12 @@ def draw_settings(pen: Pen, rect: FRect, sliders: Sequence[Slider], controls: Se
         pen.text("restarts the run", (foot.x + 17, y), 12.5, theme.MUTED, width=left - foot.x - 22)
     elif sliders:
         pen.text("These act at once.", (foot.x, y), 12.5, theme.MUTED, width=left - foot.x - 6)
+
+
+def draw_tabs(pen: Pen, rect: FRect, tabs: Sequence[Button]) -> None:
+    """For the panels that are switched on, but that a small window has no room for."""
+    label = pen.text("Also on:", (rect.x + 4, rect.centery), 12.5, theme.MUTED)
+    widgets.buttons(pen, (label.right + 10, rect.centery), tabs, rect.h, 12.5)
 
 
 def draw_rewind_bar(

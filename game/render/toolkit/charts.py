@@ -12,7 +12,9 @@ from . import theme
 from .actions import NoAction
 from .pen import Pen
 from .theme import Colour
-from .widgets import brief
+from .widgets import brief, signed
+
+MOST_TICKS = 7
 
 
 class Series(NamedTuple):
@@ -31,20 +33,30 @@ class Axes:
     ) -> None:
         self.pen, self.log = pen, log
         self.x_range = x_range[0], max(x_range[1], x_range[0] + 10)
-        ticks = _powers(*y_range, rect.h) if log else _round_steps(*y_range, max(2, rect.h / 36))
+        ticks = _powers(*y_range, rect.h) if log else _round_steps(*y_range, min(max(2, rect.h / 36), MOST_TICKS))
         self.y_range = ticks[0], ticks[-1]
-        labels = [_tick_label(tick) for tick in ticks]
+        labels = tick_labels(ticks)
         margin = max(pen.measure(label, 11) for label in labels) + 7
         self.plot = plot = FRect(rect.x + margin, rect.y + 6, rect.w - margin, rect.h - 24)
         for tick, label in zip(ticks, labels, strict=True):
             y = float(self.y(tick))
             pen.rule((plot.x, y), (plot.right, y), theme.WELL if tick else theme.CONTROL)
             pen.text(label, (plot.x - 6, y), 11, theme.MUTED, "midright")
-        room = plot.w / max(36, pen.measure(brief(self.x_range[1]), 11) + 14)
-        for tick in _round_steps(*self.x_range, max(2, min(room, 7)), choices=1):
-            label, x = brief(tick), float(self.x(tick))
-            if self.x_range[0] <= tick <= self.x_range[1] and x + pen.measure(label, 11) / 2 <= plot.right + 8:
+        for tick, label in self._labels_along():
+            x = float(self.x(tick))
+            if x + pen.measure(label, 11) / 2 <= plot.right + 8:
                 pen.text(label, (x, plot.bottom + 12), 11, theme.MUTED, "center")
+
+    def _labels_along(self) -> list[tuple[float, str]]:
+        """As many as have room. The fewer they are, the shorter they may be."""
+        low, high = self.x_range
+        for most in range(MOST_TICKS, 0, -1):
+            ticks = [tick for tick in _round_steps(low, high, most, choices=1) if low <= tick <= high]
+            labels = tick_labels(ticks)
+            widest = max((self.pen.measure(label, 11) for label in labels), default=0)
+            if len(ticks) < 2 or self.x(ticks[1]) - self.x(ticks[0]) >= max(36, widest + 14):
+                break
+        return list(zip(ticks, labels, strict=True))
 
     def x(self, values: Any) -> Any:
         low, high = self.x_range
@@ -149,5 +161,9 @@ def _powers(low: float, high: float, height: float) -> list[float]:
     return ladder[first : last + stride : stride]
 
 
-def _tick_label(tick: float) -> str:
-    return brief(tick) if abs(tick - round(tick)) < 1e-9 or abs(tick) >= 1e4 else f"{tick:.4g}".replace("-", "−")
+def tick_labels(ticks: Sequence[float]) -> list[str]:
+    """Brief ones, such as 19k, only if every one of them is exact."""
+    in_full = [signed(f"{tick:,.12g}") for tick in ticks]
+    if any(not math.isclose(float(f"{tick:.3g}"), tick) for tick in ticks if abs(tick) >= 1e4):
+        return in_full
+    return [brief(tick) if abs(tick) >= 1e4 else label for tick, label in zip(ticks, in_full, strict=True)]

@@ -10,6 +10,9 @@ from .actions import Action, Command, NoAction
 from .pen import LINE_SPACING, Pen
 from .widgets import Button
 
+BANNER_TEXT = 13.5
+LEAST_TIP_ROOM = 220, 130
+
 
 class Notice(NamedTuple):
     title: str
@@ -45,36 +48,42 @@ def draw_notice_card(pen: Pen, rect: FRect, notice: Notice, close: Action | None
     widgets.buttons(pen, (inside.right, inside.bottom - 17), notice.buttons, 30, 13.5, leftwards=True)
 
 
+def notice_place(pen: Pen, room: FRect, notice: Notice) -> FRect:
+    """Along the foot of `room`, and a unit inside it, for its edge."""
+    height = min(room.h * 0.6, notice_height(pen, notice, room.w - 2))
+    return FRect(room.x + 1, room.bottom - height - 1, room.w - 2, height)
+
+
 def draw_notice(pen: Pen, room: FRect, notice: Notice, at_bottom: bool = False, close: Action | None = None) -> None:
-    """Over other things, at the middle or bottom of `room`."""
-    width = min(540, room.w - 24)
-    rect = FRect(0, 0, width, min(room.h - 16, notice_height(pen, notice, width)))
-    rect.center = room.center
+    """Over other things, at the middle or the foot of `room`."""
     if at_bottom:
-        rect.bottom = room.bottom - 10
+        rect = notice_place(pen, room, notice)
+    else:
+        width = min(540, room.w - 24)
+        rect = FRect(0, 0, width, min(room.h - 16, notice_height(pen, notice, width)))
+        rect.center = room.center
     cover(pen, rect, notice.colour)
     draw_notice_card(pen, rect, notice, close)
 
 
+def banner_width(pen: Pen, text: str, buttons: Sequence[Button]) -> float:
+    """For its text to be on one line."""
+    return pen.measure(text, BANNER_TEXT) + widgets.row_width(pen, buttons, 26, 12.5) + 40
+
+
 def draw_banner(pen: Pen, rect: FRect, text: str, buttons: Sequence[Button]) -> None:
     _edged_card(pen, rect, theme.ACCENT)
-    width = widgets.buttons(pen, (rect.right - 8, rect.centery), buttons, 26, 12.5, leftwards=True) - rect.x - 24
-    height = min(2, len(pen.lines(text, width, 13))) * 13 * LINE_SPACING
-    pen.paragraph(text, FRect(rect.x + 14, rect.centery - height / 2, width, height), 13)
-
-
-def draw_toast(pen: Pen, room: FRect, text: str, at_top: bool) -> None:
-    lines = pen.lines(text, min(620, room.w - 60), 13.5)[:4]
-    rect = FRect(0, 0, max(pen.measure(line, 13.5) for line in lines) + 32, len(lines) * 19 + 16)
-    rect.midbottom = room.centerx, room.y + rect.h + 46 if at_top else room.bottom - 6
-    cover(pen, rect)
-    for number, line in enumerate(lines):
-        pen.text(line, (rect.centerx, rect.y + 17.5 + 19 * number), 13.5, anchor="center")
+    end = widgets.buttons(pen, (rect.right - 8, rect.centery), buttons, 26, 12.5, leftwards=True)
+    place = FRect(rect.x + 14, rect.y, min(end, rect.right - 8) - rect.x - 22, rect.h)
+    widgets.line_or_two(pen, place, text, BANNER_TEXT)
+    if pen.written[-1].is_cut:
+        pen.hot(place, NoAction.TIP, text)
 
 
 def cover(pen: Pen, rect: FRect, edge: theme.Colour = theme.CONTROL_LIT) -> None:
     """A card over other things, which it hides from the mouse too."""
     pen.written = [written for written in pen.written if not written.rect.colliderect(rect)]
+    pen.cards = [card for card in pen.cards if not card.colliderect(rect)]
     pen.hot(rect, NoAction.COVER)
     _edged_card(pen, rect, edge)
 
@@ -83,15 +92,20 @@ def _edged_card(pen: Pen, rect: FRect, edge: theme.Colour) -> None:
     thickness = max(1, round(pen.scale))  # in whole pixels, or a small window would round one side away
     pen.box(pen.units([*pen.pixels(rect).inflate(2 * thickness, 2 * thickness)]), edge, 12)
     pen.box(rect, theme.CARD, 11)
+    pen.cards.append(rect)
 
 
-def draw_tip(pen: Pen, text: str) -> None:
+def draw_tip(pen: Pen, text: str, room: FRect | None = None) -> None:
+    """By the mouse. It stays within `room` if it can, so that it hides no other panel."""
     assert pen.mouse
-    lines = pen.lines(text, 420, 12.5)[:12]
+    if room is None or room.w < LEAST_TIP_ROOM[0] or room.h < LEAST_TIP_ROOM[1]:
+        room = pen.area
+    lines = pen.lines(text, min(420, room.w - 26), 12.5)[:12]
     rect = FRect(0, 0, max(pen.measure(line, 12.5) for line in lines) + 18, len(lines) * 18 + 10)
     rect.topleft = pen.mouse[0] + 14, pen.mouse[1] + 20
-    if rect.bottom > pen.area.bottom - 4:
+    if rect.bottom > room.bottom - 4:
         rect.bottom = pen.mouse[1] - 12
+    rect.x = min(rect.x, room.right - 4 - rect.w)
     rect.clamp_ip(pen.area.inflate(-8, -8))
     pen.box(rect, theme.CONTROL_LIT, 6)
     for number, line in enumerate(lines):

@@ -64,6 +64,7 @@ class PanelCache:
             self._spent += drawn.took
         self.pen.hits += drawn.pen.hits
         self.pen.written += drawn.pen.written
+        self.pen.cards += drawn.pen.cards
 
     def _has_waited(self, drawn: _Drawn, now: float) -> bool:
         wait, waited = min(0.25, drawn.took * self._delay), now - drawn.ended

@@ -20,11 +20,13 @@ class Hit(NamedTuple):
     rect: FRect
     action: Action
     tip: str = ""
+    room: FRect | None = None  # the panel or board that it is on, which its tip should stay on
 
 
 class Written(NamedTuple):
     rect: FRect
     text: str
+    is_cut: bool = False  # by an ellipsis, or by the edge of its panel
 
 
 class Pen:
@@ -32,6 +34,7 @@ class Pen:
         self.surface, self.scale, self.mouse = surface, scale, mouse
         self.hits: list[Hit] = []  # what can be clicked, topmost last
         self.written: list[Written] = []
+        self.cards: list[FRect] = []
 
     @property
     def area(self) -> FRect:
@@ -49,7 +52,7 @@ class Pen:
 
     def hot(self, rect: FRect, action: Action, tip: str = "") -> bool:
         """Make a place clickable. Returns whether the mouse is on it."""
-        self.hits.append(Hit(rect, action, tip))
+        self.hits.append(Hit(rect, action, tip, self.units([*self.surface.get_clip()]) if tip else None))
         return self.is_over(rect)
 
     @contextmanager
@@ -133,14 +136,15 @@ class Pen:
         width: float | None = None,
     ) -> FRect:
         """One line. Past `width`, it ends in an ellipsis."""
-        pixels, text = round(size * self.scale), art.plain(text)
-        if width is not None:
-            text = art.shortened(text, face, pixels, int(width * self.scale))
+        pixels, whole = round(size * self.scale), art.plain(text)
+        text = whole if width is None else art.shortened(whole, face, pixels, int(width * self.scale))
         image = art.lettering(text, face, pixels, colour)
         place = image.get_rect(**{anchor: (round(at[0] * self.scale), round(at[1] * self.scale))})
         self.surface.blit(image, place)
         rect = FRect(place.x / self.scale, place.centery / self.scale - size / 2, place.w / self.scale, size)
-        self.written.append(Written(rect, text))
+        if whole:
+            is_inside = self.surface.get_clip().contains(place.inflate(0, pixels - place.h))
+            self.written.append(Written(rect, text, is_cut=text != whole or not is_inside))
         return rect
 
     def lines(self, text: str, width: float, size: float = 14) -> tuple[str, ...]:

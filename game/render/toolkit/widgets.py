@@ -1,5 +1,6 @@
 """Cards, buttons, sliders and key caps."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -9,11 +10,12 @@ from pygame import FRect
 
 from . import art, theme
 from .actions import Action, Slide
-from .pen import Pen, Point
+from .pen import LINE_SPACING, Pen, Point
 from .theme import Colour
 
 PAD = 16
 KNOB = 8
+BUTTON_GAP = 0.2  # of a button's height
 
 
 class Button(NamedTuple):
@@ -37,6 +39,7 @@ class Slider(NamedTuple):
 def card(pen: Pen, rect: FRect, title: str = "", aside: str = "") -> FRect:
     """Returns the room inside."""
     pen.box(rect, theme.CARD, 10)
+    pen.cards.append(rect)
     inside = rect.inflate(-2 * PAD, -20)
     if not title:
         return inside
@@ -56,13 +59,17 @@ def buttons(
     pen: Pen, at: Point, row: Sequence[Button], height: float = 32, size: float = 14, leftwards: bool = False
 ) -> float:
     """A row, starting or ending at `at`, which is level with its middle. Returns where its other end is."""
-    widths, gap = [pen.measure(each.label, size) + height * 0.75 for each in row], height / 5
-    whole = sum(widths) + gap * (len(row) - 1)
+    whole = row_width(pen, row, height, size)
     x = first = at[0] - whole if leftwards else at[0]
-    for each, width in zip(row, widths, strict=True):
+    for each in row:
+        width = row_width(pen, [each], height, size)
         button(pen, FRect(x, at[1] - height / 2, width, height), each, size)
-        x += width + gap
-    return first if leftwards else x - gap
+        x += width + height * BUTTON_GAP
+    return first if leftwards else first + whole
+
+
+def row_width(pen: Pen, row: Sequence[Button], height: float = 32, size: float = 14) -> float:
+    return sum(pen.measure(each.label, size) + height * 0.75 for each in row) + height * BUTTON_GAP * (len(row) - 1)
 
 
 def track(pen: Pen, rect: FRect, share: float, action: Slide, tip: str = "", stops: int = 0) -> None:
@@ -81,10 +88,14 @@ def share_along(rect: FRect, x: float) -> float:
 
 
 def sliders(pen: Pen, rect: FRect, row: Sequence[Slider], across: int = 3) -> Slider | None:
-    """In rows of 48 units. Returns the one under the mouse."""
-    hovered, width = None, (rect.w - 22 * (across - 1)) / across
+    """In rows of 48 units. A column with a longer label is wider. Returns the one under the mouse."""
+    columns = [row[first::across] for first in range(across)]
+    needs = [max([60, *(pen.measure(each.label, 12.5) for each in column)]) for column in columns]
+    spare, hovered = (rect.w - 18 * (across - 1) - sum(needs)) / across, None
     for number, each in enumerate(row):
-        place = FRect(rect.x + number % across * (width + 22), rect.y + number // across * 48, width, 44)
+        line, column = divmod(number, across)
+        width = needs[column] + spare
+        place = FRect(rect.x + sum(needs[:column]) + column * (spare + 18), rect.y + line * 48, width, 44)
         colour = theme.ACCENT if each.changed else theme.TEXT
         value = pen.text(each.value, (place.right, place.y + 10), 12.5, colour, "midright", width=width / 2)
         room = width - value.w - (19 if each.restarts else 5)
@@ -94,6 +105,33 @@ def sliders(pen: Pen, rect: FRect, row: Sequence[Slider], across: int = 3) -> Sl
         track(pen, FRect(place.x - 7, place.y + 19, width + 14, 24), each.share, each.action, stops=each.stops)
         hovered = each if pen.is_over(place) else hovered
     return hovered
+
+
+def line_or_two(pen: Pen, rect: FRect, text: str, size: float, colour: Colour = theme.TEXT) -> None:
+    """Level with the middle of `rect`: one line if that fits, and otherwise two smaller ones."""
+    if len(pen.lines(text, rect.w, size)) > 1:
+        size -= 1
+    height = min(2, len(pen.lines(text, rect.w, size))) * size * LINE_SPACING
+    pen.paragraph(text, FRect(rect.x, rect.centery - height / 2, rect.w, height), size, colour)
+
+
+def text_field(pen: Pen, rect: FRect, text: str, placeholder: str, is_selected: bool = False) -> None:
+    pen.box(rect, theme.WELL)
+    shown, x, y = ending(pen, text, rect.w - 24), rect.x + 10, rect.centery
+    if is_selected:
+        pen.box(FRect(x - 2, y - 11, pen.measure(shown) + 4, 22), theme.mix(theme.WELL, theme.LINE, 0.4), 3)
+    end = pen.text(shown, (x, y)).right
+    pen.fill(FRect(end + 1, y - 9, 2, 18), theme.ACCENT)
+    if not text:
+        pen.text(placeholder, (end + 8, y), 14, theme.FAINT, width=rect.w - 30)
+
+
+def ending(pen: Pen, text: str, width: float) -> str:
+    """As much of its end as fits. That is where typing goes on, and where a path says most."""
+    shown = text[-150:]
+    while shown and pen.measure(f"…{shown}") > width:
+        shown = shown[4:]
+    return text if shown == text else f"…{shown}"
 
 
 def key_cap(pen: Pen, at: Point, name: str, lit: bool = False, hovered: bool = False) -> FRect:
@@ -156,6 +194,13 @@ def amount(value: float) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def speed_text(steps_a_second: float) -> str:
+    if steps_a_second == math.inf:
+        return "top speed"
+    number = brief(steps_a_second, 1 if steps_a_second < 0.95 else 0)
+    return "1 step/s" if number == "1" else f"{number} steps/s"
 
 
 def reward_text(reward: float) -> str:

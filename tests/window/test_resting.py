@@ -1,0 +1,110 @@
+"""A window that nobody is using draws nothing, and still answers. Its clock here is the test's own."""
+
+import pygame
+import pytest
+
+from game.play.shell import window
+from tests.window.conftest import key_fields, rewrite
+
+
+class Desk:
+    """The real frame loop, around a window that counts its flips."""
+
+    size = (1024, 640)
+
+    def __init__(self, player, monkeypatch):
+        self.player, self.flips, self.now = player, 0, 0.0
+        monkeypatch.setattr(window, "perf_counter", lambda: self.now)
+        self.loop = window.FrameLoop(self, player.app)
+
+    def get_surface(self):
+        return self.player.surface
+
+    def flip(self):
+        self.flips += 1
+
+    def frames_drawn_in(self, seconds):
+        before = self.flips
+        for _ in range(round(seconds * 20)):
+            self.now += 0.05
+            self.loop.play_one()
+        return self.flips - before
+
+    def press(self, name, kinds=(pygame.KEYDOWN, pygame.KEYUP)):
+        for kind in kinds:
+            pygame.event.post(pygame.Event(kind, **key_fields(name)))
+
+
+@pytest.fixture
+def paused(play, monkeypatch):
+    def paused(level, *keys):
+        player = play(level, Desk.size)
+        player.press("space", *keys)
+        desk = Desk(player, monkeypatch)
+        desk.frames_drawn_in(1.5)
+        return desk
+
+    return paused
+
+
+@pytest.mark.parametrize(("level", "keys"), [("cliff", ""), ("cliff", "w"), ("cliff", "f1"), ("safe", "n")])
+def test_it_rests_while_paused_and_answers_a_key_in_the_next_frame(paused, level, keys):
+    desk = paused(level, *keys.split())
+    assert desk.frames_drawn_in(10) == 0
+    desk.press("u")
+    assert desk.frames_drawn_in(0.05) == 1
+    assert desk.player.app.screen.pen.scale > 0.86
+
+
+def test_a_running_game_draws_every_frame_even_at_one_step_a_second(paused):
+    desk = paused("cliff", "-", "-", "-", "space")
+    assert desk.frames_drawn_in(3) == 60
+
+
+def test_tips_come_and_toasts_go_while_it_rests(paused):
+    desk = paused("cs200")
+    assert "V hides" not in desk.player.screen
+    desk.frames_drawn_in(3)
+    assert "V hides" in desk.player.screen
+    desk.press("ctrl+s")
+    desk.frames_drawn_in(1.5)
+    assert desk.frames_drawn_in(2) == 0
+    assert "Saved the run" in desk.player.screen
+    desk.frames_drawn_in(15)
+    assert "Saved the run" not in desk.player.screen
+
+
+def test_a_held_key_repeats(paused):
+    desk = paused("cliff")
+    desk.press(".", [pygame.KEYDOWN])
+    desk.frames_drawn_in(3)
+    assert desk.player.run.steps > 25
+
+
+def test_a_study_goes_on_to_its_end_and_then_the_window_rests(paused):
+    desk = paused("cs200")
+    desk.press("k")
+    desk.frames_drawn_in(0.05)
+    while desk.player.app.is_working:
+        assert desk.frames_drawn_in(0.05) == 1
+    assert desk.player.scene.study.is_done
+    desk.frames_drawn_in(5)
+    assert desk.frames_drawn_in(2) == 0
+
+
+def test_a_changed_file_is_seen(paused, tmp_path):
+    (path := tmp_path / "mine.maze").write_text("S.G\n")
+    desk = paused(path)
+    rewrite(path, "S...G\n")
+    desk.frames_drawn_in(1)
+    assert "1 × 5 cells" in desk.player.screen
+
+
+def test_minimised_it_draws_nothing_and_the_run_keeps_its_speed(paused):
+    desk = paused("cliff", "space")
+    pygame.event.post(pygame.Event(pygame.WINDOWMINIMIZED))
+    before = desk.player.run.steps
+    assert desk.frames_drawn_in(10) == 0
+    assert desk.player.run.steps - before == pytest.approx(80, abs=3)
+    pygame.event.post(pygame.Event(pygame.WINDOWRESTORED))
+    assert desk.frames_drawn_in(1) == 20
