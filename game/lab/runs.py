@@ -10,6 +10,7 @@ from ..errors import InputError
 from ..sim.maze.run import MazeRun
 from ..sim.simulation import Simulation, Summary
 from .own_code.dice import put_dice_back
+from .own_code.looking import measuring
 from .pacing import Pacer
 
 WORLD_STEPS = 10_000
@@ -80,6 +81,7 @@ def _patience_with(run: MazeRun) -> int | None:
     return run.trials + max(TRIALS_WITHOUT_PROOF, ample)
 
 
+@measuring()
 def play_out(run: Simulation[Any], finish: Finish, keep_going: Callable[[], bool] = lambda: True) -> Summary:
     """`keep_going` is asked about ten times a second. Returns the fields of `run --json`."""
     run.warm_up()

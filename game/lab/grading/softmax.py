@@ -14,6 +14,7 @@ from ...sim.critters.run import WorldRun
 from ...sim.critters.things import ACTIONS
 from ...sim.level import WorldLevel
 from ...sim.settings import WorldSettings
+from ..own_code.answers import as_action
 from ..own_code.calls import Caller
 from ..own_code.dice import put_dice_back
 from ..own_code.learners import OwnLearner
@@ -114,10 +115,7 @@ def _live(file: Caller, brain: Any, probe: Probe) -> list[Decision]:
         q = file.floats(brain.q_values, list(X), ACTIONS)
         if life and max(map(abs, q)) > DIVERGED:
             break
-        answer = file.call(brain.decide, list(X))
-        if not (hasattr(answer, "__index__") and answer in range(ACTIONS)):
-            raise file.bad_answer(brain.decide, "an action from 0 to 6", answer)
-        life.append(Decision(q, age, int(answer)))
+        life.append(Decision(q, age, file.call(as_action, file.call(brain.decide, list(X)), ACTIONS, "decide")))
         if len(life) > 1:
             last_u = life[-2].u
             if last_u not in exponents:

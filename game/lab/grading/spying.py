@@ -37,6 +37,7 @@ class Spy(ABC, Generic[Entry]):
         """The file is loaded afresh, so that a global table does not carry over from another case."""
         run = start(case.level, replace(learner))
         user = users_objects(run)
+        user.has_plain_loop = True
         spy = user.instances[0] = cls(case, user)
         try:
             run.advance(case.steps)

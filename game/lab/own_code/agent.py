@@ -1,29 +1,23 @@
 """A user's `Agent`, behind the same seam as the built-in ones."""
 
 import inspect
-import operator
 from collections.abc import Callable
-from itertools import chain
-from math import nan
 from typing import Any, Self
 
 import numpy as np
 
-from ...sim.engine.state import Array
+from ...sim.engine.state import Array, Scratch
 from ...sim.learner import Equation
-from ...sim.maze.agent import step_with_next_action
-from ...sim.maze.grid import Grid, Outcome
 from ...sim.maze.learner import ACTIONS, NO_ACTION
-from .learner_file import LearnerError, LearnerFile
+from ...sim.maze.proxies import AgentProxy, NextActionProxy
+from . import steps
+from .answers import as_numbers
+from .learner_file import LearnerError
 from .maze_learner import OwnMazeLearner
-from .onlooker import Onlooker, side_by_side
+from .onlooker import Onlooker, Question, side_by_side
 from .users_objects import UsersObjects
 
-_UNKNOWN = [nan] * ACTIONS
-
-
-def _q_values(user: UsersObjects, state: int) -> list[float]:
-    return user.file.floats(user.instances[0].q_values, state, ACTIONS)
+_Q_VALUES = Question("q_values", ACTIONS, lambda agent, state: as_numbers(agent.q_values(state), ACTIONS, "q_values"))
 
 
 def wants_next_action(path: str, learn: Callable[..., Any]) -> bool:
@@ -38,76 +32,66 @@ def wants_next_action(path: str, learn: Callable[..., Any]) -> bool:
 
 
 class AgentOnlooker(Onlooker):
-    reward = 0.0
+    def q_before(self) -> Array | None:
+        return self.ask_before(_Q_VALUES, np.array(self.last.state))
 
-    def q_before(self) -> list[float] | None:
-        answers = self.ask_before(_q_values, [self.state], _UNKNOWN)
-        return answers[0] if answers else None
-
-    def q_now(self) -> list[float]:
-        return self.ask(_q_values, [self.state], _UNKNOWN)[0]
+    def q_now(self) -> Array:
+        return self.ask(_Q_VALUES, np.array(self.last.state))
 
     @property
     def options(self) -> Array:
-        return np.nan_to_num(self.q_before() or self.q_now())
+        before = self.q_before()
+        return np.nan_to_num(self.q_now() if before is None else before)
 
 
 class OwnAgent(OwnMazeLearner):
     OTHER_SETTINGS = ("learning_rate", "discount_rate", "epsilon", "initial_value")
 
-    next_action: Any  # a list of one action, if `learn` is told it; otherwise empty
+    is_told_next_action: bool
+    next_action: Scratch
 
     @classmethod
-    def around(cls, file: LearnerFile, setup: Any) -> Self:
-        user = UsersObjects(file, "Agent", [cls.new_settings(setup, states=setup.states, actions=ACTIONS)])
-        next_action = [NO_ACTION] if wants_next_action(file.path, user.instances[0].learn) else []
-        agent = cls(note=AgentOnlooker(user), user=user, next_action=next_action)
+    def around(cls, user: UsersObjects, setup: Any) -> Self:
+        user.make(0, cls.new_settings(setup, states=setup.states, actions=ACTIONS))
+        agent = cls(
+            note=AgentOnlooker(user, setup.states),
+            user=user,
+            is_told_next_action=wants_next_action(user.file.path, user.instance().learn),
+            next_action=np.array([NO_ACTION]),
+        )
         agent.begin_trial()
         return agent
 
-    def take_step(self, grid: Grid, state: int) -> Outcome:
-        if self.next_action:
-            return step_with_next_action(self, grid, state)
-        action = self.choose(state)
-        self.note_choice(state, action)
-        next_state, reward, done = grid.step(state, action)
-        self.learn(state, action, reward, next_state, done)
-        return next_state, reward, done
+    @property
+    def has_beginner(self) -> bool:
+        return bool(getattr(self.user.instances[0], "begin_trial", None))
+
+    def proxy(self) -> Any:
+        user, has_beginner = self.user, self.has_beginner
+        chooser = user.method(steps.choose)
+        return user.new_proxy(
+            NextActionProxy if self.is_told_next_action else AgentProxy,
+            note=self.note.last,
+            left_at=self.note.left_at,
+            chooser=chooser,
+            teacher=user.method(steps.learn_with_next_action if self.is_told_next_action else steps.learn),
+            beginner=user.method(steps.begin_trial) if has_beginner else chooser,
+            has_beginner=has_beginner,
+            next_action=self.next_action,
+        )
 
     def begin_trial(self) -> None:
-        if self.next_action:
-            self.next_action[0] = NO_ACTION
-        if begin_trial := getattr(self.user.instances[0], "begin_trial", None):
-            self.user.file.call(begin_trial)
+        self.next_action[0] = NO_ACTION
+        if self.has_beginner:
+            self.user.file.call(steps.begin_trial, self.user.instance(to_change=True))
             self.note.forget()
 
-    def choose(self, state: int) -> int:
-        user = self.user
-        answer = user.file.call(user.instances[0].choose, state)
-        try:
-            if 0 <= (action := operator.index(answer)) < ACTIONS:
-                return action
-        except TypeError:
-            pass
-        raise user.file.bad_answer(user.instances[0].choose, "an action from 0 to 3", answer)
-
-    def note_choice(self, state: int, action: int) -> None:
-        note = self.note
-        note.state, note.action = state, action
-        note.steps += 1
-
-    def learn(self, state: int, action: int, reward: float, *ahead: Any) -> None:
-        """`ahead` is the next state, perhaps the next action, and done. The user gets Python's own numbers."""
-        user = self.user
-        self.note.reward = reward = float(reward)
-        user.file.call(user.instances[0].learn, state, action, reward, *ahead[:-1], bool(ahead[-1]))
-
     def q_values(self, states: Array) -> Array:
-        rows = self.note.ask(_q_values, states.ravel().tolist(), _UNKNOWN)
-        return np.fromiter(chain.from_iterable(rows), float).reshape(*states.shape, ACTIONS)
+        return self.note.ask(_Q_VALUES, states)
 
     def values(self, states: Array) -> Array:
-        return self.q_values(states).max(axis=-1)
+        q = self.q_values(states)  # `max(axis=-1)` takes several times as long
+        return np.maximum(np.maximum(q[..., 0], q[..., 1]), np.maximum(q[..., 2], q[..., 3]))
 
     def policy(self, states: Array, ways: Array) -> Array:
         return self.q_values(states).argmax(axis=-1)
@@ -117,7 +101,7 @@ class OwnAgent(OwnMazeLearner):
         if note.action == NO_ACTION:
             return []
         before, now = note.q_before(), note.q_now()
-        numbers = {"r": note.reward} | ({"Q(s,a) was": before[note.action]} if before else {})
+        numbers = {"r": note.last.reward} | ({} if before is None else {"Q(s,a) was": before[note.action]})
         return [] if note.failure else side_by_side(numbers | {"Q(s,a) is now": now[note.action]})
 
     def reason(self) -> str:

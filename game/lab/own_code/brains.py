@@ -1,25 +1,27 @@
 """A user's `Brain`, one for each critter, behind the same seam as the built-in ones."""
 
-import operator
 import random
+from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any, Self
 
 import numpy as np
 
-from ...sim.critters.brains import NONE, Brains, TeamSetup, Thought
-from ...sim.critters.life import INHERITANCES, INSTINCTS, RATES, LifeRules
+from ...sim.critters.brains import Brains, TeamSetup, Thought
+from ...sim.critters.life import GENES, INHERITANCES, INSTINCTS, RATES
+from ...sim.critters.proxy import BrainsProxy
 from ...sim.critters.things import ACTIONS
-from ...sim.engine.kernels import PlainPython
+from ...sim.engine.callbacks import HasProxy
 from ...sim.engine.state import Array
 from ...sim.learner import Fields, SettingValues
-from .learner_file import LearnerError, LearnerFile
+from . import steps
+from .learner_file import LearnerError
 from .users_objects import UsersObjects, rates_for
 
 
-class OwnBrains(Brains, PlainPython):
+class OwnBrains(Brains, HasProxy):
     EQUATIONS = {"Your learner learned from a reward of {reward}": ""}
-    OTHER_SETTINGS = ("learning_rate", "discount_rate", "exploitation_rate")
+    OTHER_SETTINGS = GENES
 
     learning_rate: float
     discount_rate: float
@@ -28,10 +30,10 @@ class OwnBrains(Brains, PlainPython):
     instincts: dict[int, Array]  # the `weights` that each was born with
 
     @classmethod
-    def around(cls, file: LearnerFile, setup: Any) -> Self:
+    def around(cls, user: UsersObjects, setup: Any) -> Self:
         assert isinstance(setup, TeamSetup)
         fields: Fields = cls.new_memory(setup) | rates_for(cls, setup.settings)
-        brains = cls(**fields, textures=setup["textures"], user=UsersObjects(file, "Brain", []), instincts={})
+        brains = cls(**fields, textures=setup["textures"], user=user, instincts={})
         life = getattr(setup.settings, "life", None)
         for critter in range(setup.critters - setup.unborn):
             brains.make_instance(critter)
@@ -41,7 +43,7 @@ class OwnBrains(Brains, PlainPython):
 
     def make_instance(self, critter: int) -> None:
         """A new `Brain` in a slot. Slots are first used in order, so the lists grow by one at most."""
-        user, stream = self.user, int(self.rng[critter])
+        stream = int(self.rng[critter])
         settings = SimpleNamespace(
             random=random.Random(stream),
             rng=np.random.default_rng(stream),
@@ -49,30 +51,47 @@ class OwnBrains(Brains, PlainPython):
             actions=ACTIONS,
             **{key: getattr(self, key) for key in self.OTHER_SETTINGS},
         )
-        user.instances[critter : critter + 1] = [user.file.call(user.file.find_class("Brain"), settings)]
-        user.settings[critter : critter + 1] = [settings]
+        self.user.make(critter, settings)
 
     def blanks(self, setup: TeamSetup) -> Self:
         return self.replace(**self.new_memory(setup))
 
-    def begin_life(self, child: int, parent: int, rules: LifeRules) -> None:
+    def proxy(self) -> Any:
+        user, targets = self.user, self.user.new_targets(len(self.age))
+        code = 0
+        for critter in range(len(user.instances)):
+            code, targets[critter] = user.method(steps.think, critter)
+
+        def birth(child: int, parent: int, inherit: int, mutation: float, *genes: float) -> None:
+            self.replace(**dict(zip(GENES, genes, strict=True))).make_child(child, parent, inherit, mutation)
+            _, targets[child] = user.method(steps.think, child)
+
+        shared = {name: getattr(self, name) for name in (*Brains.TYPES, *GENES)}
+        scratch = {"inputs": np.zeros((2, self.last_x.shape[1] * self.textures)), "q": np.zeros(ACTIONS)}
+        methods = {"code": code, "targets": targets, "birth": user.python_method("birth", birth)}
+        return user.new_proxy(BrainsProxy, **shared, **scratch, **methods)
+
+    def supervise(self, loop: Callable[..., Any], *args: Any) -> Any:
+        return self.user.supervise(loop, *args)
+
+    def make_child(self, child: int, parent: int, inherit: int, mutation: float) -> None:
         """A child is a new `Brain` with its own rates. What else it inherits goes in its `weights`."""
         self.make_instance(child)
-        if rules.inherit == RATES:
+        if inherit == RATES:
             return
-        if rules.inherit == INSTINCTS:
+        if inherit == INSTINCTS:
             at_birth = self.instincts[parent]
             dice = np.random.default_rng([int(self.rng[child]), 1])
-            weights = self.instincts[child] = at_birth + dice.normal(0, rules.mutation, at_birth.shape)
+            weights = self.instincts[child] = at_birth + dice.normal(0, mutation, at_birth.shape)
         else:
             weights = self.weights_of(parent)
-        instance = self.user.instances[child]
+        instance = self.user.instance(child, to_change=True)
         is_array = isinstance(getattr(instance, "weights", None), np.ndarray)
         self.user.file.call(setattr, instance, "weights", weights.copy() if is_array else weights.tolist())
 
     def weights_of(self, critter: int) -> Array:
         try:
-            weights = self.user.instances[critter].weights
+            weights = self.user.instance(critter).weights
             return np.array(weights, np.float64)
         except (AttributeError, TypeError, ValueError):
             raise LearnerError(
@@ -86,47 +105,21 @@ class OwnBrains(Brains, PlainPython):
         self.user.update_settings({key: rate for key, rate in rates.items() if rate != getattr(self, key)})
         return self.replace(**rates)
 
-    def spelled_out(self, textures: Array) -> list[float]:
-        """The exercise's inputs: for each cell, 1.0 for its texture and 0.0 for the others."""
-        x = [0.0] * (len(textures) * self.textures)
-        for cell, texture in enumerate(textures.tolist()):
-            x[cell * self.textures + texture] = 1.0
-        return x
-
-    def activate(self, critter: int, x: Array) -> Array:
-        return self.user.file.numbers(self.user.instances[critter].q_values, self.spelled_out(x), (ACTIONS,))
-
-    def decide(self, critter: int, x: Array) -> int:
-        answer = self.user.file.call(self.user.instances[critter].decide, self.spelled_out(x))
-        if not (hasattr(answer, "__index__") and 0 <= operator.index(answer) < ACTIONS):
-            raise LearnerError(f"{self.user.file.path}: decide() must return an action from 0 to 6, not {answer!r}")
-        return operator.index(answer)
-
-    def learn(self, critter: int, last_x: Array, last_u: int, reward: float, x: Array) -> None:
-        experience = self.spelled_out(last_x), int(last_u), float(reward), self.spelled_out(x)
-        self.user.file.call(self.user.instances[critter].learn, *experience)
-
-    def step(self, critter: int, x: Array, reward: float) -> int:
-        self.notes["q"][critter] = q = self.activate(critter, x)
-        u = self.decide(critter, x)
-        if self.last_u[critter] != NONE:
-            self.learn(critter, self.last_x[critter], self.last_u[critter], reward, x)
-            self.age[critter] += 1
-            self.notes["numbers"][critter] = reward
-        self.check_for_divergence(critter, q.max())
-        return u
+    def q_values(self, critter: int, inputs: Array) -> Array:
+        """For each row of inputs."""
+        method = self.user.instance(critter).q_values
+        return np.array([self.user.file.floats(method, x, ACTIONS) for x in inputs.tolist()])
 
     def what_if(self, critter: int, x: Array) -> Thought:
         """It tells its Q-values, but not its chances."""
-        return Thought(x, None, self.activate(critter, x), np.zeros(ACTIONS))
+        inputs = np.eye(self.textures)[x].reshape(1, -1)
+        return Thought(x, None, self.q_values(critter, inputs)[0], np.zeros(ACTIONS))
 
     def layers(self, critter: int) -> list[Array]:
         """The Q-values for each input alone, which are the weights of a linear network."""
         if critter >= len(self.user.instances):  # nobody has been born in that slot
             return []
-        file, q_values = self.user.file, self.user.instances[critter].q_values
-        inputs = np.eye(self.last_x.shape[1] * self.textures).tolist()
-        return [np.array([file.numbers(q_values, x, (ACTIONS,)) for x in inputs])]
+        return [self.q_values(critter, np.eye(self.last_x.shape[1] * self.textures))]
 
     def has_network_like(self, other: Brains) -> bool:
         return False

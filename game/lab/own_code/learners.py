@@ -11,6 +11,7 @@ from .agent import OwnAgent
 from .brains import OwnBrains
 from .learner_file import LearnerFile
 from .robot import OwnRobot
+from .users_objects import UsersObjects
 
 
 def names_a_file(learner: str) -> bool:
@@ -28,9 +29,9 @@ class OwnLearner(LearnerFile):
     def __call__(self, setup: Setup) -> Any:
         file = self.seeded(setup["seed"])
         if not isinstance(setup, GridSetup):
-            return OwnBrains.around(file, setup)
-        kind = OwnRobot if self.kind_in_place_of(setup["learner"]) == "Robot" else OwnAgent
-        return kind.around(file, setup)
+            return OwnBrains.around(UsersObjects(file, "Brain"), setup)
+        kind = self.kind_in_place_of(setup["learner"])
+        return (OwnRobot if kind == "Robot" else OwnAgent).around(UsersObjects(file, kind), setup)
 
     def kind_in_place_of(self, maze_learner: str) -> str:
         """A file may have both kinds."""

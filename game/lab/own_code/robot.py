@@ -1,92 +1,84 @@
 """A user's `Robot`, behind the same seam as the built-in ones."""
 
-from math import nan
 from typing import Any, Self
 
 import numpy as np
 
 from ...sim.engine.state import Array
 from ...sim.learner import Equation
-from ...sim.maze.layout import Cell, neighbour
+from ...sim.maze.layout import COLUMN_STEP, ROW_STEP, open_ways
 from ...sim.maze.learner import NO_ACTION
-from ...sim.maze.robot import Robot
-from .learner_file import LearnerFile
+from ...sim.maze.proxies import RobotProxy, place_of
+from . import steps
+from .answers import as_move, surroundings
 from .maze_learner import OwnMazeLearner
-from .onlooker import Onlooker, side_by_side
+from .onlooker import Onlooker, Question, side_by_side
 from .users_objects import UsersObjects
 
-_DIRECTIONS = [[direction for direction in range(4) if ways >> direction & 1] for ways in range(16)]
 
-
-def _prediction(user: UsersObjects, cell: Cell) -> float:
-    return user.file.number(user.instances[0].prediction, cell)
-
-
-def _choice(user: UsersObjects, place: tuple[Cell, int]) -> int:
-    """The direction that it chooses, given a cell and its open ways."""
-    cell, ways = place
+def _choice(robot: Any, state: int, ways: int, columns: int) -> int:
     if not ways:
         return 0
-    neighbours = [neighbour(cell, direction) for direction in _DIRECTIONS[ways]]
-    choose = user.instances[0].choose
-    chosen = user.file.call(choose, cell, list(neighbours))
-    try:
-        return _DIRECTIONS[ways][neighbours.index(tuple(chosen))]
-    except (TypeError, ValueError):
-        raise user.file.bad_answer(choose, f"one of {neighbours}", chosen) from None
+    here, neighbours, moves = surroundings(place_of(state, ways, columns))
+    return as_move(robot.choose(here, neighbours.copy()), moves)[0]
+
+
+_PREDICTION, _CHOICE = Question("prediction", 1, steps.predict), Question("choose", 1, _choice)
 
 
 class RobotOnlooker(Onlooker):
-    cell: Cell
-    ways: int
+    columns: int
+
+    def predictions(self, states: Array) -> Array:
+        return self.ask(_PREDICTION, states, self.columns)[..., 0]
+
+    def predictions_before(self, states: Array) -> Array | None:
+        before = self.ask_before(_PREDICTION, states, self.columns)
+        return None if before is None else before[..., 0]
+
+    @property
+    def beside(self) -> Array:
+        """The state in each direction from the one that it left."""
+        return self.last.state + np.array(ROW_STEP) * self.columns + COLUMN_STEP
 
     @property
     def options(self) -> Array:
-        cells = [neighbour(self.cell, direction) for direction in _DIRECTIONS[self.ways]]
-        options = np.zeros(4)
-        options[_DIRECTIONS[self.ways]] = self.ask_before(_prediction, cells, nan) or self.ask(_prediction, cells, nan)
+        options, is_open = np.zeros(4), open_ways(np.array(self.last.ways, np.uint8))
+        before = self.predictions_before(self.beside[is_open])
+        options[is_open] = self.predictions(self.beside[is_open]) if before is None else before
         return np.nan_to_num(options)
 
 
-class OwnRobot(OwnMazeLearner, Robot):
+class OwnRobot(OwnMazeLearner):
+    COUNTS_STEPS = True
     OTHER_SETTINGS = ("learning_rate",)
 
-    columns: Any
-
     @classmethod
-    def around(cls, file: LearnerFile, setup: Any) -> Self:
-        user = UsersObjects(file, "Robot", [cls.new_settings(setup)])
-        return cls(note=RobotOnlooker(user), user=user, columns=setup.columns)
+    def around(cls, user: UsersObjects, setup: Any) -> Self:
+        user.make(0, cls.new_settings(setup))
+        note = RobotOnlooker(user, setup.states)
+        note.columns = setup.columns
+        return cls(note=note, user=user)
 
-    def step(self, state: int, ways: int) -> int:
-        user, note, cell = self.user, self.note, divmod(state, self.columns)
-        direction = _choice(user, (cell, ways))
-        user.file.call(user.instances[0].learn, cell, neighbour(cell, direction))
-        note.cell, note.ways = cell, ways
-        note.steps += 1
-        return direction
-
-    def fewest_steps(self, state: int) -> float:
-        """Only a claim: the run checks it before it counts as a proof."""
-        return _prediction(self.user, divmod(int(state), self.columns))
-
-    def _cells(self, states: Array) -> list[Cell]:
-        return [divmod(state, self.columns) for state in states.ravel().tolist()]
+    def proxy(self) -> Any:
+        user, note = self.user, self.note
+        methods = {"stepper": user.method(steps.walk), "predictor": user.method(steps.predict)}
+        return user.new_proxy(RobotProxy, note=note.last, left_at=note.left_at, columns=note.columns, **methods)
 
     def values(self, states: Array) -> Array:
-        return np.reshape(self.note.ask(_prediction, self._cells(states), nan), states.shape)
+        return self.note.predictions(states)
 
     def policy(self, states: Array, ways: Array) -> Array:
-        places = list(zip(self._cells(states), ways.ravel().tolist(), strict=True))
-        return np.array(self.note.ask(_choice, places, NO_ACTION), int).reshape(states.shape)
+        choices = self.note.ask(_CHOICE, states, ways, self.note.columns)[..., 0]
+        return np.nan_to_num(choices, nan=NO_ACTION).astype(int)
 
     def equations(self) -> list[Equation]:
         note = self.note
         if note.action == NO_ACTION:
             return []
-        before = note.ask_before(_prediction, [note.cell], nan)
-        here, there = note.ask(_prediction, [note.cell, neighbour(note.cell, note.action)], nan)
-        numbers = {"Pred(s) was": before[0]} if before else {}
+        before = note.predictions_before(np.array(note.last.state))
+        here, there = note.predictions(np.array([note.last.state, note.beside[note.action]]))
+        numbers = {} if before is None else {"Pred(s) was": float(before)}
         return [] if note.failure else side_by_side(numbers | {"Pred(s) is now": here, "Pred(t)": there})
 
     def reason(self) -> str:

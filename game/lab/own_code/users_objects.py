@@ -1,34 +1,84 @@
-"""The instances of a user's class that play in a run."""
+"""The instances of a user's class that play in a run, and how the loop reaches them."""
 
-from types import SimpleNamespace
+from collections.abc import Callable
+from functools import cache
+from types import MethodType, SimpleNamespace
 from typing import Any, Self
 
+import numpy as np
+
+from ...sim.engine.callbacks import PYTHON, Method
+from ...sim.engine.kernels import IS_DISABLED, PlainPython
+from ...sim.engine.state import Array, Struct
 from ...sim.learner import Learner, SettingValues
 from .calls import Caller, LearnerError
 from .copying import quick_copy
+from .harmless import only_reads
 from .learner_file import LearnerFile
+
+Step = Callable[..., Any]  # one of the functions in steps.py
 
 
 class UsersObjects:
     """Instances of a user's class, each with the `settings` that it was given."""
 
-    def __init__(self, file: LearnerFile, name: str, settings: list[SimpleNamespace]) -> None:
-        users_class = file.find_class(name)
-        self.file, self.settings = Caller(file, file.seed), settings
-        self.instances = [self.file.call(users_class, each) for each in settings]
+    def __init__(self, file: LearnerFile, name: str) -> None:
+        self.users_class, self.file = file.find_class(name), Caller(file, file.seed)
+        self.settings: list[SimpleNamespace] = []
+        self.instances: list[Any] = []
+        self.has_plain_loop = IS_DISABLED  # a short run is over before the compiled loop would have loaded
+        self._functions: dict[object, Callable[..., Any]] = {}  # the loop has only their addresses
+
+    def make(self, number: int, settings: SimpleNamespace) -> None:
+        """A new instance, in place of an old one or after the last."""
+        self.instances[number : number + 1] = [self.file.call(self.users_class, settings)]
+        self.settings[number : number + 1] = [settings]
+
+    def instance(self, number: int = 0, to_change: bool = False) -> Any:
+        """As it is now. Say if it is about to be changed from outside the loop."""
+        return self.instances[number]
+
+    def can_be_asked_directly(self, method: str) -> bool:
+        return only_reads(self.instances[0], self.settings[0], method)
 
     def update_settings(self, rates: dict[str, float]) -> None:
-        for each in self.settings:
-            vars(each).update(rates)
+        for number, settings in enumerate(self.settings):
+            self.instance(number, to_change=True)
+            vars(settings).update(rates)
+
+    def method(self, step: Step, number: int = 0) -> Method:
+        """For a proxy: a step of one instance."""
+        return self.python_method((step, number), MethodType(step, self.instances[number]))
+
+    def python_method(self, name: object, function: Callable[..., Any]) -> Method:
+        """It is good until another has the same name."""
+        self._functions[name] = function
+        return PYTHON, function if self.has_plain_loop else id(function)
+
+    def new_targets(self, count: int) -> Array:
+        """Room for the second halves of so many methods."""
+        return np.zeros(count, object if self.has_plain_loop else np.int64)
+
+    def new_proxy(self, kind: Any, **fields: Any) -> Struct:
+        return (_plain(kind) if self.has_plain_loop else kind)(**fields)
+
+    def supervise(self, loop: Callable[..., Any], *args: Any) -> Any:
+        return self.file.call(loop, *args)
 
     def __deepcopy__(self, _memo: dict[int, Any]) -> Self:
         """Rewinding, racing and onlookers all need copies."""
         twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _functions={})
         try:
-            vars(twin).update(quick_copy(vars(self)))
+            twin.file, twin.settings, twin.instances = quick_copy((self.file, self.settings, self.instances))
         except Exception as error:
             raise LearnerError(f"{self.file.path}: this needs a learner that can be copied ({error})") from None
         return twin
+
+
+@cache
+def _plain(kind: type[Struct]) -> type[Struct]:
+    return type(kind.__name__, (kind, PlainPython), {})
 
 
 def rates_for(learner: type[Learner], settings: SettingValues) -> dict[str, float]:

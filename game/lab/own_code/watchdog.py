@@ -15,6 +15,7 @@ from .calls import Caller, Stuck
 
 WINDOW_SECONDS = 3
 LOOK_SECONDS = 0.1
+_NOT_USERS = __name__.partition(".")[0], "numpy"  # NumPy wraps a loop that runs as plain Python
 
 
 @contextmanager
@@ -44,9 +45,12 @@ def _watch(seconds: float, is_over: threading.Event) -> None:
 
 def _call_under(innermost: FrameType) -> FrameType | None:
     """The call into a user's code that a thread is in. Importing a large library may take as long as it likes."""
+    outermost = None  # that is not ours. One `Caller.call` may be a whole loop of calls
     for frame, _ in traceback.walk_stack(innermost):
         if frame.f_code is Caller.call.__code__:
-            return None if frame is innermost else frame
+            return outermost
         if frame.f_code.co_filename.startswith("<frozen importlib") or frame.f_code.co_name == "explain":
             return None
+        if frame.f_globals.get("__name__", "").partition(".")[0] not in _NOT_USERS:
+            outermost = frame
     return None

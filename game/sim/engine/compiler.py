@@ -9,7 +9,8 @@ import numba
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
 from numba.extending import overload, register_jitable, register_model
 
-from . import hints, intrinsics, marked
+from . import callback_code, hints, intrinsics, marked  # noqa: F401
+from .callbacks import Proxy, find
 from .code_cache import CodeCache, note_source
 
 _LOCK = threading.Lock()
@@ -18,11 +19,11 @@ _bound: dict[Any, Any] = {}  # numba asks about a method many times, and must ge
 
 def machine_code_for(function: Callable[..., Any], args: tuple[Any, ...]) -> Callable[..., Any]:
     """Compiled, or loaded from disk. It checks no types, so it must be given only arguments of these kinds."""
-    machine_code: Callable[..., Any] = compile_entry(function)._compile_for_args(*args)
+    machine_code: Callable[..., Any] = compile_entry(function, bool(find(Proxy, args)))._compile_for_args(*args)
     return machine_code
 
 
-def compile_entry(function: Callable[..., Any]) -> Any:
+def compile_entry(function: Callable[..., Any], calls_python: bool = False) -> Any:
     """numba's stand-in for a function. It compiles, or loads from disk, at its first call."""
     with _LOCK:
         while marked.new_entries:
@@ -31,20 +32,20 @@ def compile_entry(function: Callable[..., Any]) -> Any:
             note_source(marked.new_kernels[0].__code__.co_filename)
             register_jitable(**intrinsics.INLINED)(marked.new_kernels[0])
             del marked.new_kernels[0]  # only now, so that no other thread goes ahead without it
-        return _dispatcher(function)
+        return _dispatcher(function, calls_python)
 
 
 @cache
-def _dispatcher(function: Callable[..., Any]) -> Any:
+def _dispatcher(function: Callable[..., Any], calls_python: bool) -> Any:
     note_source(function.__code__.co_filename)
-    dispatcher = numba.njit(nogil=True, **intrinsics.OPTIONS)(function)
+    dispatcher = numba.njit(nogil=not calls_python, **intrinsics.OPTIONS)(function)
     dispatcher._cache = CodeCache(function)
     return dispatcher
 
 
 def _register_entry(wrapper: Callable[..., Any], function: Callable[..., Any]) -> None:
     """One `@compiled` function can call another, whose code then comes from the disk if it is there."""
-    dispatcher = _dispatcher(function)
+    dispatcher = _dispatcher(function, False)
     overload(wrapper, jit_options=intrinsics.INLINED, strict=False)(lambda *_: lambda *args: dispatcher(*args))
 
 

@@ -9,12 +9,13 @@ This file does not import numba, so that reading a level or a learner's settings
 
 import os
 from collections.abc import Callable, Hashable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from . import marked
+from .callbacks import HasProxy, find, with_proxies
 from .kinds import kind_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -51,12 +52,19 @@ def compiled(function: Function) -> Function:
 
 
 def _version_for(function: Callable[..., Any], args: tuple[Any, ...]) -> Callable[..., Any]:
-    if IS_DISABLED or _has_plain_python(args):
+    if find(HasProxy, args):
+        return partial(_call_with_proxy, function, {})
+    if IS_DISABLED or find(PlainPython, args):
         return np.errstate(over="ignore")(function)  # the random streams count on numbers wrapping round
     from .compiler import machine_code_for
 
     return machine_code_for(function, args)
 
 
-def _has_plain_python(args: tuple[Any, ...]) -> bool:
-    return any(isinstance(arg, PlainPython) or (type(arg) is tuple and _has_plain_python(arg)) for arg in args)
+def _call_with_proxy(function: Callable[..., Any], versions: dict[Hashable, Callable[..., Any]], *args: Any) -> Any:
+    """Any compiling is done first, so that the learner supervises only the loop itself."""
+    learner, args = find(HasProxy, args), with_proxies(args)
+    kinds = tuple(map(kind_of, args))
+    if kinds not in versions:
+        versions[kinds] = _version_for(function, args)
+    return learner.supervise(versions[kinds], *args)

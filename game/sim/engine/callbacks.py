@@ -1,0 +1,72 @@
+"""How a compiled loop calls a learner that a user wrote.
+
+Such a learner holds Python objects, which compiled code cannot take. So a `Proxy` takes its place in the loop, and
+passes each call on. The loop is compiled once, whatever the user's class is.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+# Two addresses: of machine code and of the object that it works on, or PYTHON and that of a Python function.
+# In a loop that runs as plain Python, that function itself stands in place of its address.
+Method = Any
+PYTHON = 0
+
+
+class Proxy:
+    """A struct that has `Method`s. A `@compiled` function that is given one keeps Python's lock while it runs."""
+
+    __slots__ = ()
+
+
+class HasProxy:
+    """A learner whose proxy is what a `@compiled` function is really given."""
+
+    __slots__ = ()
+
+    def proxy(self) -> Any:
+        raise NotImplementedError
+
+    def supervise(self, loop: Callable[..., Any], *args: Any) -> Any:
+        """Call a loop that has the proxy among its arguments."""
+        raise NotImplementedError
+
+
+def _call(method: Method, args: tuple[Any, ...]) -> Any:
+    """A method is given arrays, and Python's own numbers."""
+    _, function = method
+    return function(*(arg.item() if isinstance(arg, np.generic) else arg for arg in args))
+
+
+def ask(method: Method, *args: Any) -> int:
+    return _call(method, args)
+
+
+def ask_number(method: Method, *args: Any) -> float:
+    return _call(method, args)
+
+
+def tell(method: Method, *args: Any) -> None:
+    _call(method, args)
+
+
+def find(kind: type, args: tuple[Any, ...]) -> Any:
+    """The first of that class among some arguments, which may be in tuples. None if there is none."""
+    for arg in args:
+        if isinstance(arg, kind):
+            return arg
+        if type(arg) is tuple and (found := find(kind, arg)) is not None:
+            return found
+    return None
+
+
+def with_proxies(args: tuple[Any, ...]) -> tuple[Any, ...]:
+    replaced = []
+    for arg in args:
+        if isinstance(arg, HasProxy):
+            replaced.append(arg.proxy())
+        else:
+            replaced.append(with_proxies(arg) if type(arg) is tuple else arg)
+    return tuple(replaced)
