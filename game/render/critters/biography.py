@@ -71,7 +71,7 @@ def _state(run: WorldRun, who: Biography) -> tuple[str, theme.Colour]:
     elif not body.alive:
         step, meals, end = body.died_at, body.meals, end_of(body.cause)
     elif story.number in run.world.chronicle.stories["number"]:
-        age, energy = widgets.brief(run.steps - story.born_at), widgets.brief(body.energy)
+        age, energy = widgets.brief(run.steps - story.born_at), widgets.brief(np.ceil(body.energy))
         return f"age {age}   {counted(body.meals, 'meal')}   energy {energy}", theme.MUTED
     else:
         return "died too long ago for the world to remember how", theme.BAD

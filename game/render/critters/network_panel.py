@@ -132,7 +132,7 @@ def _draw_outputs(pen: Pen, rect: FRect, network: Network) -> Part | None:
         pen.text("chance of choosing", (rect.x, chance_at), 12.5)
     for u, (q, chance) in enumerate(zip(thought.q.tolist(), thought.chances.tolist(), strict=True)):
         column, is_best = _column(rect, u), u == network.best
-        size = min(12.5, column.w / 2.9)
+        size = min(12.5, column.w / 3.2)
         pen.text(short(q), (column.centerx, q_at), size, theme.ACCENT if is_best else theme.TEXT, "center")
         if thought.chances.any():
             bar = FRect(column.x + 1, chance_at - 8, column.w - 2, 16)

@@ -117,7 +117,9 @@ def _draw_foot(pen: Pen, rect: FRect, focus: Focus, textures: int, controls: Sen
         chip = FRect(left + texture * (CHIP + 2), rect.y, CHIP, CHIP)
         is_hovered = pen.hot(chip, Call(controls.take, texture), f"What if a cell felt {name}? Click here, then on it")
         pen.box(chip, theme.GRASS[1] if not is_hovered else theme.CONTROL_LIT, 6)
-        if texture != EMPTY:
+        if texture == EMPTY:
+            pen.dot(chip.center, 5.5, theme.FAINT, 1.2)
+        else:
             pen.icon(SPRITES[texture], chip.center, CHIP - 5, theme.THINGS[texture])
         if texture == controls.in_hand:
             pen.outline(chip, theme.LINE, 6, 2)

@@ -64,7 +64,8 @@ def draw_surroundings(
         stroke = (3 if cell == marked else 1.4) * pen.scale
         pen.stamp(_hexagon(round(radius * pen.scale), ground, rim, stroke), (centre.x, centre.y))
         if thing != EMPTY:
-            _draw_thing(pen, centre, radius, thing, _caption(thing, textures, is_ripe), is_ripe)
+            side = -1 if _CENTRES[cell].y < 0 else 1  # a caption keeps clear of the arrows
+            _draw_thing(pen, centre, radius, thing, _caption(thing, textures, is_ripe), side, is_ripe)
     pen.icon(sprite, rect.center, radius * 0.98, colour, 0 if sprite == "ghost" else 270)
     for action_number, size in enumerate(arrows or ()):
         _draw_arrow(pen, middle, radius, action_number, size, action_number == best, on_arrow)
@@ -93,16 +94,19 @@ def _draw_unfelt(pen: Pen, centre: Vector2, radius: float, is_hovered: bool) -> 
         pen.text("felt", (centre.x, centre.y + 6.5), 11, theme.FAINT, "center")
 
 
-def _draw_thing(pen: Pen, centre: Vector2, radius: float, thing: int, caption: str, is_ripe: bool | None) -> None:
+def _draw_thing(
+    pen: Pen, centre: Vector2, radius: float, thing: int, caption: str, side: int, is_ripe: bool | None
+) -> None:
+    """The caption goes above it if `side` is -1, and below if it is 1."""
     has_caption = bool(caption) and radius >= LEAST_CAPTIONED
-    size = radius * (0.9 if has_caption else 1.05)
-    at = centre.x, centre.y - (6 if has_caption else 0)
+    size = radius * (0.85 if has_caption else 1.05)
+    at = centre.x, centre.y - (3 * side if has_caption else 0)
     if is_ripe is None:
         pen.icon(SPRITES[thing], at, size, theme.THINGS[thing], 270 if SPRITES[thing] in ("critter", "predator") else 0)
     else:
         pen.stamp(plant_sprite(SPRITES[thing], round(size * pen.scale), _EVERY_SIDE if is_ripe else 0), at)
     if has_caption:
-        pen.text(caption, (centre.x, centre.y + size / 2 + 2), 11, theme.MUTED, "center")
+        pen.text(caption, (centre.x, centre.y + side * (size / 2 + 3)), 11, theme.MUTED, "center")
 
 
 def _felt_as(thing: int, textures: int) -> str | None:
@@ -131,7 +135,9 @@ def _draw_arrow(
     pen: Pen, middle: Vector2, radius: float, action: int, size: float, is_best: bool, on_arrow: Click | None
 ) -> None:
     """Towards the cell that it would enter, or turn to face."""
-    size = round(math.sqrt(size) * 12) / 12  # so that its area follows its chance, in few enough steps to be kept
+    size = (
+        round(math.sqrt(round(size, 2)) * 12) / 12
+    )  # so that its area follows its chance, in few enough steps to be kept
     centre = middle if action == REST else middle + _NEAR[action].normalize() * radius * (0.72 + 0.2 * size)
     is_hovered = False
     if on_arrow:
