@@ -295,3 +295,10 @@ def test_the_feed_tells_only_of_lessons_that_are_in_the_weights(play):
     assert any("has learned to" in news.text for news in latest_news(run, 4, lessons.news))
     player.press("r")
     assert "has learned" not in player.screen
+
+
+def test_a_divergence_in_a_race_is_told_once(play):
+    player = play("blowup")
+    player.session.start_race({"learning_rate": 0.05})
+    player.advance(1000)
+    assert player.screen.count("diverged") == 1

@@ -109,7 +109,7 @@ class RunScene(Scene[RunType]):
         if self.is_news("verdict", session.verdict) and session.challenge:
             session.clock.paused, session.jumping_to = True, None
             self.bring_forward(Overlay.SETTINGS, Overlay.BRIEF)
-            if session.rival:
+            if session.rival and not session.halt:  # a halt has its own notice
                 verdicts = session.verdict, judge(session.challenge, session.rival.run)
                 results = ("Still going." if each is None else each.reason or "Goal reached." for each in verdicts)
                 self.popups.say(" ".join(map("{}: {}".format, self.race.names, results)))
