@@ -7,16 +7,17 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from numba.extending import register_jitable
 
 from game.levels.loading import open_level
 from game.levels.opened import Choices
 from game.sim.critters import crowds
 from game.sim.engine import crew
 from game.sim.engine.atomics import add
-from game.sim.engine.kernels import compiled, kernel
 from game.sim.engine.state import Role, arrays_of
 from game.sim.learners.linear import Linear
 from game.sim.start import start
+from tests.compiling import machine_code
 
 CROWD = {"rows": 200, "columns": 200, "critters": 4100, "plants": 9000, "rocks": 500}
 MIXED = {
@@ -100,13 +101,13 @@ def test_a_learner_that_has_not_said_that_it_thinks_alone_gets_one_thread(crews)
     assert (called_with, crews) == ([crew.ALONE], [])
 
 
-@kernel
+@register_jitable
 def count_visit(part, parts, visits):
     add(visits[part], 1)
     return part
 
 
-@compiled
+@machine_code
 def visit_parts(visits, sums, place):
     for this_round in range(len(sums)):
         total = place.share(count_visit, (visits,))

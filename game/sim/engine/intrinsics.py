@@ -153,7 +153,40 @@ def _emit_rarely(builder: Any, condition: Any) -> Any:
     return builder.call(expect, [condition, condition.type(0)])
 
 
+_define(hints.assume, types.void, [(types.boolean,)], ir.IRBuilder.assume)
 _define(hints.rarely, types.boolean, [(types.boolean,)], _emit_rarely)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _select(typing: Any, _: Any, if_true: Any, if_false: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        chosen = builder.select(*args)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    kind = typing.unify_types(types.unliteral(if_true), types.unliteral(if_false))
+    return kind(types.boolean, kind, kind), emit
+
+
+overload(hints.either, jit_options=INLINED, strict=False)(
+    lambda condition, if_true, if_false: lambda condition, if_true, if_false: _select(condition, if_true, if_false)
+)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _remainder(_: Any, _number: Any, _size: Any, _inverse: Any) -> Any:
+    def emit(_: Any, builder: Any, __: Any, args: Any) -> Any:
+        """number × inverse wraps round to the fraction in number / size, and that × size is the remainder."""
+        (number, size, inverse), wide = args, ir.IntType(128)
+        product = builder.mul(builder.zext(builder.mul(number, inverse), wide), builder.zext(size, wide))
+        return builder.trunc(builder.lshr(product, wide(64)), _INT64)
+
+    return types.int64(types.int64, types.int64, types.int64), emit
+
+
+overload(hints.remainder, jit_options=INLINED, strict=False)(
+    lambda number, size, inverse: lambda number, size, inverse: _remainder(number, size, inverse)
+)
 
 
 @overload(hints.mod, jit_options=INLINED, strict=False)  # type: ignore[untyped-decorator]
@@ -163,6 +196,22 @@ def _mod(number: Any, size: Any) -> Any:
         return hints.index(number % size if hints.rarely(is_outside) else number)
 
     return asking_first
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _prefetch(_: Any, array: Any, _place: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> None:
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT32, _INT32, _INT32])
+        prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        address = builder.gep(context.make_array(array)(context, builder, args[0]).data, [args[1]])
+        builder.call(prefetch, [builder.bitcast(address, cgutils.voidptr_t), _INT32(0), _INT32(3), _INT32(1)])
+
+    return types.void(array, types.intp), emit
+
+
+overload(hints.prefetch, jit_options=INLINED, strict=False)(
+    lambda array, place: lambda array, place: _prefetch(array, place)
+)
 
 
 @intrinsic  # type: ignore[untyped-decorator]

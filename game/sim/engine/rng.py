@@ -16,13 +16,37 @@ def new_streams(generator: np.random.Generator, count: int = 1) -> Array:
 
 
 @kernel
-def uniform(rng: Array, stream: int = 0) -> float:
-    """The next number, from 0 up to but not including 1."""
+def draw(rng: Array, stream: int = 0) -> int:
+    """The next 53 random bits."""
     rng[stream] += _GOLDEN
     bits = rng[stream]
     bits = (bits ^ bits >> np.uint64(30)) * _MIX_1
     bits = (bits ^ bits >> np.uint64(27)) * _MIX_2
-    return float(np.int64((bits ^ bits >> np.uint64(31)) >> np.uint64(11))) * 2.0**-53
+    return int(np.int64((bits ^ bits >> np.uint64(31)) >> np.uint64(11)))
+
+
+@kernel
+def uniform(rng: Array, stream: int = 0) -> float:
+    """The next number, from 0 up to but not including 1."""
+    return float(draw(rng, stream)) * 2.0**-53
+
+
+@kernel
+def is_under(drawn: int, chance: float) -> bool:
+    """Whether the `uniform` that these bits make is less than `chance`. In whole numbers, the answer comes sooner."""
+    return drawn < math.ceil(chance * 2.0**53)
+
+
+@kernel
+def happens(chance: float, rng: Array, stream: int = 0) -> bool:
+    """True, with this chance."""
+    return is_under(draw(rng, stream), chance)
+
+
+@kernel
+def coin_flips(coins: int, rng: Array, stream: int = 0) -> int:
+    """`below(2**coins, rng)`, but sooner."""
+    return draw(rng, stream) >> (53 - coins)
 
 
 @kernel

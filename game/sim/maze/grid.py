@@ -5,15 +5,16 @@ A state is `row × columns + column`. An action is a direction: left, down, righ
 
 import numpy as np
 
-from ..engine.hints import index, rarely
+from ..engine.hints import either, index, rarely
 from ..engine.kernels import kernel
-from ..engine.rng import normal, uniform
+from ..engine.rng import draw, is_under, normal
 from ..engine.state import Array, Note, Scratch, Struct
 from .layout import COLUMN_STEP, DOWN, ROW_STEP, UP
 
 # A cell's bits. The lowest four say which ways have no wall; the next four, which have no pit or cliff either.
 SAFE_WAYS_SHIFT = 4
 PAYS_ON_ENTERING, PAYS_ON_LEAVING, WINDY = 256, 512, 1024
+PLAIN_WAYS_SHIFT = 12  # the top four say which ways lead to the next cell for step_reward, and surely do no more
 DOWNWARDS, RIGHTWARDS = np.array(ROW_STEP), np.array(COLUMN_STEP)  # kernels look arrays up faster than tuples
 
 Outcome = tuple[int, float, bool]  # the next state, the reward, and whether the trial ended
@@ -38,11 +39,10 @@ class Grid(Struct):
     @kernel
     def step(self, state: int, action: int) -> Outcome:
         direction = action
-        if rarely(self.slip > 0):
-            roll = uniform(self.rng)
-            if roll < self.slip:
-                quarter_turns = 1 if roll < self.slip / 2 else 3
-                direction = (action + quarter_turns) % 4
+        if self.slip > 0:
+            roll = draw(self.rng)
+            quarter_turns = either(is_under(roll, self.slip / 2), 1, either(is_under(roll, self.slip), 3, 0))
+            direction = (action + quarter_turns) % 4
         self.note.direction = direction
         next_state, reward, done = self.move(state, index(direction))
         if rarely(self.reward_noise > 0):
@@ -50,16 +50,23 @@ class Grid(Struct):
         return index(next_state), reward, done
 
     @kernel
+    def walk(self, state: int, direction: int) -> Outcome:
+        """`step`, but quicker for one who never bumps into a wall."""
+        if rarely(self.cells[state] >> PLAIN_WAYS_SHIFT >> direction & 1 == 0):
+            return self.step(state, direction)
+        self.note.direction = direction
+        return index(state + self.offsets[direction]), self.step_reward, False
+
+    @kernel
     def move(self, state: int, direction: int) -> Outcome:
         """The part of a step that is not left to chance."""
         if rarely(self.cells[state] & PAYS_ON_LEAVING != 0):
             return self.pay(state)
         landing = self.landing(state, direction)
-        if rarely(landing == state):
-            return state, self.bump_reward, False
-        if rarely(self.cells[landing] & PAYS_ON_ENTERING != 0):
+        bumped = landing == state
+        if rarely(self.cells[landing] & either(bumped, 0, PAYS_ON_ENTERING) != 0):
             return self.pay(landing)
-        return landing, self.step_reward, False
+        return landing, either(bumped, self.bump_reward, self.step_reward), False
 
     @kernel
     def landing(self, state: int, direction: int) -> int:
@@ -76,9 +83,7 @@ class Grid(Struct):
     @kernel
     def beside(self, state: int, direction: int) -> int:
         """The next cell that way; or the same one, if a wall or the edge is in between."""
-        if self.cells[state] >> direction & 1:
-            return index(state + self.offsets[direction])
-        return state
+        return either(self.cells[state] >> direction & 1, index(state + self.offsets[direction]), state)
 
     @kernel
     def pay(self, state: int) -> Outcome:
