@@ -14,6 +14,7 @@ from .lab.own_code.dice import put_dice_back
 from .lab.own_code.learners import OwnLearner, is_users
 from .lab.runs import Finish, play_out
 from .lab.starting import begin, idle_settings
+from .lab.stepping import FEW_STEPS, Stepper
 from .lab.sweeps.in_memory import SweepResult, sweep_here
 from .levels.loading import InlineMap, open_level
 from .levels.opened import Choices, Opened
@@ -120,7 +121,7 @@ class Run:
     """Every array that it returns is a copy."""
 
     def __init__(self, simulation: Simulation[Any], resumed_from: Path | None = None) -> None:
-        self._simulation = simulation
+        self._simulation, self._stepper = simulation, Stepper(simulation)
         self._own_saves = {resumed_from.resolve()} if resumed_from else set()
         if isinstance(simulation, MazeRun) and not simulation.returns_log:
             simulation.returns_log = ReturnsLog()
@@ -128,6 +129,9 @@ class Run:
 
     def advance(self, steps: int | None = None, *, trials: int | None = None) -> dict[str, Any]:
         """So many more steps or trials; with neither, as far as `run` goes. Returns the fields of `run --json`."""
+        if steps is not None and steps <= FEW_STEPS and trials is None and not self._simulation.own_learner:
+            return self._stepper.advance(steps)
+        self._stepper.before_change()
         return self._answer(play_out(self._simulation, Finish.after(self._simulation, trials, steps)))
 
     def _answer(self, answer: Answer) -> Answer:
@@ -145,6 +149,7 @@ class Run:
 
     def set(self, **settings: Any) -> None:
         """Change live settings in mid-run."""
+        self._stepper.before_change()
         self._simulation.change(with_live_settings(self._simulation.level, settings))
         _warn_of_idle(self._simulation, settings)
 

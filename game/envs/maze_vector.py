@@ -109,13 +109,13 @@ class LakeVectorEnv(MazeVectorEnv):
 
 def _new_robots(level: MazeLevel, count: int) -> Robots:
     settings = level.settings
-    ways = np.array(ways_of(settings.slip), [("chance", float), ("direction", np.int64)]).view(np.recarray)
+    ways = np.array(ways_of(settings.slip), [("chance", float), ("direction", np.int64)])
     rolls_a_step = (1 if ways.shape[1] > 1 else 0) + (2 if settings.reward_noise else 0)
     rolls = np.zeros((count, rolls_a_step * STEPS_ROLLED_AHEAD))
     return Robots(
         stands=np.stack([stage.can_stand.ravel() for stage in level.stages]),
         stage_ends=np.array([*(change.step for change in settings.changes), NEVER]),
-        ways=np.asarray(ways),
+        ways=ways,
         step_limit=level.step_limit,
         states=np.zeros(count, np.int64),
         stages=np.zeros(count, np.int64),

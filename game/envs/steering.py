@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
-from ..sim.critters.nursery import Nursery
 from ..sim.critters.run import WorldRun
 from ..sim.critters.steered import PROGRESS, REPORTED, LivingSteeredWorld, SteeredWorld, report
 from ..sim.engine.batch import Batch
@@ -42,9 +41,8 @@ class Steering:
         }
         if not run.life:
             return SteeredWorld(**fields)
-        nurseries = map(Nursery.of, run.state.brains, run.blanks, run.state.instincts)
         return LivingSteeredWorld(
-            **fields, life=run.life, families=tuple(zip(run.state.brains, nurseries, strict=True))
+            **fields, life=run.life, families=tuple(zip(run.state.brains, run.nurseries(), strict=True))
         )
 
     def put(self, place: int, run: WorldRun) -> None:

@@ -140,7 +140,7 @@ class WorldRun(Simulation[WorldLevel]):
     def _live(self, steps: int, life: Life, census: Census) -> None:
         """From one census to the next."""
         world, teams = self.world, self.state.brains
-        nurseries = tuple(map(Nursery.of, teams, self.blanks, self.state.instincts))
+        nurseries = self.nurseries()
 
         def loop(brains: tuple[Brains, ...], ticks: int, crew: Alone | Crew) -> None:
             living_tick(world, life, tuple(zip(brains, nurseries, strict=True)), ticks, crew)
@@ -152,6 +152,13 @@ class WorldRun(Simulation[WorldLevel]):
             interval = interval_at(self.steps)
             take_ticks(loop, world, teams, min(end - self.steps, interval - self.steps % interval), self.threads)
             census.take_if_due(self.world, life)
+
+    def nurseries(self) -> tuple[Nursery, ...]:
+        """They take as long to make as ten ticks. So they are kept on the state, and no copy of that has them."""
+        kept: dict[str, tuple[Nursery, ...]] = vars(self.state)
+        if "nurseries" not in kept:
+            kept["nurseries"] = tuple(map(Nursery.of, self.state.brains, self.blanks, self.state.instincts))
+        return kept["nurseries"]
 
     def sense(self) -> Array:
         """The textures that each living animal feels now, as its next step will find them."""

@@ -80,7 +80,7 @@ class Struct(_Tuple):
         return (), self._asdict()
 
     def __getstate__(self) -> None:
-        """What `kind_of` notes on a struct holds only in this process."""
+        """What has been noted on a struct, such as its kind, holds only for that one, in this process."""
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return type(self)(**{name: _copy(value, memo) for name, value in self._asdict().items()})
@@ -90,9 +90,21 @@ def _copy(value: Any, memo: dict[int, Any]) -> Any:
     return np.asarray(value).copy()[()] if isinstance(value, np.void) else copy.deepcopy(value, memo)
 
 
+class _Record(np.void):  # type: ignore[misc]
+    """Its fields are attributes too. NumPy's own `record` does the same, but takes several times as long."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in (self.dtype.fields or ()):
+            raise AttributeError(f"the record has no field {name!r}")
+        return self[name]
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self[name] = value
+
+
 def records(count: int, **fields: Any) -> Array:
     """Zeroed records, whose fields Python and kernels both use as attributes."""
-    return np.zeros(count, np.dtype((np.record, list(fields.items()))))
+    return np.zeros(count, np.dtype((_Record, list(fields.items()))))
 
 
 def record(**fields: Any) -> Record:

@@ -23,6 +23,7 @@ from .paths import value_of_path
 class Answers:
     def __init__(self, level: MazeLevel) -> None:
         self.level, self.grid = level, new_grid(level)
+        self._latest_value: tuple[Array, float | None] | None = None
 
     def __deepcopy__(self, _memo: object) -> Self:
         return self
@@ -88,7 +89,10 @@ class Answers:
         if self.grid.slip:
             from .evaluation import value_at_start
 
-            return value_at_start(self.model, policy.ravel())
+            latest = self._latest_value  # a policy seldom changes from one step to the next
+            if latest is None or not np.array_equal(latest[0], policy):
+                latest = self._latest_value = policy.copy(), value_at_start(self.model, policy.ravel())
+            return latest[1]
         return value_of_path(self.grid, policy.ravel(), self.level.settings.discount_rate)
 
     def surely_ends(self, policy: Array) -> bool:

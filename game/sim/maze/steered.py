@@ -56,8 +56,8 @@ def step_robots(
         if robots.stands[stage, state]:
             ways = robots.ways[index(actions[robot])]
             way = ways[0 if len(ways) == 1 else index(way_for(robots.roll(robot), ways))]
-            state, reward, done = grid.move(state, index(way.direction))
-            chance = way.chance
+            state, reward, done = grid.move(state, index(way["direction"]))
+            chance = way["chance"]
         if rarely(grid.reward_noise > 0):
             reward += grid.reward_noise * normal_from(robots.roll(robot), robots.roll(robot))
         robots.steps[robot] += 1
