@@ -20,7 +20,11 @@ class Pacer:
             if not advance(steps):
                 return
             ended = perf_counter()
-            if steps >= self._batch or fits < 1 or ended > deadline:
-                self._batch, self._seconds_per_step = steps, max(ended - began, 1e-7) / steps
+            seconds_per_step = max(ended - began, 1e-7) / steps
+            # A small batch is mostly overhead, so it is believed only if it was quicker. Otherwise, one hold-up
+            # would keep every later batch small.
+            is_telling = steps >= self._batch or seconds_per_step < self._seconds_per_step
+            if is_telling or fits < 1 or ended > deadline:
+                self._batch, self._seconds_per_step = steps, seconds_per_step
             if deadline - ended < seconds / 16:
                 return
