@@ -1,6 +1,7 @@
 """The robot in its maze or grid."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from pygame import FRect, Rect
@@ -172,8 +173,12 @@ class MazeScene(RunScene[MazeRun]):
                 self.worker.do("Preparing the k study", self.study.run.warm_up)
                 return
             if not self.study.is_done:
-                budget /= 2
-                self._study_pacer.spend(budget, self.study.advance)
+                # Compiled code lets go of Python's lock, so the study has a core of its own.
+                with ThreadPoolExecutor(1) as beside:
+                    studying = beside.submit(self._study_pacer.spend, budget, self.study.advance)
+                    super().update(seconds, budget)
+                studying.result()
+                return
         super().update(seconds, budget)
 
     @property

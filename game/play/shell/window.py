@@ -104,8 +104,9 @@ class FrameLoop:
             if is_seen:
                 self._draw(seconds)
                 self._overhead += (perf_counter() - began - simulating - self._overhead) / 8
+        period = UNSEEN_FRAME / 2 if self._is_minimised else FRAME_SECONDS
         # A quick frame makes up for a slow one.
-        self.due = max(self.due + FRAME_SECONDS, perf_counter() - FRAME_SECONDS)
+        self.due = max(self.due + period, perf_counter() - FRAME_SECONDS)
 
     def _update(self, seconds: float, budget: float) -> float:
         """Returns how long it took."""

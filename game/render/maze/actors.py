@@ -100,9 +100,12 @@ def _draw_trail(
     level, grid, path = run.now, run.state.grid, path[-TRAIL_LENGTH if view.cell_width > 8 else 0 :]
     width, longest = max(2, round(view.cell_width / 20)), max(TRAIL_LENGTH, len(path))
     destinations = {kind.destination for kind in level.kinds.values()} - {NOWHERE}
-    for age, (later, earlier) in enumerate(itertools.pairwise(reversed(path))):
-        start, end = centre_of(view, earlier), centre_of(view, later)
-        state, next_state = level.maze.state_of(earlier), level.maze.state_of(later)
+    places = [(level.maze.state_of(cell), centre_of(view, cell)) for cell in reversed(path)]
+    drawn = set()  # a lost robot treads the same few cells over and over
+    for age, ((next_state, end), (state, start)) in enumerate(itertools.pairwise(places)):
+        if (state, next_state) in drawn:
+            continue
+        drawn.add((state, next_state))
         if next_state in destinations and not _can_walk(grid, state, next_state):
             if age < DOTTED_STEPS and (age or phase == 1):
                 dotted_arc(surface, start, end, width, theme.mix(theme.ACCENT, theme.WELL, age / DOTTED_STEPS))
