@@ -201,9 +201,11 @@ def test_the_best_route_runs_beside_the_values(play, size):
     player.press("t")
     assert "its best route" in player.texts
 
-    def line_crosses(rows):
-        pixels = [player.surface.get_at(player.cell(row, 5.5))[:3] for row in rows]
-        return any(min(pixel) > 215 for pixel in pixels)
+    def is_white_between(top, bottom):
+        """In the gap between two values of the row above the cliff."""
+        corner = pygame.Vector2(player.cell(2 + top, 5.3))
+        gap = player.surface.subsurface(corner, player.cell(2 + bottom, 5.7) - corner)
+        return (pygame.surfarray.array3d(gap).min(axis=2) > 225).any()
 
-    assert not line_crosses([2 + step / 100 for step in range(-17, 18)])
-    assert line_crosses([2 + step / 100 for step in range(-45, -17)])
+    assert not is_white_between(-0.2, 0.2)
+    assert is_white_between(0.2, 0.4)

@@ -14,7 +14,7 @@ from ..common import sliders
 from .editor import MazeEditor
 from .painting import Edit, mazes_of, with_change_at, without_change_in_force
 
-HEIGHT, ACROSS, TOOL_HEIGHT = 328, 3, 33
+HEIGHT, ACROSS, TOOL_HEIGHT = 306, 3, 30
 RULES = ("step_reward", "slip", "reward_noise", "discount_rate")
 COSTS, GAINS = (-100, -50, -20, -10, -5, -2, -1), (1, 2, 5, 10, 20, 50, 100)
 REWARDS = (*COSTS, -0.5, 0, 0.5, *GAINS)
@@ -49,8 +49,10 @@ class Palette:
         width = (inside.w + 6) / ACROSS
         for number, tool in enumerate(self.editor.TOOLS):
             row, column = divmod(number, ACROSS)
-            self._draw_tool(pen, FRect(inside.x + column * width, inside.y + row * TOOL_HEIGHT, width - 6, 29), tool)
-        rails = inside.move(0, 4 * TOOL_HEIGHT + 4)
+            self._draw_tool(
+                pen, FRect(inside.x + column * width, inside.y + row * TOOL_HEIGHT, width - 6, TOOL_HEIGHT - 4), tool
+            )
+        rails = inside.move(0, 4 * TOOL_HEIGHT)
         row_of_sliders = [*map(self._rule_slider, RULES), *self._amount_slider()]
         if hovered := widgets.sliders(pen, rails, row_of_sliders):
             pen.paragraph(hovered.meaning, FRect(inside.x, inside.bottom - 48, inside.w, 48), 12.5, theme.MUTED)

@@ -24,10 +24,13 @@ class Help(Dialog):
     def draw(self, pen: Pen) -> None:
         inside = notices.dialog_frame(pen, (1120, 566), "Critter Lab")
         top = inside.y + pen.paragraph(STORY, FRect(inside.topleft, (inside.w, 64)), 14, theme.MUTED) + 22
-        width = inside.w / len(SECTIONS)
-        for column, (title, shortcuts) in enumerate(SECTIONS.items()):
-            if shown := [shortcut for shortcut in shortcuts if shortcut.action in self.possible]:
-                self._draw_section(pen, FRect(inside.x + column * width, top, width, 0), title, shown)
+        shown = {title: [each for each in keys if each.action in self.possible] for title, keys in SECTIONS.items()}
+        needs = {title: _width_of(pen, shortcuts) for title, shortcuts in shown.items() if shortcuts}
+        x = inside.x
+        for title, need in needs.items():
+            width = inside.w * need / sum(needs.values())
+            self._draw_section(pen, FRect(x, top, width, 0), title, shown[title])
+            x += width
 
     def _draw_section(self, pen: Pen, column: FRect, title: str, shortcuts: list[Shortcut]) -> None:
         pen.text(title, column.topleft, 14, theme.ACCENT, face="bold")
@@ -41,3 +44,8 @@ class Help(Dialog):
             height = len(pen.lines(shortcut.help, room, size)) * size * LINE_SPACING
             place = FRect(column.x + caps + 8, y - height / 2, room, height)
             pen.paragraph(shortcut.help, place, size, theme.ACCENT if hovered else theme.TEXT)
+
+
+def _width_of(pen: Pen, shortcuts: list[Shortcut]) -> float:
+    caps = max(widgets.cap_width(pen, shortcut.cap) for shortcut in shortcuts)
+    return caps + max(pen.measure(shortcut.help, 13) for shortcut in shortcuts) + 14

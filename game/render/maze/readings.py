@@ -44,19 +44,23 @@ def _has_wedges(readings: Readings, size: int) -> bool:
     return readings.shading is not None and readings.shading.wedges is not None and size >= WEDGES
 
 
-def trail_offset(view: View, scale: float) -> Vector2:
+def _beside_wedge_numbers(view: View, scale: float) -> Vector2:
     """How far from the middles of cells with wedges a line must run, so as not to cross their numbers."""
     size = view.cell_width
     if size < NUMBERS * scale:
         return Vector2()
-    return Vector2(-0.15, 0.15) * size if size >= WEDGE_NUMBERS * scale else Vector2(-0.42, 0.27) * size
+    return Vector2(-0.15, 0.15) * size if size >= WEDGE_NUMBERS * scale else Vector2(-0.41, 0.28) * size
+
+
+def trail_offset(view: View, scale: float) -> Vector2:
+    """Among wedges, the trail runs on one side of the numbers and the route on the other."""
+    return -_beside_wedge_numbers(view, scale)
 
 
 def _route_offset(view: View, readings: Readings, scale: float) -> Vector2:
-    """Clear of the numbers: across the cell from the trail, or else away from the corner that has them."""
     if _has_wedges(readings, int(view.cell_width)):
-        return -trail_offset(view, scale)
-    return Vector2(0.42, 0.27) * view.cell_width
+        return _beside_wedge_numbers(view, scale)
+    return Vector2(0.38, 0.28) * view.cell_width  # a cell's one number is at its top left
 
 
 def _is_light(red: Any, green: Any) -> Any:
@@ -133,10 +137,14 @@ def draw_readings(
 
 
 def _draw_route(surface: pygame.Surface, view: View, route: Sequence[Cell], offset: Vector2) -> None:
-    width, points = max(2, round(view.cell_width / 22)), [centre_of(view, cell) + offset for cell in route]
-    for colour, extra in ((theme.CARD, 2), (theme.TEXT, 0)):
-        for start, end in pairwise(points):
-            pygame.draw.aaline(surface, colour, start, end, width + extra)
+    """Dashed, so that it is not taken for a wall."""
+    width = max(2, round(view.cell_width / 40))
+    for start, end in pairwise(centre_of(view, cell) + offset for cell in route):
+        count = max(2, round(start.distance_to(end) / (6 * width)))
+        for number in range(count):
+            dash = start.lerp(end, (number + 0.2) / count), start.lerp(end, (number + 0.8) / count)
+            pygame.draw.aaline(surface, theme.CARD, *dash, width + 2)
+            pygame.draw.aaline(surface, theme.TEXT, *dash, width)
 
 
 def _draw_numbers(
