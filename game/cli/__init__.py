@@ -20,6 +20,7 @@ COMMANDS = {
     "sweep": "run every combination of settings and seeds",
     "record": "write the game's picture to PNG, GIF or MP4",
     "grade": "compare your learner with the built-in one",
+    "solutions": "check the solutions that a class has handed in",
     "settings": "list every setting",
 }
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
@@ -56,7 +57,7 @@ def _execute(words: list[str]) -> int:
         prog, epilog = f"critterlab {name}", None
     else:
         name, prog = "play", "critterlab"
-        listing = "\n".join(f"  {command:<10}{summary}" for command, summary in COMMANDS.items())
+        listing = "\n".join(f"  {command:<11}{summary}" for command, summary in COMMANDS.items())
         epilog = f"other commands, each with its own --help:\n{listing}"
     command = import_module(f"{__name__}.{name}")
     parser = argparse.ArgumentParser(

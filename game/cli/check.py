@@ -32,6 +32,7 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _describe(opened: "Opened") -> tuple[dict[str, Any], str]:
+    from ..lab.campaign.building import check_offers
     from ..levels.opened import describe_ends, ends_as_json
     from ..sim.level import MazeLevel
     from ..sim.maze.answers import Answers
@@ -55,5 +56,6 @@ def _describe(opened: "Opened") -> tuple[dict[str, Any], str]:
     if opened.saved_run:
         words.append(f"saved at step {opened.saved_run.steps:,}")
     if challenge:
+        check_offers(level)
         words.append(f"goal: {challenge.describe()}")
     return fields, ", ".join(words)

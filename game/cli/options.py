@@ -81,7 +81,7 @@ def add_brains(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--brains", metavar="SAVE", help="start the critters with the networks trained in a save")
 
 
-def _names_a_file(args: argparse.Namespace) -> bool:
+def names_a_file(args: argparse.Namespace) -> bool:
     return (vars(args).get("learner") or "").lower().endswith(".py")
 
 
@@ -94,13 +94,13 @@ def choices_from(args: argparse.Namespace) -> "Choices":
         settings["seed"] = args.seed
     if given.get("learner") is not None:
         # Your own learner takes the defaults of the one that would play if none were named.
-        settings["learner"] = None if _names_a_file(args) else args.learner
+        settings["learner"] = None if names_a_file(args) else args.learner
     legend = {symbol: role for part in args.legend or () for symbol, role in part.items()}
     return Choices(settings, args.start, args.goal or (), legend)
 
 
 def own_learner_from(args: argparse.Namespace) -> "OwnLearner | None":
-    if not _names_a_file(args):
+    if not names_a_file(args):
         return None
     from ..lab.own_code.learners import OwnLearner
 
@@ -117,7 +117,7 @@ def open_from(args: argparse.Namespace, own_learner: bool = False, with_learner:
     if opened.stands_in_for:
         return opened
     if "vary" not in args:  # a sweep refuses those that none of its runs reads
-        opened.notes += idle_settings(opened.level, choices.settings, own_learner or _names_a_file(args), with_learner)
+        opened.notes += idle_settings(opened.level, choices.settings, own_learner or names_a_file(args), with_learner)
     for note in opened.notes:
         remark(f"{args.level}: {note}")
     return opened

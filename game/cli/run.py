@@ -6,19 +6,21 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
 from . import FAILED, INTERRUPTED, options
+from .challenge import describe_verdict, open_with_solution, verdict_fields
 from .progress import compiling, progress_bar
 from .signals import noting_stops
 
 if TYPE_CHECKING:
+    from ..lab.campaign.solution import Solution
     from ..levels.opened import Opened
-    from ..sim.challenge import Challenge
     from ..sim.simulation import Simulation
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("level", metavar="LEVEL", help=options.LEVEL_HELP)
+    parser.add_argument("level", nargs="?", metavar="LEVEL", help=options.LEVEL_HELP)
     length = options.add_length(parser)
     length.add_argument("--challenge", action="store_true", help="run to the level's deadline, and judge its goal")
+    parser.add_argument("--solution", type=Path, metavar="FILE", help="with --challenge, replay this solution")
     parser.add_argument("--save", type=Path, metavar="FILE", help="save the run at its end, or when it is stopped")
     parser.add_argument("--overwrite", action="store_true", help="replace the save of another level")
     options.add_brains(parser)
@@ -26,18 +28,29 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    opened = options.open_from(args)
+    if args.solution and not args.challenge:
+        raise InputError("--solution goes with --challenge")
+    if not (args.level or args.solution):
+        raise InputError(f"name a level to run: {options.LEVEL_HELP}")
+    opened, solution = open_with_solution(args) if args.challenge else (options.open_from(args), None)
+    if solution and opened.level.settings.challenge and opened.level.settings.challenge.walk:
+        return _replay_by_hand(args, opened, solution)
     with compiling():
-        from ..lab.referee import deadline, judge
         from ..lab.runs import Finish, play_out
         from ..levels.saves import save_run
 
-        run = options.start_from(args, opened)
-        challenge = _challenge(args, opened, run) if args.challenge else None
-        finish = deadline(challenge) if challenge else Finish.after(run, args.trials, args.steps)
+        referee = None
+        if solution:
+            from ..lab.campaign.referee import Referee, deadline
+
+            referee = Referee(opened.level, solution, options.own_learner_from(args))
+            run, finish = referee.runs[0], deadline(referee.challenge)
+        else:
+            run = options.start_from(args, opened)
+            finish = Finish.after(run, args.trials, args.steps)
         may_overwrite = bool(args.save) and _check_save(args, opened, run)
         run.warm_up()
-    _remark_on_proof(run, is_default_length=args.trials is None and args.steps is None and not challenge)
+    _remark_on_proof(run, is_default_length=args.trials is None and args.steps is None and not referee)
 
     # A user's own learner may be in an endless loop, and has no save to wait for.
     with noting_stops(at_once=bool(run.own_learner)) as stopped, progress_bar() as show:
@@ -50,16 +63,16 @@ def execute(args: argparse.Namespace) -> int:
         summary = play_out(run, finish, keep_going)
         if args.save and not run.halt:  # before any printing, since the terminal may have gone
             save_run(run, args.save, may_overwrite)
+        verdict = referee.finish(keep_going) if referee else None
     if run.halt and not summary.get("diverged"):
         raise InputError(f"{args.level}: {run.halt}")
 
-    verdict = judge(challenge, run) if challenge else None
     if args.json:
-        options.print_json(summary | _ends(run) | ({"won": verdict.won} if verdict else {}))
+        options.print_json(summary | _ends(run) | (verdict_fields(verdict) if verdict else {}))
     else:
         print(options.printable(f"{opened.title}: {_describe(run, summary)}"))
         if verdict:
-            print("The goal is reached." if verdict.won else f"The goal is missed. {verdict.reason}")
+            print(describe_verdict(verdict))
         print(f"Took {summary['seconds']:.3g} s. Digest {summary['digest']}.")
     if run.halt:
         options.remark(f"{run.halt} The run was not saved." if args.save else run.halt)
@@ -91,15 +104,17 @@ def _describe(run: "Simulation[Any]", summary: dict[str, Any]) -> str:
     return "\n".join(describe_maze(run, summary))
 
 
-def _challenge(args: argparse.Namespace, opened: "Opened", run: "Simulation[Any]") -> "Challenge":
-    from ..lab.referee import why_goal_is_off
+def _replay_by_hand(args: argparse.Namespace, opened: "Opened", solution: "Solution") -> int:
+    from ..lab.campaign.referee import judge
 
-    if reason := why_goal_is_off(opened, options.choices_from(args), run.own_learner, args.brains):
-        raise InputError(f"--challenge cannot judge this run of {args.level}: {reason}")
-    challenge = opened.level.settings.challenge
-    if challenge is None or challenge.walk:
-        raise InputError(f"--challenge needs a goal with a deadline, and {args.level} is walked by hand, in the window")
-    return challenge
+    if args.save or args.learner:
+        raise InputError(f"{args.level} is played by hand, so it has no learner, and no run to save")
+    verdict = judge(opened.level, solution)
+    if args.json:
+        options.print_json(verdict_fields(verdict))
+    else:
+        print(options.printable(f"{opened.title}: {describe_verdict(verdict)}"))
+    return 0 if verdict.won else FAILED
 
 
 def _check_save(args: argparse.Namespace, opened: "Opened", run: "Simulation[Any]") -> bool:

@@ -1,44 +1,85 @@
-"""The levels on offer: the campaign in its order, the other bundled ones, and the player's own."""
+"""The levels on offer: the campaign's chapters, a teacher's folders, the sandboxes, and the player's own."""
 
+import re
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from .. import folders
+from ..errors import InputError
+from .files import blaming
 from .loading import bundled
 
 SAVE_SUFFIX = ".critterlab"
 LEVEL_SUFFIXES = (
-    ".maze",
-    ".toml",
-    SAVE_SUFFIX,
-    ".txt",
-    ".maz",
-    ".num",
-    ".map",
-    ".lay",
-    ".csv",
-    ".tsv",
-    ".json",
-    ".npy",
-    ".png",
-    ".bmp",
-    ".gif",
+    *(".maze", ".toml", SAVE_SUFFIX, ".txt", ".maz", ".num", ".map", ".lay"),
+    *(".csv", ".tsv", ".json", ".npy", ".png", ".bmp", ".gif"),
 )
-CAMPAIGN = (
-    *("cs200", "ripples", "optimist", "twins", "crowded", "patience", "blindfold", "planning"),
-    *("safe", "hasty", "farsighted", "numb", "toadstools", "hunted", "blowup", "replay", "hidden"),
-)
+MOST_IN_A_CHAPTER = 200
 
 
-def levels_by_tab() -> dict[str, list[Path]]:
+class Chapter(NamedTuple):
+    title: str
+    summary: str
+    icon: str
+    levels: tuple[Path, ...]
+    number: int | None = None  # in the campaign
+
+    def number_of(self, path: Path) -> str:
+        place = self.levels.index(path) + 1
+        return f"{self.number}.{place}" if self.number else str(place)
+
+
+_CAMPAIGN = (
+    ("The robot", "One number for each cell, in a hash table", "robot",
+     "blindfold ripples twins crowded patience fool planning"),
+    ("Rewards and risk", "Cliffs, ice and wind", "flag",
+     "headwind optimist edge thin_ice rails leak incentives"),
+    ("The critters", "A neural network each", "critter",
+     "be_a_critter wired farsighted hasty blowup numb sick toadstools hidden"),
+    ("Life", "Births, genes and hunters", "predator",
+     "replay hunted mutants born_knowing garden boom_and_bust"),
+)  # fmt: skip
+FIRST_SANDBOXES = ("cs200", "safe")
+
+
+def campaign() -> list[Chapter]:
     known = bundled()
-    paths = [known[name] for name in dict.fromkeys([*CAMPAIGN, *known]) if name in known]
+    return [
+        Chapter(title, summary, icon, tuple(known[name] for name in names.split() if name in known), number)
+        for number, (title, summary, icon, names) in enumerate(_CAMPAIGN, 1)
+    ]
+
+
+def read_chapter(folder: Path) -> Chapter:
+    """A folder's levels by their names, in which numbers count by value: 2 comes before 10."""
+
+    def order(path: Path) -> list[tuple[int, str]]:
+        parts = re.findall(r"([0-9]{1,18})|([^0-9]+)", path.stem.casefold())
+        return [(0, digits.zfill(18)) if digits else (1, letters) for digits, letters in parts]
+
+    with blaming(folder):
+        folder = folder.resolve()
+        levels = sorted(sorted(filter(_is_level, folder.iterdir())), key=order)
+        if not 0 < len(levels) <= MOST_IN_A_CHAPTER:
+            raise InputError(f"a chapter is a folder of 1 to {MOST_IN_A_CHAPTER} levels, and this has {len(levels):,}")
+    return Chapter(folder.name, "Your own chapter", "star", tuple(levels))
+
+
+def _is_level(path: Path) -> bool:
+    is_note = path.stem.casefold() in ("readme", "license", "licence", "notes") or path.name.startswith(".")
+    return path.suffix.lower() in LEVEL_SUFFIXES and not is_note and path.is_file()
+
+
+def sandboxes() -> list[Path]:
+    known, in_campaign = bundled(), {path for chapter in campaign() for path in chapter.levels}
+    return [known[name] for name in dict.fromkeys([*FIRST_SANDBOXES, *known]) if known[name] not in in_campaign]
+
+
+def own_levels() -> list[Path]:
     own = [path for folder in ("levels", "saves") for path in (folders.user_data() / folder).glob("[!.]*")]
-    return {
-        "Mazes": [path for path in paths if path.parent == folders.MAZES],
-        "Worlds": [path for path in paths if path.parent == folders.WORLDS],
-        "Yours": sorted(own, key=lambda path: version_of(path) or (0, 0), reverse=True),
-    }
+    return sorted(own, key=lambda path: version_of(path) or (0, 0), reverse=True)
 
 
 def is_bundled(path: Path) -> bool:
@@ -49,10 +90,35 @@ def progress_key(path: Path) -> str:
     return path.stem if is_bundled(path) else str(path.resolve())
 
 
-def next_after(path: Path | None) -> Path | None:
-    if path and progress_key(path) in CAMPAIGN[:-1]:
-        return bundled()[CAMPAIGN[CAMPAIGN.index(path.stem) + 1]]
-    return None
+def portable_name(path: Path) -> str:
+    """What a solution calls its level. It is the same on a student's computer as on the teacher's."""
+    return path.stem if is_bundled(path) else f"{path.resolve().parent.name}/{path.stem}"
+
+
+def named_level(name: str, chapters: Sequence[Chapter] = ()) -> Path:
+    """From a portable name. A chapter may have been renamed, so its name only settles a tie."""
+    folder, _, stem = name.casefold().rpartition("/")
+    if not folder and stem in bundled():
+        return bundled()[stem]
+    found = [path for chapter in chapters for path in chapter.levels if path.stem.casefold() == stem]
+    found = [path for path in found if path.parent.name.casefold() == folder] or found
+    if len(found) != 1:
+        raise InputError(f"{'no level is' if not found else 'several levels are'} named {name!r}")
+    return found[0]
+
+
+def chapter_with(path: Path, chapters: Sequence[Chapter]) -> Chapter | None:
+    return next((chapter for chapter in chapters if path in chapter.levels), None)
+
+
+def next_after(path: Path, chapters: Sequence[Chapter]) -> Path | None:
+    """The campaign runs on from one chapter into the next. A folder ends with its last level."""
+    chapter = chapter_with(path, chapters)
+    if not chapter:
+        return None
+    series = [each for each in chapters if each.number] if chapter.number else [chapter]
+    levels = [level for each in series for level in each.levels]
+    return next(iter(levels[levels.index(path) + 1 :]), None)
 
 
 def version_of(path: Path | None) -> tuple[int, int] | None:

@@ -1,81 +1,147 @@
-"""A level's goal, as its `[challenge]` table states it."""
+"""A level's goal and its stars, as its `[challenge]` table states them."""
 
-import math
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Collection
+from typing import Any, Literal, NamedTuple, Self
 
+from pydantic import field_validator, model_validator
+
+from . import goal_measures
+from .goal_measures import measure
 from .schema import Table, setting
 
-# The fields of a run's summary that a goal can name, and how each reads in a sentence.
-MAZE_MEASURES = {
-    "last_trial_steps": "steps in the last trial",
-    "steps": "steps in all",
-    "table_used": "slots used",
-    "capacity": "slots in the table",
-    "extra_probes": "extra probes",
-}
-LIFE_MEASURES = {"born": "critters born", "generation": "generations"}
-WORLD_MEASURES = {"alive": "critters alive", "mean_reward": "reward a step"} | LIFE_MEASURES
-MEASURES = MAZE_MEASURES | WORLD_MEASURES
-# A mean over the living rises when the worst critters die. So a goal counts everyone who started.
-_JUDGED_AS = {"mean_reward": "reward_per_starter"}
+MOST_SEEDS, MOST_PIECES, MOST_MOVES = 9, 1000, 100_000
+BUILT_BY_HAND = ("felt_cells", "wiring")  # settings that are set by clicking, and have no slider
 
 
-class Challenge(Table):
+class Bound(NamedTuple):
+    key: str
+    value: float
+    is_least: bool  # the measure must be this high, and not this low
+
+    def is_met_by(self, measured: float | None) -> bool:
+        if measured is None:
+            return False
+        return measured >= self.value if self.is_least else measured <= self.value
+
+    def describe(self) -> str:
+        noun = measure(self.key).noun
+        if not (self.is_least or self.value or goal_measures.is_setting(self.key)):
+            return f"no {noun}"
+        return f"at {'least' if self.is_least else 'most'} {self.value:,.10g} {noun}"
+
+
+def _flattened(table: Any) -> Any:
+    """TOML reads the key `life.mutation` as a table in a table."""
+    if not isinstance(table, dict):
+        return table
+    flat = {}
+    for key, value in table.items():
+        if isinstance(value, dict):
+            flat |= {f"{key}.{name}": item for name, item in _flattened(value).items()}
+        else:
+            flat[key] = value
+    return flat
+
+
+class Bounds(Table):
+    at_least: dict[str, float] = setting({}, "Measures that must be this high at the end.")
+    at_most: dict[str, float] = setting({}, "Measures that must be this low.")
+
+    _keys_may_have_dots = field_validator("at_least", "at_most", mode="before")(_flattened)
+
+    @property
+    def bounds(self) -> list[Bound]:
+        least = [Bound(key, value, is_least=True) for key, value in self.at_least.items()]
+        return least + [Bound(key, value, is_least=False) for key, value in self.at_most.items()]
+
+
+class Challenge(Bounds):
     trials: int | None = setting(None, "The deadline, in trials.", 1, 10**12)
     steps: int | None = setting(None, "The deadline, in steps.", 1, 10**15)
     prove: bool = setting(False, "The robot must prove the shortest path. The goal is judged when it does.")
-    at_least: dict[str, float] = setting({}, "Measures that must be this high when the goal is judged.")
-    at_most: dict[str, float] = setting({}, "Measures that must be this low.")
-    walk: bool = setting(False, "The player walks the maze unseen, and must beat the robot's first trial.")
+    seeds: int = setting(1, "How many seeds are judged together, by their mean.", 1, MOST_SEEDS)
+    stars: Bounds | None = setting(None, "Two more bounds, each worth a star. Unset, a win gets all three.")
     allow: tuple[str, ...] = setting((), "The settings that the player may change.")
+    choices: dict[str, tuple[int | float | str, ...]] = setting({}, "For an allowed setting, its only values.")
+    pieces: tuple[str, ...] = setting((), "The words of the grid, or symbols of terrain, that the player may place.")
+    most_pieces: int = setting(20, "How many may be placed.", 1, MOST_PIECES)
+    walk: bool = setting(False, "The player takes the learner's place. With no bounds, to beat the robot's steps.")
+    new_maze: bool = setting(False, "Each walk is of a new maze, as large and as long as the drawn one.")
+    kind: Literal["tune", "play", "wire", "diagnose", "build"] | None = setting(
+        None, "Its tag on the map: tune, play, wire, diagnose or build. Unset, it follows from the rest."
+    )
+    hints: tuple[str, ...] = setting((), "One more is shown after each try that falls short.")
     lesson: str = setting("", "The explanation shown after winning.")
 
-    def check_fits(self, is_maze: bool, adjustable: list[str]) -> None:
-        measures = MAZE_MEASURES if is_maze else WORLD_MEASURES
-        if unknown := {*self.at_least, *self.at_most} - measures.keys():
-            raise ValueError(f"a challenge cannot measure {min(unknown)!r} here: use {', '.join(measures)}")
-        if unknown := set(self.allow) - set(adjustable):
-            raise ValueError(f"a challenge cannot allow {min(unknown)!r}: use {', '.join(adjustable)}")
-        if not is_maze and (self.prove or self.walk or self.trials):
-            raise ValueError("a world's challenge cannot have prove, walk or trials: use steps and at_least")
-        if not self.walk and (self.trials is None) == (self.steps is None):
-            raise ValueError("a challenge needs one deadline: either trials or steps")
-        if not (self.walk or self.prove or self.at_least or self.at_most):
+    _choices_may_have_dots = field_validator("choices", mode="before")(_flattened)
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if self.stars and len({bound.key for bound in self.stars.bounds}) != 2:
+            raise ValueError("[challenge.stars] needs two different measures, in at_least or at_most")
+        if self.stars and len(self.stars.bounds) != 2:
+            raise ValueError("[challenge.stars] needs just one bound for each of its two measures")
+        if unknown := self.choices.keys() - set(self.allow):
+            raise ValueError(f"a challenge has choices for {min(unknown)!r}, so add that to allow")
+        if not all(self.choices.values()):
+            raise ValueError("each of a challenge's choices needs at least one value")
+        if not (self.walk or self.prove or self.bounds):
             raise ValueError("a challenge needs a goal: prove, at_least, at_most or walk")
+        if self.new_maze and not self.walk:
+            raise ValueError("new_maze is for a challenge with walk = true")
+        return self
+
+    def check_fits(self, is_maze: bool, adjustable: Collection[str]) -> None:
+        if not is_maze and (self.prove or self.trials or self.new_maze):
+            raise ValueError("a world's challenge cannot have prove, trials or new_maze: use steps and at_least")
+        if not (self.walk and is_maze) and (self.trials is None) == (self.steps is None):
+            raise ValueError("a challenge needs one deadline: either trials or steps")
+        if self.walk and not is_maze and not (self.bounds and (self.steps or 0) <= MOST_MOVES):
+            raise ValueError(f"to walk a world, a challenge needs at_least or at_most, and up to {MOST_MOVES:,} steps")
+        allowable = [*adjustable, *(() if is_maze else BUILT_BY_HAND)]
+        if unknown := set(self.allow) - {*allowable, *self.choices}:
+            raise ValueError(
+                f"a challenge cannot allow {min(unknown)!r}: give its choices, or use {', '.join(allowable)}"
+            )
+        if self.walk:
+            known = list(goal_measures.OF_WALKS if is_maze else goal_measures.OF_A_STEERED_CRITTER)
+        else:
+            numbers = [key for key in self.allow if key not in ("learner", "life.inherit", *BUILT_BY_HAND)]
+            known = [*(goal_measures.OF_MAZES if is_maze else goal_measures.OF_WORLDS), *numbers]
+        if unknown := set(self.measured) - set(known):
+            raise ValueError(f"a challenge cannot measure {min(unknown)!r} here: use {', '.join(known)}")
+
+    @property
+    def star_bounds(self) -> list[Bound]:
+        return self.stars.bounds if self.stars else []
+
+    @property
+    def measured(self) -> list[str]:
+        """The stars' measures come first, and of those, one that the run decides."""
+        known_before = ("weights", "wires", "capacity", "shortest", *goal_measures.OF_ANY_SOLUTION)
+        starred = [bound.key for bound in self.star_bounds]
+        starred.sort(key=lambda key: key in known_before or goal_measures.is_setting(key))
+        return list(dict.fromkeys([*starred, *(bound.key for bound in self.bounds)])) or ["steps"]
+
+    @property
+    def tag(self) -> str:
+        if self.kind:
+            return self.kind
+        if self.walk:
+            return "play"
+        if "wiring" in self.allow:
+            return "wire"
+        return "build" if self.pieces or "felt_cells" in self.allow else "tune"
 
     def describe(self) -> str:
-        if self.walk:
-            return "reach the flag in fewer steps than the robot's first trial"
-        bounds = [f"at least {value:,.10g} {MEASURES[key]}" for key, value in self.at_least.items()]
-        for key, value in self.at_most.items():
-            bounds.append(f"at most {value:,.10g} {MEASURES[key]}" if value else f"no {MEASURES[key]}")
-        deadline = f"{self.trials:,} trials" if self.trials else f"{self.steps:,} steps"
+        bounds = " and ".join(bound.describe() for bound in self.bounds)
+        deadline = f"{self.trials:,} trials" if self.trials else f"{self.steps or 0:,} steps"
+        if self.walk and not bounds:
+            times = f" {self.trials:,} times" if (self.trials or 1) > 1 else ""
+            return f"reach the flag{times} in fewer steps than the robot takes"
+        if self.walk and not (self.trials or self.steps):
+            return bounds
         if not self.prove:
-            return f"after {deadline}, {' and '.join(bounds)}"
+            return f"after {deadline}, {bounds}"
         proof = f"prove the shortest path within {deadline}"
-        return f"{proof}, with {' and '.join(bounds)}" if bounds else proof
-
-    def shortfalls(self, summary: Mapping[str, Any]) -> list[str]:
-        """Each way in which a run, as it stands, misses the goal."""
-        missed = []
-        if self.prove and not summary["proved"]:
-            missed.append("no proof yet that its path is the shortest")
-        # A robot that gives up early takes few steps and fills few slots, but has achieved nothing.
-        must_arrive = self.at_most or "last_trial_steps" in self.at_least
-        if must_arrive and "reached" in summary and not summary["reached"]:
-            missed.append("no arrival at the flag in its last trial")
-        for key in {**self.at_least, **self.at_most}:
-            value = summary[_JUDGED_AS.get(key, key)]
-            if value is None:
-                missed.append(f"no {MEASURES[key]}")
-            elif not self.at_least.get(key, -math.inf) <= value <= self.at_most.get(key, math.inf):
-                missed.append(f"{round(value, 3):,} {MEASURES[key]}{_counting_the_dead(key, summary)}")
-        return missed
-
-
-def _counting_the_dead(key: str, summary: Mapping[str, Any]) -> str:
-    if key not in _JUDGED_AS:
-        return ""
-    early = summary["started"] + summary.get("born", 0) - summary["alive"] - summary.get("deaths", {}).get("old_age", 0)
-    return f", counting the {early:,} who died" if early else ""
+        return f"{proof}, with {bounds}" if bounds else proof

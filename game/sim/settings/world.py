@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, create_model, field_validator, model_validator
 
-from ..challenge import LIFE_MEASURES
 from ..critters.terrain import drawn_rows, parse_terrain
 from ..critters.things import ACTIONS, THING_NAMES
+from ..goal_measures import OF_LIFE
 from ..limits import MAX_CRITTERS, MAX_GROUPS, MAX_LIFESPAN, MAX_PATCHES, MAX_SIDE
 from ..registry import CRITTER_LEARNERS
 from ..schema import Table, setting
@@ -262,9 +262,9 @@ class WorldSettings(LearnerSettings):
         if not life:
             if predators.birth_energy or predators.lifespan:
                 raise ValueError("predators breed and age only with [life]: add that table, even an empty one")
-            goals = {*self.challenge.at_least, *self.challenge.at_most} if self.challenge else set()
-            if goals & LIFE_MEASURES.keys():
-                raise ValueError(f"a challenge can measure {min(goals & LIFE_MEASURES.keys())} only with [life]")
+            goals = set(self.challenge.measured) if self.challenge else set()
+            if goals & OF_LIFE.keys():
+                raise ValueError(f"a challenge can measure {min(goals & OF_LIFE.keys())} only with [life]")
             return self
         for table, needed, most in (
             ("life", life.birth_energy, self.max_energy),

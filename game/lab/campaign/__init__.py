@@ -1,0 +1,1 @@
+"""Solutions to a level's challenge, and how they are judged."""

@@ -1,0 +1,62 @@
+"""The numbers that a try is judged by."""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from ...sim.challenge import BUILT_BY_HAND
+from ...sim.critters.run import WorldRun
+from ...sim.critters.things import CRITTER
+from ...sim.goal_measures import is_setting
+from ...sim.level import Level, WorldLevel
+from ...sim.simulation import Simulation
+from .building import challenge_of, value_of
+from .solution import Solution
+
+Measured = Mapping[str, Any]  # numbers, or None where there is none yet; and `proved` and `reached`, in a maze
+
+
+def of_solution(level: Level, changed: Level, solution: Solution) -> dict[str, Any]:
+    """Those that need no run. `changed` is the level that the solution builds."""
+    sliders = [key for key in solution.settings if key not in BUILT_BY_HAND]
+    changes = len(solution.pieces) + sum(value_of(level, key) != value_of(changed, key) for key in sliders)
+    measured = {key: value_of(changed, key) for key in challenge_of(level).measured if is_setting(key)}
+    if isinstance(level, WorldLevel) and isinstance(changed, WorldLevel):
+        before, after = level.settings, changed.settings
+        if "felt_cells" in solution.settings:
+            changes += len(set(before.felt) ^ set(after.felt))
+        if "wiring" in solution.settings:
+            as_given = after.model_copy(update={"wiring": before.wiring})
+            changes += int(np.count_nonzero(as_given.wired_weights != after.wired_weights))
+        measured["wires"] = int(np.count_nonzero(after.wired_weights))
+    return measured | {"pieces": len(solution.pieces), "changes": changes}
+
+
+def of_run(run: Simulation[Any]) -> dict[str, Any]:
+    summary = run.summary()
+    if not isinstance(run, WorldRun):
+        return summary | {"finished": summary["trials"] - summary["cut_trials"]}
+    groups = [run.measures.alive(t) for t, team in enumerate(run.teams) if team.kind == CRITTER]
+    return summary | {
+        # A mean over the living rises when the worst critters die. So a goal counts everyone who started.
+        "mean_reward": summary["reward_per_starter"],
+        "lead": groups[0] - sum(groups[1:]),
+        "predators": sum(run.measures.alive(t) for t, team in enumerate(run.teams) if team.kind != CRITTER),
+        "weights": sum(layer.size for layer in run.weights(0)) if run.teams[0].slots else 0,
+    }
+
+
+def together(each: Sequence[Measured]) -> dict[str, Any]:
+    """Of several seeds: the mean of a number, and whether all have proved or reached."""
+    joined: dict[str, Any] = {}
+    for key, first in each[0].items():
+        values = [measured[key] for measured in each]
+        if None in values:
+            joined[key] = None
+        elif isinstance(first, bool):
+            joined[key] = all(values)
+        else:
+            joined[key] = first if len(set(values)) == 1 else fmean(values)
+    return joined

@@ -1,0 +1,116 @@
+"""Run a solution on each of its seeds, and judge it at exactly the deadline."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from ...errors import InputError
+from ...levels.opened import Choices, Opened
+from ...levels.validation import with_settings
+from ...sim.challenge import Challenge
+from ...sim.level import Level
+from ..own_code.dice import put_dice_back
+from ..own_code.learners import OwnLearner
+from ..pacing import Pacer
+from ..runs import SLICE_SECONDS, Finish
+from ..starting import begin
+from . import measures
+from .building import built, challenge_of
+from .by_hand import replay_by_hand
+from .measures import Measured
+from .solution import Solution
+from .verdict import Verdict, verdict_on
+
+
+class Sample(NamedTuple):
+    at: int  # in trials or steps, as the deadline is
+    seeds: list[Measured]
+
+
+def deadline(challenge: Challenge, at: int | None = None) -> Finish:
+    """Or an earlier point on the way to it."""
+    if challenge.trials:
+        return Finish(trials=challenge.trials if at is None else at, proof=challenge.prove)
+    return Finish(steps=challenge.steps if at is None else at, proof=challenge.prove)
+
+
+def solution_from(opened: Opened, choices: Choices, has_own_learner: bool = False, brains: object = None) -> Solution:
+    """What the command line changes, as a solution. It refuses a run that cannot count towards the goal."""
+    challenge_of(opened.level)
+    if opened.saved_run:
+        raise InputError("a goal counts only in a fresh run, and this is a save")
+    if brains:
+        raise InputError("a goal counts only for critters that start untrained")
+    if choices.start or choices.goals:
+        raise InputError("a goal counts only with the level's own start and flag")
+    given = Solution(settings=dict(choices.settings)).settings
+    return Solution(settings={key: value for key, value in given.items() if not (has_own_learner and key == "learner")})
+
+
+def with_seed(level: Level, number: int) -> Level:
+    """The seeds that are judged are the level's own and those after it."""
+    return with_settings(level, {"seed": (level.settings.seed + number) % 2**63}) if number else level
+
+
+class Referee:
+    def __init__(
+        self, level: Level, solution: Solution, own_learner: OwnLearner | None = None, samples: int = 1
+    ) -> None:
+        """It measures so many times, most often near the start, and last at the deadline. It may compile."""
+        self.challenge, changed = challenge_of(level), built(level, solution)
+        self._known = measures.of_solution(level, changed, solution)
+        self.runs = [begin(Opened(with_seed(changed, n)), own_learner) for n in range(self.challenge.seeds)]
+        self.runs[0].warm_up()
+        self.length = self.challenge.trials or self.challenge.steps or 0
+        self._marks = sorted({max(1, round(self.length * (n / samples) ** 1.5)) for n in range(1, samples + 1)})
+        self.samples = [Sample(0, [self._measure(run) for run in self.runs[:1]] * len(self.runs))]
+        self._taken: list[Measured] = []  # of the runs that have got to the next mark
+        self._pacer = Pacer()
+        self.verdict: Verdict | None = None
+
+    def _measure(self, run: Any) -> Measured:
+        measured = measures.of_run(run) | self._known
+        return {key: measured[key] for key in (*self.challenge.measured, "proved", "reached") if key in measured}
+
+    @property
+    def share_done(self) -> float:
+        if self.verdict:
+            return 1
+        run, before = self.runs[len(self._taken)], self.samples[-1].at
+        reached = getattr(run, "trials", 0) if self.challenge.trials else run.steps
+        ahead = len(self._taken) * (self._marks[0] - before) + max(0, reached - before)
+        return (before + ahead / len(self.runs)) / self.length
+
+    def work(self, seconds: float) -> None:
+        if not self.verdict:
+            self._pacer.spend(seconds, self._advance)
+
+    def finish(self, keep_going: Callable[[], bool] = lambda: True) -> Verdict | None:
+        """`keep_going` is asked about ten times a second. None if it says no."""
+        try:
+            while not self.verdict and keep_going():
+                self.work(SLICE_SECONDS)
+        finally:
+            put_dice_back()
+        return self.verdict
+
+    def _advance(self, steps: int) -> bool:
+        run = self.runs[len(self._taken)]
+        mark = deadline(self.challenge, self._marks[0])
+        if not (mark.is_reached(run) or run.halt) and mark.advance(run, steps):
+            return True
+        self._taken.append(self._measure(run))
+        if len(self._taken) == len(self.runs):
+            self.samples.append(Sample(self._marks.pop(0), self._taken))
+            self._taken = []
+            if all(deadline(self.challenge).is_reached(run) or run.halt for run in self.runs):
+                halt = next(filter(None, (run.halt for run in self.runs)), "")
+                self.verdict = verdict_on(self.challenge, measures.together(self.samples[-1].seeds), halt)
+        return not self.verdict
+
+
+def judge(level: Level, solution: Solution) -> Verdict:
+    if challenge_of(level).walk:
+        return replay_by_hand(built(level, solution), solution)
+    verdict = Referee(level, solution).finish()
+    assert verdict
+    return verdict

@@ -1,0 +1,67 @@
+"""What a goal can measure, and how each measure reads."""
+
+from typing import NamedTuple
+
+
+class Measure(NamedTuple):
+    label: str  # above a number, or on an axis
+    noun: str  # after a number, in a sentence
+
+
+# These count what the player has done, so they are known before the run.
+OF_ANY_SOLUTION = {
+    "pieces": Measure("Pieces", "pieces placed"),
+    "changes": Measure("Changes", "things changed"),
+}
+OF_WALKS = {
+    "steps": Measure("Steps in all", "steps in all"),
+    "last_trial_steps": Measure("Last trial", "steps in the last trial"),
+    "finished": Measure("Trials finished", "trials finished"),
+    "mean_return": Measure("Return a trial", "return a trial"),
+    "total_reward": Measure("Reward in all", "reward in all"),
+}
+OF_MAZES = (
+    OF_ANY_SOLUTION
+    | OF_WALKS
+    | {
+        "trials": Measure("Trials", "trials"),
+        "shortest": Measure("Shortest path", "steps in the shortest path"),
+        "greedy_value": Measure("Best route's worth", "as the worth of its favourite route"),
+        "table_used": Measure("Slots used", "slots used"),
+        "capacity": Measure("Slots", "slots in the table"),
+        "extra_probes": Measure("Extra probes", "extra probes"),
+    }
+)
+OF_A_STEERED_CRITTER = {
+    "meals": Measure("Meals", "meals"),
+    "mistakes": Measure("Mistakes", "mistakes"),
+    "total_reward": Measure("Reward in all", "reward in all"),
+}
+OF_LIFE = {
+    "born": Measure("Born", "critters born"),
+    "generation": Measure("Generations", "generations"),
+    "newborn_appetite": Measure("Newborns' appetite", "as the newborns' appetite"),
+}
+OF_WORLDS = (
+    OF_ANY_SOLUTION
+    | OF_LIFE
+    | {
+        "alive": Measure("Alive", "critters alive"),
+        "mean_reward": Measure("Reward a step", "reward a step"),
+        "lead": Measure("Lead", "more alive than the rivals"),
+        "predators": Measure("Predators", "predators alive"),
+        "weights": Measure("Weights", "weights in a network"),
+        "wires": Measure("Wires", "wires"),
+    }
+)
+_ALL = OF_MAZES | OF_WORLDS | OF_A_STEERED_CRITTER
+
+
+def measure(key: str) -> Measure:
+    """A setting that the player may change can be a measure too, under its own name."""
+    name = key.rpartition(".")[2].replace("_", " ")
+    return _ALL.get(key) or Measure(name.capitalize(), f"for {name}")
+
+
+def is_setting(key: str) -> bool:
+    return key not in _ALL
