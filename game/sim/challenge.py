@@ -118,9 +118,7 @@ class Challenge(Bounds):
     @property
     def measured(self) -> list[str]:
         """The stars' measures come first, and of those, one that the run decides."""
-        known_before = ("weights", "wires", "capacity", "shortest", *goal_measures.OF_ANY_SOLUTION)
-        starred = [bound.key for bound in self.star_bounds]
-        starred.sort(key=lambda key: key in known_before or goal_measures.is_setting(key))
+        starred = sorted((bound.key for bound in self.star_bounds), key=goal_measures.is_known_beforehand)
         return list(dict.fromkeys([*starred, *(bound.key for bound in self.bounds)])) or ["steps"]
 
     @property

@@ -8,7 +8,6 @@ class Measure(NamedTuple):
     noun: str  # after a number, in a sentence
 
 
-# These count what the player has done, so they are known before the run.
 OF_ANY_SOLUTION = {
     "pieces": Measure("Pieces", "pieces placed"),
     "changes": Measure("Changes", "things changed"),
@@ -61,6 +60,11 @@ def measure(key: str) -> Measure:
     """A setting that the player may change can be a measure too, under its own name."""
     name = key.rpartition(".")[2].replace("_", " ")
     return _ALL.get(key) or Measure(name.capitalize(), f"for {name}")
+
+
+def is_known_beforehand(key: str) -> bool:
+    """As against one that the run decides."""
+    return key in (*OF_ANY_SOLUTION, "weights", "wires", "capacity", "shortest") or is_setting(key)
 
 
 def is_setting(key: str) -> bool:

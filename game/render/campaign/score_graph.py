@@ -1,0 +1,42 @@
+"""The score so far, over this try and the last one, against the goal."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from pygame import FRect
+
+from ...sim.challenge import Challenge
+from ...sim.goal_measures import is_known_beforehand, measure
+from ..toolkit import theme, widgets
+from ..toolkit.charts import Axes, Series
+from ..toolkit.pen import Pen
+
+Curve = Sequence[tuple[int, Mapping[str, float | None]]]  # what was measured at each trial or step
+
+
+def draw_score_graph(pen: Pen, rect: FRect, challenge: Challenge, length: int, now: Curve, before: Curve) -> None:
+    goals_first = [*(bound.key for bound in challenge.bounds), *challenge.measured]
+    key = min(goals_first, key=is_known_beforehand)
+    unit = "trial" if challenge.trials and not challenge.walk else "step"
+    inside = widgets.card(pen, rect, measure(key).label, "this try, and the last" if before else f"by {unit}")
+    lines = [_series(before, key, theme.FAINT), _series(now, key, theme.LINE)]
+    goal = next((bound.value for bound in challenge.bounds if bound.key == key), None)
+    star = next((bound.value for bound in challenge.star_bounds if bound.key == key), None)
+    marks = [value for value in (goal, star) if value is not None]
+    values = np.concatenate([marks, *(line.y[np.isfinite(line.y)] for line in lines)])
+    reach = 3 * max(map(abs, marks), default=0) or np.inf  # a run that goes far astray leaves the graph
+    low, high = max(values.min(initial=0), -reach), min(values.max(initial=0), reach)
+    axes = Axes(pen, inside, (0, length), (low, high + 0.08 * (high - low)))
+    for line in lines:
+        axes.line(line)
+    if star is not None:
+        y = float(axes.y(star))
+        pen.rule((axes.plot.x, y), (axes.plot.right, y), theme.mix(theme.CARD, theme.ACCENT, 0.7), 2)
+        pen.icon("star", (axes.plot.right - 6, y), 12, theme.ACCENT)
+    if goal is not None:
+        axes.level(goal, theme.GOOD, "goal", 4, below=star is None or star > goal, has_ground=True)
+
+
+def _series(curve: Curve, key: str, colour: theme.Colour) -> Series:
+    values = np.array([measured.get(key) for _, measured in curve], float)
+    return Series(key, colour, np.array([at for at, _ in curve], float), values)
