@@ -1,0 +1,55 @@
+"""A level in which the player takes the learner's place. Each try has new dice."""
+
+import random
+from abc import abstractmethod
+
+from ...lab.campaign.by_hand import TryByHand
+from ...lab.campaign.measures import Measured
+from ...lab.runs import Finish
+from ...render.campaign.score_graph import Curve
+from ...render.toolkit.actions import Command
+from ...render.toolkit.widgets import Button
+from .level_scene import LevelScene, Stage
+
+SECONDS_BEFORE_RESULT = 0.7  # to see the last move, and what was hidden
+
+
+class LevelByHand(LevelScene):
+    attempt: TryByHand
+
+    def __init__(self, stage: Stage) -> None:
+        """It may compile."""
+        super().__init__(stage)
+        self.session.finish, self.session.clock.paused = Finish(steps=0), True
+        self._curve: list[tuple[int, Measured]] = []
+        self.retry()
+
+    @abstractmethod
+    def begin(self, seed: int) -> TryByHand: ...
+
+    def retry(self) -> None:
+        if self._curve and self.attempt.is_over:
+            self.last_curve = self._curve
+        self.attempt = self.begin(random.SystemRandom().randrange(10**6))
+        self._curve, self.result = [(0, self.attempt.measured())], None
+        self._seconds_over: float | None = 0.0  # None once the result has been given
+
+    def buttons(self) -> tuple[Button, ...]:
+        return (Button("Retry", Command.RESET, tip="R"),)
+
+    def curve(self) -> tuple[Curve, int]:
+        return self._curve, self.challenge.steps or max(at for at, _ in [self._curve[-1], *self.last_curve[-1:]])
+
+    @property
+    def is_working(self) -> bool:
+        return self.attempt.is_over and self._seconds_over is not None
+
+    def update(self, seconds: float, budget: float) -> None:
+        super().update(seconds, budget)
+        if len(self.attempt.moves) > self._curve[-1][0]:
+            self._curve.append((len(self.attempt.moves), self.attempt.measured()))
+        if self.attempt.is_over and self._seconds_over is not None:
+            self._seconds_over += seconds
+            if self._seconds_over > SECONDS_BEFORE_RESULT:
+                self._seconds_over = None
+                self.end_try(self.attempt.solution(), self.attempt.verdict())

@@ -1,0 +1,104 @@
+"""A page of chapters: every level with its stars, and below them the one that is chosen."""
+
+import math
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from pygame import FRect
+
+from ...levels.catalogue import Chapter
+from ...render.campaign import chapters as chapter_rows
+from ...render.campaign.chapters import Stop
+from ...render.campaign.figures import figure
+from ...render.toolkit import theme, widgets
+from ...render.toolkit.actions import Call
+from ...render.toolkit.pen import Pen
+from ...render.toolkit.widgets import Button, counted
+from ...sim.goal_measures import measure
+from ..common.layout import GAP, cut
+from .previews import Previews
+from .progress import Progress
+
+DETAIL_HEIGHT, LEAST_ACROSS = 112, 7
+
+
+class Row(NamedTuple):
+    chapter: Chapter
+    levels: Sequence[Path]
+
+
+class MapPage:
+    def __init__(self, chapters: Sequence[Chapter], progress: Progress, open_file: Callable[[Path], object]) -> None:
+        self.chapters, self.progress, self.open_file = chapters, progress, open_file
+        self.levels = [path for chapter in chapters for path in chapter.levels]
+        self.stars = {path: progress.stars(path) for path in self.levels}
+        self.chosen = next((path for path in self.levels if not self.stars[path]), self.levels[0])
+        self.pages = 1
+        self._rows: list[Row] = []
+        self._rows_a_page = 1
+        self._mouse: object = None
+
+    def _row_of(self, path: Path) -> int:
+        return next((number for number, row in enumerate(self._rows) if path in row.levels), 0)
+
+    @property
+    def page(self) -> int:
+        return self._row_of(self.chosen) // self._rows_a_page
+
+    def turn(self, pages: int) -> None:
+        self.chosen = self._rows[(self.page + pages) % self.pages * self._rows_a_page].levels[0]
+
+    def move(self, right: int, down: int) -> None:
+        if right:
+            self.chosen = self.levels[(self.levels.index(self.chosen) + right) % len(self.levels)]
+        elif self._rows:
+            row = self._row_of(self.chosen)
+            place, levels = self._rows[row].levels.index(self.chosen), self._rows[(row + down) % len(self._rows)].levels
+            self.chosen = levels[min(place, len(levels) - 1)]
+
+    def open_chosen(self) -> None:
+        self.open_file(self.chosen)
+
+    def draw(self, pen: Pen, room: FRect, previews: Previews, extra: Sequence[Button]) -> None:
+        """`extra` are buttons to go beside the one that plays."""
+        detail = cut(room, DETAIL_HEIGHT if room.h > 620 else DETAIL_HEIGHT - 20)
+        fitting = int((room.w - chapter_rows.heading_width(room.w) - 24) // chapter_rows.LEAST_PITCH)
+        across = min(fitting, max(LEAST_ACROSS, *(min(len(chapter.levels), 10) for chapter in self.chapters)))
+        self._rows = [
+            Row(chapter, chapter.levels[first : first + across])
+            for chapter in self.chapters
+            for first in range(0, len(chapter.levels), across)
+        ]
+        self._rows_a_page = min(len(self._rows), max(1, int((room.h + GAP) // (chapter_rows.LEAST_ROW_HEIGHT + GAP))))
+        self.pages = math.ceil(len(self._rows) / self._rows_a_page)
+        pitch = min((room.h + GAP) / self._rows_a_page, chapter_rows.MOST_ROW_HEIGHT + GAP)
+        has_moved, self._mouse = self._mouse not in (None, pen.mouse), pen.mouse
+        for place, row in enumerate(self._rows[self.page * self._rows_a_page :][: self._rows_a_page]):
+            stops = [self._stop(row.chapter, path, previews) for path in row.levels]
+            rect = FRect(room.x, room.y + place * pitch, room.w, pitch - GAP)
+            hovered = chapter_rows.draw_chapter(pen, rect, row.chapter, stops, across)
+            if hovered is not None and has_moved:
+                self.chosen = row.levels[hovered]
+        self._draw_detail(pen, detail, previews, extra)
+
+    def _stop(self, chapter: Chapter, path: Path, previews: Previews) -> Stop:
+        preview = previews.of(path)
+        tag, stars = (preview.challenge.tag, self.stars[path]) if preview.challenge else ("watch", None)
+        return Stop(chapter.number_of(path), preview.title, tag, stars, path == self.chosen, Call(self.open_file, path))
+
+    def _draw_detail(self, pen: Pen, rect: FRect, previews: Previews, extra: Sequence[Button]) -> None:
+        inside, preview, tries = widgets.card(pen, rect), previews.of(self.chosen), self.progress.tries(self.chosen)
+        buttons = [*extra, Button("Continue" if tries else "Play", Call(self.open_chosen), True, "Enter")]
+        if self.pages > 1:
+            buttons.insert(0, Button(f"Page {self.page + 1} of {self.pages}  ›", Call(self.turn, 1)))
+        inside.w = widgets.buttons(pen, inside.midright, buttons, 40, 15, leftwards=True) - inside.x - 16
+        heading = f"{self.progress.number_of(self.chosen)}  {preview.title}"
+        title = pen.text(heading, (inside.x, inside.y + 13), 18, face="bold", width=inside.w)
+        record = "Won before there were stars." if self.stars[self.chosen] else ""
+        if preview.challenge and (best := self.progress.best(self.chosen, preview.challenge)):
+            figures = [f"{figure(value)} {measure(key).noun}" for key, value in list(best.measures.items())[:2]]
+            record = f"{len(tries)} {'try' if len(tries) == 1 else 'tries'}. "
+            record += f"Best: {counted(best.stars, 'star')}, with {' and '.join(figures)}."
+        pen.text(record, (title.right + 16, inside.y + 14), 13, theme.MUTED, width=inside.right - title.right - 16)
+        pen.paragraph(preview.brief, FRect(inside.x, inside.y + 31, inside.w, inside.h - 30), 13.5, theme.MUTED)

@@ -1,0 +1,85 @@
+"""The world as a critter has it: textures that mean nothing until a reward gives them a meaning."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import pygame
+from pygame import FRect, Vector2
+
+from ...sim.critters.things import EMPTY, texture_names
+from ..critters.surroundings import draw_surroundings, layout_of
+from ..toolkit import art, theme, widgets
+from ..toolkit.actions import Call
+from ..toolkit.pen import Pen
+from ..toolkit.widgets import counted, reward_text
+
+# All in one colour, and none of them like a plant or a rock.
+_SHAPES = (
+    "",
+    '<circle cx="50" cy="50" r="32"/><circle cx="50" cy="50" r="10"/>',
+    '<path d="M50 16L85 78H15Z"/>',
+    '<path d="M22 22L78 78M78 22L22 78"/>',
+    '<path d="M14 36q12-16 24 0t24 0t24 0M14 66q12-16 24 0t24 0t24 0"/>',
+    '<rect x="22" y="22" width="56" height="56" rx="4"/>',
+)
+KEYS = (("Up", "move"), ("Left", "turn left"), ("Right", "turn right"), ("Down", "turn round"))
+
+
+class Memory(NamedTuple):
+    times: int
+    total: float  # of the rewards
+
+
+@lru_cache(maxsize=32)
+def _symbol(number: int, size: int) -> pygame.Surface:
+    paint = f'fill="none" stroke="{art.css(theme.TEXT)}" stroke-width="9" stroke-linecap="round" stroke-linejoin="round"'
+    return art.vector(f'<g transform="scale({size / 100})" {paint}>{_SHAPES[number]}</g>', size, size)
+
+
+def draw_touch(
+    pen: Pen, rect: FRect, symbols: Mapping[int, int], reward: float | None, act: Callable[[int], object]
+) -> None:
+    """A click on one of the six nearest cells turns to it, or moves into the one in front."""
+    inside = widgets.card(pen, rect)
+    room = inside.inflate(-260, 0)
+    draw_surroundings(pen, room, dict.fromkeys(symbols, EMPTY), 2)
+    radius, centres = layout_of(room, symbols)
+    for cell, symbol in symbols.items():
+        centre: Vector2 = centres[cell]
+        pen.stamp(_symbol(symbol, round(radius * pen.scale)), (centre.x, centre.y))
+    for cell in range(6):
+        place = FRect(0, 0, 1.5 * radius, 1.7 * radius)
+        place.center = centres[cell]
+        pen.hot(place, Call(act, cell))
+    for row, (key, meaning) in enumerate(KEYS):
+        y = inside.bottom - 98 + 28 * row
+        widgets.key_cap(pen, (inside.x, y), key)
+        pen.text(meaning, (inside.x + 56, y), 12.5, theme.MUTED)
+    pen.text("Or click a cell,", (inside.right, inside.bottom - 32), 12.5, theme.MUTED, "midright")
+    pen.text("to face it in one step", (inside.right, inside.bottom - 14), 12.5, theme.MUTED, "midright")
+    if reward is not None:
+        pen.text("Last reward", (inside.right, inside.y + 12), 12, theme.MUTED, "midright")
+        pen.text(reward_text(reward), (inside.right, inside.y + 42), 30, _colour_of(reward), "midright", "bold")
+
+
+def _colour_of(reward: float) -> theme.Colour:
+    return theme.GOOD if reward > 0 else theme.BAD if reward < -0.5 else theme.MUTED
+
+
+def draw_memories(pen: Pen, rect: FRect, symbols: Sequence[int], memories: Mapping[int, Memory], reveals: bool) -> None:
+    """The player's own table of values. Its rows are in the symbols' order, which gives nothing away."""
+    inside = widgets.card(pen, rect, "What you have learned", "the mean reward for moving into it")
+    pitch = min(48, inside.h / len(symbols))
+    for row, symbol in enumerate(sorted(symbols)):
+        y, texture = inside.y + (row + 0.5) * pitch, symbols.index(symbol)
+        pen.box(FRect(inside.x, y - 16, 32, 32), theme.GRASS[1], 7)
+        pen.stamp(_symbol(symbol, round(26 * pen.scale)), (inside.x + 16, y))
+        memory = memories.get(texture)
+        story = f"tried {counted(memory.times, 'time')}" if memory else "not tried"
+        if reveals:
+            story = f"{texture_names(len(symbols))[texture]}, {story}"
+        pen.text(story, (inside.x + 46, y), 13.5, theme.TEXT if memory else theme.MUTED)
+        mean = memory.total / memory.times if memory else None
+        colour = theme.FAINT if mean is None else _colour_of(mean)
+        pen.text("?" if mean is None else reward_text(mean), (inside.right, y), 18, colour, "midright", "bold")
