@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import os
 import re
 import signal
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
@@ -48,7 +50,7 @@ def add_view(parser: argparse.ArgumentParser) -> None:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("level", nargs="?", metavar="LEVEL", help=options.LEVEL_HELP)
+    parser.add_argument("level", nargs="?", metavar="LEVEL", help=f"{options.LEVEL_HELP}; or a folder of levels")
     parser.add_argument("--frames", type=options.whole(1), metavar="N", help="quit after N frames")
     parser.add_argument(
         "--first-difference", type=options.whole(1), nargs="?", const=grade.STEPS, metavar="STEPS",
@@ -77,8 +79,9 @@ def create_app(args: argparse.Namespace, opened: "Opened", live: bool) -> "App":
         # The sliders go by the level's learner, so it must be the one whose defaults the user's own takes.
         opened = replace(opened, level=own_learner.fit(opened.level))
         choices = replace(choices, settings={**choices.settings, "learner": opened.level.settings.learner})
-    app = App(opened, LaunchOptions(choices, own_learner, args.brains), args.speed, live)
-    if not live or args.overlays or args.critter is not None or args.zoom > 1:
+    is_composed = not live or bool(args.overlays) or args.critter is not None or args.zoom > 1
+    app = App(opened, LaunchOptions(choices, own_learner, args.brains, is_scored=not is_composed), args.speed, live)
+    if is_composed:
         compose(app, args.overlays, args.critter, args.zoom)
     return app
 
@@ -124,12 +127,23 @@ def _asks_for_nothing(args: argparse.Namespace) -> bool:
     return all(getattr(args, name) == value for name, value in defaults.items() if name not in NOT_ABOUT_THE_RUN)
 
 
+def _chapter_named(name: str | None) -> Path | None:
+    """A folder of levels. A bundled level beats a folder that happens to have its name."""
+    from ..levels.catalogue import read_chapter
+    from ..levels.loading import bundled
+
+    if name is None or name.lower() in bundled() or not os.path.isdir(name):
+        return None
+    return read_chapter(Path(name)).levels[0].parent
+
+
 def _play(args: argparse.Namespace) -> int:
     require_pygame_ce()
     from ..play.shell.window import abandon, open_window, play, wait_for
 
     is_plain_start = _asks_for_nothing(args)
-    args.level = FIRST_LEVEL if args.level is None else args.level
+    chapter = _chapter_named(args.level)
+    args.level = FIRST_LEVEL if args.level is None or chapter else args.level
     try:
         with starting_up():
             opened = options.open_from(args)
@@ -140,6 +154,8 @@ def _play(args: argparse.Namespace) -> int:
         abandon(INTERRUPTED)
     if is_plain_start:
         app.welcome_if_new()
+    elif chapter:
+        app.open(chapter)
     with _quitting_on_signals(app) as signals:
         try:
             report = play(window, app, args.frames)

@@ -18,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from ..sim.challenge import Challenge
+    from ..sim.challenge import Bounds, Challenge
     from ..sim.settings import CellKind, Change, Fertile, Group, LifeSettings, MazeSettings, Predators, WorldSettings
 
     tables: dict[str, Any] = {
@@ -31,6 +31,7 @@ def execute(args: argparse.Namespace) -> int:
         "`[[groups]]`": Group,
         "`[[fertile]]`": Fertile,
         "`[challenge]`": Challenge,
+        "`[challenge.stars]`": Bounds,
     }
     print(INTRODUCTION)
     for title, table in tables.items():

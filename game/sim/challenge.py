@@ -34,7 +34,7 @@ def _flattened(table: Any) -> Any:
     """TOML reads the key `life.mutation` as a table in a table."""
     if not isinstance(table, dict):
         return table
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in table.items():
         if isinstance(value, dict):
             flat |= {f"{key}.{name}": item for name, item in _flattened(value).items()}

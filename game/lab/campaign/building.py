@@ -1,7 +1,6 @@
 """From a level and a solution to the level that is run. Whatever the challenge does not allow is refused."""
 
 from collections.abc import Sequence
-from functools import reduce
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,6 +11,7 @@ from ...sim.challenge import Challenge
 from ...sim.critters.terrain import SYMBOLS, draw_terrain, parse_terrain
 from ...sim.level import Level, MazeLevel, WorldLevel
 from ...sim.maze.layout import BLOCK, FLOOR, Cell
+from ...sim.schema import Setting, Table
 from .solution import Piece, Solution
 
 SomeLevel = TypeVar("SomeLevel", bound=Level)
@@ -27,18 +27,26 @@ def value_of(level: Level, key: str) -> Any:
     """Of a setting with a dotted key. One that is unset has the value that the run will use."""
     if isinstance(level, MazeLevel) and key in ("k", "step_limit"):
         return getattr(level, key)
-    if key in type(level.settings).model_fields and key != "capacity":
-        return level.settings.value(key)
+    table, name = _place_of(level, key)
+    return level.settings.value(key) if table is level.settings and key != "capacity" else getattr(table, name)
 
-    def inside(table: Any, name: str) -> Any:
-        return (
-            table[int(name)] if name.isdecimal() else table[name] if isinstance(table, dict) else getattr(table, name)
-        )
 
-    try:
-        return reduce(inside, key.split("."), level.settings)
-    except (AttributeError, LookupError, TypeError):
-        raise InputError(f"the challenge allows {key}, but this level has no such setting") from None
+def about(level: Level, key: str) -> Setting:
+    table, name = _place_of(level, key)
+    return table.about(name)
+
+
+def _place_of(level: Level, key: str) -> tuple[Table, str]:
+    """The table that holds a setting such as `groups.0.critters`, and its name there."""
+    *path, name = key.split(".")
+    table: Any = level.settings
+    for part in path:
+        inside = dict(enumerate(table)) if isinstance(table, tuple) else dict(table or {})
+        table = inside.get(int(part) if isinstance(table, tuple) and part.isdecimal() else part)
+        table = table if isinstance(table, Table | dict | tuple) else None
+    if not (isinstance(table, Table) and name in type(table).model_fields):
+        raise InputError(f"the challenge allows {key}, but this level has no such setting")
+    return table, name
 
 
 def built(level: SomeLevel, solution: Solution) -> SomeLevel:

@@ -39,13 +39,22 @@ def of_run(run: Simulation[Any]) -> dict[str, Any]:
     if not isinstance(run, WorldRun):
         return summary | {"finished": summary["trials"] - summary["cut_trials"]}
     groups = [run.measures.alive(t) for t, team in enumerate(run.teams) if team.kind == CRITTER]
-    return summary | {
-        # A mean over the living rises when the worst critters die. So a goal counts everyone who started.
-        "mean_reward": summary["reward_per_starter"],
-        "lead": groups[0] - sum(groups[1:]),
-        "predators": sum(run.measures.alive(t) for t, team in enumerate(run.teams) if team.kind != CRITTER),
-        "weights": sum(layer.size for layer in run.weights(0)) if run.teams[0].slots else 0,
-    }
+    return (
+        summary
+        | of_network(run)
+        | {
+            # A mean over the living rises when the worst critters die. So a goal counts everyone who started.
+            "mean_reward": summary["reward_per_starter"],
+            "lead": groups[0] - sum(groups[1:]),
+            "predators": sum(run.measures.alive(t) for t, team in enumerate(run.teams) if team.kind != CRITTER),
+        }
+    )
+
+
+def of_network(run: Simulation[Any]) -> dict[str, int]:
+    if isinstance(run, WorldRun) and run.teams[0].slots:
+        return {"weights": sum(layer.size for layer in run.weights(0))}
+    return {"weights": 0}
 
 
 def together(each: Sequence[Measured]) -> dict[str, Any]:

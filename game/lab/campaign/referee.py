@@ -24,6 +24,7 @@ from .verdict import Verdict, verdict_on
 class Sample(NamedTuple):
     at: int  # in trials or steps, as the deadline is
     seeds: list[Measured]
+    together: Measured
 
 
 def deadline(challenge: Challenge, at: int | None = None) -> Finish:
@@ -62,7 +63,8 @@ class Referee:
         self.runs[0].warm_up()
         self.length = self.challenge.trials or self.challenge.steps or 0
         self._marks = sorted({max(1, round(self.length * (n / samples) ** 1.5)) for n in range(1, samples + 1)})
-        self.samples = [Sample(0, [self._measure(run) for run in self.runs[:1]] * len(self.runs))]
+        at_start = self._measure(self.runs[0])
+        self.samples = [Sample(0, [at_start] * len(self.runs), at_start)]
         self._taken: list[Measured] = []  # of the runs that have got to the next mark
         self._pacer = Pacer()
         self.verdict: Verdict | None = None
@@ -100,11 +102,11 @@ class Referee:
             return True
         self._taken.append(self._measure(run))
         if len(self._taken) == len(self.runs):
-            self.samples.append(Sample(self._marks.pop(0), self._taken))
+            self.samples.append(Sample(self._marks.pop(0), self._taken, measures.together(self._taken)))
             self._taken = []
             if all(deadline(self.challenge).is_reached(run) or run.halt for run in self.runs):
                 halt = next(filter(None, (run.halt for run in self.runs)), "")
-                self.verdict = verdict_on(self.challenge, measures.together(self.samples[-1].seeds), halt)
+                self.verdict = verdict_on(self.challenge, self.samples[-1].together, halt)
         return not self.verdict
 
 

@@ -21,14 +21,14 @@ class Solution(BaseModel):
 
     level: str = ""  # a bundled level's name, or else chapter/name
     settings: dict[str, Any] = {}  # those that differ from the level's, with dotted keys
-    pieces: tuple[Piece, ...] = Field((), max_length=MOST_PIECES)
-    seed: int = Field(0, ge=0, lt=2**63)  # of a try that is played by hand
-    moves: str = Field("", max_length=MOST_MOVES)  # a digit for each action that was taken by hand
+    pieces: tuple[Piece, ...] = Field(default=(), max_length=MOST_PIECES)
+    seed: int = Field(default=0, ge=0, lt=2**63)  # of a try that is played by hand
+    moves: str = Field(default="", max_length=MOST_MOVES)  # a digit for each action that was taken by hand
 
     @field_validator("settings")
     @classmethod
     def _keys_are_dotted(cls, settings: dict[str, Any]) -> dict[str, Any]:
-        dotted = {}
+        dotted: dict[str, Any] = {}
         for key, value in settings.items():
             if isinstance(value, dict) and fold_key(key) != "wiring":
                 dotted |= cls._keys_are_dotted({f"{key}.{name}": item for name, item in value.items()})

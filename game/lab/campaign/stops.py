@@ -18,9 +18,9 @@ def stops(level: Level, original: Level, key: str) -> list[Any]:
     """In a challenge, the level's own choices if it gives any. The present and the first value are always stops."""
     challenge = level.settings.challenge
     values = (challenge and challenge.choices.get(key)) or usual_stops(level, key)
-    values = dict.fromkeys([value_of(original, key), *values, value_of(level, key)])
+    values = list(dict.fromkeys([*values, value_of(original, key), value_of(level, key)]))
     if any(isinstance(value, str) for value in values):
-        return list(values)
+        return values
     numbers = sorted(value for value in values if value is not None)
     return [*numbers, None] if None in values else numbers
 

@@ -5,7 +5,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from pygame import FRect
 
@@ -33,6 +33,12 @@ from .progress import Progress
 LEAST_BOTTOM_ROW = 146
 
 
+class LevelOpener(Protocol):
+    def open(self, path: Path) -> None: ...
+
+    def open_as_sandbox(self, level: Level) -> None: ...
+
+
 class Stage(NamedTuple):
     """What a scored level is played on."""
 
@@ -40,7 +46,7 @@ class Stage(NamedTuple):
     path: Path
     sandbox: AnyRunScene  # the same level with no goal, which stands behind this scene
     progress: Progress
-    open_sandbox: Callable[[Level], object]
+    levels: LevelOpener
 
 
 class LevelScene(Scene[Simulation[Any]]):
@@ -50,11 +56,11 @@ class LevelScene(Scene[Simulation[Any]]):
         super().__init__(stage.sandbox.session, stage.sandbox.popups, stage.sandbox.camera)
         self.stage, self.challenge = stage, challenge_of(stage.level)
         self.number = stage.progress.number_of(stage.path)
-        self.has_next = stage.progress.next_after(stage.path) is not None
+        self.next_level = stage.progress.next_after(stage.path)
         self.overlays = [Overlay.BRIEF]
         self.result: Result | None = None  # while its card is showing
         self.last_curve: Curve = ()
-        self._result_seconds = 0.0
+        self._result_room, self._result_seconds = FRect(), 0.0
         self._note_tries()
 
     # What each way of playing says for itself.
@@ -90,9 +96,6 @@ class LevelScene(Scene[Simulation[Any]]):
     def level_as_built(self) -> Level:
         return self.stage.level
 
-    def draw_board(self, cache: PanelCache, pen: Pen, room: FRect) -> None:
-        self.lay_out_boards(cache, pen, room)
-
     # Tries.
 
     def _note_tries(self) -> None:
@@ -117,7 +120,7 @@ class LevelScene(Scene[Simulation[Any]]):
             self.result = Result(verdict, f"{text}\nHint: {self.hint}" if self.hint else text, False, (again,))
         else:
             onward = Button("Next level", Command.NEXT_LEVEL, True, "Enter")
-            if not self.has_next:
+            if not self.next_level:
                 onward = Button("All the levels", Command.LEVELS, True, "L")
             if verdict.stars < MOST_STARS:
                 again = again._replace(label="Go for three stars")
@@ -127,12 +130,11 @@ class LevelScene(Scene[Simulation[Any]]):
     # The scene.
 
     def commands(self) -> Commands:
-        sandbox = partial(self.stage.open_sandbox, self.level_as_built())
-        return super().commands() | {Command.RESET: self.retry, Command.SANDBOX: sandbox}
-
-    @property
-    def can_go_on(self) -> bool:
-        return self.has_next and self.best_stars > 0
+        sandbox = partial(self.stage.levels.open_as_sandbox, self.level_as_built())
+        own: Commands = {Command.RESET: self.retry, Command.SANDBOX: sandbox}
+        if self.next_level and self.best_stars:
+            own[Command.NEXT_LEVEL] = partial(self.stage.levels.open, self.next_level)
+        return super().commands() | own
 
     def is_on(self, action: Action) -> bool:
         return action is Overlay.BRIEF and Overlay.BRIEF in self.overlays
@@ -164,7 +166,9 @@ class LevelScene(Scene[Simulation[Any]]):
 
     def _bottom_row(self, pen: Pen, main: FRect, left_over: Panel | None) -> Sequence[tuple[Panel, FRect]]:
         """It is as high for the graph as for the task, so that the board stays still."""
-        sandbox = Button("Try it in a sandbox", Command.SANDBOX, tip="E: every panel, the editor and races, with no goal")
+        sandbox = Button(
+            "Try it in a sandbox", Command.SANDBOX, tip="E: every panel, the editor and races, with no goal"
+        )
         task = Task(self.session.opened.brief, self.hint, (sandbox,))
         row = cut(main, min(max(LEAST_BOTTOM_ROW, task_height(pen, main.w, self.challenge, task)), main.h * 0.45))
         if Overlay.BRIEF in self.overlays:
@@ -184,10 +188,11 @@ class LevelScene(Scene[Simulation[Any]]):
         placed += [(panel, cut(main, panel.least)) for panel in self.panels_below(main)]
         score = self.score()
         draw_score = partial(score_strip.draw_score, challenge=self.challenge, score=score)
-        placed.append((Panel("score", 0, 0, draw_score, score, False), FRect(main.topleft, (main.w, score_strip.HEIGHT))))
-        self.board = FRect(main.x, main.y + score_strip.HEIGHT + GAP, main.w, main.h - score_strip.HEIGHT - GAP)
-        self.draw_panels(cache, pen, placed, self.board)
-        self.draw_board(cache, pen, self.board)
+        placed.append(
+            (Panel("score", 0, 0, draw_score, score, False), FRect(main.topleft, (main.w, score_strip.HEIGHT)))
+        )
+        board = FRect(main.x, main.y + score_strip.HEIGHT + GAP, main.w, main.h - score_strip.HEIGHT - GAP)
+        self.draw_laid_out(cache, pen, placed, board)
 
     def draw_over(self, pen: Pen) -> None:
         self.draw_over_board(pen)

@@ -69,6 +69,6 @@ class Pieces:
         for cell in self.placed:
             mark_cell(pen, view, self.level, cell, theme.ACCENT)
         if can_place and pen.mouse and pen.is_over(pen.units(view.port)):
-            cell = pointed_cell(view, self.level, (pen.mouse[0] * pen.scale, pen.mouse[1] * pen.scale))
-            if cell and can_take(self.level, cell, self.in_hand):
-                mark_cell(pen, view, self.level, cell, theme.TEXT)
+            pointed = pointed_cell(view, self.level, (pen.mouse[0] * pen.scale, pen.mouse[1] * pen.scale))
+            if pointed and can_take(self.level, pointed, self.in_hand):
+                mark_cell(pen, view, self.level, pointed, theme.TEXT)

@@ -97,7 +97,9 @@ class Profile:
     def save(self) -> None:
         earlier = self._merge() or _Stored(won=[], hints_seen=[])
         ours = {"won": sorted(self.won), "hints_seen": sorted(self.hints_seen), "text_size": self.text_size}
-        stored = earlier.model_copy(update=ours | {"tries": self.tries, "drafts": self.drafts, "chapters": self.chapters})
+        stored = earlier.model_copy(
+            update=ours | {"tries": self.tries, "drafts": self.drafts, "chapters": self.chapters}
+        )
         self._new_drafts = {}
         try:
             with blaming(self.path.parent):

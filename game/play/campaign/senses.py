@@ -21,7 +21,9 @@ def toggle_cell(draft: Draft, popups: Popups, cell: int) -> None:
     if not felt:
         popups.say("A critter must feel at least one cell.")
         return
-    settings = {key: value for key, value in draft.solution.settings.items() if key not in ("touch_cells", "felt_cells")}
+    settings = {
+        key: value for key, value in draft.solution.settings.items() if key not in ("touch_cells", "felt_cells")
+    }
     if felt != set(_settings_of(draft.level).felt):
         settings["felt_cells"] = [each + 1 for each in sorted(felt)]
     draft.change(draft.solution.but(settings=settings))

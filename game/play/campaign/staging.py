@@ -1,6 +1,5 @@
 """Which scene plays a level's challenge, and with which solution it starts."""
 
-from collections.abc import Callable
 from contextlib import suppress
 
 from ...errors import InputError
@@ -9,16 +8,16 @@ from ...lab.campaign.referee import solution_from
 from ...lab.campaign.solution import Solution
 from ...levels.loading import open_level
 from ...levels.validation import with_settings
-from ...sim.level import Level, MazeLevel
+from ...sim.level import MazeLevel
 from ..common.run_scene import AnyRunScene
-from .level_scene import LevelScene, Stage
+from .level_scene import LevelOpener, LevelScene, Stage
 from .progress import Progress
 from .steered import SteeredLevel
 from .walked import WalkedLevel
 from .watched import WatchedLevel
 
 
-def scored_scene(sandbox: AnyRunScene, progress: Progress, open_sandbox: Callable[[Level], object]) -> LevelScene:
+def scored_scene(sandbox: AnyRunScene, progress: Progress, levels: LevelOpener) -> LevelScene:
     """It raises an InputError, saying why, if this run cannot count towards the goal. It may compile."""
     opened, (choices, own_learner, brains) = sandbox.session.opened, sandbox.session.options[:3]
     solution = solution_from(opened, choices, own_learner is not None, brains)
@@ -28,7 +27,7 @@ def scored_scene(sandbox: AnyRunScene, progress: Progress, open_sandbox: Callabl
         level = own_learner.fit(with_settings(level, {"learner": None}))
     check_offers(level)
     built(level, solution)
-    stage = Stage(level, opened.path, sandbox, progress, open_sandbox)
+    stage = Stage(level, opened.path, sandbox, progress, levels)
     if challenge_of(level).walk:
         return WalkedLevel(stage) if isinstance(level, MazeLevel) else SteeredLevel(stage)
     if solution == Solution():

@@ -62,9 +62,9 @@ class SteeredLevel(LevelByHand):
         draw = partial(draw_memories, symbols=self.symbols, memories=self.memories, reveals=self.life.is_over)
         return [Panel("memories", 90 + 36 * len(self.symbols), 0.4, draw)]
 
-    def draw_board(self, cache: PanelCache, pen: Pen, room: FRect) -> None:
+    def draw_boards(self, cache: PanelCache, pen: Pen, room: FRect) -> None:
         if self.life.is_over:
-            super().draw_board(cache, pen, room)
+            super().draw_boards(cache, pen, room)
             return
         self.views = []
         symbols = {cell: self.symbols[texture] for cell, texture in self._felt.items()}

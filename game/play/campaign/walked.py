@@ -41,9 +41,9 @@ class WalkedLevel(LevelByHand):
         return Score(self.attempt.measured(), status, len(walker.lengths) / walker.trials, self.best_stars)
 
     def main_panels(self) -> list[Panel]:
-        return [Panel("walk", 250, 0.4, self._draw_card)]
+        return [Panel("walk", 250, 0.4, self._draw_race)]
 
-    def _draw_card(self, pen: Pen, rect: FRect) -> None:
+    def _draw_race(self, pen: Pen, rect: FRect) -> None:
         walker = self.walk_board.walker
         inside = widgets.card(pen, rect, "You against the robot")
         draw_race_with_robot(pen, inside, walker)

@@ -61,7 +61,7 @@ class WatchedLevel(LevelScene):
     # Setting up.
 
     def _show(self, level: Level) -> None:
-        self.session.show_instead(with_seed(level, self.seed_shown))
+        self.session.start_with(with_seed(level, self.seed_shown))
         self.sandbox.warm_up()
         self.session.clock.paused, self._has_ended, self.result = True, False, None
 
@@ -213,7 +213,7 @@ class WatchedLevel(LevelScene):
         if len(samples) > 1:
             measured = samples[-1].together
         else:
-            at_start = self.draft.known | (measures.of_network(self.run) if not self.run.own_learner else {})
+            at_start = self.draft.known | measures.of_network(self.run)
             measured = {key: at_start.get(key) for key in challenge.measured if is_known_beforehand(key)}
         seeds = None
         if challenge.seeds > 1:
@@ -284,8 +284,8 @@ class WatchedLevel(LevelScene):
         elif isinstance(self.sandbox, WorldScene):
             self.sandbox.card.stop_imagining()
 
-    def draw_board(self, cache: PanelCache, pen: Pen, room: FRect) -> None:
-        self.sandbox.lay_out_boards(cache, pen, room)
+    def draw_boards(self, cache: PanelCache, pen: Pen, room: FRect) -> None:
+        self.sandbox.draw_boards(cache, pen, room)
         self.views = self.sandbox.views
 
     def draw_over_board(self, pen: Pen) -> None:

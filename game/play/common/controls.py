@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from ...lab.referee import deadline
 from ...lab.runs import Finish
 from ...render.toolkit.actions import Command, Commands
 from .clock import SPEEDS
@@ -56,7 +55,6 @@ class Controls:
         self.clock.set_notch(round(share * (len(SPEEDS) - 1)))
 
     def jump(self) -> None:
-        """To the goal's deadline; without one, as far as `run` would go."""
-        challenge = self.session.open_challenge
-        self.session.jumping_to = deadline(challenge) if challenge else Finish.after(self.session.run)
+        """As far as `run` would go."""
+        self.session.jumping_to = Finish.after(self.session.run)
         self.popups.close_notice()

@@ -1,5 +1,6 @@
 """What sets one side of a race apart from the other."""
 
+from ...lab.campaign.building import value_of
 from ...lab.starting import has_effect
 from ...sim.level import Level
 from . import sliders
@@ -12,7 +13,7 @@ def differs(level: Level, other: Level, key: str, has_own_learner: bool) -> bool
     if not has_effect(level, key, has_own_learner):
         return False
     if has_effect(other, key, has_own_learner):
-        return bool(sliders.current(level, key) != sliders.current(other, key))
+        return bool(value_of(level, key) != value_of(other, key))
     default = settings.LEARNERS[settings.learner].defaults().get(key)
     return getattr(settings, key) not in (None, default)
 
@@ -22,5 +23,5 @@ def differences(level: Level, other: Level, has_own_learner: bool) -> list[str]:
     parts = [] if has_own_learner or level.settings.learner == other.settings.learner else [title_of(level)]
     for key in level.settings.adjustable():
         if key != "learner" and differs(level, other, key, has_own_learner):
-            parts.append(f"{sliders.label(key)} {sliders.spelled(sliders.current(level, key))}")
+            parts.append(f"{sliders.label(key)} {sliders.spelled(value_of(level, key))}")
     return parts

@@ -18,6 +18,8 @@ TOAST_SECONDS, LETTERS_READ_A_SECOND = 5, 25
 class Dialog(ABC):
     """It takes the mouse, and most keys, while it is open."""
 
+    COVERS_ALL = False  # then the scene behind it waits, and is not drawn
+
     @abstractmethod
     def draw(self, pen: Pen) -> None: ...
 
@@ -41,6 +43,10 @@ class Popups:
         self.toast = ""
         self.is_toast_seen = True  # the screen sets it, once it has drawn the toast
         self._toast_seconds = 0.0  # left to show it for
+
+    @property
+    def covers_all(self) -> bool:
+        return self.dialog is not None and self.dialog.COVERS_ALL
 
     def say(self, text: str) -> None:
         """It replaces a message that has been seen, and joins one that has not."""

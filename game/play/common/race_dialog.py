@@ -7,6 +7,7 @@ from typing import Any
 from pygame import FRect
 
 from ...errors import InputError
+from ...lab.campaign.building import value_of
 from ...lab.starting import has_effect
 from ...levels.validation import with_settings
 from ...render.toolkit import notices, theme, widgets
@@ -41,7 +42,7 @@ class RaceDialog(Dialog):
         if has_list:
             room = FRect(inside.x, inside.y + 30, inside.w, rails.y - inside.y - 42)
             self.list.draw(pen, room, self.rival.settings.learner)
-        row = [sliders.slider(self.rival, self.level, key, sliders.current(self.rival, key), self.drag) for key in keys]
+        row = [sliders.slider(self.rival, self.level, key, value_of(self.rival, key), self.drag) for key in keys]
         hovered = widgets.sliders(pen, rails, [slider._replace(restarts=False) for slider in row], ACROSS)
         go = widgets.Button("Start the race", Call(self.start, dict(self.changes)), True)
         right = widgets.buttons(pen, (inside.right, inside.bottom - 16), [go], leftwards=True)
@@ -58,7 +59,7 @@ class RaceDialog(Dialog):
     def _change(self, key: str, value: object) -> None:
         changes = self.changes | {key: value}
         # Another learner has other defaults, so with one even an unchanged value must be passed on.
-        if value == sliders.current(self.level, key) and key != "learner" and "learner" not in changes:
+        if value == value_of(self.level, key) and key != "learner" and "learner" not in changes:
             del changes[key]
         try:
             self.rival, self.changes, self.problem = (

@@ -1,4 +1,4 @@
-"""A scene in which learners run: it adds the clock, rewinding, sliders, the goal, editing and races."""
+"""A scene in which learners run: it adds the clock, rewinding, sliders, editing and races."""
 
 from abc import abstractmethod
 from functools import partial
@@ -7,7 +7,6 @@ from typing import Any, ClassVar
 from pygame import FRect
 
 from ...errors import InputError
-from ...lab.referee import judge
 from ...render.toolkit import bars, notices, theme, widgets
 from ...render.toolkit.actions import Action, Command, Commands, Overlay, Slide
 from ...render.toolkit.camera import Camera, View
@@ -18,7 +17,6 @@ from ...sim.simulation import Simulation
 from .clock import SPEEDS
 from .controls import Controls
 from .editor import Editor
-from .goal_card import goal_card
 from .layout import GAP, Panel
 from .popups import Popups
 from .race import Race
@@ -50,9 +48,6 @@ class RunScene(Scene[RunType]):
         self.offer: Button | None = None  # to bring back a kept run
         self._moment: object = None
         self.overlays = list(self.FIRST_OVERLAYS)
-        challenge = session.opened.level.settings.challenge
-        if challenge and not challenge.walk:
-            self.overlays.append(Overlay.BRIEF)
 
     @abstractmethod
     def warm_up(self) -> None:
@@ -91,10 +86,6 @@ class RunScene(Scene[RunType]):
             self.editor.is_open = False
         self.session.update(seconds, budget)
 
-    @property
-    def has_won(self) -> bool:
-        return bool(self.session.challenge and self.session.verdict and self.session.verdict.won)
-
     def halt_notice(self) -> Notice:
         again = Button("Start again", Command.RESET, True)
         return Notice("The run has stopped", self.session.halt or "", (again,), theme.BAD)
@@ -103,16 +94,8 @@ class RunScene(Scene[RunType]):
         self.popups.notice = self.halt_notice()
 
     def announce(self) -> None:
-        session = self.session
-        if self.is_news("halt", session.halt):
+        if self.is_news("halt", self.session.halt):
             self.tell_halt()
-        if self.is_news("verdict", session.verdict) and session.challenge:
-            session.clock.paused, session.jumping_to = True, None
-            self.bring_forward(Overlay.SETTINGS, Overlay.BRIEF)
-            if session.rival and not session.halt:  # a halt has its own notice
-                verdicts = session.verdict, judge(session.challenge, session.rival.run)
-                results = ("Still going." if each is None else each.reason or "Goal reached." for each in verdicts)
-                self.popups.say(" ".join(map("{}: {}".format, self.race.names, results)))
 
     @property
     def moment(self) -> object:
@@ -132,14 +115,13 @@ class RunScene(Scene[RunType]):
 
     def top_bar(self) -> bars.TopBar:
         session, clock = self.session, self.session.clock
-        subtitle = f"Goal: {session.challenge.describe()}" if session.challenge else session.opened.brief
         slide = Slide("speed", self.controls.drag_speed)
         controls = bars.RunControls(clock.paused, clock.notch / (len(SPEEDS) - 1), slide)
         read_out = widgets.speed_text(clock.rate if clock.is_behind and clock.rate else clock.speed), self.status(0)
-        return bars.TopBar(session.opened.title, subtitle, controls, read_out, session.has_unsaved_edits)
+        return bars.TopBar(session.opened.title, session.opened.brief, controls, read_out, session.has_unsaved_edits)
 
     def side_panels(self, pen: Pen, column: FRect) -> list[Panel]:
-        card = goal_card(self.session)
+        card = Notice("About this level", self.session.opened.brief, colour=theme.TEXT)
         height = min(notices.notice_height(pen, card, column.w), column.h - bars.SETTINGS_HEIGHT - GAP)
         draw_card = partial(notices.draw_notice_card, notice=card, close=Overlay.BRIEF)
         return [
@@ -149,9 +131,11 @@ class RunScene(Scene[RunType]):
         ]
 
     def panels_below(self, room: FRect) -> list[Panel]:
-        rewind = Panel("rewind", REWIND_HEIGHT, 0, self._draw_rewind_bar, self.offer)
         graph = self.graph_below(room.h - REWIND_HEIGHT - GAP)
-        return [rewind, graph] if graph else [rewind]
+        return [self.rewind_panel(), graph] if graph else [self.rewind_panel()]
+
+    def rewind_panel(self) -> Panel:
+        return Panel("rewind", REWIND_HEIGHT, 0, self._draw_rewind_bar, self.offer)
 
     def _draw_rewind_bar(self, pen: Pen, rect: FRect) -> None:
         span, snapshots = self.session.span(), self.session.timeline.snapshots

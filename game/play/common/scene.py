@@ -80,10 +80,6 @@ class Scene(ABC, Generic[RunType]):
             Command.DOWN: partial(self.arrow, 0, 1),
         }
 
-    @property
-    def has_won(self) -> bool:
-        return False
-
     def announce(self) -> None:
         """Tell the player what has just happened. A recording is told nothing."""
 
@@ -173,6 +169,10 @@ class Scene(ABC, Generic[RunType]):
             main.w -= width + GAP
         for panel in self.panels_below(main):
             placed.append((panel, cut(main, panel.least)))
+        self.draw_laid_out(cache, pen, placed, main)
+
+    def draw_laid_out(self, cache: PanelCache, pen: Pen, placed: list[tuple[Panel, FRect]], main: FRect) -> None:
+        """The panels in their places, and the boards in `main`."""
         self.board = main.copy()
         if self.popups.notice:  # the boards make room for it
             cut(main, notices.notice_place(pen, main, self.popups.notice).h)
@@ -181,7 +181,7 @@ class Scene(ABC, Generic[RunType]):
         cache.begin(pen, layout, self.redraw_delay)
         for panel, rect in placed:
             cache.panel(panel.name, rect, panel.draw, panel.look, self.moment if panel.follows_run else None)
-        self._lay_out_boards(cache, pen, main)
+        self.draw_boards(cache, pen, main)
 
     def _fill_column(self, column: FRect, panels: list[Panel]) -> list[tuple[Panel, FRect]]:
         """Wanted panels that find no room get a row of tabs, unless the editor has pushed them out."""
@@ -200,7 +200,7 @@ class Scene(ABC, Generic[RunType]):
         tabs = tabs_beside(placed)
         return [*placed, (Panel("tabs", TABS_HEIGHT, 0, partial(bars.draw_tabs, tabs=tabs), tabs, False), strip)]
 
-    def _lay_out_boards(self, cache: PanelCache, pen: Pen, room: FRect) -> None:
+    def draw_boards(self, cache: PanelCache, pen: Pen, room: FRect) -> None:
         count, self.views = len(self.session.runs), []
         heading = HEADING_HEIGHT if self.is_editing or count > 1 else 0
 

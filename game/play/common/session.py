@@ -1,4 +1,4 @@
-"""One level being played: its run, its past, its rival in a race, and its challenge."""
+"""One level being played: its run, its past, and its rival in a race."""
 
 from abc import ABC, abstractmethod
 from contextlib import suppress
@@ -10,7 +10,6 @@ from typing import Any, Generic, NamedTuple, TypeVar, cast
 from ...lab.own_code.learner_file import LearnerError
 from ...lab.own_code.learners import OwnLearner
 from ...lab.pacing import Pacer
-from ...lab.referee import Verdict, deadline, judge, why_goal_is_off
 from ...lab.runs import Finish
 from ...lab.starting import begin
 from ...lab.timeline import Timeline
@@ -18,15 +17,12 @@ from ...levels.catalogue import version_of
 from ...levels.loading import open_level
 from ...levels.opened import Choices, Opened
 from ...levels.validation import with_settings
-from ...sim.challenge import Challenge
 from ...sim.level import Level
 from ...sim.simulation import Simulation
 from .clock import Clock
 
 CHECKPOINT_SECONDS = 0.05  # of simulating: about the longest that a step back has to work
 COPY_RARITY = 60  # copying a large run holds up a frame, so it is done that much less often
-EDITED = "a goal counts only in the level as it is saved, and this run has been edited"
-COPIED = "a goal counts only in a fresh run, and this is the copy from a race"
 LONG_STEPS, LONG_SECONDS = 1000, 30  # a run that has reached either is worth keeping
 
 
@@ -36,6 +32,7 @@ class LaunchOptions(NamedTuple):
     choices: Choices = Choices()
     own_learner: OwnLearner | None = None
     brains: str | None = None
+    is_scored: bool = True  # if the level has a goal
 
 
 class LeftRun(NamedTuple):
@@ -46,8 +43,6 @@ class LeftRun(NamedTuple):
     options: LaunchOptions
     design: Level
     seconds: float
-    why_altered: str | None
-    verdict: Verdict | None = None
     continues: object = None  # the kept run of which this is a later state
 
 
@@ -55,8 +50,6 @@ RunType = TypeVar("RunType", bound=Simulation[Any], covariant=True)
 
 
 class Session(ABC, Generic[RunType]):
-    verdict: Verdict | None
-    _why_altered: str | None  # what has put the goal off since the run began
     _continues: object
 
     def __init__(self, opened: Opened, options: LaunchOptions, left: LeftRun | None = None) -> None:
@@ -67,10 +60,10 @@ class Session(ABC, Generic[RunType]):
         self.left_runs: list[LeftRun] = []  # for the workspace to take and keep
         self.revision = 0  # counts the changes to the run that are not just steps
         self.steps_taken = 0
+        self.finish: Finish | None = None  # where a scored try ends. It is quickly shown again, so it is not kept
         self._take_up(left.run if left else begin(opened, options.own_learner, options.brains))
         if left:
-            self.design, self.seconds, self.verdict = left.design, left.seconds, left.verdict
-            self._why_altered, self._continues = left.why_altered, left.continues
+            self.design, self.seconds, self._continues = left.design, left.seconds, left.continues
         elif opened.saved_run:
             self.note_run_saved()
 
@@ -79,7 +72,7 @@ class Session(ABC, Generic[RunType]):
         self.timeline = Timeline(run)
         self.rival: Timeline | None = None
         self.seconds = 0.0  # that the run has been running for
-        self.verdict, self._why_altered, self._continues = None, None, None
+        self._continues = None
         self._saved_step: int | None = None
         self._learner_since = 0  # the step at which the present learner took over
         self.failure: str | None = None  # of a user's own learner
@@ -112,47 +105,28 @@ class Session(ABC, Generic[RunType]):
     def has_unsaved_edits(self) -> bool:
         return self.design is not self.opened.level and self.design != self.opened.level
 
-    @property
-    def why_goal_is_off(self) -> str | None:
-        return why_goal_is_off(self.opened, *self.options) or self._why_altered
-
-    @property
-    def challenge(self) -> Challenge | None:
-        """The goal that this run is judged by."""
-        challenge = self.opened.level.settings.challenge
-        return challenge if challenge and not self.why_goal_is_off and not challenge.walk else None
-
-    @property
-    def open_challenge(self) -> Challenge | None:
-        """The same, until it has been judged."""
-        return None if self.verdict else self.challenge
-
-    @property
-    def has_lost(self) -> bool:
-        """Any change after that is a new attempt."""
-        return self.verdict is not None and not self.verdict.won
-
     def tweaks(self) -> dict[str, Any]:
         """The settings that the sliders have changed from the level's."""
         now, own = self.level.settings, self.design.settings
         return {key: getattr(now, key) for key in now.adjustable() if getattr(now, key) != getattr(own, key)}
 
     def restart(self, tweaks: dict[str, Any]) -> None:
+        self.start_with(with_settings(self.design, tweaks))
+
+    def start_with(self, level: Level) -> None:
         """It may compile. A user's own learner is read again, so that a fix to it takes effect."""
         own_learner = self.options.own_learner and OwnLearner.read(self.options.own_learner.path)
-        run = begin(Opened(with_settings(self.design, tweaks)), own_learner, self.options.brains)
+        run = begin(Opened(level), own_learner, self.options.brains)
         run.warm_up()
         self.leave()
+        self.options = self.options._replace(own_learner=own_learner)
         self._take_up(run)
-        self._why_altered = EDITED if self.has_unsaved_edits else why_goal_is_off(self.opened, Choices(tweaks))
 
     def note_run_saved(self) -> None:
         self._saved_step = self.run.steps
 
     def note_level_saved(self, path: Path, choices: Choices) -> None:
-        """From now on the level is this file's, read with these choices. A goal that was off stays off."""
-        if self.opened.level.settings.challenge:
-            self._why_altered = self.why_goal_is_off
+        """From now on the level is this file's, read with these choices."""
         self.opened, self.options = open_level(path, choices), self.options._replace(choices=choices)
         self.design = self.file_level = self.opened.level
         self.file_version = version_of(path)
@@ -161,7 +135,7 @@ class Session(ABC, Generic[RunType]):
         """Hand over what is worth keeping, because it is about to be replaced or the game is ending."""
         end = self.timeline.end
         is_long = end >= LONG_STEPS or self.seconds >= LONG_SECONDS
-        if self._continues or self.rival or (is_long and end != self._saved_step):
+        if self._continues or self.rival or (is_long and end != self._saved_step and not self.finish):
             self._leave(self.timeline)
         if self.rival:
             self._leave(self.rival)
@@ -170,11 +144,14 @@ class Session(ABC, Generic[RunType]):
         """At the furthest step that it has reached, even if it has been rewound."""
         with suppress(LearnerError):
             timeline.seek(timeline.end)
-        left = LeftRun(timeline.run, self.opened, self.options, self.design, self.seconds, COPIED)
         if timeline is self.timeline:
-            left = left._replace(why_altered=self._why_altered, verdict=self.verdict, continues=self._continues)
+            self._hand_over(timeline.run, self._continues)
             self._continues = None
-        self.left_runs.append(left)
+        else:
+            self._hand_over(timeline.run)
+
+    def _hand_over(self, run: Simulation[Any], continues: object = None) -> None:
+        self.left_runs.append(LeftRun(run, self.opened, self.options, self.design, self.seconds, continues))
 
     def _leave_future(self) -> None:
         """Keep the steps that have been rewound, if they were many or took long."""
@@ -201,8 +178,7 @@ class Session(ABC, Generic[RunType]):
         run = self.run
         if level.settings.learner != run.level.settings.learner and not run.own_learner:
             if run.steps - self._learner_since >= LONG_STEPS:
-                left = LeftRun(run.fork(), self.opened, self.options, self.design, self.seconds, self._why_altered)
-                self.left_runs.append(left._replace(verdict=self.verdict))
+                self._hand_over(run.fork())
             self._learner_since = run.steps
         run.change(level)
 
@@ -222,12 +198,9 @@ class Session(ABC, Generic[RunType]):
     def note_change(self) -> None:
         self.timeline.note_change()
         self.revision, self.jumping_to, self._saved_step = self.revision + 1, None, None
-        if self.verdict and self.run.steps < self.verdict.step:
-            self.verdict = None
 
     def redesign(self, design: Level) -> None:
-        """Even an edit that is undone has changed what was learned, so the goal is off until a restart."""
-        self.design, self._why_altered = design, EDITED
+        self.design = design
         self.note_change()
 
     def start_race(self, settings: dict[str, Any]) -> None:
@@ -245,7 +218,7 @@ class Session(ABC, Generic[RunType]):
             return
         self._leave(self.timeline if keep_copy else self.rival)
         if keep_copy:
-            self.timeline, self.verdict, self._why_altered = self.rival, None, COPIED
+            self.timeline = self.rival
         self.rival, self.revision, self.jumping_to = None, self.revision + 1, None
 
     def update(self, seconds: float, budget: float) -> None:
@@ -294,14 +267,12 @@ class Session(ABC, Generic[RunType]):
         """False once there is nothing more to do."""
         if self.failure:
             return False
-        timeline, rival, challenge = self.timeline, self.rival, self.open_challenge
+        timeline, rival = self.timeline, self.rival
         try:
             if rival and rival.run.steps < self.run.steps:  # it is catching up after a seek
                 rival.advance(min(steps, self.run.steps - rival.run.steps))
                 return not rival.run.halt
-            before, bound = self.run.steps, finish
-            if challenge:
-                bound = bound.or_sooner(deadline(challenge))
+            before, bound = self.run.steps, finish.or_sooner(self.finish or Finish())
             if not (bound.is_reached(self.run) or (self.halt and not self.jumping_to)):
                 bound.advance(self.run, timeline.room(steps))
             self.steps_taken += self.run.steps - before
@@ -311,11 +282,7 @@ class Session(ABC, Generic[RunType]):
         except LearnerError as error:
             self.failure, self.clock.paused = str(error), True
             return False
-        if challenge:
-            self.verdict = judge(challenge, self.run)
-            if self.verdict:
-                return False
-        return self.run.steps > before and not finish.is_reached(self.run)
+        return self.run.steps > before and not bound.is_reached(self.run)
 
 
 AnySession = Session[Simulation[Any]]

@@ -5,6 +5,7 @@ from typing import Any
 
 from pygame import FRect
 
+from ...lab.campaign.building import value_of
 from ...lab.starting import has_effect
 from ...render.toolkit.actions import Call, Overlay
 from ...render.toolkit.bars import SETTINGS_HEIGHT, draw_settings
@@ -30,11 +31,8 @@ class SettingsCard:
     def keys(self) -> list[str]:
         """Those that the player may change. In a race, only what both sides have alike and can take at once."""
         session, levels = self.session, [run.level for run in self.session.runs]
-        allowed, is_own = (
-            session.challenge.allow if session.challenge else self._keys,
-            bool(session.options.own_learner),
-        )
-        keys = [key for key in allowed if any(has_effect(level, key, is_own) for level in levels)]
+        is_own = bool(session.options.own_learner)
+        keys = [key for key in self._keys if any(has_effect(level, key, is_own) for level in levels)]
         if not session.rival:
             return keys
         ours, theirs = levels
@@ -46,11 +44,6 @@ class SettingsCard:
         return next((run.level for run in self.session.runs if run.level.settings.uses(key)), self.session.level)
 
     @property
-    def _restarts_anyway(self) -> bool:
-        """After a loss, any change is a new attempt."""
-        return self.session.has_lost and not self.session.rival
-
-    @property
     def look(self) -> object:
         """All that the card shows depends on."""
         session = self.session
@@ -60,7 +53,6 @@ class SettingsCard:
             dict(self.pending),
             [run.level.settings for run in session.runs],
             session.design.settings,
-            session.has_lost,
             self.keys,
         )
 
@@ -75,9 +67,8 @@ class SettingsCard:
         shown = []
         for key in keys[page * per_page : (page + 1) * per_page]:
             level = self._level_for(key)
-            value = self.pending.get(key, sliders.current(level, key))
-            slider = sliders.slider(level, level if session.rival else session.design, key, value, self.drag)
-            shown.append(slider._replace(restarts=slider.restarts or self._restarts_anyway))
+            value = self.pending.get(key, value_of(level, key))
+            shown.append(sliders.slider(level, level if session.rival else session.design, key, value, self.drag))
         buttons = []
         if "learner" in self.keys:
             buttons.append(
@@ -105,13 +96,13 @@ class SettingsCard:
         value = sliders.value_at(level, level if self.session.rival else self.session.design, key, share)
         waits = not (released or level.settings.about(key).live or key == "k")
         self.pending = {key: value} if waits else {}
-        if not waits and value != sliders.current(level, key):
+        if not waits and value != value_of(level, key):
             self.set(key, value)
 
     def set(self, key: str, value: object) -> None:
         if key not in self.keys:
             self.controls.popups.say(f"{key} cannot be changed in this level.")
-        elif self.session.level.settings.about(key).live and not self._restarts_anyway:
+        elif self.session.level.settings.about(key).live:
             self.session.tweak({key: value})
         else:
             self.controls.restart(self.session.tweaks() | {key: value})

@@ -70,7 +70,7 @@ class WorldScene(RunScene[WorldRun]):
         }
 
     def warm_up(self) -> None:
-        self.baseline = random_baseline(self.run.level)
+        self.baseline = None if self.session.finish else random_baseline(self.run.level)
         self.energy_log, self.lessons = [], Lessons()
         self.card.choose(self.focus.animal if self.focus else None)
 
@@ -124,11 +124,9 @@ class WorldScene(RunScene[WorldRun]):
             self.open_critter(self.blamed)
 
     def wanted_panels(self) -> Sequence[str]:
-        # The goal's card would tell of a divergence a second time.
-        wanted = [name for name in self.overlays if name != Overlay.BRIEF or self.blamed is None]
-        if self.focus and Overlay.NETWORK in wanted:
-            return wanted
-        return ["feed", "crowd", *(name for name in wanted if name != Overlay.NETWORK)]
+        if self.focus and Overlay.NETWORK in self.overlays:
+            return self.overlays
+        return ["feed", "crowd", *(name for name in self.overlays if name != Overlay.NETWORK)]
 
     def panels(self) -> list[Panel]:
         roster = partial(world_panels.draw_roster, run=self.run, choose=self.open_critter)
@@ -222,7 +220,7 @@ class WorldScene(RunScene[WorldRun]):
 
     @property
     def can_drop(self) -> bool:
-        return not (self.session.rival or self.is_editing)
+        return not (self.session.rival or self.session.finish or self.is_editing)
 
     def click(self, view: View, point: Point, scale: float) -> None:
         if self.can_drop and self.tools.in_hand is not None:

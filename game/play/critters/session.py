@@ -7,7 +7,7 @@ from ...sim.critters.run import WorldRun
 from ...sim.critters.things import PLANT, PREDATOR
 from ...sim.level import WorldLevel
 from ...sim.simulation import Simulation
-from ..common.session import EDITED, Session
+from ..common.session import Session
 
 Cell = tuple[int, int]
 
@@ -35,7 +35,6 @@ class WorldSession(Session[WorldRun]):
         for cell, thing in things.items():
             self.run.paint(cell, thing)
             self._paints.append(Paint(self.run.steps, cell, thing))
-        self._why_altered = EDITED
         self.note_change()
 
     def drop(self, cell: Cell, thing: int) -> None:
@@ -46,7 +45,6 @@ class WorldSession(Session[WorldRun]):
             self.run.warm_up()
         else:
             self.run.paint(cell, self.run.world.food() if thing == PLANT else thing)
-        self._why_altered = EDITED
         self.note_change()
 
     def _restore_edits(self) -> None:

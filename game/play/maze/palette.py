@@ -4,6 +4,7 @@ from functools import partial
 
 from pygame import FRect
 
+from ...lab.campaign.building import value_of
 from ...lab.runs import Finish
 from ...render.maze.terrain import JUMP_COLOURS
 from ...render.toolkit import theme, widgets
@@ -87,13 +88,13 @@ class Palette:
 
     def _rule_slider(self, key: str) -> Slider:
         level = self.session.level
-        value = self.pending.get(key, sliders.current(level, key))
+        value = self.pending.get(key, value_of(level, key))
         return sliders.slider(level, self.session.opened.level, key, value, self.drag_rule)
 
     def drag_rule(self, key: str, share: float, released: bool) -> None:
         value = sliders.value_at(self.session.level, self.session.opened.level, key, share)
         self.pending = {} if released else {key: value}
-        if released and value != sliders.current(self.session.level, key):
+        if released and value != value_of(self.session.level, key):
             self.editor.make_at_once(lambda level: Edit(mazes_of(level), {key: value}))
 
     def _draw_changes(self, pen: Pen, rect: FRect) -> None:

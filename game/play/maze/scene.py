@@ -75,11 +75,6 @@ class MazeScene(RunScene[MazeRun]):
         self._warm_learners: set[type] = set()
         self._announced_learner = type(self.run.learner)
         self._fit_overlays()
-        if session.challenge and {"k", "capacity"} & set(session.challenge.allow):
-            self.bring_forward(Overlay.TABLE, Overlay.SETTINGS, Overlay.BRIEF)
-        challenge = opened.level.settings.challenge
-        if challenge and challenge.walk and not left:
-            self._start_walk()
 
     @property
     def side(self) -> int:
@@ -117,13 +112,13 @@ class MazeScene(RunScene[MazeRun]):
             self._announced_learner = type(newest.learner)
         if self.editor.is_drawing or not exact.is_solved(run):
             return
-        if self.is_news("proof", run.proved) and not (session.challenge or session.rival):
+        if self.is_news("proof", run.proved) and not session.rival:
             trial, length = run.proof.trial, counted(run.proof.length, "step")
             self.popups.say(f"Proved in trial {trial:,}: no path is shorter than {length}.")
         doubt = None if run.now.is_plain else run.answers.why_unbounded
         if run.learner.COUNTS_STEPS:
             doubt = run.why_no_proof()
-        if self.is_news("doubt", doubt) and doubt and not (session.challenge or session.halt):
+        if self.is_news("doubt", doubt) and doubt and not session.halt:
             self.popups.say(doubt)
         if self.is_news("stage", run.stage) and not self.is_editing:
             self.popups.say(f"At step {run.level.settings.changes[run.stage - 1].step:,}, the grid changed.")

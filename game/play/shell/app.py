@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from time import perf_counter
 from typing import assert_never
 
@@ -18,6 +19,7 @@ from ...render.toolkit.actions import Action, Board, Call, Command, Commands, No
 from ...render.toolkit.pen import Pen
 from ...render.toolkit.widgets import Button
 from ..campaign.profile import TEXT_SIZES, Profile
+from ..campaign.progress import Progress
 from ..campaign.tips import Tip, Tips
 from ..common.popups import Dialog, Popups
 from ..common.scene import AnyScene
@@ -43,8 +45,9 @@ class App:
     def __init__(self, opened: Opened, options: LaunchOptions, speed: float | None = None, live: bool = True) -> None:
         """It may compile. A game that is not `live` is being recorded: it reads and writes nothing of the player's."""
         self.live, self.popups, self.worker = live, Popups(), Worker(threaded=live)
-        self.workspace = Workspace(self.popups, self.worker, opened, options)
         self.profile = Profile(stored=live)
+        self.progress = Progress(self.profile)
+        self.workspace = Workspace(self.popups, self.worker, self.progress, opened, options)
         self.tips = Tips(self.profile)
         self.pointer, self.key_repeat = Pointer(), KeyRepeat()
         self.screen = Screen(self.popups, self.pointer)
@@ -64,7 +67,8 @@ class App:
     @property
     def is_working(self) -> bool:
         """Whether it needs every frame, even with nobody touching it."""
-        return self.worker.job is not None or self.key_repeat.is_holding or self.scene.is_working
+        is_playing = self.scene.is_working and not self.popups.covers_all
+        return self.worker.job is not None or self.key_repeat.is_holding or is_playing
 
     @property
     def look(self) -> object:
@@ -104,7 +108,6 @@ class App:
         workspace = self.workspace
         commands: Commands = {
             Command.SWITCH: workspace.switch,
-            Command.NEXT_LEVEL: workspace.open_next,
             Command.BRING_BACK: workspace.bring_back_last,
         }
         if self.scene is workspace.scene:
@@ -155,7 +158,7 @@ class App:
             self._end_drag()
             self.workspace.ask_then_quit(self.end)
         elif event.type == pygame.DROPFILE:
-            self.workspace.open(event.file)
+            self.open(Path(event.file))
         elif dialog and dialog.handle(event):
             if event.type == pygame.KEYDOWN and event.key in REPEATED_IN_DIALOGS:
                 self.key_repeat.hold(event)
@@ -195,7 +198,7 @@ class App:
         with self._showing_errors():
             if not self.worker.job and (press := self.key_repeat.due(seconds)):
                 self._handle(press)
-            if not self.worker.job:
+            if not (self.worker.job or self.popups.covers_all):
                 self.scene.update(seconds, budget)
             if self.live and not self.worker.job:
                 self._look_after_player(seconds)
@@ -203,8 +206,6 @@ class App:
     def _look_after_player(self, seconds: float) -> None:
         scene = self.scene
         scene.announce()
-        if scene.is_news("win", scene.has_won) and scene.session.opened.path:
-            self.profile.record_win(scene.session.opened.path)
         self.tips.update(scene, seconds)
         if self.profile.trouble:
             self.popups.say(self.profile.trouble)
@@ -266,14 +267,23 @@ class App:
         workspace = self.workspace
         workspace.kept.refresh()
         kept = workspace.kept.newest_first()
-        return Browser(workspace.kind.browser_tab, self.profile.won, kept, workspace.open, workspace.bring_back)
+        return Browser(self.progress, workspace.scene.session.opened.path, kept, workspace.open, workspace.bring_back)
+
+    def open(self, path: Path) -> None:
+        """A level, a save, or a folder of levels, which becomes a chapter."""
+        if not os.path.isdir(path):
+            self.workspace.open(path)
+            return
+        levels = self.progress.add_chapter(path).levels
+        self.popups.dialog = browser = self._new_browser()
+        browser.choose(next((level for level in levels if not self.progress.stars(level)), levels[0]))
 
     def open_picker(self) -> None:
         try:
             folder = self._picker.folder if self._picker else os.getcwd()
         except OSError:  # the working folder has been deleted
             folder = os.path.expanduser("~")
-        self.popups.dialog = self._picker = FilePicker(folder, self.worker, self.workspace.open)
+        self.popups.dialog = self._picker = FilePicker(folder, self.worker, self.open)
 
     def save_screenshot(self) -> None:
         from ...render.toolkit.export import write_png  # Pillow is slow to import

@@ -140,7 +140,10 @@ class FilePicker(Dialog):
         inside = notices.dialog_frame(pen, (760, 580), "Open a level or a save")
         places = [Button("Up", Call(self.go_up), tip="Left arrow"), Button("Home", Call(self.choose, str(Path.home())))]
         left = widgets.buttons(pen, (inside.x, inside.y + 12), places, 28, 13.5) + 12
-        pen.text(widgets.ending(pen, self.listing.folder, inside.right - left), (left, inside.y + 12), 14, theme.MUTED)
+        as_chapter = Call(self.open_file, Path(self.listing.folder))
+        chapter = Button("Open as a chapter", as_chapter, tip="This folder's levels, in the order of their names")
+        end = widgets.buttons(pen, (inside.right, inside.y + 12), [chapter], 28, 13.5, leftwards=True) - 12
+        pen.text(widgets.ending(pen, self.listing.folder, end - left), (left, inside.y + 12), 14, theme.MUTED)
         self._draw_list(pen, FRect(inside.x, inside.y + 36, inside.w, inside.h - 106))
 
         y = inside.bottom - 42

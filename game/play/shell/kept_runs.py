@@ -138,8 +138,7 @@ def read_kept(kept: KeptRun) -> LeftRun:
         sliders = {key: now[key] for key in run.level.settings.adjustable() if now[key] != own.get(key)}
         if with_settings(original.level, sliders) == run.level:
             opened = original
-    why = "a goal counts only in a fresh run, and this one is from an earlier sitting"
-    return LeftRun(run, opened, LaunchOptions(), opened.level, kept.seconds, why)
+    return LeftRun(run, opened, LaunchOptions(), opened.level, kept.seconds)
 
 
 def _read(folder: Path) -> KeptRun:

@@ -27,7 +27,7 @@ def check_can_record(path: Path) -> None:
 def compose(app: App, overlays: Sequence[str] | None, critter: int | None, zoom: float = 1) -> None:
     """Choose what the picture shows. `overlays` of None keeps the game's own."""
     scene = app.workspace.scene
-    scene.in_front = app.popups.notice = None
+    app.popups.notice = None
     scene.session.clock.paused, scene.camera.zoom = False, zoom
     if critter is not None:
         scene.open_critter(critter)

@@ -40,7 +40,8 @@ class Screen:
         is_covered = dialog or (top and top.action is NoAction.COVER)
         pen = Pen(surface, scale, None if is_covered else mouse)
         try:
-            self._draw_scene(pen, scene, footer)
+            if not self.popups.covers_all:
+                self._draw_scene(pen, scene, footer)
         except InputError as error:  # a user's own learner failed while it was being looked at
             scene.session.failure, scene.overlays = str(error), [Overlay.SETTINGS]
             self.cache = PanelCache()
@@ -50,7 +51,8 @@ class Screen:
             notices.draw_notice(pen, scene.board, notice, at_bottom=True, close=Call(self.popups.close_notice))
         if dialog:
             pen.hits, pen.written, pen.cards, pen.mouse = [], [], [], mouse
-            surface.fill((110, 110, 110), special_flags=pygame.BLEND_RGB_MULT)
+            if not dialog.COVERS_ALL:
+                surface.fill((110, 110, 110), special_flags=pygame.BLEND_RGB_MULT)
             dialog.draw(pen)
         self.pen = pen
         if (hit := self.pointer.hit(pen)) and hit.tip and not self.pointer.held:

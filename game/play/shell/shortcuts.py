@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...render.toolkit.actions import Command, Overlay
 
-_CAPS = {"escape": "Esc", "page up": "PgUp", "page down": "PgDn", "-": "−"}
+_CAPS = {"escape": "Esc", "return": "Enter", "page up": "PgUp", "page down": "PgDn", "-": "−"}
 
 
 class Shortcut(NamedTuple):
@@ -28,9 +28,10 @@ SECTIONS = {
         Shortcut(Command.SLOWER, ("-", "[-]"), "Slower", repeats=True),
         Shortcut(Command.FASTER, ("+", "=", "[+]"), "Faster", "faster", repeats=True),
         Shortcut(Command.RESET, ("r",), "Start again"),
+        Shortcut(Command.NEXT_LEVEL, ("return", "enter"), "The next level", "next level"),
         Shortcut(Command.BRING_BACK, ("z",), "Bring back the last run"),
         Shortcut(Command.JUMP, ("j",), "Jump to the result"),
-        Shortcut(Overlay.BRIEF, ("b",), "The brief and the goal"),
+        Shortcut(Overlay.BRIEF, ("b",), "What this level is about", "brief"),
     ),
     "See": (
         Shortcut(Overlay.VALUES, ("v",), "The learner's values", "values"),
@@ -54,6 +55,7 @@ SECTIONS = {
     ),
     "Try": (
         Shortcut(Command.EDIT, ("e",), "Edit the level as it runs", "edit"),
+        Shortcut(Command.SANDBOX, ("e",), "Open it as a sandbox", "sandbox"),
         Shortcut(Command.UNDO, ("ctrl+z",), "Undo an edit", repeats=True),
         Shortcut(Command.RACE, ("x",), "Race a changed copy", "race"),
         Shortcut(Command.WALK, ("w",), "Walk the level yourself", "walk"),

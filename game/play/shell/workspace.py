@@ -9,9 +9,12 @@ from ...errors import InputError
 from ...levels import catalogue
 from ...levels.loading import bundled
 from ...levels.opened import Opened
+from ...levels.validation import with_settings
 from ...render.toolkit.actions import Command, Overlay
 from ...render.toolkit.widgets import Button, brief, counted
 from ...sim.level import Level, MazeLevel, WorldLevel
+from ..campaign.progress import Progress
+from ..campaign.staging import scored_scene
 from ..common.popups import Popups
 from ..common.run_scene import AnyRunScene
 from ..common.session import AnySession, LaunchOptions, LeftRun
@@ -32,13 +35,12 @@ class Kind(NamedTuple):
     new_scene: Callable[[Opened, LaunchOptions, LeftRun | None, Popups, Worker], AnyRunScene]
     first_level: str
     first_speed: float
-    browser_tab: str
     hint: str  # beside Tab, while the other kind is shown
 
 
 KINDS: dict[type[Level], Kind] = {
-    MazeLevel: Kind(MazeScene, "cs200", 8, "Mazes", "maze"),
-    WorldLevel: Kind(WorldScene, "safe", 15, "Worlds", "critters"),
+    MazeLevel: Kind(MazeScene, "cs200", 8, "maze"),
+    WorldLevel: Kind(WorldScene, "safe", 15, "critters"),
 }
 
 
@@ -47,8 +49,10 @@ def kind_of(opened: Opened) -> Kind:
 
 
 class Workspace:
-    def __init__(self, popups: Popups, worker: Worker, opened: Opened, options: LaunchOptions) -> None:
-        self.popups, self.worker = popups, worker
+    def __init__(
+        self, popups: Popups, worker: Worker, progress: Progress, opened: Opened, options: LaunchOptions
+    ) -> None:
+        self.popups, self.worker, self.progress = popups, worker, progress
         self.saving, self.kept = Saving(popups, worker), KeptRuns()
         self.opening = FileOpening(popups, worker, self._start)
         self.scenes: dict[Kind, AnyRunScene] = {}
@@ -77,9 +81,13 @@ class Workspace:
     def open(self, path: Path | str) -> None:
         self.opening.open(Path(path))
 
-    def open_next(self) -> None:
-        if following := catalogue.next_after(self.scene.session.opened.path):
-            self.open(following)
+    def open_as_sandbox(self, level: Level) -> None:
+        """What the player has built is no file's level, so saving it can only make a copy."""
+        opened, options = self.scene.session.opened, self.scene.session.options._replace(is_scored=False)
+        if level != opened.level:
+            opened = Opened(with_settings(level, {"challenge": None}))
+        self._start("Opening the sandbox", options, opened)
+        self.popups.say("This is a sandbox, so nothing counts. Levels leads back to the goal.")
 
     def load(self, label: str, read: Callable[[], Opened]) -> None:
         self.popups.dialog = None
@@ -118,11 +126,16 @@ class Workspace:
         kind = kind_of(opened)
         scene = kind.new_scene(opened, options, left, self.popups, self.worker)
         scene.session.clock.speed = kind.first_speed
-        scene.session.clock.paused = bool(left or opened.saved_run or scene.session.challenge)
+        scene.session.clock.paused = bool(left or opened.saved_run)
         previous = self.scenes.get(kind)
-        if previous and opened.path and previous.session.opened.path == opened.path:
+        if previous and not previous.in_front and opened.path and previous.session.opened.path == opened.path:
             scene.session.clock.speed, scene.overlays = previous.session.clock.speed, list(previous.overlays)
             scene.hide(Overlay.NETWORK, Overlay.FOLLOW)
+        if opened.level.settings.challenge and options.is_scored and not left:
+            try:
+                scene.in_front = scored_scene(scene, self.progress, self)
+            except InputError as error:
+                self.popups.say(f"This is a sandbox, with no goal: {error}.")
         scene.warm_up()
         return scene
 
@@ -138,7 +151,7 @@ class Workspace:
 
     def update(self, seconds: float) -> None:
         self._keep_left_runs()
-        self.scene.offer = self._offer()
+        self.scene.offer = None if self.scene.in_front else self._offer()
         self._since_watch += seconds
         if self._since_watch >= WATCH_SECONDS and not self.popups.dialog:
             self._since_watch = 0
@@ -223,6 +236,7 @@ class Workspace:
     def close(self) -> list[str]:
         """Keep the runs, and a copy of any edits that the player was not asked about. Returns what to say."""
         remarks = []
+        self.progress.profile.save_drafts()
         for session in self.sessions:
             try:
                 if session.has_unsaved_edits and not self._may_drop_edits:

@@ -70,4 +70,6 @@ def draw_tray(pen: Pen, rect: FRect, tray: Tray, buttons: list[Button]) -> None:
         pen.text(name, (box.x + 38, box.centery), 13, width=box.w - 42)
     y = inside.bottom - 12
     right = widgets.buttons(pen, (inside.right, y), buttons, 24, 12, leftwards=True)
-    pen.text("Click a cell to place one, and again to lift it.", (inside.x, y), 12.5, theme.MUTED, width=right - inside.x)
+    pen.text(
+        "Click a cell to place one, and again to lift it.", (inside.x, y), 12.5, theme.MUTED, width=right - inside.x
+    )

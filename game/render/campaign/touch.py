@@ -33,7 +33,9 @@ class Memory(NamedTuple):
 
 @lru_cache(maxsize=32)
 def _symbol(number: int, size: int) -> pygame.Surface:
-    paint = f'fill="none" stroke="{art.css(theme.TEXT)}" stroke-width="9" stroke-linecap="round" stroke-linejoin="round"'
+    paint = (
+        f'fill="none" stroke="{art.css(theme.TEXT)}" stroke-width="9" stroke-linecap="round" stroke-linejoin="round"'
+    )
     return art.vector(f'<g transform="scale({size / 100})" {paint}>{_SHAPES[number]}</g>', size, size)
 
 

@@ -24,8 +24,7 @@ def draw_genes(pen: Pen, rect: FRect, run: WorldRun) -> None:
     rows, settings = run.measures.censuses(), run.level.settings
     generation = rows[-1]["generation"]
     inside = widgets.card(pen, rect, "Genes", "none alive" if np.isnan(generation) else f"generation {generation:,.0f}")
-    brief = "" if settings.challenge else settings.brief  # a level with a goal has a card for its brief
-    story = f"{brief} Press J to jump."
+    story = f"{settings.brief} Press J to jump."
     if len(pen.lines(story, inside.w, 13)) * 18.5 + 8 <= inside.h - LEAST_CHARTS_HEIGHT:
         used = pen.paragraph(story, inside, 13, theme.MUTED) + 8
         inside = FRect(inside.x, inside.y + used, inside.w, inside.h - used)

@@ -161,8 +161,7 @@ def draw_roster(pen: Pen, rect: FRect, run: WorldRun, choose: Callable[[int], ob
     numbers = run.world.chronicle.stories["number"]
     used = np.flatnonzero(numbers != NOBODY)
     inside = widgets.card(pen, rect, "Critters", _head_count(run))
-    brief = "" if settings.challenge else settings.brief  # a level with a goal has a card for its brief
-    story = f"{brief} Click a critter, here or in the world, to open its network."
+    story = f"{settings.brief} Click a critter, here or in the world, to open its network."
     top = inside.y + pen.paragraph(story, FRect(inside.topleft, (inside.w, 120)), 13.5, theme.MUTED) + 12
     across = 4 if len(used) <= min(24, 4 * int((inside.bottom - top + 8.1) / LEAST_TILE)) else 6
     width = (inside.w + 8) / across

@@ -1,7 +1,7 @@
 """A critter, facing up, among the cells that it feels. It is drawn from plain data, and needs no run."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 
 import pygame
@@ -47,12 +47,10 @@ def draw_surroundings(
     The `marked` cell stands out. `ripe` is for those cells whose plant is known to be ripe or unripe.
     `on_cell` and `on_arrow` are called with the number of the cell or the action that is clicked.
     """
-    rings = 2 if max(cells, default=0) >= len(_NEAR) else 1
-    radius = min(rect.w / (3 * rings + 2), rect.h / (_SPACING * (2 * rings + 1)), MOST_RADIUS)
-    middle = Vector2(rect.center)
+    (radius, centres), middle = layout_of(rect, cells), Vector2(rect.center)
     pen.stamp(_hexagon(round(radius * pen.scale), theme.GRASS[2]), rect.center)
     for cell, thing in cells.items():
-        centre, is_ripe = middle + _CENTRES[cell] * radius, (ripe or {}).get(cell)
+        centre, is_ripe = centres[cell], (ripe or {}).get(cell)
         place = _square(centre, 1.5 * radius, _SPACING * radius)  # these tile the plane, as the hexagons do
         action = Call(on_cell, cell) if on_cell else NoAction.TIP
         is_hovered = pen.hot(place, action, _tip(cell, thing, textures, is_ripe)) and on_cell is not None
@@ -69,6 +67,13 @@ def draw_surroundings(
     pen.icon(sprite, rect.center, radius * 0.98, colour, 0 if sprite == "ghost" else 270)
     for action_number, size in enumerate(arrows or ()):
         _draw_arrow(pen, middle, radius, action_number, size, action_number == best, on_arrow)
+
+
+def layout_of(rect: FRect, cells: Iterable[int]) -> tuple[float, list[Vector2]]:
+    """The radius of a hexagon, and the centre of each of the 18."""
+    rings = 2 if max(cells, default=0) >= len(_NEAR) else 1
+    radius = min(rect.w / (3 * rings + 2), rect.h / (_SPACING * (2 * rings + 1)), MOST_RADIUS)
+    return radius, [rect.center + centre * radius for centre in _CENTRES]
 
 
 def _square(centre: Vector2, width: float, height: float) -> FRect:

@@ -30,6 +30,7 @@ class Command(Enum):
     NEW_MAZE = auto()
     LEVELS = auto()
     NEXT_LEVEL = auto()
+    SANDBOX = auto()
     OPEN_FILE = auto()
     SAVE = auto()
     SAVE_AS = auto()

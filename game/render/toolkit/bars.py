@@ -36,6 +36,7 @@ class TopBar(NamedTuple):
     controls: RunControls | None = None  # None where nothing runs
     read_out: tuple[str, str] = ("", "")
     is_edited: bool = False
+    buttons: tuple[Button, ...] = ()  # in place of the controls
 
 
 class Hint(NamedTuple):
@@ -80,7 +81,7 @@ def _one_line(text: str) -> str:
 
 
 def _window_buttons(bar: TopBar) -> list[Button]:
-    return [SAVE, TEXT_SIZE] if bar.controls else [TEXT_SIZE]
+    return [SAVE, TEXT_SIZE] if bar.controls else [*bar.buttons, TEXT_SIZE]
 
 
 def _places_of_words(pen: Pen, bar: TopBar) -> tuple[FRect, FRect]:

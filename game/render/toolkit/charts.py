@@ -29,10 +29,17 @@ class Axes:
     """Draws the grid, and then maps values onto it."""
 
     def __init__(
-        self, pen: Pen, rect: FRect, x_range: tuple[float, float], y_range: tuple[float, float], log: bool = False
+        self,
+        pen: Pen,
+        rect: FRect,
+        x_range: tuple[float, float],
+        y_range: tuple[float, float],
+        log: bool = False,
+        least_span: float = 10,
     ) -> None:
+        """`least_span` is along the bottom, which usually counts steps or trials."""
         self.pen, self.log = pen, log
-        self.x_range = x_range[0], max(x_range[1], x_range[0] + 10)
+        self.x_range = x_range[0], max(x_range[1], x_range[0] + least_span)
         ticks = _powers(*y_range, rect.h) if log else _round_steps(*y_range, min(max(2, rect.h / 36), MOST_TICKS))
         self.y_range = ticks[0], ticks[-1]
         labels = tick_labels(ticks)

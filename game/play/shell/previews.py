@@ -15,6 +15,7 @@ from ...levels.opened import Choices
 from ...levels.remembered_legends import with_remembered_legend
 from ...render.thumbnails import thumbnail
 from ...sim.challenge import Challenge
+from .saving import describe_save
 
 QUICK_BYTES, QUICK_CELLS = 100_000, 200_000  # a larger level would hold up the list, so it gets no picture
 SECONDS_A_FRAME = 0.008
@@ -62,5 +63,3 @@ class Previews:
             self._read[key] = _preview(path, picture_size, legend, catalogue.version_of(path))
             self._seconds_left -= perf_counter() - began
         return self._read.get(key, Preview(path.stem, ""))
-
-

@@ -16,9 +16,9 @@ from ...render.toolkit.actions import Call
 from ...render.toolkit.pen import Pen
 from ...render.toolkit.widgets import Button, counted
 from ...sim.goal_measures import measure
+from ..campaign.progress import Progress
 from ..common.layout import GAP, cut
 from .previews import Previews
-from .progress import Progress
 
 DETAIL_HEIGHT, LEAST_ACROSS = 112, 7
 
