@@ -34,6 +34,10 @@ class LevelByHand(LevelScene):
         self._curve, self.result = [(0, self.attempt.measured())], None
         self._seconds_over: float | None = 0.0  # None once the result has been given
 
+    @property
+    def is_over(self) -> bool:
+        return self.attempt.is_over
+
     def buttons(self) -> tuple[Button, ...]:
         return (Button("Retry", Command.RESET, tip="R"),)
 

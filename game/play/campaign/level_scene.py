@@ -65,6 +65,11 @@ class LevelScene(Scene[Simulation[Any]]):
 
     # What each way of playing says for itself.
 
+    @property
+    @abstractmethod
+    def is_over(self) -> bool:
+        """Whether the try on the board has come to its end."""
+
     @abstractmethod
     def score(self) -> Score: ...
 
@@ -151,8 +156,9 @@ class LevelScene(Scene[Simulation[Any]]):
         return bars.TopBar(f"{self.number}  {opened.title}".strip(), question, buttons=self.buttons())
 
     def side_panels(self, pen: Pen, column: FRect) -> list[Panel]:
-        draw_tries = partial(tries_plot.draw_tries_card, challenge=self.challenge, tries=self.tries)
-        tries = Panel("tries", tries_plot.LEAST_HEIGHT, 0.6, draw_tries, self.tries, follows_run=False)
+        plotted = self.tries if self.is_over else self.tries._replace(now=self.score().measured)
+        draw_tries = partial(tries_plot.draw_tries_card, challenge=self.challenge, tries=plotted)
+        tries = Panel("tries", tries_plot.LEAST_HEIGHT, 0.6, draw_tries, plotted, follows_run=False)
         return [*self.main_panels(), tries, *self.control_panels(pen, column.w)]
 
     def _fill_side(self, pen: Pen, column: FRect) -> tuple[list[tuple[Panel, FRect]], Panel | None]:
@@ -180,7 +186,7 @@ class LevelScene(Scene[Simulation[Any]]):
         return list(zip(panels, split(row, len(panels), is_stacked=False), strict=True))
 
     def draw(self, cache: PanelCache, pen: Pen, body: FRect) -> None:
-        width = min(520, max(410, body.w * 0.355))
+        width = min(520, max(430, body.w * 0.355))
         main = FRect(body.topleft, (body.w - width - GAP, body.h))
         placed, left_over = self._fill_side(pen, FRect(body.right - width, body.y, width, body.h))
         self._result_room = main.copy()

@@ -3,8 +3,8 @@
 import math
 
 SHOW_SECONDS = 24
-FIRST_SPEED, LEAST_SPEED = 4, 1.5  # steps a second
-TOP_SPEED = 4  # times the mean speed, so that the end is neither a blur nor more than the machine can do
+FIRST_SPEED, LEAST_SPEED = 5, 1.5  # steps a second
+TOP_SPEED = 3  # times the mean speed, so that the end is neither a blur nor more than the machine can do
 
 
 def speed_at(step: int, total: int) -> float:

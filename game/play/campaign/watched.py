@@ -93,11 +93,11 @@ class WatchedLevel(LevelScene):
     # Watching.
 
     @property
-    def _is_at_end(self) -> bool:
+    def is_over(self) -> bool:
         return bool(deadline(self.challenge).is_reached(self.run) or self.session.halt)
 
     def watch_or_pause(self) -> None:
-        if self._is_at_end:
+        if self.is_over:
             self.retry()
         if self.session.clock.paused and not self.run.steps:
             self.overlays = []
@@ -130,7 +130,7 @@ class WatchedLevel(LevelScene):
 
     def buttons(self) -> tuple[Button, ...]:
         label = "Go on" if self.session.clock.paused else "Pause"
-        if self._is_at_end or (self.session.clock.paused and not self.run.steps):
+        if self.is_over or (self.session.clock.paused and not self.run.steps):
             label = "Watch again" if self.run.steps else "Watch"
         return (
             Button(label, Command.PAUSE, True, "Space"),
@@ -153,14 +153,14 @@ class WatchedLevel(LevelScene):
         if self.referee is None and (self.run.steps or session.jumping_to or not session.clock.paused):
             self.referee = Referee(self.stage.level, self.draft.solution, session.options.own_learner, SAMPLES)
         if self.referee and self._is_judging:
-            share = 1 if self._is_at_end else 0.6
+            share = 1 if self.is_over else 0.6
             self._let_referee_work(self.referee, budget * share)
             budget *= 1 - share
         session.clock.speed = self.hurry * pace.speed_at(self.run.steps, self._total_steps)
         self.sandbox.update(seconds, budget)
         if not (session.clock.paused or session.jumping_to) and self._has_died_out:
             self.skip()
-        if not self._is_at_end:
+        if not self.is_over:
             self._has_ended &= session.jumping_to is not None
         elif not self._has_ended and self.referee and self.referee.verdict:
             session.clock.paused, session.jumping_to, self._has_ended = True, None, True
@@ -197,7 +197,7 @@ class WatchedLevel(LevelScene):
         if not self.referee:
             return []
         samples = self.referee.samples
-        return samples if self._is_at_end else samples[: bisect_right([each.at for each in samples], self._progress)]
+        return samples if self.is_over else samples[: bisect_right([each.at for each in samples], self._progress)]
 
     def _curve_of(self, samples: list[Sample]) -> Curve:
         return [(sample.at, sample.together) for sample in samples]
@@ -226,10 +226,10 @@ class WatchedLevel(LevelScene):
 
     def _status(self) -> tuple[str, float]:
         length = self.challenge.trials or self.challenge.steps or 1
-        if self.referee and self._is_judging and self._is_at_end:
+        if self.referee and self._is_judging and self.is_over:
             return "Judging the others", round(self.referee.share_done, 2)
         status = f"{'Trial' if self.challenge.trials else 'Step'} {self._progress:,} of {length:,}"
-        if self._is_at_end:
+        if self.is_over:
             return f"{status}{', proved' if getattr(self.run, 'proved', False) else ''}", 1
         if self.hurry != 1:
             status += f", at {self.hurry:g} × the pace"

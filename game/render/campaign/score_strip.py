@@ -13,7 +13,7 @@ from ..toolkit.pen import Pen
 from .figures import draw_stars, figure, limit
 
 HEIGHT = 74
-NUMBER_WIDTH, LEAST_BAR, STARS_WIDTH, DOT_PITCH, GAP = 62, 130, 72, 19, 18
+NUMBER_WIDTH, LEAST_BAR, STARS_WIDTH, DOT_PITCH, GAP = 58, 130, 72, 19, 24
 
 
 class Seeds(NamedTuple):

@@ -6,14 +6,14 @@ from typing import NamedTuple
 from pygame import FRect
 
 from ...sim.challenge import Bound, Challenge
-from ...sim.goal_measures import measure
+from ...sim.goal_measures import is_known_beforehand, measure
 from ..toolkit import theme, widgets
 from ..toolkit.actions import Call, NoAction
 from ..toolkit.charts import Axes
 from ..toolkit.pen import Pen
 from .figures import draw_stars, figure
 
-LEAST_HEIGHT, MOST_DOTS, RADIUS = 150, 30, 9
+LEAST_HEIGHT, MOST_DOTS, RADIUS, LEAST_WHOLE_SPAN = 150, 30, 9, 5
 FARTHEST = 4  # times a bound's size. A try beyond that stays at the edge, so that it does not squash the rest
 COLOURS = (theme.CONTROL_LIT, (58, 140, 106), theme.GOOD, theme.ACCENT)  # by stars
 
@@ -28,6 +28,7 @@ class Dot(NamedTuple):
 class Tries(NamedTuple):
     dots: tuple[Dot, ...]
     restore: Callable[[int], object] | None  # is told the number of a try that is clicked
+    now: Mapping[str, float | None] | None = None  # the try that is being set up or watched
 
 
 def draw_tries_card(pen: Pen, rect: FRect, challenge: Challenge, tries: Tries) -> None:
@@ -50,8 +51,10 @@ def draw_tries(pen: Pen, rect: FRect, challenge: Challenge, tries: Tries) -> Non
     dots = [*(dot for dot in tries.dots[:-MOST_DOTS] if dot.is_best), *latest]
     xs = [dot.measures.get(across) if across else dot.number for dot in dots]
     ys = [dot.measures.get(up) for dot in dots]
-    bounds = challenge.bounds + challenge.star_bounds
-    x_range = _span(xs, [bound for bound in bounds if bound.key == across])
+    bounds, now = challenge.bounds + challenge.star_bounds, tries.now or {}
+    now_x, now_y = now.get(across or ""), now.get(up)
+    planned_x = now_x if across and is_known_beforehand(across) else None  # one that moves would shake the axis
+    x_range = _span([*xs, planned_x], [bound for bound in bounds if bound.key == across])
     axes = Axes(pen, rect, x_range, _span(ys, [bound for bound in bounds if bound.key == up]), least_span=0)
     plot = axes.plot
     if challenge.stars:
@@ -63,6 +66,13 @@ def draw_tries(pen: Pen, rect: FRect, challenge: Challenge, tries: Tries) -> Non
         elif bound.key == across:
             x = float(axes.x(bound.value))
             pen.rule((x, plot.y), (x, plot.bottom), theme.GOOD, 4)
+
+    if now_x is not None and x_range[0] <= now_x <= x_range[1]:
+        x = float(axes.x(now_x))
+        if now_y is not None and axes.y_range[0] <= now_y <= axes.y_range[1]:
+            pen.dot((x, float(axes.y(now_y))), RADIUS - 1, theme.ACCENT, ring=1.8)
+        elif planned_x is not None:
+            pen.rule((x, plot.y), (x, plot.bottom), theme.ACCENT, 2)
 
     covered: list[FRect] = []
     placed = []
@@ -86,7 +96,12 @@ def _span(values: Sequence[float | None], bounds: list[Bound]) -> tuple[float, f
         known = [min(max(value, min(marks) - FARTHEST * size), max(marks) + FARTHEST * size) for value in known]
     low, high = min([*marks, *known], default=0), max([*marks, *known], default=1)
     margin = (high - low) * 0.18 or size * 0.5
-    return max(low - margin, 0) if low > 0 else low - margin, high + margin
+    low, high = max(low - margin, 0) if low >= 0 else low - margin, high + margin
+    are_whole = all(value == round(value) for value in [*marks, *known])
+    if are_whole and high - low < LEAST_WHOLE_SPAN:  # so that no tick falls between two counts
+        low = max(low - 2, 0) if low >= 0 else low - 2
+        high = max(high, low + LEAST_WHOLE_SPAN)
+    return low, high
 
 
 def _draw_corner(pen: Pen, axes: Axes, across: Bound, up: Bound) -> None:
