@@ -62,7 +62,9 @@ class Challenge(Bounds):
     seeds: int = setting(1, "How many seeds are judged together, by their mean.", 1, MOST_SEEDS)
     stars: Bounds | None = setting(None, "Two more bounds, each worth a star. Unset, a win gets all three.")
     allow: tuple[str, ...] = setting((), "The settings that the player may change.")
-    choices: dict[str, tuple[int | float | str, ...]] = setting({}, "For an allowed setting, its only values.")
+    choices: dict[str, tuple[int | float | str, ...]] = setting(
+        {}, "For an allowed setting, its slider's stops, and so its range."
+    )
     pieces: tuple[str, ...] = setting((), "The words of the grid, or symbols of terrain, that the player may place.")
     most_pieces: int = setting(20, "How many may be placed.", 1, MOST_PIECES)
     walk: bool = setting(False, "The player takes the learner's place. With no bounds, to beat the robot's steps.")

@@ -48,12 +48,13 @@ def test_every_command_has_its_own_key_and_a_line_in_the_help(play):
     offered = set()
     for level in ("cs200", "safe", "blindfold"):
         player = play(level)
+        player.scene.best_stars = 1  # a level that has been won leads on
         player.press("f1")
         offered |= (possible := player.app.possible())
         for shortcut in (each for each in SHORTCUTS if each.action in possible):
             assert all(shortcut_for([key], possible) is shortcut for key in shortcut.keys)
             assert player.place_of(Call(player.app.choose_from_help, shortcut.action))
-    assert offered == {*Command, *Overlay} == {Command.NEXT_LEVEL, *(each.action for each in SHORTCUTS)}
+    assert offered == {*Command, *Overlay} == {each.action for each in SHORTCUTS}
 
 
 @pytest.mark.parametrize("action", [Command.NEXT_CRITTER, Overlay.NETWORK, ("pause",), "pause"])

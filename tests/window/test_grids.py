@@ -104,11 +104,6 @@ def test_the_list_says_why_a_learner_cannot_play_and_does_not_take_it(play):
     assert player.run.level.settings.learner == "sarsa"
 
 
-@pytest.mark.parametrize(("level", "has_list"), [("planning", True), ("replay", True), ("twins", False)])
-def test_a_goal_offers_the_list_only_if_it_allows_another_learner(play, level, has_list):
-    assert ("Learner: " in play(level).screen) == has_list
-
-
 def test_a_solver_waits_to_be_stepped_and_the_sum_under_the_mouse_is_the_next_sweeps(play):
     player = play("four_by_three", learner="value_iteration")
     player.frame(1)

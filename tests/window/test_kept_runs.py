@@ -1,19 +1,14 @@
 """No long run, and neither side of a race, is dropped."""
 
-import signal
-import subprocess
-import sys
-import time
 
 import pygame
 import pytest
 
 from game.api import load
 from game.lab.own_code.learners import OwnLearner
-from game.play.campaign.profile import Profile
 from game.play.shell import kept_runs
 from game.sim.maze.run import MazeRun
-from tests.helpers import CS200, GAME, ROOT
+from tests.helpers import CS200, ROOT
 from tests.window.conftest import rewrite
 
 
@@ -36,7 +31,7 @@ WAYS_TO_LEAVE = {
     "rewind and reset": lambda player: (player.slide("rewind", to=0), player.press("r")),
     "rewind and slide": rewind_and_slide,
     "slider": lambda player: player.slide("k", to=0),
-    "open": lambda player: player.post(pygame.DROPFILE, file="twins"),
+    "open": lambda player: player.post(pygame.DROPFILE, file="wide"),
     "new maze": new_maze,
 }
 
@@ -109,19 +104,6 @@ def test_going_on_with_a_kept_run_replaces_it(play, data_folder):
         player = play("cs200")
         player.press("z")
     assert [load(path).advance(0)["steps"] for path in saves(data_folder)] == [6000]
-
-
-def test_a_goal_survives_being_left_but_not_the_disk(play):
-    player = play("hasty")
-    player.advance(1000)
-    player.press("r", "z")
-    assert (player.run.steps, bool(player.session.challenge)) == (1000, True)
-    player.quit()
-    player = play("hasty")
-    player.press("z")
-    assert "The goal is off" in player.texts
-    player.click_on("Start again")
-    assert player.session.challenge
 
 
 def test_quick_tries_do_not_push_out_a_long_run_and_the_disk_is_bounded(play, data_folder, monkeypatch):
@@ -225,29 +207,3 @@ def test_leaving_a_race_keeps_both_sides(play, data_folder, way):
     WAYS_TO_LEAVE.get(way, lambda _: None)(player)
     player.quit()
     assert sorted(load(path).advance(0)["digest"] for path in saves(data_folder)) == sorted(digests)
-
-
-def test_keeping_a_races_copy_wins_no_goal(play):
-    player, _ = race(play, "patience")
-    player.click_on("Keep Planner")
-    player.press("j")
-    assert (player.run.proved, player.run.level.settings.learner, Profile().won) == (True, "planner", set())
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="sends Unix signals")
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
-def test_a_signal_keeps_the_run(data_folder, name):
-    def hear_every_signal():
-        signal.signal(signal.Signals[name], signal.SIG_DFL)
-
-    command = [*GAME, "safe", "--speed", "max", "--frames", "1000000"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=hear_every_signal) as game:
-        progress = data_folder / "progress.json"  # written in the first frame of a world
-        while not progress.exists() and game.poll() is None:
-            time.sleep(0.1)
-        time.sleep(3)
-        game.send_signal(signal.Signals[name])
-        assert (game.communicate(timeout=60)[1], game.returncode) == (b"", 128 + signal.Signals[name])
-    summary = load(*saves(data_folder)).advance(0)
-    assert summary["steps"] >= 1000
-    assert not list(data_folder.rglob("*draft*"))

@@ -13,46 +13,23 @@ from tests.helpers import CS200
 from tests.window.conftest import rewrite
 
 
-def test_the_browser_opens_a_level_and_a_win_is_kept(play):
-    player = play("cs200")
-    player.press("l")
-    for _ in range(10):
-        player.frame()
-    player.click_on("Small steps")
-    player.click_on("Jump to the result")
-    assert "Not this time" in player.texts
-    player.slide("learning_rate", to=1)
-    assert player.run.steps == 0, "a change after a loss is a new attempt"
-    player.click_on("Jump to the result")
-    assert "Goal reached" in player.texts
-    assert Profile().won == {"patience"}
-    player.click_on("Next level")
-    assert "Blindfold" in player.texts
-
-
-def test_a_goal_is_off_when_a_setting_that_it_does_not_allow_is_changed(play):
-    player = play("twins", learning_rate=1, k=12)
-    player.press("j")
-    assert player.run.proved
-    assert not Profile().won
-
-
 @pytest.mark.parametrize("dawdles", [False, True])
 def test_walking_the_maze_against_the_robot(play, dawdles):
-    player = play("blindfold")
+    player = play("ripples")
+    player.press("e", "w")
     maze = player.run.maze
 
     def walk_to(cell):
         here = player.scene.walker.path[-1]
         player.press(["left", "down", "right", "up"][oracles.MOVES.index((cell[0] - here[0], cell[1] - here[1]))])
 
-    for _ in range(50 * dawdles):
+    for _ in range(150 * dawdles):
         walk_to(oracles.neighbours(maze, maze.start)[0])
         walk_to(maze.start)
     for _ in range(maze.shortest):
         walk_to(min(oracles.neighbours(maze, player.scene.walker.path[-1]), key=lambda cell: maze.distances[cell]))
-    assert player.scene.record == oracles.td(maze, 9, 0.1, 1, 10_000)[1][0]
-    assert ("Goal reached" in player.texts, bool(Profile().won)) == (not dawdles, not dawdles)
+    assert player.scene.walker.robots_steps == oracles.td(maze, maze.columns, 0.1, 1, 10_000)[1][0]
+    assert ("You beat the robot" in player.texts, Profile().won) == (not dawdles, set())
 
 
 def test_a_dropped_file_opens_reloads_and_may_be_bad(play, tmp_path):
@@ -129,29 +106,6 @@ def test_an_edit_survives_rewinding_past_it_and_editing_again(play):
         player.press(",")
     player.press("r")
     assert np.argwhere(player.run.world.grid).tolist() == [[4, 3], [4, 5]]
-
-
-def test_an_undone_edit_does_not_smuggle_in_a_win(play):
-    player = play("patience")
-    player.press("escape", "e")
-    player.click_on("Start")
-    player.click(player.cell(0, 8))
-    player.scene.settings.set("learner", "planner")
-    player.press("ctrl+z", "r", "j")
-    assert (player.run.proved, Profile().won) == (True, set())
-    player.click_on("Level's values")
-    assert player.session.challenge
-
-
-def test_saving_a_resumed_runs_level_does_not_turn_its_goal_on(play, data_folder):
-    player = play("hasty")
-    player.advance(10)
-    player.press("ctrl+s")
-    player = play(data_folder / "saves/hasty-1.critterlab")
-    player.press("e", "ctrl+s")
-    assert "The goal is off" in player.texts
-    player.press("r")
-    assert player.session.challenge
 
 
 def test_edits_are_never_lost_or_overwritten_unasked(play, tmp_path, data_folder):

@@ -93,13 +93,6 @@ def test_dropping_changes_the_run_alone_and_can_be_rewound(play, level):
     assert player.run.digest() == before
 
 
-def test_a_drop_puts_the_goal_off(play):
-    player = play("numb")
-    player.click_on("food")
-    player.click(where(player, *np.argwhere(player.run.world.grid == EMPTY)[100]))
-    assert player.session.challenge is None
-
-
 def test_a_full_world_and_an_empty_one_say_so(play):
     player = play("generations", **{"life.max_critters": 60})
     player.advance(2500)

@@ -58,13 +58,23 @@ def built(level: SomeLevel, solution: Solution) -> SomeLevel:
         raise InputError("this level is not played by hand, so its solution has no moves")
     changed = with_settings(level, solution.settings) if solution.settings else level
     for key, choices in challenge.choices.items():
-        if (value := value_of(changed, key)) not in (*choices, value_of(level, key)):
-            raise InputError(f"this level's goal allows {key} to be {', '.join(map(str, choices))}, but not {value}")
+        _check_choice(key, value_of(changed, key), [*choices, value_of(level, key)])
     if not solution.pieces:
         return changed
     _check_pieces(level, challenge, solution.pieces)
     place: Any = _with_words if isinstance(changed, MazeLevel) else _with_terrain
     return place(changed, solution.pieces)
+
+
+def _check_choice(key: str, value: Any, choices: list[Any]) -> None:
+    """A number may also lie between two choices."""
+    if value in choices:
+        return
+    numbers = [choice for choice in choices if isinstance(choice, int | float)]
+    if not numbers:
+        raise InputError(f"this level's goal allows {key} to be {', '.join(dict.fromkeys(choices))}, but not {value}")
+    if value is None or not min(numbers) <= value <= max(numbers):
+        raise InputError(f"this level's goal allows {key} from {min(numbers):g} to {max(numbers):g}, but not {value}")
 
 
 def check_offers(level: Level) -> None:

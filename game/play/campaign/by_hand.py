@@ -1,6 +1,6 @@
 """A level in which the player takes the learner's place. Each try has new dice."""
 
-import random
+import secrets
 from abc import abstractmethod
 
 from ...lab.campaign.by_hand import TryByHand
@@ -12,6 +12,10 @@ from ...render.toolkit.widgets import Button
 from .level_scene import LevelScene, Stage
 
 SECONDS_BEFORE_RESULT = 0.7  # to see the last move, and what was hidden
+
+
+def new_seed() -> int:
+    return secrets.randbelow(10**6)
 
 
 class LevelByHand(LevelScene):
@@ -30,7 +34,7 @@ class LevelByHand(LevelScene):
     def retry(self) -> None:
         if self._curve and self.attempt.is_over:
             self.last_curve = self._curve
-        self.attempt = self.begin(random.SystemRandom().randrange(10**6))
+        self.attempt = self.begin(new_seed())
         self._curve, self.result = [(0, self.attempt.measured())], None
         self._seconds_over: float | None = 0.0  # None once the result has been given
 

@@ -10,10 +10,9 @@ from ...errors import InputError
 from ...lab.campaign import measures
 from ...lab.campaign.referee import Referee, Sample, deadline, with_seed
 from ...lab.campaign.solution import Solution
-from ...lab.campaign.verdict import shortfalls
+from ...lab.campaign.verdict import Verdict, shortfalls
 from ...render.campaign.score_graph import Curve
 from ...render.campaign.score_strip import Score, Seeds
-from ...render.critters.feed import draw_feed
 from ...render.toolkit.actions import Action, Command, Commands, Overlay
 from ...render.toolkit.camera import View
 from ...render.toolkit.panel_cache import PanelCache
@@ -163,8 +162,19 @@ class WatchedLevel(LevelScene):
         if not self.is_over:
             self._has_ended &= session.jumping_to is not None
         elif not self._has_ended and self.referee and self.referee.verdict:
-            session.clock.paused, session.jumping_to, self._has_ended = True, None, True
-            self.end_try(None if session.options.own_learner else self.draft.solution, self.referee.verdict)
+            self._end_show(self.referee, self.referee.verdict)
+
+    def _end_show(self, referee: Referee, verdict: Verdict) -> None:
+        """If a run has broken down, the show ends on that one, and on the critter that it blames."""
+        session, halted = self.session, [number for number, run in enumerate(referee.runs) if run.halt]
+        if halted and self.seed_shown != halted[0] and not session.failure:
+            self.show_seed(halted[0])
+            self.skip()
+            return
+        session.clock.paused, session.jumping_to, self._has_ended = True, None, True
+        if isinstance(self.sandbox, WorldScene) and self.sandbox.blamed is not None:
+            self.sandbox.tell_halt()
+        self.end_try(None if session.options.own_learner else self.draft.solution, verdict)
 
     def _let_referee_work(self, referee: Referee, seconds: float) -> None:
         try:
@@ -253,7 +263,7 @@ class WatchedLevel(LevelScene):
 
     def panel_beside_graph(self) -> Panel | None:
         if isinstance(self.sandbox, WorldScene):
-            return Panel("feed", 0, 0, partial(draw_feed, run=self.sandbox.run))
+            return self.sandbox.feed()
         return next(panel for panel in self.sandbox.panels() if panel.name == Overlay.GRAPH)
 
     def panels_below(self, room: FRect) -> list[Panel]:

@@ -1,0 +1,294 @@
+"""The campaign, played with the mouse and the keys."""
+
+import json
+import shutil
+
+import numpy as np
+import pygame
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from game.lab.campaign.solution import read_solution
+from game.lab.campaign.stops import stops
+from game.lab.own_code.learners import OwnLearner
+from game.levels.loading import bundled, open_level
+from game.play.campaign import by_hand, pace
+from game.play.campaign.profile import Profile
+from game.render.critters.board import centre_of
+from game.render.toolkit.actions import Call
+from game.sim.critters.hexes import CELL_NAMES
+from game.sim.level import MazeLevel
+from tests.campaign.test_levels import NAMES, SOLUTIONS
+from tests.helpers import CS200, ROOT
+from tests.window.conftest import rewrite
+from tests.window.test_legibility import SMALL, faults_at_each_size
+
+LESSON = """\
+title = "{title}"
+maze = '''
+S..
+.#G
+'''
+[challenge]
+prove = true
+trials = 5
+allow = ["learning_rate"]
+"""
+
+
+def set_slider(player, key, value):
+    values = stops(player.scene.draft.built, player.scene.draft.level, key)
+    player.slide(key, to=values.index(value) / (len(values) - 1))
+
+
+def click_action(player, action):
+    player.click(player.pixels(player.place_of(action).center))
+
+
+def skip(player):
+    player.press("j")
+    for _ in range(12):
+        player.frame(0.2)
+
+
+def open_map(player):
+    player.press("l")
+    for _ in range(40):
+        player.frame()
+
+
+def set_up(player, solution):
+    """As a player would."""
+    scene = player.scene
+    for key, value in sorted(solution.settings.items(), key=lambda item: item[0] != "learner"):
+        if key == "felt_cells":
+            felt = set(scene.draft.built.settings.felt)
+            wanted = {number - 1 for number in value}
+            for cell in [*wanted - felt, *felt - wanted]:
+                (hit,) = (hit for hit in player.app.screen.pen.hits if hit.tip.startswith(f"{CELL_NAMES[cell]}:"))
+                player.click(player.pixels(hit.rect.center))
+        elif key == "wiring":
+            settings = scene.draft.built.settings
+            wanted = type(settings).model_validate(settings.model_dump(exclude_unset=True) | {"wiring": value})
+            changes = (wanted.wired_weights - settings.wired_weights).astype(int)
+            for place, texture, action in np.argwhere(changes).tolist():
+                click_action(player, Call(scene.wiring.open_cell, place))
+                by = int(changes[place, texture, action])
+                for _ in range(abs(by)):
+                    click_action(player, Call(scene.wiring.nudge, texture, action, by // abs(by)))
+        else:
+            set_slider(player, key, value)
+    for row, column, word in solution.pieces:
+        click_action(player, Call(scene.pieces.take, word))
+        is_maze = isinstance(scene.draft.level, MazeLevel)
+        player.click(player.cell(row, column) if is_maze else centre_of(scene.views[0], row, column))
+
+
+def play_by_hand(player, moves):
+    for move in map(int, moves):
+        if isinstance(player.scene.stage.level, MazeLevel):
+            player.press(["left", "down", "right", "up"][move])
+            if player.scene.walk_board.is_between_trials:
+                player.frame(1)
+        else:
+            click_action(player, Call(player.scene.act, move))
+    for _ in range(3):
+        player.frame(1)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_each_level_is_won_on_the_screen_and_all_of_it_can_be_read(play, name, data_folder, cli, monkeypatch):
+    solution = read_solution(SOLUTIONS / f"{name}.toml")
+    monkeypatch.setattr(by_hand, "new_seed", lambda: solution.seed)
+    player = play(name, SMALL)
+    if solution.moves:
+        play_by_hand(player, solution.moves)
+    else:
+        skip(player)
+        assert "Not this time" in player.texts
+        assert faults_at_each_size(player) == []
+        player.resize(SMALL)
+        player.press("r")
+        set_up(player, solution)
+        assert faults_at_each_size(player) == []
+        player.press("space")
+        for _ in range(8):
+            player.frame(1)
+        assert faults_at_each_size(player) == []
+        skip(player)
+    assert "Perfect" in player.screen
+    assert faults_at_each_size(player) == []
+    player.press("escape")
+    assert faults_at_each_size(player) == []
+    handed_in = cli("run", "--challenge", "--json", "--solution", data_folder / f"solutions/{name}.toml").json
+    assert handed_in["measures"] == Profile().tries[name][-1].measures
+
+
+@pytest.mark.parametrize("name", ["ripples", "leak", "numb"])
+def test_watching_takes_twenty_to_thirty_seconds_and_speeds_up(play, name):
+    player, steps = play(name, SMALL), [0]
+    player.press("space")
+    while not player.scene.result:
+        player.app.update(1 / 20, 5)
+        steps.append(player.run.steps)
+    assert 20 <= len(steps) / 20 <= 30
+    assert steps[40] <= 30
+    assert steps[-10] - steps[-30] > 5 * steps[20]
+
+
+@given(st.integers(40, 10**9))
+def test_any_length_of_run_is_shown_in_the_same_time(total):
+    shown = seconds = 0
+    while shown < total:
+        shown, seconds = shown + pace.speed_at(int(shown), total) / 60, seconds + 1 / 60
+    assert 22 <= seconds <= 26
+
+
+def test_hints_come_only_after_losses_and_tries_are_kept_once_each(play):
+    hints = open_level("twins").level.settings.challenge.hints
+    player = play("twins")
+    assert "Hint" not in player.screen
+    for number, k in enumerate([1, 3]):
+        set_slider(player, "k", k)
+        skip(player)
+        assert f"Hint: {hints[number]}" in player.screen
+        skip(player)
+    set_slider(player, "k", 12)
+    skip(player)
+    set_slider(player, "k", 9)
+    player.quit()
+
+    player = play("twins")
+    assert ([each.stars for each in Profile().tries["twins"]], player.run.level.k) == ([0, 0, 1], 9)
+    click_action(player, Call(player.scene.try_restorer(), 3))
+    assert player.run.level.k == 12
+    player.press("return")
+    assert "1.4  A crowded table" in player.texts
+
+
+def test_a_worse_try_does_not_replace_the_solution_to_hand_in(play, data_folder):
+    player = play("twins")
+    best = read_solution(SOLUTIONS / "twins.toml")
+    for k in (12, best.settings["k"], 13):
+        set_slider(player, "k", k)
+        skip(player)
+    assert read_solution(data_folder / "solutions/twins.toml") == best
+
+
+def test_each_blind_try_has_a_new_maze_and_the_robots_is_none_of_them(play):
+    player = play("blindfold")
+    mazes = [player.run.maze]
+    for _ in range(4):
+        mazes.append(player.scene.walk_board.level.maze)
+        player.press("r")
+    assert len({maze.exits.tobytes() for maze in mazes}) == 5
+    assert len({maze.shortest for maze in mazes}) == 1
+
+
+def test_each_of_five_seeds_can_be_watched(play, cli):
+    player = play("numb")
+    skip(player)
+    player.press("escape")
+    click_action(player, Call(player.scene.show_seed, 3))
+    player.frame()
+    level = open_level("numb").level.settings
+    alone = cli("run", "numb", "--json", "--seed", level.seed + 3, "--steps", level.challenge.steps).json
+    assert (player.run.digest(), player.scene.result) == (alone["digest"], None)
+
+
+def test_a_divergence_is_told_once_beside_the_critter_that_it_blames(play):
+    player = play("blowup", SMALL)
+    skip(player)
+    assert player.screen.count("diverged") == 1
+    assert player.scene.sandbox.focus.animal == player.run.diverged_animal
+
+
+def test_a_piece_cannot_wall_the_flag_in_and_a_second_click_lifts_it(play):
+    player = play("fool")
+    maze = player.run.maze
+    row, column = maze.start
+    beside = [(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)]
+    beside = [cell for cell in beside if maze.contains(cell) and not maze.solid[cell]]
+    for cell in beside:
+        player.click(player.cell(*cell))
+    assert "no way to the flag" in player.screen
+    assert len(player.scene.draft.solution.pieces) == len(beside) - 1
+    for cell in beside[:-1]:
+        player.click(player.cell(*cell))
+    assert player.run.maze == maze
+
+
+def test_nothing_in_a_sandbox_counts(play):
+    player = play("twins", learning_rate=1, k=12)
+    assert "does not allow changing learning_rate" in player.screen
+    player.press("j")
+    assert player.run.proved
+    player = play("twins", k=12)
+    player.click_on("Try it in a sandbox")
+    player.press("j")
+    assert (player.run.proved, player.run.level.k, Profile().won) == (True, 12, set())
+
+
+def test_released_progress_keeps_its_wins(play, data_folder):
+    released = {"version": 1, "won": ["blindfold", "numb"], "hints_seen": ["values"], "text_size": 1.15, "later": 3}
+    data_folder.mkdir()
+    (data_folder / "progress.json").write_text(json.dumps(released))
+    player = play("cs200")
+    open_map(player)
+    assert f"2 of {3 * len(NAMES)}" in player.texts
+    player.press("return")
+    assert "1.2  Ripples" in player.texts
+    skip(player)
+    assert json.loads((data_folder / "progress.json").read_text()).items() >= released.items()
+
+
+@pytest.mark.parametrize("tab", ["Campaign", "Sandboxes"])
+def test_the_map_and_the_sandboxes_can_be_read(play, tab):
+    player = play("cs200", SMALL)
+    open_map(player)
+    player.click_on(tab)
+    for size in [(1920, 1080), (1440, 900), SMALL]:
+        player.resize(size)
+        for _ in range(20):
+            player.frame()
+    for _ in NAMES if tab == "Campaign" else [0]:
+        assert faults_at_each_size(player) == []
+        player.press("right")
+
+
+def test_a_folder_is_a_chapter_in_order_and_its_solutions_can_be_checked(play, tmp_path, data_folder, cli):
+    (folder := tmp_path / "Week 3").mkdir()
+    for name, title in [("10 last", "Last"), ("2 Second", "Second"), ("1 first", "First")]:
+        (folder / f"{name}.toml").write_text(LESSON.format(title=title))
+    (folder / "11 extra.maze").write_bytes(CS200)
+    (folder / "README.txt").write_text("Do these by Friday.")
+    player = play("cs200")
+    player.post(pygame.DROPFILE, file=str(folder))
+    for _ in range(5):
+        player.frame()
+    assert [text for text in player.texts if text in ("First", "Second", "Last")] == ["First", "Second", "Last"]
+    assert "0 of 9" in player.texts
+    player.press("return")
+    set_slider(player, "learning_rate", 1)
+    skip(player)
+    player.click_on("Next level")
+    assert "2  Second" in player.texts
+    rewrite(folder / "2 Second.toml", LESSON.format(title="Changed"))
+    player.frame(1)
+    assert "2  Changed" in player.texts
+
+    teachers = shutil.move(folder, tmp_path / "elsewhere")
+    (row,) = map(
+        json.loads, cli("solutions", data_folder / "solutions", "--chapter", teachers, "--json").out.splitlines()
+    )
+    assert (row["level"], row["stars"]) == ("elsewhere/1 first", 3)
+    player = play("cs200")
+    open_map(player)
+    assert "Chapters" not in player.texts
+
+
+def test_the_players_own_learner_is_judged_but_leaves_no_solution(play, data_folder):
+    player = play(bundled()["ripples"], own_learner=OwnLearner.read(ROOT / "examples/my_robot.py"), step_limit=100)
+    skip(player)
+    assert (Profile().won, (data_folder / "solutions").exists()) == ({"ripples"}, False)
