@@ -25,7 +25,7 @@ from ...render.toolkit.pen import Pen
 from ...render.toolkit.widgets import Button
 from ...sim.level import Level
 from ...sim.simulation import Simulation
-from ..common.layout import GAP, Panel, cut, split, stack
+from ..common.layout import GAP, Panel, column_width, cut, split, stack
 from ..common.run_scene import AnyRunScene
 from ..common.scene import Scene
 from .progress import Progress
@@ -186,7 +186,7 @@ class LevelScene(Scene[Simulation[Any]]):
         return list(zip(panels, split(row, len(panels), is_stacked=False), strict=True))
 
     def draw(self, cache: PanelCache, pen: Pen, body: FRect) -> None:
-        width = min(520, max(430, body.w * 0.355))
+        width = column_width(body)
         main = FRect(body.topleft, (body.w - width - GAP, body.h))
         placed, left_over = self._fill_side(pen, FRect(body.right - width, body.y, width, body.h))
         self._result_room = main.copy()

@@ -21,6 +21,10 @@ class Panel(NamedTuple):
     is_pinned: bool = False  # it gives way only to the most wanted
 
 
+def column_width(body: FRect) -> float:
+    return min(580, max(430, body.w * 0.385))
+
+
 def stack(column: FRect, panels: list[Panel], wanted: Sequence[str]) -> list[tuple[Panel, FRect]]:
     """The wanted panels, top to bottom, filling the column. Where not all fit, the last in `wanted` win."""
     by_wish = [panel for name in reversed(wanted) for panel in panels if panel.name == name]

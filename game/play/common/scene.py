@@ -13,7 +13,7 @@ from ...render.toolkit.camera import Camera, View
 from ...render.toolkit.panel_cache import PanelCache
 from ...render.toolkit.pen import Pen, Point
 from ...sim.simulation import Simulation
-from .layout import GAP, Panel, cut, split, stack
+from .layout import GAP, Panel, column_width, cut, split, stack
 from .popups import Popups
 from .session import RunType, Session
 
@@ -159,7 +159,7 @@ class Scene(ABC, Generic[RunType]):
     # Drawing.
 
     def draw(self, cache: PanelCache, pen: Pen, body: FRect) -> None:
-        width = min(580, max(430, body.w * 0.385))
+        width = column_width(body)
         column, main = FRect(body.right - width, body.y, width, body.h), body.copy()
         panels = self.side_panels(pen, column)
         has_column = self.HAS_PANELS_IN_A_RACE or not self.session.rival

@@ -97,7 +97,8 @@ def sliders(pen: Pen, rect: FRect, row: Sequence[Slider], across: int = 3) -> Sl
         width = needs[column] + spare
         place = FRect(rect.x + sum(needs[:column]) + column * (spare + 18), rect.y + line * 48, width, 44)
         colour = theme.ACCENT if each.changed else theme.TEXT
-        value = pen.text(each.value, (place.right, place.y + 10), 12.5, colour, "midright", width=width / 2)
+        most = max(width / 2, width - pen.measure(each.label, 12.5) - 24)
+        value = pen.text(each.value, (place.right, place.y + 10), 12.5, colour, "midright", width=most)
         room = width - value.w - (19 if each.restarts else 5)
         label = pen.text(each.label, (place.x, place.y + 10), 12.5, theme.MUTED, width=room)
         if each.restarts:
