@@ -1,6 +1,5 @@
 """No long run, and neither side of a race, is dropped."""
 
-
 import pygame
 import pytest
 

@@ -25,7 +25,7 @@ from ...render.toolkit.pen import Pen
 from ...render.toolkit.widgets import Button
 from ...sim.level import Level
 from ...sim.simulation import Simulation
-from ..common.layout import GAP, Panel, column_width, cut, split, stack
+from ..common.layout import GAP, Panel, column_width, cut, stack
 from ..common.run_scene import AnyRunScene
 from ..common.scene import Scene
 from .progress import Progress
@@ -182,8 +182,10 @@ class LevelScene(Scene[Simulation[Any]]):
         now, length = self.curve()
         draw = partial(draw_score_graph, challenge=self.challenge, length=length, now=now, before=self.last_curve)
         graph = Panel("score graph", 0, 0, draw, (len(now), now[-1:], length, id(self.last_curve)), False)
-        panels = [graph, *filter(None, [left_over or self.panel_beside_graph()])]
-        return list(zip(panels, split(row, len(panels), is_stacked=False), strict=True))
+        if not (beside := left_over or self.panel_beside_graph()):
+            return [(graph, row)]
+        left = FRect(row.topleft, (row.w * 0.42, row.h))
+        return [(graph, left), (beside, FRect(left.right + GAP, row.y, row.w - left.w - GAP, row.h))]
 
     def draw(self, cache: PanelCache, pen: Pen, body: FRect) -> None:
         width = column_width(body)
