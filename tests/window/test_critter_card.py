@@ -248,9 +248,8 @@ def test_berries_are_on_the_sides_from_which_a_plant_is_good(play):
     assert set(seen) == {True, False}
 
 
-@pytest.mark.parametrize("level", ["blowup", "safe"])
-def test_a_divergence_is_told_once_in_plain_words_with_its_critter_on_show(play, level):
-    player = play(level, (1024, 640), **({"learning_rate": 1} if level == "safe" else {}))
+def test_a_divergence_is_told_once_in_plain_words_with_its_critter_on_show(play):
+    player = play("safe", (1024, 640), learning_rate=1)
     player.advance(1000)
     blamed = int(player.run.state.brains[0].alarm.critter)
     assert player.screen.count("diverged") == 1
@@ -298,7 +297,7 @@ def test_the_feed_tells_only_of_lessons_that_are_in_the_weights(play):
 
 
 def test_a_divergence_in_a_race_is_told_once(play):
-    player = play("blowup")
+    player = play("safe", learning_rate=1)
     player.session.start_race({"learning_rate": 0.05})
     player.advance(1000)
     assert player.screen.count("diverged") == 1

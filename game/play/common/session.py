@@ -129,7 +129,7 @@ class Session(ABC, Generic[RunType]):
         """From now on the level is this file's, read with these choices."""
         self.opened, self.options = open_level(path, choices), self.options._replace(choices=choices)
         self.design = self.file_level = self.opened.level
-        self.file_version = version_of(path)
+        self.file_version, self.revision = version_of(path), self.revision + 1
 
     def leave(self) -> None:
         """Hand over what is worth keeping, because it is about to be replaced or the game is ending."""
