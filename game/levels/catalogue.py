@@ -47,7 +47,7 @@ FIRST_SANDBOXES = ("cs200", "safe")
 def campaign() -> list[Chapter]:
     known = bundled()
     return [
-        Chapter(title, summary, icon, tuple(known[name] for name in names.split() if name in known), number)
+        Chapter(title, summary, icon, tuple(known[name] for name in names.split()), number)
         for number, (title, summary, icon, names) in enumerate(_CAMPAIGN, 1)
     ]
 

@@ -57,8 +57,8 @@ def built(level: SomeLevel, solution: Solution) -> SomeLevel:
     if solution.moves and not challenge.walk:
         raise InputError("this level is not played by hand, so its solution has no moves")
     changed = with_settings(level, solution.settings) if solution.settings else level
-    for key, choices in challenge.choices.items():
-        _check_choice(key, value_of(changed, key), [*choices, value_of(level, key)])
+    for key in solution.settings.keys() & challenge.choices.keys():
+        _check_choice(key, value_of(changed, key), [*challenge.choices[key], value_of(level, key)])
     if not solution.pieces:
         return changed
     _check_pieces(level, challenge, solution.pieces)

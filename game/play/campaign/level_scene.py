@@ -184,7 +184,7 @@ class LevelScene(Scene[Simulation[Any]]):
         graph = Panel("score graph", 0, 0, draw, (len(now), now[-1:], length, id(self.last_curve)), False)
         if not (beside := left_over or self.panel_beside_graph()):
             return [(graph, row)]
-        left = FRect(row.topleft, (row.w * 0.42, row.h))
+        left = FRect(row.topleft, (row.w * 0.4, row.h))
         return [(graph, left), (beside, FRect(left.right + GAP, row.y, row.w - left.w - GAP, row.h))]
 
     def draw(self, cache: PanelCache, pen: Pen, body: FRect) -> None:

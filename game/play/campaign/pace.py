@@ -5,7 +5,7 @@ from functools import lru_cache
 
 SHOW_SECONDS = 24
 FIRST_SPEED, LEAST_SPEED = 5, 1.5  # steps a second
-TOP_SPEED = 3  # times the mean speed, so that the end is neither a blur nor more than the machine can do
+TOP_SPEED = 2  # times the mean speed, so that the end is neither a blur nor more than the machine can do
 
 
 def speed_at(step: int, total: int) -> float:

@@ -126,7 +126,7 @@ class GraphCard:
         parts = ["log scale"] if is_steps else []
         if run.trials and not self.session.rival:
             last = f"{run.score.last_length:,}" if is_steps else amount(run.state.scoreboard.latest_returns(1)[0])
-            parts.insert(0, f"last: {last}{'' if run.score.reached else ', cut short'}")
+            parts.insert(0, f"last: {last}" if run.score.reached else "last: cut short")
         return "   ".join(parts)
 
     def _buttons(self) -> list[Button]:

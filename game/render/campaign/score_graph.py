@@ -18,7 +18,10 @@ def draw_score_graph(pen: Pen, rect: FRect, challenge: Challenge, length: int, n
     goals_first = [*(bound.key for bound in challenge.bounds), *challenge.measured]
     key = min(goals_first, key=is_known_beforehand)
     unit = "trial" if challenge.trials and not challenge.walk else "step"
-    inside = widgets.card(pen, rect, measure(key).label, "this try, and the last" if before else f"by {unit}")
+    title, aside = measure(key).label, "this try, and the last"
+    if not before or pen.measure(title, 15, "bold") + pen.measure(aside, 12.5) > rect.w - 50:
+        aside = f"by {unit}"
+    inside = widgets.card(pen, rect, title, aside)
     lines = [_series(before, key, theme.FAINT), _series(now, key, theme.LINE)]
     goal = next((bound.value for bound in challenge.bounds if bound.key == key), None)
     star = next((bound.value for bound in challenge.star_bounds if bound.key == key), None)

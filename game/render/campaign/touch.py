@@ -71,7 +71,7 @@ def _colour_of(reward: float) -> theme.Colour:
 
 def draw_memories(pen: Pen, rect: FRect, symbols: Sequence[int], memories: Mapping[int, Memory], reveals: bool) -> None:
     """The player's own table of values. Its rows are in the symbols' order, which gives nothing away."""
-    inside = widgets.card(pen, rect, "What you have learned", "the mean reward for moving into it")
+    inside = widgets.card(pen, rect, "What you have learned", "the reward for moving onto it")
     pitch = min(48, inside.h / len(symbols))
     for row, symbol in enumerate(sorted(symbols)):
         y, texture = inside.y + (row + 0.5) * pitch, symbols.index(symbol)

@@ -41,9 +41,9 @@ def draw_wiring(
     inside = widgets.card(pen, rect)
     title = pen.text("Wiring", (inside.x, inside.y + 10), 15, face="bold")
     right = widgets.buttons(pen, (inside.right, inside.y + 10), buttons, 22, 12, leftwards=True)
-    pen.text("click − or + on a weight", (title.right + 12, inside.y + 11), 12, theme.MUTED, width=right - title.right)
     _draw_tabs(pen, FRect(inside.x, inside.y + 27, inside.w, 26), wiring, open_cell)
     width, top = (inside.w - LABELS) / ACTIONS, rect.y + TOP
+    advice = "point at a weight, and click − or +"
     for action, name in enumerate(ACTION_NAMES):
         pen.text(name, (inside.x + LABELS + (action + 0.5) * width, top - 11), 11.5, theme.MUTED, "center")
     for texture, name in enumerate(texture_names(wiring.weights.shape[1])):
@@ -51,9 +51,11 @@ def draw_wiring(
         for action in range(ACTIONS):
             box = FRect(inside.x + LABELS + action * width + 1, top + texture * ROW, width - 2, ROW - 2)
             weight, given = (float(each[wiring.place, texture, action]) for each in (wiring.weights, wiring.given))
-            tip = f"With {name} at the {CELL_NAMES[wiring.felt[wiring.place]]}, this is added to the Q of {{}}."
             halves = [Call(nudge, texture, action, by) for by in (-1, 1)]
-            _draw_weight(pen, box, weight, weight != given, halves, tip.format(ACTION_NAMES[action]))
+            _draw_weight(pen, box, weight, weight != given, halves)
+            if pen.is_over(box):
+                advice = f"{name} there adds {widgets.amount(weight)} to the Q of {ACTION_NAMES[action]}"
+    pen.text(advice, (title.right + 12, inside.y + 11), 12, theme.MUTED, width=right - title.right - 16)
 
 
 def _draw_tabs(pen: Pen, strip: FRect, wiring: Wiring, open_cell: Callable[[int], object]) -> None:
@@ -71,14 +73,14 @@ def _draw_tabs(pen: Pen, strip: FRect, wiring: Wiring, open_cell: Callable[[int]
         x += width + spare
 
 
-def _draw_weight(pen: Pen, box: FRect, weight: float, is_changed: bool, halves: list[Call], tip: str) -> None:
+def _draw_weight(pen: Pen, box: FRect, weight: float, is_changed: bool, halves: list[Call]) -> None:
     red, green, blue = theme.shades(np.array(0.5 + 0.4 * weight / MOST_WEIGHT), theme.WEIGHT_RAMP).tolist()
     pen.box(box, (red, green, blue), 4)
     if is_changed:
         pen.outline(box, theme.TEXT, 4, 1.2)
     pen.text(widgets.amount(weight), box.center, 12.5, theme.TEXT if weight else theme.FAINT, "center", "bold")
     for side, action in enumerate(halves):
-        is_hovered = pen.hot(FRect(box.x + side * box.w / 2, box.y, box.w / 2, box.h), action, tip)
+        is_hovered = pen.hot(FRect(box.x + side * box.w / 2, box.y, box.w / 2, box.h), action)
         if pen.is_over(box):
             at = box.right - 8 if side else box.x + 8, box.centery
             pen.text("−+"[side], at, 13, theme.ACCENT_LIT if is_hovered else theme.MUTED, "center", "bold")
