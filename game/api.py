@@ -129,8 +129,9 @@ class Run:
 
     def advance(self, steps: int | None = None, *, trials: int | None = None) -> dict[str, Any]:
         """So many more steps or trials; with neither, as far as `run` goes. Returns the fields of `run --json`."""
-        if steps is not None and steps <= FEW_STEPS and trials is None and not self._simulation.own_learner:
-            return self._stepper.advance(steps)
+        is_short = trials == 1 if steps is None else steps <= FEW_STEPS
+        if is_short and not self._simulation.own_learner:
+            return self._stepper.advance(steps, trials)
         self._stepper.before_change()
         return self._answer(play_out(self._simulation, Finish.after(self._simulation, trials, steps)))
 

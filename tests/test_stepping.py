@@ -77,3 +77,10 @@ def test_a_copy_of_a_run_steps_on_by_itself():
     held = [run.advance(1), run.advance(1)]
     twin = copy.deepcopy(run)
     assert (twin.advance(5)["steps"], held[1]["digest"]) == (7, at_once(load("cs200"), 2)["digest"])
+
+
+def test_trials_one_at_a_time_are_those_of_one_call():
+    run, whole = load("cliff"), load("cliff")
+    summaries = [run.advance(trials=1) for _ in range(20)]
+    assert summaries[-1]["digest"] == whole.advance(trials=20)["digest"]
+    assert [each["last_trial_steps"] for each in summaries] == whole.curve()[1].tolist()

@@ -74,17 +74,17 @@ class Stepper:
         self._previous: Callable[[], LateSummary | None] = _nothing
         self._copy: _Copy | None = None
 
-    def advance(self, steps: int) -> Summary:
+    def advance(self, steps: int | None, trials: int | None) -> Summary:
         run = self._run
         self.before_change()
         if run.state is not self._warmed_up:
             run.warm_up()
             self._warmed_up, self._pacer = run.state, Pacer()
         began = perf_counter()
-        if steps == 1:
+        if steps == 1 and trials is None:
             run.advance(1)
         else:
-            finish = Finish.after(run, steps=steps)
+            finish = Finish.after(run, trials, steps)
             while not (finish.is_reached(run) or run.halt):
                 self._pacer.spend(SLICE_SECONDS, lambda batch: finish.advance(run, batch))
         seconds = perf_counter() - began

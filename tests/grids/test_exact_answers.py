@@ -99,3 +99,13 @@ def test_unbounded_values_are_said_plainly(cli, tmp_path, rows, more, words):
 def test_a_policy_that_never_ends_has_no_value(cli):
     assert cli("run", "cliff", "--steps", 0, "--json").json["greedy_value"] is None
     assert "may never end a trial" in cli("run", "cliff", "--steps", 0).out
+
+
+@pytest.mark.parametrize("pit", [(14, 0), (7, 14)])
+def test_a_loop_that_pays_is_found_even_if_a_robot_might_slip_all_the_way_to_a_pit(pit):
+    rows = [["."] * 15 for _ in range(15)]
+    rows[0][0], rows[0][1], rows[1][0], rows[pit[0]][pit[1]] = "C", "C", "S", "-1"
+    more = {"slip": 0.02, "step_reward": -0.04, "cells": {"C": {"reward": 0.5}}}
+    oracle = WordGrid(rows, **more)
+    assert oracle.sweep(100)[1, 0] - oracle.sweep(50)[1, 0] > 20
+    assert Answers(level_of(rows, **more)).values[1, 0] == np.inf

@@ -33,7 +33,8 @@ def interpret(grid: SymbolGrid, legend: Legend, start: Cell | None, goals: Seque
 
 
 def _give(reading: Reading, symbols: Sequence[str], role: str) -> None:
-    reading.roles |= {symbol: role for symbol in reading.unknown if symbol in symbols}
+    wanted = set(symbols)
+    reading.roles |= {symbol: role for symbol in reading.unknown if symbol in wanted}
 
 
 def _follow_legend(reading: Reading, legend: Legend) -> None:

@@ -52,24 +52,36 @@ def kinds_in(maze: Maze, settings: MazeSettings) -> dict[str, Kind]:
             advice = "set goal_reward" if word == GOAL else "choose another word"
             raise GridError(f"{word} has its own meaning in a grid: {advice}", ("cells", word))
     destinations = {declared.then for declared in settings.cells.values()}
+    places = _places_of(maze, destinations)
     kinds = {}
     for word in maze.vocabulary:
         if declared := settings.cells.get(word):
             reward = settings.step_reward if declared.reward is None else declared.reward
             ends = declared.then is not None and declared.then.lower() == END
-            destination = NOWHERE if ends or declared.then is None else _destination(maze, word, declared.then)
+            destination = NOWHERE if ends or declared.then is None else _destination(places, word, declared.then)
             kinds[word] = Kind(float(reward), ends, destination, declared.pays == "leaving")
         elif (number := number_in(word)) is not None:
             if abs(number) > HUGE:
                 raise GridError(f"an exit can pay at most {HUGE:g}, not {word[:40]}", word=word)
             kinds[word] = Kind(number, ends=True, on_leaving=settings.exits_pay == "leaving")
-        elif word not in (FLOOR, LONE_FLOOR, *destinations):
+        elif word not in (FLOOR, LONE_FLOOR) and word not in destinations:
             raise GridError(_undefined(word[:40], settings), word=word)
     return kinds
 
 
-def _destination(maze: Maze, word: str, then: str) -> int:
-    states = np.flatnonzero(maze.where(then)) if then not in (FLOOR, LONE_FLOOR) else np.zeros(0)
+def _places_of(maze: Maze, words: set[str | None]) -> dict[str, list[int]]:
+    """The states that have each of some words, in one pass however many words there are."""
+    places = {word: np.flatnonzero(maze.where(word)).tolist() for word in (START, GOAL) if word in words}
+    is_wanted = np.array([word in words and word not in (FLOOR, LONE_FLOOR) for word in maze.vocabulary])
+    if is_wanted.any():
+        states = np.flatnonzero(is_wanted[maze.words])
+        for state, place in zip(states.tolist(), maze.words.ravel()[states].tolist(), strict=True):
+            places.setdefault(maze.vocabulary[place], []).append(state)
+    return places
+
+
+def _destination(places: dict[str, list[int]], word: str, then: str) -> int:
+    states = places.get(then, [])
     if len(states) != 1:
         found = f"{len(states):,} cells of the grid have" if len(states) else "no cell of the grid has"
         raise GridError(
@@ -77,7 +89,7 @@ def _destination(maze: Maze, word: str, then: str) -> int:
             f'write it in exactly one cell, or use then = "{START}" or then = "{END}"',
             ("cells", word, "then"),
         )
-    return int(states[0])
+    return states[0]
 
 
 def _undefined(word: str, settings: MazeSettings) -> str:

@@ -27,8 +27,11 @@ def evaluate(model: Model, actions: Array, unknown: Array, values: Array) -> flo
     moves = sparse.csc_array((onward[is_inner], places), shape=(len(states), len(states)))
     try:
         # The diagonal outweighs the rest of each row, so no pivoting is needed, and a grid's symmetry can be used.
+        # With only five numbers in a row, it is also quicker to take the columns one at a time.
         matrix = sparse.eye_array(len(states), format="csc") - moves
-        equations = splu(matrix, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
+        equations = splu(
+            matrix, "MMD_AT_PLUS_A", diag_pivot_thresh=0, relax=1, panel_size=1, options={"SymmetricMode": True}
+        )
     except RuntimeError:  # they have no one solution
         return np.inf
     values[states] = equations.solve(known_part)

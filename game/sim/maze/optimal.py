@@ -7,6 +7,7 @@ lent a fifth action: to quit, for a known and usually dreadful value. A policy t
 better actions then always has a value, and in the end it quits only where nothing better exists.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +32,7 @@ from .solver import best_actions
 
 QUIT = -1
 WORST_CASE = 1e9  # times the largest reward: what quitting costs, with no discount
+LEAST_GAIN = 1e-6  # times the largest reward: a loop that pays less than this a step may be only rounding
 SWEEPS = 200  # between two exact evaluations
 ROUNDING, TINY = 1e-12, 1e-14  # an action is better only by more than this share, and this much
 
@@ -39,24 +41,29 @@ class _Result(NamedTuple):
     values: Array
     actions: Array
     in_loop: Array  # the states where the actions go round for ever at a profit. Finding one ends the search
+    gaining: Array  # and so does one that pays, and that a robot slips out of too seldom for floats to tell
 
 
 def optimal(model: Model) -> tuple[Array, Array]:
     """Each state's value, which may be infinite, and its action. Where the robot never stands, both mean nothing."""
     allowed = np.repeat(model.stands[:, None], 4, axis=1)
-    largest = float(abs(model.rewards[model.stands]).max(initial=0)) or 1.0
+    largest = _largest_reward(model)
     if model.discount_rate < 1:
         quitting = np.full(len(allowed), -2 * largest / (1 - model.discount_rate))
-        values, actions, _ = _iterate(model, allowed, quitting)
+        values, actions, *_ = _iterate(model, allowed, quitting)
         return values, actions
 
     boundless = _can_gain_for_ever(model)
-    idling = free_loops(model, ~boundless)
-    can_idle: Array = np.any(idling, axis=1)
-    bounded = _can_surely_stop(model, ~boundless, can_idle)
-    quitting = np.where(can_idle, 0, -WORST_CASE * largest)
-    allowed = staying_within(model, bounded) & bounded[:, None]
-    values, actions, in_loop = _iterate(model, allowed, quitting)
+    while True:
+        idling = free_loops(model, ~boundless)
+        can_idle: Array = np.any(idling, axis=1)
+        bounded = _can_surely_stop(model, ~boundless, can_idle)
+        quitting = np.where(can_idle, 0, -WORST_CASE * largest)
+        allowed = staying_within(model, bounded) & bounded[:, None]
+        values, actions, in_loop, gaining = _iterate(model, allowed, quitting)
+        if not gaining.any():
+            break
+        boundless |= can_reach(model, possible(model, np.ones_like(allowed)), gaining)
     if in_loop.any():  # no loop here pays, so rounding has broken a tie the wrong way
         best = best_actions(np.where(allowed, model.action_values(values), -np.inf))
         actions[in_loop] = nearer_an_end(model, best & allowed)[in_loop]
@@ -66,13 +73,18 @@ def optimal(model: Model) -> tuple[Array, Array]:
     return values, actions
 
 
+def _largest_reward(model: Model) -> float:
+    return float(abs(model.rewards[model.stands]).max(initial=0)) or 1.0
+
+
 def _can_gain_for_ever(model: Model) -> Array:
     """The states from which the robot can get to a loop that pays more than it costs."""
     everything = possible(model, np.ones(model.ends.shape, np.bool_))
     found = np.zeros(len(everything), np.bool_)
     while (everything & ~model.ends & (model.rewards > 0))[~found].any():
         allowed = avoiding(model, model.ends) & ~found[:, None]
-        in_loop = _iterate(model, allowed, np.zeros(len(found))).in_loop
+        result = _iterate(model, allowed, np.zeros(len(found)))
+        in_loop = result.in_loop | result.gaining
         if not in_loop.any():
             break
         found |= can_reach(model, everything, in_loop)
@@ -105,8 +117,18 @@ def _iterate(model: Model, allowed: Array, quitting: Array) -> _Result:
         values[order], actions[order] = sorted_values[:-1], sorted_actions
         in_loop = _never_stops(model, actions)
         if has_settled or in_loop.any():
-            return _Result(values, actions, in_loop)
-        evaluate(model, actions, actions != QUIT, values)
+            return _Result(values, actions, in_loop, np.zeros_like(in_loop))
+        if not evaluate(model, actions, actions != QUIT, values) < LONGEST and model.discount_rate == 1:
+            gaining = _gains_without_end(model, actions)
+            if gaining.any():
+                return _Result(values, actions, in_loop, gaining)
+
+
+def _gains_without_end(model: Model, actions: Array) -> Array:
+    """For a policy whose trials are too long to evaluate. The slightest of discounts shows where it goes on gaining."""
+    values = np.zeros(len(actions))
+    evaluate(replace(model, discount_rate=1 - 1 / LONGEST), actions, actions != QUIT, values)
+    return values > LEAST_GAIN * LONGEST * _largest_reward(model)
 
 
 def _never_stops(model: Model, actions: Array) -> Array:
