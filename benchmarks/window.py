@@ -1,36 +1,109 @@
-"""The window: its frames, and how much of the simulation's speed it leaves."""
+"""The window: its frames, how much of the simulation's speed it leaves, and what it costs when nobody is looking."""
 
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from time import perf_counter, process_time
 from typing import Any
 
-from benchmarks.bench import Bench, find_a_display, game, head, row
+import pygame
+
+from benchmarks.bench import Bench, find_a_display, head, row
+from game.api import load
+from game.levels.loading import open_level
+from game.levels.opened import Choices
+from game.play.common.session import LaunchOptions
+from game.play.critters.card import Tab
 from game.play.critters.scene import WorldScene
 from game.play.maze.scene import MazeScene
+from game.play.shell.app import App
+from game.play.shell.recorder import compose
+from game.play.shell.window import FrameLoop, open_window, play
+from game.render.toolkit.actions import Command
+
+SIZE, FRAMES = (1440, 900), 300
+SETTLING_SECONDS, IDLE_SECONDS = 1.5, 3
+
+
+def _app(level: str | Path, speed: float | None = math.inf, **settings: Any) -> App:
+    choices = Choices(settings)
+    app = App(open_level(level, choices), LaunchOptions(choices), speed)
+    app.worker.threaded = False  # so that compiling is over before the frames are timed
+    return app
+
+
+def _sandboxes(bench: Bench) -> Iterator[tuple[str, str | Path, App]]:
+    for level in ("cs200", "safe"):
+        yield level, level, _app(level)
+    every_maze = [name for name in MazeScene.EVERY_OVERLAY if name not in ("visits", "error")]
+    every_world = [name for name in WorldScene.OVERLAYS if name != "follow"]
+    for name, path, overlays in (
+        ("512 × 512", bench.maze(512, 0.1), every_maze),
+        ("10,000 critters", bench.world(10_000), every_world),
+    ):
+        for zoom in (1, 12):
+            app = _app(path)
+            compose(app, overlays, None, zoom)
+            yield f"{name}, every overlay, zoom {zoom}", path, app
+
+
+def _race(level: str, rival: str) -> App:
+    app = _app(level)
+    app.workspace.scene.race.start({"learner": rival})
+    return app
+
+
+def _critter(tab: Tab, **settings: Any) -> App:
+    app = _app("safe", start_energy=1e9, max_energy=1e9, **settings)  # so that it lives to the last frame
+    assert isinstance(app.scene, WorldScene)
+    app.scene.open_critter(0)
+    app.scene.card.show(tab)
+    return app
+
+
+def _views() -> Iterator[tuple[str, App]]:
+    yield "A critter's senses", _critter(Tab.SENSES)
+    yield "The weights of `deep`", _critter(Tab.WEIGHTS, learner="deep")
+    yield "A race on `safe`", _race("safe", "replay")
+    app = _race("cliff", "sarsa")
+    assert isinstance(app.scene, MazeScene)
+    app.scene.graph.toggle_seeds()
+    yield "A race on `cliff`, with many seeds", app
+
+
+def _time_frames(window: pygame.Window, name: str, app: App, level: str | Path | None = None) -> None:
+    app.update(0, 0)
+    app.worker.threaded = True
+    shown, share = play(window, app, FRAMES), ""
+    if level:
+        share = f"{load(level).advance(shown['steps'])['seconds'] / shown['seconds']:.0%}"
+    row(name, f"{shown['frames'] / shown['seconds']:.1f}", f"{shown['frame_ms_p99']:.1f}", share)
+
+
+def _share_of_a_core(loop: FrameLoop) -> str:
+    for seconds in (SETTLING_SECONDS, IDLE_SECONDS):
+        began, used = perf_counter(), process_time()
+        while perf_counter() - began < seconds:
+            loop.play_one()
+            loop.rest()
+    return f"{(process_time() - used) / (perf_counter() - began):.1%}"
 
 
 def window(bench: Bench) -> None:
     find_a_display()
-    head("1440 × 900, `--speed max`", "Frames/s", "99th percentile, ms", "Share of `run`'s speed")
-    every_maze = ",".join(name for name in MazeScene.EVERY_OVERLAY if name not in ("visits", "error"))
-    every_world = ",".join(WorldScene.OVERLAYS)
-    cases: list[tuple[Any, ...]] = [("cs200", "cs200"), ("safe", "safe")]
-    for zoom in (1, 3, 8, 12, 30):
-        cases.append(
-            (f"512 × 512, every overlay, zoom {zoom}", bench.maze(512, 0.1), "--overlays", every_maze, "--zoom", zoom)
-        )
-    for zoom in (1, 4, 11, 30):
-        overlays = every_world if zoom > 1 else every_world.replace("follow,", "")
-        cases.append(
-            (
-                f"10,000 critters, every overlay, zoom {zoom}",
-                bench.world(10_000),
-                "--overlays",
-                overlays,
-                "--zoom",
-                zoom,
-            )
-        )
-    for name, level, *options in cases:
-        shown = game(level, "--speed", "max", "--frames", 600, "--size", "1440x900", *options)
-        plain = game("run", level, "--steps", shown["steps"])
-        share = plain["seconds"] / shown["seconds"]
-        row(name, f"{shown['frames'] / shown['seconds']:.1f}", f"{shown['frame_ms_p99']:.1f}", f"{share:.0%}")
+    shown = open_window(SIZE, may_be_unseen=True)
+    head("1440 × 900, top speed", "Frames/s", "99th percentile, ms", "Share of `run`'s speed")
+    for name, level, app in _sandboxes(bench):
+        _time_frames(shown, name, app, level)
+    for name, app in _views():
+        _time_frames(shown, name, app)
+
+    print()
+    head("Left alone", "Share of a core")
+    app = _app("cliff", speed=None)
+    app.perform(Command.PAUSE)
+    row("`cliff`, paused", _share_of_a_core(FrameLoop(shown, app)))
+    loop = FrameLoop(shown, _app("safe", speed=None))
+    shown.hide()  # which it takes as being minimised, and needs no window manager
+    row("`safe`, running and minimised", _share_of_a_core(loop))
+    shown.destroy()
