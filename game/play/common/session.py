@@ -224,6 +224,8 @@ class Session(ABC, Generic[RunType]):
     def update(self, seconds: float, budget: float) -> None:
         """Take the steps that `seconds` are worth, in at most `budget` seconds."""
         due, before, began = self.clock.due(seconds), self.steps_taken, perf_counter()
+        self._checkpoint_if_due()
+        budget, began = max(budget / 4, budget - (perf_counter() - began)), perf_counter()
         if self.jumping_to:
             self._pacer.spend(budget, self._jump)
         elif due:
@@ -234,10 +236,16 @@ class Session(ABC, Generic[RunType]):
         self.clock.count(0 if self.clock.paused else taken, due, seconds)
         if taken:
             self._since_checkpoint += perf_counter() - began
-        if self._since_checkpoint > CHECKPOINT_SECONDS + COPY_RARITY * self.timeline.copy_seconds:
+
+    def _checkpoint_if_due(self) -> None:
+        """The sides of a race take turns, so that no frame has two runs to copy."""
+        rewindable = [timeline for timeline in self.timelines if timeline.snapshots]
+        if not rewindable:
+            return
+        timeline = min(rewindable, key=lambda each: each.snapshots[-1].step)
+        if self._since_checkpoint > CHECKPOINT_SECONDS + COPY_RARITY * timeline.copy_seconds:
             self._since_checkpoint = 0
-            for timeline in self.timelines:
-                timeline.checkpoint()
+            timeline.checkpoint()
 
     def step(self) -> None:
         self.jumping_to = None
