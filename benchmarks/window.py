@@ -47,7 +47,7 @@ def _sandboxes(bench: Bench) -> Iterator[tuple[str, str | Path, App]]:
             yield f"{name}, every overlay, zoom {zoom}", path, app
 
 
-def _race(level: str, rival: str) -> App:
+def _race(level: str | Path, rival: str) -> App:
     app = _app(level)
     app.workspace.scene.race.start({"learner": rival})
     return app
@@ -61,10 +61,18 @@ def _critter(tab: Tab, **settings: Any) -> App:
     return app
 
 
-def _views() -> Iterator[tuple[str, App]]:
+def _views(bench: Bench) -> Iterator[tuple[str, App]]:
+    app = _app("cs200", speed=None)
+    app.welcome_if_new()
+    yield "The first screen", app
+    for level in ("edge", "numb"):
+        app = _app(level, speed=None)
+        app.perform(Command.PAUSE)
+        yield f"`{level}`, watched while its seeds are judged", app
     yield "A critter's senses", _critter(Tab.SENSES)
     yield "The weights of `deep`", _critter(Tab.WEIGHTS, learner="deep")
     yield "A race on `safe`", _race("safe", "replay")
+    yield "A race of 10,000 critters", _race(bench.world(10_000), "random")
     app = _race("cliff", "sarsa")
     assert isinstance(app.scene, MazeScene)
     app.scene.graph.toggle_seeds()
@@ -92,10 +100,10 @@ def _share_of_a_core(loop: FrameLoop) -> str:
 def window(bench: Bench) -> None:
     find_a_display()
     shown = open_window(SIZE, may_be_unseen=True)
-    head("1440 × 900, top speed", "Frames/s", "99th percentile, ms", "Share of `run`'s speed")
+    head("1440 × 900", "Frames/s", "99th percentile, ms", "Share of `run`'s speed")
     for name, level, app in _sandboxes(bench):
         _time_frames(shown, name, app, level)
-    for name, app in _views():
+    for name, app in _views(bench):
         _time_frames(shown, name, app)
 
     print()
