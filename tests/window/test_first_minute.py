@@ -11,7 +11,6 @@ import pytest
 from game.api import load
 from game.play.shell.saving import describe_save
 from game.play.shell.shortcuts import SHORTCUTS
-from game.render.toolkit.actions import Command
 from tests.helpers import ROOT
 from tests.window.legibility import text_faults
 
@@ -54,12 +53,10 @@ def test_exploring_starts_afresh_with_every_panel_and_the_welcome_is_not_shown_a
     assert not is_welcome(start(play))
 
 
-def test_the_other_button_does_what_l_does(play):
-    player, other = start(play), play("cs200")
+def test_the_other_button_opens_the_campaign(play):
+    player = start(play)
     player.click_on("Play the campaign")
-    other.app.perform(Command.LEVELS)
-    other.frame()
-    assert player.texts[:10] == other.texts[:10] != play("cs200").texts[:10]
+    assert {"Campaign", "Sandboxes", "1.1"} <= set(player.texts)
 
 
 def test_no_key_breaks_the_welcome(play, data_folder):

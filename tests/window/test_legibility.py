@@ -209,3 +209,10 @@ def test_the_best_route_runs_beside_the_values(play, size):
 
     assert not is_white_between(-0.2, 0.2)
     assert is_white_between(0.2, 0.4)
+
+
+def test_a_walk_lists_its_moves_newest_first(play):
+    player = play("cliff", SMALL)
+    player.press("w", "left", "right", "up")
+    listed = player.texts[player.texts.index("reward") + 1 :][:9]
+    assert listed == ["3", "up", "−1", "2", "right, fell", "−100", "1", "left, bumped", "−1"]

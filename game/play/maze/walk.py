@@ -1,15 +1,17 @@
 """The player walks a sandbox under the robot's own rules."""
 
 from collections.abc import Callable
+from functools import partial
 
 from pygame import FRect
 
 from ...lab.walker import Walker
+from ...render.maze.move_list import draw_moves
 from ...render.toolkit import bars, theme, widgets
 from ...render.toolkit.actions import Action, Call, Command, Commands
 from ...render.toolkit.camera import Camera, View
 from ...render.toolkit.notices import Notice
-from ...render.toolkit.pen import Pen, Point
+from ...render.toolkit.pen import LINE_SPACING, Pen, Point
 from ...render.toolkit.widgets import Button, amount, counted, reward_text
 from ...sim.maze.run import MazeRun
 from ..common.layout import Panel
@@ -83,10 +85,12 @@ class WalkScene(Scene[MazeRun]):
         return bars.TopBar(self.session.opened.title, f"{task} with the arrow keys.")
 
     def side_panels(self, pen: Pen, column: FRect) -> list[Panel]:
-        return [Panel("score", 200, 1, self._draw_score)]
+        story_height = len(pen.lines(self._story(), column.w - 2 * widgets.PAD, 14)) * 14 * LINE_SPACING
+        moves = partial(draw_moves, moves=self.walk_board.latest_moves)
+        return [Panel("score", 246 + story_height, 0, self._draw_score), Panel("moves", 100, 1, moves)]
 
     def wanted_panels(self) -> list[str]:
-        return ["score"]
+        return ["moves", "score"]
 
     def _draw_score(self, pen: Pen, rect: FRect) -> None:
         inside = widgets.card(pen, rect, "You against the robot")

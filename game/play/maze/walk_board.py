@@ -1,5 +1,7 @@
 """The board of a walk. A plain maze is walked unseen, as the robot walks it."""
 
+from collections import deque
+
 import numpy as np
 import pygame
 
@@ -15,7 +17,7 @@ from ...render.toolkit.pen import Pen, Point
 from ...sim.maze.layout import COLUMN_STEP, ROW_STEP
 
 GLIDE_SECONDS, EVENT_SECONDS, BETWEEN_TRIALS_SECONDS = 0.11, 0.45, 0.9
-LEAST_CELL_PIXELS = 30
+LEAST_CELL_PIXELS, MOVES_KEPT = 30, 30
 
 
 class WalkBoard:
@@ -23,6 +25,7 @@ class WalkBoard:
         self.walker, self.level, self.has_fog = walker, walker.level, has_fog
         self.move: Move | None = None  # the last
         self._seconds = 0.0  # since then
+        self.latest_moves: deque[tuple[int, Move]] = deque(maxlen=MOVES_KEPT)  # each with its step
 
     @property
     def moment(self) -> object:
@@ -38,6 +41,7 @@ class WalkBoard:
         if not walker.is_between_trials and walker.step(action):
             self.move = Move.of(self.level, walker.grid, here, action)._replace(reward=walker.last_reward)
             self._seconds = 0
+            self.latest_moves.append((walker.steps, self.move))
 
     def click(self, view: View, point: Point) -> None:
         """A click takes one step its way."""
