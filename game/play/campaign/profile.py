@@ -37,7 +37,8 @@ class _Stored(BaseModel):
 
 class Profile:
     def __init__(self, stored: bool = True) -> None:
-        """One that is not `stored` starts empty."""
+        """One that is not `stored` starts empty, and is never written."""
+        self.is_stored = stored
         self.path = folders.user_data() / "progress.json"
         self.won: set[str] = set()
         self.hints_seen: set[str] = set()
@@ -95,6 +96,8 @@ class Profile:
             self.save()
 
     def save(self) -> None:
+        if not self.is_stored:
+            return
         earlier = self._merge() or _Stored(won=[], hints_seen=[])
         ours = {"won": sorted(self.won), "hints_seen": sorted(self.hints_seen), "text_size": self.text_size}
         stored = earlier.model_copy(

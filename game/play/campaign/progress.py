@@ -90,7 +90,7 @@ class Progress:
             return False
         self.profile.add_try(progress_key(path), attempt)
         is_best = self.best(path, challenge) == attempt
-        if is_best and solution and verdict.won:
+        if is_best and solution and verdict.won and self.profile.is_stored:
             self._write_solution(solution.but(level=catalogue.portable_name(path)))
         return is_best and before is not None and before.stars > 0
 

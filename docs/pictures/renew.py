@@ -1,0 +1,70 @@
+"""Draw the README's pictures again. From the project's root: python docs/pictures/renew.py"""
+
+import itertools
+import sys
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+sys.path.insert(0, str(HERE.parents[1]))
+
+from game.lab.campaign.solution import Solution  # noqa: E402
+from game.levels.loading import open_level  # noqa: E402
+from game.play.common.session import LaunchOptions  # noqa: E402
+from game.play.shell import recorder  # noqa: E402
+from game.play.shell.app import App  # noqa: E402
+from game.render.toolkit.actions import Command  # noqa: E402
+
+FILM_SIZE, STILL_SIZE, FRAMES_A_SECOND = (1024, 640), (1440, 900), 20
+
+
+def game(level, speed=None, is_scored=False):
+    return App(open_level(level), LaunchOptions(is_scored=is_scored), speed, live=False)
+
+
+def film(app, seconds):
+    return recorder.frames(app, FILM_SIZE, round(seconds * FRAMES_A_SECOND), 1 / FRAMES_A_SECOND)
+
+
+def robot():
+    app = game("cs200")
+    recorder.compose(app, ["values", "arrows", "trail", "table", "graph", "equation"], None)
+    for speed, seconds in ((8, 1.5), (60, 1.5), (450, 2.5)):
+        app.scene.session.clock.speed = speed
+        yield from film(app, seconds)
+
+
+def critters():
+    app = game("safe", speed=4)
+    app.scene.session.timeline.advance(2400)
+    app.scene.show_senses()
+    yield from film(app, 6)
+
+
+def still(app, name):
+    frames = recorder.frames(app, STILL_SIZE, 40, 0)  # a list of levels fills in over several frames
+    recorder.write(HERE / name, STILL_SIZE, itertools.islice(frames, 39, None))
+
+
+def campaign_level():
+    """Three tries, and a fourth under way."""
+    app = game("numb", is_scored=True)
+    for cells in ([1], [1, 2, 3, 4, 5, 6], [1, 4], [1, 2, 6]):
+        app.scene.draft.change(Solution(settings={"felt_cells": cells}))
+        app.perform(Command.JUMP if cells != [1, 2, 6] else Command.PAUSE)
+        for _ in range(19 * FRAMES_A_SECOND):
+            app.update(1 / FRAMES_A_SECOND, recorder.FOREVER)
+    app.scene.session.clock.phase = 1
+    return app
+
+
+def network():
+    app = game("safe")
+    app.scene.session.timeline.advance(2403)
+    recorder.compose(app, None, critter=12)
+    return app
+
+
+if __name__ == "__main__":
+    recorder.write(HERE / "learning.gif", FILM_SIZE, itertools.chain(robot(), critters()))
+    still(campaign_level(), "campaign.png")
+    still(network(), "critters.png")
