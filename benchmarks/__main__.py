@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import grading, interfaces, learning, life, speed, window
+from benchmarks import grading, growth, interfaces, learning, life, speed, window
 from benchmarks.bench import Bench
 
 SECTIONS = {
@@ -13,10 +13,10 @@ SECTIONS = {
     "critters": speed.critters,
     "window": window.window,
     "sweep": speed.sweep,
-    "gymnasium": speed.gymnasium,
+    "interfaces": interfaces.ways_in,
     "start": speed.start,
     "memory": speed.memory,
-    "interfaces": interfaces.everything_else,
+    "growth": growth.everything_else,
     "grading": grading.a_whole_class,
     "learning": learning.compare_learners,
     "life": life.evolution,

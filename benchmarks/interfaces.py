@@ -1,121 +1,141 @@
-"""Everything else that users call, at a usual size and at ten times that."""
+"""The ways in from Python and the shell, each beside its baseline."""
 
+import statistics
 import sys
 from collections.abc import Callable
-from functools import partial
-from pathlib import Path
+from time import process_time
 from typing import Any
 
 import numpy as np
 
-from benchmarks.bench import GAME, Bench, game, head, output_of, row, seconds
+from benchmarks.bench import GAME, ROOT, Bench, head, output_of, row, seconds
 from game.api import load
-from game.lab.timeline import Timeline
-from game.levels.formats.wall_drawing import draw
-from game.levels.loading import open_level
-from game.sim.maze.generate import generate
-from game.sim.maze.layout import DOWN, LEFT, RIGHT, UP
-from game.sim.start import start
 
-SIDES, CRITTERS = (200, 632), (1000, 10_000)
+ROUNDS = 5
+CLIFF_FIGURE = "sweep cliff --vary learner=q,sarsa --trials 500 --seeds 50 --curves --range=-100,0 --plot"
+Work = Callable[[], int]  # it takes some steps, and returns how many
 
 
-def _write(bench: Bench, side: int, kind: str) -> Path:
-    maze, path = generate(side, side, 11, 0.05), bench.folder / f"{kind}-{side}.txt"
-    if kind == "wall list":
-        rows, columns = np.indices(maze.exits.shape)
-        walls = [~maze.open_towards(direction) for direction in (UP, RIGHT, DOWN, LEFT)]
-        np.savetxt(path, np.stack([columns, side - 1 - rows, *walls], axis=-1).reshape(-1, 6), "%d")
-    else:
-        letters = {"drawing": ("", ""), "box drawing": ("+-|", "┼─│"), "block grid": ("+-|*", "###S")}[kind]
-        path.write_text(draw(maze).translate(str.maketrans(*letters)), encoding="utf-8")
-    return path
+def _microseconds(jobs: dict[str, Work]) -> dict[str, float]:
+    """Processor time for each step. The jobs take turns, and the median round counts, after one to warm up."""
+    rounds: dict[str, list[float]] = {name: [] for name in jobs}
+    for _ in range(1 + ROUNDS):
+        for name, work in jobs.items():
+            began = process_time()
+            steps = work()
+            rounds[name].append((process_time() - began) / steps * 1e6)
+    return {name: statistics.median(times[1:]) for name, times in rounds.items()}
 
 
-def _read(bench: Bench, kind: str, side: int) -> float:
-    return seconds(open_level, _write(bench, side, kind), tries=2)
+def _random_actions(env: Any, count: int) -> list[Any]:
+    env.reset(seed=0)
+    env.action_space.seed(0)
+    return [env.action_space.sample().tolist() for _ in range(count)]
 
 
-def _save(bench: Bench, count: int, loading: bool) -> float:
-    run, path = load(bench.world(count)), bench.folder / f"run-{count}.critterlab"
-    run.advance(50)
-    saving = seconds(run.save, path, tries=2)
-    return seconds(load, path, tries=2) if loading else saving
+def _single(env: Any, steps: int) -> Work:
+    actions = _random_actions(env, 1000) * (steps // 1000)
+
+    def work() -> int:
+        for action in actions:
+            _, _, terminated, truncated, _ = env.step(action)
+            if terminated or truncated:
+                env.reset()
+        return steps
+
+    return work
 
 
-def _step_back(bench: Bench, count: int) -> float:
-    timeline = Timeline(start(open_level(bench.world(count)).level))
-    for _ in range(5):
-        timeline.advance(20)
-        timeline.checkpoint()
-    return seconds(timeline.seek, timeline.run.steps - 1)
+def _vector(envs: Any, steps: int) -> Work:
+    actions = np.array(_random_actions(envs, steps))
+
+    def work() -> int:
+        for each in actions:
+            envs.step(each)
+        return actions.size
+
+    return work
 
 
-def _browse(bench: Bench, count: int) -> float:
-    """Every frame until the first page has its pictures."""
-    levels = bench.folder / "data/levels"
-    levels.mkdir(parents=True, exist_ok=True)
-    for seed in range(count):
-        (levels / f"{seed}.maze").write_text(draw(generate(20, 20, seed)))
-    script = """
-import time, pygame
-from game.play.shell.browser import Browser
-from game.render.toolkit.pen import Pen
-began, browser, surface = time.perf_counter(), Browser("Yours", set(), [], print, print), pygame.Surface((1440, 900))
-for _ in range(12): browser.draw(Pen(surface))
-print(time.perf_counter() - began)"""
-    return float(output_of(sys.executable, "-c", script).split()[-1])
+def _parallel(steps: int) -> Work:
+    """Nobody dies, so every step has all 16 agents."""
+    from game.envs import parallel_env
+
+    env = parallel_env("safe", start_energy=1e9, max_energy=1e9, max_steps=10**9)
+    env.reset(seed=0)
+    moves = np.random.default_rng(0).integers(7, size=(steps, len(env.agents))).tolist()
+    actions = [dict(zip(env.agents, each, strict=True)) for each in moves]
+
+    def work() -> int:
+        for each in actions:
+            env.step(each)
+        return steps
+
+    return work
 
 
-def everything_else(bench: Bench) -> None:
-    def learn(level: object, learner: str, *length: object) -> float:
-        return game("run", level, "--learner", learner, *length)["seconds"]
+def _environments() -> None:
+    import gymnasium
 
-    def record(suffix: str, length: int) -> float:
-        return seconds(
-            game, "record", "safe", "--out", bench.folder / f"film{suffix}", "--seconds", length, "--size", "960x600"
-        )
+    from game import envs  # noqa: F401
 
-    cells, crowd = "40,000 cells", "1,000 critters"
-    jobs: list[tuple[str, tuple[int, int], Callable[[Any], float]]] = [
-        *(
-            (f"Read a {kind}, {cells}", SIDES, partial(_read, bench, kind))
-            for kind in ("drawing", "box drawing", "block grid", "wall list")
-        ),
-        (f"`check`, {cells}", SIDES, lambda side: seconds(game, "check", bench.maze(side))),
-        (
-            f"`generate`, {cells}",
-            SIDES,
-            lambda side: seconds(output_of, *GAME, "generate", "--rows", side, "--columns", side),
-        ),
-        (f"`planner` to the proof, {cells}", SIDES, lambda side: learn(bench.maze(side, 0.05), "planner")),
-        ("`q`, 10M steps", (10**7, 10**8), lambda steps: learn(bench.maze(64), "q", "--steps", steps)),
-        *(
-            (
-                f"`{name}`, 100 steps, {crowd}",
-                CRITTERS,
-                partial(lambda name, count: learn(bench.world(count), name, "--steps", 100), name),
-            )
-            for name in ("replay", "deep", "random")
-        ),
-        (
-            "A Python robot, 10,000 steps",
-            (10**4, 10**5),
-            lambda steps: learn("wide", "examples/my_robot.py", "--steps", steps),
-        ),
-        (
-            "A Python brain, 100 steps, 16 critters",
-            (16, 160),
-            lambda count: learn(bench.world(count), "examples/my_brain.py", "--steps", 100),
-        ),
-        (f"Save, {crowd}", CRITTERS, partial(_save, bench, loading=False)),
-        (f"Load, {crowd}", CRITTERS, partial(_save, bench, loading=True)),
-        (f"Step back, {crowd}", CRITTERS, partial(_step_back, bench)),
-        ("`record` a GIF, 2 s", (2, 20), partial(record, ".gif")),
-        ("`record` an MP4, 2 s", (2, 20), partial(record, ".mp4")),
-        ("The level browser, 30 levels", (30, 300), partial(_browse, bench)),
-    ]
-    head("Job", "ms", "Ten times the size, ms", "Growth")
-    for name, sizes, job in jobs:
-        usual, large = map(job, sizes)
-        row(name, f"{usual * 1000:,.0f}", f"{large * 1000:,.0f}", f"{large / usual:.1f}×")
+    maze, lake, critter = (f"CritterLab/{name}-v0" for name in ("Maze", "FrozenLake", "Critter"))
+    baseline = "Gymnasium's `FrozenLake-v1`"
+    took = _microseconds(
+        {
+            baseline: _single(gymnasium.make("FrozenLake-v1"), 50_000),
+            "`Maze-v0`": _single(gymnasium.make(maze), 300_000),
+            "`FrozenLake-v0`": _single(gymnasium.make(lake), 100_000),
+            "`Critter-v0`": _single(gymnasium.make(critter), 50_000),
+            "`parallel_env`, 16 agents a step": _parallel(20_000),
+            "`make_vec`, 1,024 of `Maze-v0`": _vector(gymnasium.make_vec(maze, 1024), 5000),
+            "`make_vec`, 1,024 of `FrozenLake-v0`": _vector(gymnasium.make_vec(lake, 1024), 2500),
+            "`make_vec`, 16 of `Critter-v0`": _vector(gymnasium.make_vec(critter, 16), 5000),
+            "`make_vec`, 1,024 of `Critter-v0`": _vector(gymnasium.make_vec(critter, 1024), 300),
+        }
+    )
+    head("Random actions, with resets", "µs a step", "M steps/s", "Over `FrozenLake-v1`")
+    for name, each in took.items():
+        row(name, f"{each:.3g}", f"{1 / each:.3g}", f"{took[baseline] / each:.3g}×")
+
+
+def _stepping(level: str, use: Callable[[dict[str, Any]], object], steps: int) -> Work:
+    run = load(level)
+
+    def work() -> int:
+        for _ in range(steps):
+            use(run.advance(1))
+        return steps
+
+    return work
+
+
+def _advance() -> None:
+    head("`advance(1)`, µs", "Summary dropped", "Kept until the next", "Read in full", "Read over kept")
+    for level in ("cs200", "lake", "safe", "generations"):
+        held: dict[str, Any] = {}
+        uses: dict[str, Any] = {
+            "dropped": (lambda summary: None, 5000),
+            "kept": (lambda summary, held=held: held.update(latest=summary), 5000),
+            "read": (dict, 300),
+        }
+        took = _microseconds({name: _stepping(level, *how) for name, how in uses.items()})
+        row(level, *(f"{each:.1f}" for each in took.values()), f"{took['read'] / took['kept']:.1f}×")
+
+
+def _cliff_figure(bench: Bench) -> None:
+    ours = *GAME, *CLIFF_FIGURE.split(), bench.folder / "cliff.png"
+    plain = sys.executable, ROOT / "benchmarks/plain_cliff.py", bench.folder / "plain.png"
+    output_of(*ours)  # so that the rest are warm
+    rounds = [(seconds(output_of, *ours, tries=2), seconds(output_of, *plain)) for _ in range(2)]
+    sweep, script = np.min(rounds, axis=0)
+    head("Whole command", "`sweep`, s", "A plain NumPy script, s", "Ratio")
+    row("The cliff figure: 2 learners, 50 seeds, 500 trials", f"{sweep:.2f}", f"{script:.1f}", f"{script / sweep:.1f}×")
+
+
+def ways_in(bench: Bench) -> None:
+    _environments()
+    print()
+    _advance()
+    print()
+    _cliff_figure(bench)

@@ -72,31 +72,6 @@ def sweep(bench: Bench) -> None:
         row(name, f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}×")
 
 
-def gymnasium(bench: Bench) -> None:
-    import gymnasium as gym
-
-    import game.envs  # noqa: F401
-
-    def play(env: Any, actions: list[int]) -> None:
-        env.reset(seed=0)
-        for action in actions:
-            _, _, terminated, truncated, _ = env.step(action)
-            if terminated or truncated:
-                env.reset()
-
-    head("Through `gymnasium.make`", "k steps/s", "Ratio")
-    rates = {}
-    for name, count in (
-        ("FrozenLake-v1", 200_000),
-        ("CritterLab/Maze-v0", 1_000_000),
-        ("CritterLab/Critter-v0", 20_000),
-    ):
-        env = gym.make(name)
-        actions = [int(env.action_space.sample()) for _ in range(1000)] * (count // 1000)
-        rates[name] = count / seconds(play, env, actions, tries=2)
-        row(name, f"{rates[name] / 1000:,.0f}", f"{rates[name] / rates['FrozenLake-v1']:.2f}×")
-
-
 def start(bench: Bench) -> None:
     find_a_display()
     head("Whole command", "Seconds", "Over the imports")

@@ -1,7 +1,6 @@
 """Run every combination of settings and seeds. Run it again to go on where it stopped."""
 
 import argparse
-import os
 from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -155,7 +154,7 @@ def _run_the_rest(args: argparse.Namespace, results: "Results") -> bool:
     if args.scheduler:
         pool = cluster_workers(args.scheduler, args.jobs, options.remark)
     else:
-        pool = local_workers(results.sweep, args.jobs or os.cpu_count() or 1)
+        pool = local_workers(results.sweep, args.jobs)
     done = total - len(cases)
     try:
         with pool as workers, progress_bar() as show:

@@ -109,3 +109,11 @@ def test_a_loop_that_pays_is_found_even_if_a_robot_might_slip_all_the_way_to_a_p
     oracle = WordGrid(rows, **more)
     assert oracle.sweep(100)[1, 0] - oracle.sweep(50)[1, 0] > 20
     assert Answers(level_of(rows, **more)).values[1, 0] == np.inf
+
+
+def test_a_large_grid_is_swept_as_a_small_one_is():
+    rows = np.random.default_rng(0).choice([".", "#", "+2"], (70, 70), p=[0.85, 0.1, 0.05]).tolist()
+    rows[0][0] = "S"
+    values, _ = Answers(level_of(rows, slip=0.3)).after_sweeps(2)
+    expected = WordGrid(rows, slip=0.3).sweep(2)
+    assert [values[cell] for cell in expected] == pytest.approx(list(expected.values()))

@@ -1,5 +1,6 @@
 """Processes and clusters: the same rows, and nothing left running."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -8,11 +9,16 @@ import threading
 import pytest
 
 from game.lab.sweeps import cluster as cluster_module
+from game.sim.critters import crowds
 from tests.helpers import GAME, ROOT
 from tests.sweeps.helpers import BRAIN, GOOD, MIXED, rows_of, wait_until
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 ENDLESS = "sweep", "safe", "--seeds", 4, "--steps", 10**12
+NOTES_ITS_THREADS = """
+import os, pathlib
+pathlib.Path(__file__).with_name("threads").write_text(os.environ.get("OMP_NUM_THREADS", "all"))
+"""
 
 
 @pytest.fixture
@@ -135,3 +141,16 @@ def test_a_worker_reads_an_imported_file_again_when_it_changes(cli, tmp_path, cl
         rewards.append(cli(*words, "--scheduler", cluster.scheduler_address).json["mean"])
         assert rewards[-1] == cli(*words).json["mean"]
     assert rewards[0] != rewards[1]
+
+
+def test_no_run_of_a_sweep_takes_more_than_one_thread(cli, tmp_path, monkeypatch):
+    crews = []
+    monkeypatch.setattr(crowds, "work_together", crews.append)
+    crowd = "--set", "rows=200", "--set", "columns=200", "--set", "critters=5000"
+    assert cli("sweep", "safe", *crowd, "--seeds", 2, "--steps", 5).status == 0
+    assert crews == []
+
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    (brain := tmp_path / "brain.py").write_text(BRAIN + NOTES_ITS_THREADS, encoding="utf-8")
+    cli("sweep", "safe", "--learner", brain, "--steps", 1)
+    assert ((tmp_path / "threads").read_text(), os.environ.get("OMP_NUM_THREADS")) == ("1", None)

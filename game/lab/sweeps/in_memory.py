@@ -1,7 +1,6 @@
 """A sweep for the Python API: its learners may be classes, and its results are objects in place of files."""
 
 import io
-import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -99,7 +98,7 @@ def _run(sweep: Sweep) -> list[tuple[Case, Row]]:
     cases = sweep.cases()
     if sweep.own_learners:  # another process could not see a notebook's class
         return [(case, run_case(sweep, case, lambda: True)) for case in cases]
-    with local_workers(sweep, os.cpu_count() or 1) as workers:
+    with local_workers(sweep) as workers:
         rows = dict(run_cases(sweep, load_version(sweep), cases, workers))
     return [(case, rows[case]) for case in cases]
 

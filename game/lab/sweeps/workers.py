@@ -2,6 +2,7 @@
 
 import itertools
 import multiprocessing
+import os
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
@@ -9,12 +10,14 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from ...errors import InputError
+from ...sim.engine.crew import usual_threads
 from ..processes import MOST_PROCESSES, end_with_parent
 from .plan import Case, Sweep
 from .rows import Row, run_case
 from .versions import require_version
 
 RUNS_AHEAD = 4  # handed out for each core, so that none stands idle between runs
+_THREAD_LIMITS = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"
 
 
 class Workers(NamedTuple):
@@ -55,8 +58,9 @@ def _problem_with(future: Future[Row]) -> str | None:
 
 
 @contextmanager
-def local_workers(sweep: Sweep, jobs: int) -> Iterator[Workers]:
+def local_workers(sweep: Sweep, jobs: int | None = None) -> Iterator[Workers]:
     """Compiled learners let other threads run, which spares starting processes. Plain Python does not."""
+    jobs = jobs or usual_threads()
     with _processes(jobs) if sweep.own_learners else _threads(jobs) as workers:
         yield workers
 
@@ -76,11 +80,24 @@ def _processes(jobs: int) -> Iterator[Workers]:
     others = set(multiprocessing.active_children())
     executor = ProcessPoolExecutor(min(jobs, MOST_PROCESSES), multiprocessing.get_context("spawn"), end_with_parent)
     try:
-        yield Workers(executor, lambda: RUNS_AHEAD * jobs, _until_killed)
+        with _one_thread_for_libraries():
+            yield Workers(executor, lambda: RUNS_AHEAD * jobs, _until_killed)
     finally:
         for process in set(multiprocessing.active_children()) - others:
             process.kill()  # a user's code may never come back to be asked
         executor.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _one_thread_for_libraries() -> Iterator[None]:
+    """For processes that start meanwhile. In each, a user's NumPy or PyTorch would otherwise take every core."""
+    unset = [name for name in _THREAD_LIMITS if name not in os.environ]
+    os.environ.update(dict.fromkeys(unset, "1"))
+    try:
+        yield
+    finally:
+        for name in unset:
+            os.environ.pop(name, None)
 
 
 def _until_killed() -> bool:

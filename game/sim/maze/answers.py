@@ -5,7 +5,7 @@ The modules that need scipy are imported late, because a plain maze can do witho
 
 from collections import deque
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Self
 
 import numpy as np
@@ -70,7 +70,8 @@ class Answers:
         model, stands = self.model, self.level.can_stand
         values = np.zeros(stands.size)
         for _ in range(sweeps):
-            values, before = np.where(model.stands, model.action_values(values).max(axis=1), 0), values
+            best = reduce(np.maximum, model.action_values(values).T)  # several times as quick as max(axis=1)
+            values, before = np.where(model.stands, best, 0), values
             if np.array_equal(values, before):
                 break
         actions = model.action_values(values).argmax(axis=1).reshape(stands.shape)

@@ -11,6 +11,7 @@ from ..engine.state import Array
 from .grid import Grid
 
 EVERY_STATE = slice(None)
+STATES_AT_ONCE = 4096  # for many more, NumPy would keep every core busy, and be no quicker
 
 
 class Transition(NamedTuple):
@@ -69,7 +70,17 @@ class Model:
     def action_values(self, values: Array, states: Array | slice = EVERY_STATE) -> Array:
         """The Bellman sum for each state and action: Q(s, a) = Σ p × (r + γ × V(s′)), where V is 0 after an end."""
         later = np.where(self.ends[states], 0, values[self.next_states[states]])
-        return (self.rewards[states] + self.discount_rate * later) @ self.chances.T
+        return self.by_action(self.rewards[states] + self.discount_rate * later)
+
+    def by_action(self, by_direction: Array) -> Array:
+        """From a number for each direction, its mean over the ways that each action can go."""
+        if by_direction.size <= 4 * STATES_AT_ONCE:
+            return by_direction @ self.chances.T
+        means = np.empty(by_direction.shape)
+        for first in range(0, len(means), STATES_AT_ONCE):
+            some = slice(first, first + STATES_AT_ONCE)
+            np.matmul(by_direction[some], self.chances.T, out=means[some])
+        return means
 
     def __deepcopy__(self, _memo: object) -> Self:
         return self

@@ -151,7 +151,7 @@ def _first_guess(model: Model, allowed: Array, quitting: Array, distances: Array
     ahead = np.minimum(distances, far)
     is_prize = model.ends & (model.rewards == model.rewards[model.ends].max(initial=-np.inf))
     after = np.where(model.ends, np.where(is_prize, -1, ahead[:, None] + 1), ahead[model.next_states])
-    actions = np.where(allowed, after @ model.chances.T, np.inf).argmin(axis=1)
+    actions = np.where(allowed, model.by_action(after), np.inf).argmin(axis=1)
     actions[~allowed.any(axis=1)] = QUIT
     actions[_never_stops(model, actions)] = QUIT
     values = quitting.astype(float)

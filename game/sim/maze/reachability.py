@@ -65,12 +65,12 @@ def nearer_an_end(model: Model, allowed: Array) -> Array:
     at_best = np.stack([by_direction[:, chances > 0].min(axis=1) for chances in model.chances], axis=1)
     at_best = np.where(allowed, at_best, np.inf)
     is_candidate = allowed & (at_best == at_best.min(axis=1, keepdims=True))
-    return np.where(is_candidate, by_direction @ model.chances.T, np.inf).argmin(axis=1)
+    return np.where(is_candidate, model.by_action(by_direction), np.inf).argmin(axis=1)
 
 
 def free_loops(model: Model, states: Array) -> Array:
     """(states, actions): those with which the robot can go on for ever, and neither gain nor pay."""
-    is_free = avoiding(model, model.ends) & (model.rewards @ model.chances.T == 0) & states[:, None]
+    is_free = avoiding(model, model.ends) & (model.by_action(model.rewards) == 0) & states[:, None]
     while True:
         still_free = is_free & staying_within(model, is_free.any(axis=1))
         if np.array_equal(still_free, is_free):
