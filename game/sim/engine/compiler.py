@@ -12,7 +12,9 @@ from numba.extending import overload, register_jitable, register_model
 from . import callback_code, hints, intrinsics, marked  # noqa: F401
 from .callbacks import Proxy, find
 from .code_cache import CodeCache, note_source
+from .inlined import ForwardingCompiler
 
+_FORWARDING = intrinsics.OPTIONS | {"pipeline_class": ForwardingCompiler}
 _LOCK = threading.Lock()
 _bound: dict[Any, Any] = {}  # numba asks about a method many times, and must get the same answer
 
@@ -46,7 +48,7 @@ def _dispatcher(function: Callable[..., Any], calls_python: bool) -> Any:
 def _register_entry(wrapper: Callable[..., Any], function: Callable[..., Any]) -> None:
     """One `@compiled` function can call another, whose code then comes from the disk if it is there."""
     dispatcher = _dispatcher(function, False)
-    overload(wrapper, jit_options=intrinsics.INLINED, strict=False)(lambda *_: lambda *args: dispatcher(*args))
+    overload(wrapper, jit_options=_FORWARDING, strict=False)(lambda *_: lambda *args: dispatcher(*args))
 
 
 @infer_getattr
@@ -78,7 +80,7 @@ class _BoundKernel(numba.types.BoundFunction):  # type: ignore[misc]
 register_model(_BoundKernel)(lambda models, bound: models[bound.this])
 
 
-@overload(hints.sum_over, jit_options=intrinsics.INLINED, strict=False)  # type: ignore[untyped-decorator]
+@overload(hints.sum_over, jit_options=_FORWARDING, strict=False)  # type: ignore[untyped-decorator]
 def _sum_over(function: Any, items: Any, *args: Any) -> Any:
     """A call for each item, by recursion while compiling.
 

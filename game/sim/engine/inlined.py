@@ -22,7 +22,20 @@ class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
         return SimpleNamespace(set_env=lambda name, environment: None)
 
 
+class _UnoptimisedLibrary(_Library):
+    def _optimize_final_module(self) -> None:
+        pass
+
+
 class KernelCompiler(compiler.Compiler):  # type: ignore[misc]
+    LIBRARY = _Library
+
     def compile_extra(self, function: Any) -> Any:
-        self.state.library = _Library(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library = self.LIBRARY(self.state.targetctx.codegen(), function.__qualname__)
         return super().compile_extra(function)
+
+
+class ForwardingCompiler(KernelCompiler):
+    """For a function that only calls others. They have been optimised, and will be again inside its caller."""
+
+    LIBRARY = _UnoptimisedLibrary
