@@ -7,7 +7,7 @@ import numpy as np
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from game.sim.engine import hints, rng
+from game.sim.engine import hints, rng, vectors
 from game.sim.maze.choice import greedy
 from game.sim.maze.grid import PLAIN_WAYS_SHIFT
 from game.sim.maze.new_grid import new_grid
@@ -16,6 +16,7 @@ from tests.grid_oracles import Dice, WordGrid
 from tests.helpers import grid_text, grids, read
 
 STREAMS = st.integers(0, 2**64 - 1)
+compiled_fill = machine_code(rng.fill)
 
 
 @machine_code
@@ -65,3 +66,37 @@ def test_no_way_is_plain_where_anything_is_left_to_chance():
 
     assert plain_ways() == [0b0100, 0b0001, 0b0001]
     assert plain_ways(slip=0.1) == plain_ways(reward_noise=1) == [0, 0, 0]
+
+
+@given(STREAMS, st.integers(0, 70))
+def test_filling_an_array_takes_the_same_numbers_as_one_at_a_time(stream, count):
+    numbers, streams, dice = np.zeros((count, 3)), np.array([0, stream], np.uint64), Dice(stream)
+    compiled_fill(numbers, streams, 1)
+    assert numbers.ravel().tolist() == [dice() for _ in range(3 * count)]
+    assert streams.tolist() == [0, dice.stream]
+
+
+@machine_code
+def rectify_the_sum(row, other):
+    vectors.add_row(row, other)
+    for first in range(0, len(row), vectors.BLOCK):
+        total = vectors.block(row, first)
+        vectors.put_block(row, first, vectors.larger(total, 0.5 * total))
+
+
+def test_blocks_cover_a_row_of_any_length_and_nothing_beyond_it():
+    for length in range(1, 50):
+        ours, other = np.random.default_rng(length).normal(size=(2, 70))
+        expected = [max(a + b, (a + b) / 2) for a, b in zip(ours[:length], other, strict=False)] + list(ours[length:])
+        rectify_the_sum(ours[:length], other[:length])
+        assert ours.tolist() == expected
+
+
+@machine_code
+def both_maxima(row):
+    return vectors.vector(row).max(), vectors.highest(vectors.vector(row))
+
+
+def test_the_highest_of_seven_is_that_of_one_pass_even_among_nans():
+    for values in itertools.product([math.nan, -math.inf, 1.0, 2.0], repeat=7):
+        assert repr(both_maxima(np.array(values))) == repr((max(values),) * 2)

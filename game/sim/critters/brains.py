@@ -7,12 +7,13 @@ import numpy as np
 
 from ..engine.hints import index
 from ..engine.kernels import kernel
-from ..engine.state import SAVED, Array, Note, Record, Role, arrays_of, record, records, within
+from ..engine.state import SAVED, Array, Note, Record, Role, arrays_of, prefetch_weights, record, records, within
 from ..engine.vectors import Vector, copy_into
 from ..learner import Equation, Fields, Learner, SettingValues, Setup
-from .things import ACTIONS
+from .things import ACTIONS, USUAL_CELLS
 
 NONE = -1
+CROWD = 8000  # so many critters' networks do not fit in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,19 @@ class Brains(Learner):
         """The lowest critter to diverge is the one reported, in whatever order they thought."""
         if not abs(q) <= self.alarm.limit and (self.alarm.critter == NONE or critter < self.alarm.critter):
             self.alarm.critter, self.alarm.q = critter, q
+
+    # For the compiler. These change nothing but the speed.
+
+    @kernel
+    def has_usual_sizes(self) -> bool:
+        """If so, it runs a copy of its code in which the loops are written out."""
+        return self.last_x.shape[1] == USUAL_CELLS
+
+    @kernel
+    def fetch_ahead(self, critter: int) -> None:
+        """That critter's turn is coming."""
+        if len(self.age) > CROWD:
+            prefetch_weights(self, critter)
 
     # For the window.
 

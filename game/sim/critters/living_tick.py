@@ -1,14 +1,14 @@
 """One tick of a world with `[life]`. It is apart from `tick`, so that other worlds pay nothing for births."""
 
 from ..engine.crew import Alone, Crew
-from ..engine.hints import index, rarely, sum_over
+from ..engine.hints import index, rarely, sum_over, usually
 from ..engine.kernels import compiled, kernel
 from ..engine.state import with_values
 from .brains import NONE, Brains
 from .chronicle import DIVERGED, NOBODY
 from .life import NO_SLOT, Life
 from .nursery import Nursery
-from .tick import choose, sense
+from .tick import assume_sizes, choose, sense
 from .world import World
 
 perform_all, close_step, pass_time = compiled(World.perform_all), compiled(World.close_step), compiled(Life.pass_time)
@@ -40,8 +40,14 @@ def sense_and_think_by_genes(part: int, parts: int, world: World, life: Life, te
 @compiled
 def think_by_genes(team: tuple[Brains, Nursery], number: int, world: World, life: Life, part: int, parts: int) -> int:
     """Each critter uses its own rates. Returns how many networks have diverged, and marks their bodies."""
-    brains, first, diverged = team[0], index(world.teams[number]), 0
-    for animal in world.members(number, part, parts):
+    return usually(team[0].has_usual_sizes(), think_in_turn_by_genes, team[0], number, world, life, part, parts)
+
+
+@kernel
+def think_in_turn_by_genes(brains: Brains, team: int, world: World, life: Life, part: int, parts: int) -> int:
+    assume_sizes(brains, world)
+    first, diverged = index(world.teams[team]), 0
+    for animal in world.members(team, part, parts):
         body = world.bodies[index(animal)]
         if body.alive:
             choose(with_values(brains, life.genes[index(animal)]), index(animal - first), world, index(animal))

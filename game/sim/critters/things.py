@@ -12,6 +12,8 @@ TEXTURE_OF = {
     6: (EMPTY, PLANT, ROCK, CRITTER, POISON, PREDATOR),
 }
 
+USUAL_CELLS = 6  # most critters feel just the ring around them
+
 # Actions 1 to 5 turn clockwise by that many sixths of a circle.
 MOVE, REST, ACTIONS = 0, 6, 7
 ACTION_NAMES = ("move", "+60°", "+120°", "180°", "−120°", "−60°", "rest")

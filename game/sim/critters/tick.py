@@ -1,14 +1,12 @@
 """One tick of the world: where it meets its learners."""
 
 from ..engine.crew import Alone, Crew
-from ..engine.hints import index, sum_over
+from ..engine.hints import assume, index, sum_over, usually
 from ..engine.kernels import compiled, kernel
-from ..engine.state import prefetch_weights
 from .brains import NONE, Brains
 from .world import World
 
-# A crowd's networks do not fit in the processor's cache, so each is fetched a few critters ahead of its turn.
-CROWD, LOOK_AHEAD = 8000, 6
+LOOK_AHEAD = 6  # what a critter needs is fetched from memory so many turns before its own
 
 # The world is compiled once, whichever learners live in it: even beside a user's plain Python.
 sense, act = compiled(World.sense), compiled(World.act)
@@ -36,6 +34,12 @@ def sense_and_think(part: int, parts: int, world: World, teams: tuple[Brains, ..
 @compiled
 def think(brains: Brains, team: int, world: World, part: int, parts: int) -> bool:
     """Each critter chooses its action. Returns whether a network has diverged."""
+    return usually(brains.has_usual_sizes(), think_in_turn, brains, team, world, part, parts)
+
+
+@kernel
+def think_in_turn(brains: Brains, team: int, world: World, part: int, parts: int) -> bool:
+    assume_sizes(brains, world)
     first = index(world.teams[team])
     for animal in world.members(team, part, parts):
         if world.bodies[index(animal)].alive:
@@ -44,9 +48,15 @@ def think(brains: Brains, team: int, world: World, part: int, parts: int) -> boo
 
 
 @kernel
+def assume_sizes(brains: Brains, world: World) -> None:
+    assume(world.felt.shape[1] == brains.last_x.shape[1])
+    brains.assume_sizes()
+
+
+@kernel
 def choose(brains: Brains, critter: int, world: World, animal: int) -> None:
-    if len(brains.age) > CROWD and critter + LOOK_AHEAD < len(brains.age):
-        prefetch_weights(brains, critter + LOOK_AHEAD)
+    if critter + LOOK_AHEAD < len(brains.age):
+        brains.fetch_ahead(critter + LOOK_AHEAD)
     body, x = world.bodies[animal], world.felt[animal]
     u = brains.step(critter, x, body.reward)
     brains.remember(critter, x, u)

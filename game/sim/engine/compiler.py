@@ -9,12 +9,13 @@ import numba
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
 from numba.extending import overload, register_jitable, register_model
 
-from . import callback_code, hints, intrinsics, marked  # noqa: F401
+from . import callback_code, hints, intrinsics, marked, vector_code  # noqa: F401
 from .callbacks import Proxy, find
 from .code_cache import CodeCache, note_source
 from .inlined import ForwardingCompiler
+from .instructions import INLINED, OPTIONS
 
-_FORWARDING = intrinsics.OPTIONS | {"pipeline_class": ForwardingCompiler}
+_FORWARDING = OPTIONS | {"pipeline_class": ForwardingCompiler}
 _LOCK = threading.Lock()
 _bound: dict[Any, Any] = {}  # numba asks about a method many times, and must get the same answer
 
@@ -32,7 +33,7 @@ def compile_entry(function: Callable[..., Any], calls_python: bool = False) -> A
             _register_entry(*marked.new_entries.pop())
         while marked.new_kernels:
             note_source(marked.new_kernels[0].__code__.co_filename)
-            register_jitable(**intrinsics.INLINED)(marked.new_kernels[0])
+            register_jitable(**INLINED)(marked.new_kernels[0])
             del marked.new_kernels[0]  # only now, so that no other thread goes ahead without it
         return _dispatcher(function, calls_python)
 
@@ -40,7 +41,7 @@ def compile_entry(function: Callable[..., Any], calls_python: bool = False) -> A
 @cache
 def _dispatcher(function: Callable[..., Any], calls_python: bool) -> Any:
     note_source(function.__code__.co_filename)
-    dispatcher = numba.njit(nogil=not calls_python, **intrinsics.OPTIONS)(function)
+    dispatcher = numba.njit(nogil=not calls_python, **OPTIONS)(function)
     dispatcher._cache = CodeCache(function)
     return dispatcher
 

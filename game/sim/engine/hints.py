@@ -45,6 +45,11 @@ def prefetch(array: Any, place: int) -> None:
     """Does nothing. Compiled code has the processor fetch `array[place]`, which may even be out of bounds."""
 
 
+def usually(condition: bool, function: Callable[..., Value], *args: Any) -> Value:
+    """`function(*args)`. Compiled code has a second copy of it, made for when the condition holds."""
+    return function(*args)
+
+
 def sum_over(function: Callable[..., int], items: tuple[Any, ...], *args: Any) -> int:
     """The sum of `function(item, number, *args)` over a tuple whose items may differ in type."""
     return sum(function(item, number, *args) for number, item in enumerate(items))

@@ -3,11 +3,32 @@
 from types import SimpleNamespace
 from typing import Any
 
+from llvmlite import binding, ir
 from numba.core import codegen, compiler
 
 
 class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """It is optimised as usual, but never handed to the engine that makes and runs machine code."""
+    """It is only tidied, and never handed to the engine that makes and runs machine code.
+
+    Its loops are left as they are, for a caller that may know how long they are.
+    """
+
+    def add_ir_module(self, module: Any) -> None:
+        _mark_loops_as_short(module)
+        super().add_ir_module(module)
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        inlining = binding.create_new_module_pass_manager()
+        inlining.add_always_inliner_pass()
+        inlining.add_global_dead_code_eliminate_pass()
+        inlining.run(self._final_module, self._codegen._pass_builder())
+        for function in self._final_module.functions:
+            if not function.is_declaration:
+                tidying = self._codegen._pass_builder(opt=1)
+                tidying.getFunctionPassManager().run(function, tidying)
 
     def _finalize_final_module(self) -> None:
         self._finalize_dynamic_globals()
@@ -25,6 +46,18 @@ class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
 class _UnoptimisedLibrary(_Library):
     def _optimize_final_module(self) -> None:
         pass
+
+
+def _mark_loops_as_short(module: Any) -> None:
+    """LLVM would make a loop of unknown length take eight turns at a time, which here costs more than it saves."""
+    mark = ir.MDValue(module, [], str(len(module.metadata)))
+    mark.operands = mark, module.add_metadata(["llvm.loop.unroll.runtime.disable"])
+    for function in module.functions:
+        earlier = set()
+        for block in function.blocks:
+            earlier.add(block.name)
+            if block.terminator and any(getattr(to, "name", None) in earlier for to in block.terminator.operands):
+                block.terminator.set_metadata("llvm.loop", mark)
 
 
 class KernelCompiler(compiler.Compiler):  # type: ignore[misc]

@@ -19,7 +19,11 @@ def new_streams(generator: np.random.Generator, count: int = 1) -> Array:
 def draw(rng: Array, stream: int = 0) -> int:
     """The next 53 random bits."""
     rng[stream] += _GOLDEN
-    bits = rng[stream]
+    return _mix(rng[stream])
+
+
+@kernel
+def _mix(bits: np.uint64) -> int:
     bits = (bits ^ bits >> np.uint64(30)) * _MIX_1
     bits = (bits ^ bits >> np.uint64(27)) * _MIX_2
     return int(np.int64((bits ^ bits >> np.uint64(31)) >> np.uint64(11)))
@@ -29,6 +33,21 @@ def draw(rng: Array, stream: int = 0) -> int:
 def uniform(rng: Array, stream: int = 0) -> float:
     """The next number, from 0 up to but not including 1."""
     return float(draw(rng, stream)) * 2.0**-53
+
+
+@kernel
+def fill(numbers: Array, rng: Array, stream: int = 0) -> None:
+    """With the next so many from `uniform`. The processor can work out several at once."""
+    rng[stream] = foresee(numbers, rng[stream])
+
+
+@kernel
+def foresee(numbers: Array, position: np.uint64) -> np.uint64:
+    """`fill`, from a place in a stream, which does not move. Returns where it would be afterwards."""
+    for place in range(numbers.size):
+        position += _GOLDEN
+        numbers.flat[place] = float(_mix(position)) * 2.0**-53
+    return position
 
 
 @kernel

@@ -1,15 +1,19 @@
-"""One number for each of a critter's seven actions.
+"""Rows of numbers that compiled code holds in the processor's registers, and works on all at once.
 
-To Python a vector is a NumPy array. Compiled code holds it in one of the processor's registers and works on all
-seven numbers at once. There it can do `+`, `-`, `*`, `len`, `[action]`, `.max()` and what is in this file.
+To Python each is a NumPy array. In compiled code they can do `+`, `-`, `*` and what is in this file.
 """
 
 import numpy as np
 
+from .kernels import kernel
 from .state import Array
 
+# One number for each of a critter's seven actions. It can also do `len`, `[action]` and `.max()`.
 SIZE = 7
 Vector = Array
+# A longer row is taken a block at a time. The last block may be short.
+BLOCK = 16
+Block = Array
 
 
 def zeros() -> Vector:
@@ -25,6 +29,32 @@ def copy_into(row: Array, values: Vector) -> None:
     row[:] = values
 
 
+def highest(values: Vector) -> float:
+    """`values.max()`. It is the quicker of the two for a sum of weights that have only just been changed."""
+    return float(values.max())
+
+
 def exp(values: Vector) -> Vector:
     """For values of at most 0."""
     return np.exp(values)
+
+
+def block(row: Array, first: int) -> Block:
+    """A copy of the block that starts at `row[first]`."""
+    return row[first : first + BLOCK].copy()
+
+
+def put_block(row: Array, first: int, values: Block) -> None:
+    row[first : first + BLOCK] = values
+
+
+def larger(ones: Block, others: Block) -> Block:
+    """`max`, for each pair."""
+    return np.where(others > ones, others, ones)
+
+
+@kernel
+def add_row(row: Array, other: Array) -> None:
+    """`row += other`"""
+    for first in range(0, len(row), BLOCK):
+        put_block(row, first, block(row, first) + block(other, first))

@@ -6,10 +6,11 @@ It decides, remembers and works out its error as `replay` does. Only the network
 import numpy as np
 
 from ..critters.brains import TeamSetup, Thought
-from ..critters.things import ACTIONS, EMPTY
+from ..critters.things import ACTIONS, EMPTY, USUAL_CELLS
+from ..engine.hints import assume
 from ..engine.kernels import kernel
 from ..engine.state import Array, Note, Scratch, Weights
-from ..engine.vectors import Vector, vector
+from ..engine.vectors import BLOCK, Vector, add_row, block, larger, put_block, vector
 from ..learner import Fields
 from ..schema import setting
 from .replay import Replay
@@ -32,6 +33,7 @@ class Deep(Replay):
     weights: Weights  # (critters, inputs + 1, hidden units)
     output_weights: Weights  # (critters, hidden units + 1, actions)
     hidden: Scratch  # the hidden units' activity in the latest forward pass
+    hidden_changes: Scratch  # in an update, what is added to the weights into each of them
     noted_hidden: Note  # (critters, hidden units): their activity for what each critter last felt
 
     @classmethod
@@ -48,6 +50,7 @@ class Deep(Replay):
             "weights": weights,
             "output_weights": setup.generator.uniform(-most, most, (critters, units + 1, ACTIONS)),
             "hidden": np.zeros(units),
+            "hidden_changes": np.zeros(units),
             "noted_hidden": np.zeros((critters, units)),
         }
 
@@ -55,31 +58,30 @@ class Deep(Replay):
     def activate(self, critter: int, x: Array) -> Vector:
         """h[j] = rectify(bias[j] + Σ x[i] × weight[i, j]);  Q(x, u) = bias[u] + Σ h[j] × weight[j, u]"""
         weights, output_weights = self.weights[critter], self.output_weights[critter]
+        for first in range(0, self.hidden_units, BLOCK):
+            total = block(weights[BIAS], first)
+            for cell in range(len(x)):
+                total += block(weights[self.lit_input(cell, x)], first)
+            put_block(self.hidden, first, larger(total, LEAK * total))
         q = vector(output_weights[BIAS])
         for unit in range(self.hidden_units):
-            total = weights[BIAS, unit]
-            for cell in range(len(x)):
-                total += weights[self.lit_input(cell, x), unit]
-            self.hidden[unit] = max(total, LEAK * total)
             q += self.hidden[unit] * vector(output_weights[unit])
         return q
 
-    settled_rate = Replay.step_size  # compiled code has no super()
-
     @kernel
-    def step_size(self, critter: int, u: int) -> float:
+    def held_down(self, eta: float, critter: int, u: int) -> float:
         """An update moves Q by about η × error × Σ (∂Q / ∂weight)², which grows with the weights.
 
         Replays would repeat an overshoot until it blew up. So with them, η is held down to where there is none.
         It follows the forward pass on the same `x`.
         """
         if self.replays == 0:
-            return self.settled_rate(critter, u)
+            return eta
         lit_inputs, steepness = self.last_x.shape[1] + 1, 1.0
         for unit in range(self.hidden_units):
             onward = self.output_weights[critter, unit, u] * (1.0 if self.hidden[unit] > 0 else LEAK)
             steepness += self.hidden[unit] * self.hidden[unit] + lit_inputs * onward * onward
-        return min(self.settled_rate(critter, u), 1 / steepness)
+        return min(eta, 1 / steepness)
 
     @kernel
     def update_weights(self, critter: int, x: Array, u: int, change: float) -> None:
@@ -88,11 +90,25 @@ class Deep(Replay):
         output_weights[BIAS, u] += change
         for unit in range(self.hidden_units):
             slope = 1.0 if self.hidden[unit] > 0 else LEAK
-            hidden_change = change * output_weights[unit, u] * slope
+            self.hidden_changes[unit] = change * output_weights[unit, u] * slope
             output_weights[unit, u] += change * self.hidden[unit]
-            weights[BIAS, unit] += hidden_change
-            for cell in range(len(x)):
-                weights[self.lit_input(cell, x), unit] += hidden_change
+        add_row(weights[BIAS], self.hidden_changes)
+        for cell in range(len(x)):
+            add_row(weights[self.lit_input(cell, x)], self.hidden_changes)
+
+    # For the compiler.
+
+    @kernel
+    def has_usual_sizes(self) -> bool:
+        return self.last_x.shape[1] == USUAL_CELLS and self.hidden_units == BLOCK
+
+    @kernel
+    def assume_sizes(self) -> None:
+        assume(self.recalled.shape[1] == self.last_x.shape[1])
+        assume(self.weights.shape[2] == self.hidden_units)
+        assume(len(self.hidden) == self.hidden_units)
+        assume(len(self.hidden_changes) == self.hidden_units)
+        assume(self.output_weights.shape[2] == ACTIONS)
 
     # For the window.
 

@@ -11,14 +11,19 @@ import numpy as np
 from ..critters.brains import NONE, TeamSetup
 from ..critters.hexes import SYMMETRIES
 from ..critters.things import ACTIONS, MOVE, REST
+from ..engine.hints import assume, either, index, prefetch
 from ..engine.kernels import kernel
-from ..engine.rng import below
-from ..engine.state import Array, Scratch, within
+from ..engine.rng import fill, foresee
+from ..engine.state import Array, Record, Scratch, prefetch_weights, records, within
+from ..engine.vectors import highest
 from ..learner import Fields
 from ..schema import setting
 from .linear import Linear
 
 BEFORE, AFTER = range(2)
+MOST_REPLAYS = 256
+CROWD = 100  # so many critters' memories do not fit in the processor's cache
+MIRRORED_ACTIONS = np.array([range(ACTIONS), (MOVE, 5, 4, 3, 2, 1, REST)], np.uint8)  # as it was, and in the mirror
 
 
 class Replay(Linear):
@@ -30,7 +35,7 @@ class Replay(Linear):
     learning_rate: float = 0.08
     exploitation_rate: float = 0.005
     replays: int = setting(
-        32, "Remembered steps that a critter learns from again, each step.", 0, 256,
+        32, "Remembered steps that a critter learns from again, each step.", 0, MOST_REPLAYS,
         live=True, slider=(0, 1, 2, 4, 8, 16, 32),
     )  # fmt: skip
     memory: int = setting(
@@ -46,19 +51,24 @@ class Replay(Linear):
     actions: Array  # (critters, memory)
     rewards: Array
     stored: Array  # how many steps each has put in its ring
-    recalled: Scratch  # the two states of the step being replayed
-    has_whole_rings: Scratch  # only whole rings of cells map onto themselves when they are mirrored or turned
+    # Working space for one critter's step.
+    rolls: Scratch  # for each lesson, the random numbers that pick it, mirror it and turn it
+    lessons: Scratch
+    recalled: Scratch  # the two states of the one being replayed
 
     @classmethod
     def new_memory(cls, setup: TeamSetup) -> Fields:
         ring, pair = (setup.critters, setup["memory"]), (2, setup["touch_cells"])
+        # Only whole rings of cells map onto themselves when they are mirrored or turned.
+        has_whole_rings = setup["felt"] in (tuple(range(6)), tuple(range(18)))
         return super().new_memory(setup) | {
             "states": np.zeros(ring + pair, np.uint8),
             "actions": np.zeros(ring, np.uint8),
             "rewards": np.zeros(ring),
             "stored": np.zeros(setup.critters, np.int64),
+            "rolls": np.zeros((MOST_REPLAYS, 3 if has_whole_rings else 1)),
+            "lessons": records(MOST_REPLAYS, reward="f8", slot="u4", u="u1", mirrored="u1", turned="u2"),
             "recalled": np.zeros(pair, np.uint8),
-            "has_whole_rings": np.array([setup["felt"] in (tuple(range(6)), tuple(range(18)))]),
         }
 
     linear_step = Linear.step  # compiled code has no super()
@@ -67,12 +77,23 @@ class Replay(Linear):
     def step(self, critter: int, x: Array, reward: float) -> int:
         if self.last_u[critter] != NONE:
             self.store(critter, x, reward)
-            for _ in range(self.replays):
-                self.replay(critter, below(min(self.stored[critter], self.memory), self.rng, critter))
+            self.pick_lessons(critter)
+            eta = self.settled_rate(critter)
+            for lesson in range(self.replays):
+                self.replay(critter, self.lessons[lesson], eta)
         return self.linear_step(critter, x, reward)
 
     @kernel
     def step_size(self, critter: int, u: int) -> float:
+        return self.held_down(self.settled_rate(critter), critter, u)
+
+    @kernel
+    def held_down(self, eta: float, critter: int, u: int) -> float:
+        """Only `deep` needs to."""
+        return eta
+
+    @kernel
+    def settled_rate(self, critter: int) -> float:
         """η / (1 + age / settling_age)"""
         if self.settling_age == 0:
             return self.learning_rate
@@ -90,28 +111,37 @@ class Replay(Linear):
             self.states[critter, slot, AFTER, cell] = x[cell]
 
     @kernel
-    def replay(self, critter: int, slot: int) -> None:
-        """The same update as for a live step, on a remembered one."""
-        u = self.recall(critter, slot)
-        x, next_x = self.recalled[BEFORE], self.recalled[AFTER]
-        target = self.rewards[critter, slot] + self.discount_rate * self.activate(critter, next_x).max()
-        error = target - self.activate(critter, x)[u]
-        self.update_weights(critter, x, u, self.step_size(critter, u) * error)
+    def pick_lessons(self, critter: int) -> None:
+        """Choose some of the remembered steps at random, and how to mirror and turn each."""
+        remembered = min(self.stored[critter], self.memory)
+        rolls = self.rolls[: self.replays]
+        fill(rolls, self.rng, critter)
+        for number in range(self.replays):
+            lesson, roll = self.lessons[number], rolls[number]
+            slot = index(roll[0] * remembered)
+            u, mirrored, turned = self.actions[critter, slot], 0, 0
+            if len(roll) > 1:
+                mirrored = int(roll[1] >= 0.5)
+                turned = either(u == MOVE, 0, index(roll[2] * 6))
+            lesson.slot, lesson.mirrored, lesson.turned = slot, mirrored, turned
+            lesson.u, lesson.reward = MIRRORED_ACTIONS[mirrored, u], self.rewards[critter, slot]
 
     @kernel
-    def recall(self, critter: int, slot: int) -> int:
-        """Put a remembered step in `recalled`, mirrored and turned at random. Returns its action."""
-        u, touch_cells = int(self.actions[critter, slot]), self.recalled.shape[1]
-        mirrored = turned = 0
-        if self.has_whole_rings[0]:
-            mirrored = below(2, self.rng, critter)
-            turned = below(1 if u == MOVE else 6, self.rng, critter)
-        for cell in range(touch_cells):
-            source = SYMMETRIES[mirrored, turned, cell]
-            self.recalled[BEFORE, cell] = self.states[critter, slot, BEFORE, source]
-            self.recalled[AFTER, cell] = self.states[critter, slot, AFTER, source]
-        is_turn = u != MOVE and u != REST
-        return 6 - u if mirrored and is_turn else u
+    def replay(self, critter: int, lesson: Record, eta: float) -> None:
+        """The same update as for a live step, on a remembered one."""
+        self.recall(critter, lesson)
+        x, u, next_x = self.recalled[BEFORE], lesson.u, self.recalled[AFTER]
+        target = lesson.reward + self.discount_rate * highest(self.activate(critter, next_x))
+        error = target - self.activate(critter, x)[u]
+        self.update_weights(critter, x, u, self.held_down(eta, critter, u) * error)
+
+    @kernel
+    def recall(self, critter: int, lesson: Record) -> None:
+        """Put a lesson's two states in `recalled`, mirrored and turned."""
+        states, sources = self.states[critter, lesson.slot], SYMMETRIES[lesson.mirrored, lesson.turned]
+        for cell in range(self.recalled.shape[1]):
+            source = sources[cell]
+            self.recalled[BEFORE, cell], self.recalled[AFTER, cell] = states[BEFORE, source], states[AFTER, source]
 
     def is_consistent(self) -> bool:
         return (
@@ -120,3 +150,23 @@ class Replay(Linear):
             and within(self.actions, 0, ACTIONS - 1)
             and within(self.stored, 0, 2**62)
         )
+
+    # For the compiler.
+
+    @kernel
+    def assume_sizes(self) -> None:
+        assume(self.recalled.shape[1] == self.last_x.shape[1])
+
+    @kernel
+    def fetch_ahead(self, critter: int) -> None:
+        """A copy of its dice tells which steps it will pick."""
+        if len(self.age) > CROWD:
+            prefetch_weights(self, critter)
+            remembered = min(self.stored[critter] + 1, self.memory)
+            rolls = self.rolls[: self.replays]
+            foresee(rolls, self.rng[critter])
+            for number in range(self.replays):
+                slot = index(rolls[number, 0] * remembered)
+                prefetch(self.states[critter, slot], 0)
+                prefetch(self.actions[critter], slot)
+                prefetch(self.rewards[critter], slot)
