@@ -84,6 +84,7 @@ def _sweep_from(args: argparse.Namespace) -> tuple["Sweep", str, str]:
     """The sweep that was asked for, checked; its level's title; and the version of its code."""
     from ..lab.own_code.learners import OwnLearner, names_a_file
     from ..lab.sweeps.checks import check
+    from ..lab.sweeps.editions import earlier_edition
     from ..lab.sweeps.plan import Sweep, parse_vary
     from ..lab.sweeps.plot_file import check_can_plot
     from ..lab.sweeps.versions import load_version
@@ -97,6 +98,14 @@ def _sweep_from(args: argparse.Namespace) -> tuple["Sweep", str, str]:
     own_learner = options.own_learner_from(args)
     varied = {name: OwnLearner.read(name) for name in vary.get("learner", ()) if names_a_file(name)}
     sweep = Sweep(opened.level, vary, args.seeds, args.trials, args.steps, own_learner, args.curves, varied)
+    title = opened.title
+    if args.out and (earlier := earlier_edition(sweep, opened.path, options.choices_from(args), args.out)):
+        sweep, edition = earlier
+        title = sweep.level.settings.title or title
+        options.remark(
+            f"{args.out} is of {opened.name} as it was in version {edition}, so that level is used. "
+            "For today's, choose another --out."
+        )
     version = load_version(sweep)  # first, so that it sees what the user's code imports
     check(sweep, options.choices_from(args).settings)
 
@@ -108,7 +117,7 @@ def _sweep_from(args: argparse.Namespace) -> tuple["Sweep", str, str]:
         check_can_plot(args.plot)
         if args.out and args.out.resolve() == args.plot.resolve():
             raise InputError("--out and --plot name the same file: give each its own")
-    return sweep, opened.title, version
+    return sweep, title, version
 
 
 def _read(args: argparse.Namespace, results: "Results") -> None:

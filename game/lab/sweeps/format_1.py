@@ -17,11 +17,15 @@ def is_format_1(table: Table) -> bool:
     return not {"version", "case"} & set(table.columns)
 
 
+def setup_of(sweep: Sweep) -> str:
+    return short_hash("s", sweep.in_common())
+
+
 def migrated(table: Table, sweep: Sweep) -> Table:
     """As it would be written now. A table from another experiment is left as it is."""
     if _varied_keys(table, sweep) != set(sweep.vary):
         return table
-    old_setup, setup = short_hash("s", sweep.in_common()), sweep.setup()
+    old_setup, setup = setup_of(sweep), sweep.setup()
     rows = []
     for row in table.rows:
         if row["setup"] == old_setup:
