@@ -54,11 +54,9 @@ def verdict_fields(verdict: "Verdict") -> dict[str, Any]:
 
 
 def describe_verdict(verdict: "Verdict") -> str:
-    from ..sim.goal_measures import measure
+    from ..sim.goal_measures import measure, rounded
 
     if not verdict.won:
         return f"The goal is missed. {verdict.reason}"
-    figures = [
-        f"{round(value, 3):,} {measure(key).noun}" for key, value in verdict.measures.items() if value is not None
-    ]
+    figures = [measure(key).counting(rounded(value)) for key, value in verdict.measures.items() if value is not None]
     return f"The goal is reached. {verdict.stars} of 3 stars, with {' and '.join(figures)}."

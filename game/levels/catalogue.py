@@ -33,9 +33,9 @@ class Chapter(NamedTuple):
 
 _CAMPAIGN = (
     ("The robot", "One number for each cell, in a hash table", "robot",
-     "blindfold ripples twins crowded patience fool planning"),
+     "blindfold ripples twins crowded patience fool"),
     ("Rewards and risk", "Cliffs, ice and wind", "flag",
-     "headwind optimist edge thin_ice rails leak incentives"),
+     "headwind optimist edge thin_ice planning rails leak incentives"),
     ("The critters", "A neural network each", "critter",
      "be_a_critter wired farsighted hasty blowup numb sick toadstools hidden"),
     ("Life", "Births, genes and hunters", "predator",

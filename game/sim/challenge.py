@@ -24,10 +24,9 @@ class Bound(NamedTuple):
         return measured >= self.value if self.is_least else measured <= self.value
 
     def describe(self) -> str:
-        noun = measure(self.key).noun
         if not (self.is_least or self.value or goal_measures.is_setting(self.key)):
-            return f"no {noun}"
-        return f"at {'least' if self.is_least else 'most'} {self.value:,.10g} {noun}"
+            return f"no {measure(self.key).noun}"
+        return f"at {'least' if self.is_least else 'most'} {measure(self.key).counting(self.value)}"
 
 
 def _flattened(table: Any) -> Any:

@@ -7,6 +7,12 @@ class Measure(NamedTuple):
     label: str  # above a number, or on an axis
     noun: str  # after a number, in a sentence
 
+    def counting(self, value: float) -> str:
+        """Such as "1 piece placed", or "8 pieces placed"."""
+        first, space, rest = self.noun.partition(" ")
+        noun = f"{first.removesuffix('s')}{space}{rest}" if value == 1 else self.noun
+        return f"{value:,.10g} {noun}"
+
 
 OF_ANY_SOLUTION = {
     "pieces": Measure("Pieces", "pieces placed"),
@@ -16,7 +22,7 @@ OF_WALKS = {
     "steps": Measure("Steps in all", "steps in all"),
     "last_trial_steps": Measure("Last trial", "steps in the last trial"),
     "finished": Measure("Trials finished", "trials finished"),
-    "mean_return": Measure("Return a trial", "return a trial"),
+    "mean_return": Measure("Average return", "as the average return"),
     "total_reward": Measure("Reward in all", "reward in all"),
 }
 OF_MAZES = (
@@ -25,7 +31,8 @@ OF_MAZES = (
     | {
         "trials": Measure("Trials", "trials"),
         "shortest": Measure("Shortest path", "steps in the shortest path"),
-        "greedy_value": Measure("Best route's worth", "as the worth of its favourite route"),
+        "greedy_value": Measure("Route's worth", "as the worth of its favourite route"),
+        "updates": Measure("Updates", "updates from moves and rehearsals"),
         "table_used": Measure("Slots used", "slots used"),
         "capacity": Measure("Slots", "slots in the table"),
         "extra_probes": Measure("Extra probes", "extra probes"),
@@ -60,6 +67,11 @@ def measure(key: str) -> Measure:
     """A setting that the player may change can be a measure too, under its own name."""
     name = key.rpartition(".")[2].replace("_", " ")
     return _ALL.get(key) or Measure(name.capitalize(), f"for {name}")
+
+
+def rounded(value: float) -> float:
+    """For a sentence."""
+    return round(value, 1 if abs(value) >= 10 else 3) + 0
 
 
 def is_known_beforehand(key: str) -> bool:

@@ -102,6 +102,7 @@ def test_each_level_is_won_on_the_screen_and_all_of_it_can_be_read(play, name, d
     solution = read_solution(SOLUTIONS / f"{name}.toml")
     monkeypatch.setattr(by_hand, "new_seed", lambda: solution.seed)
     player = play(name, SMALL)
+    first_board = player.scene.views[:1] and player.scene.views[0]
     if solution.moves:
         play_by_hand(player, solution.moves)
     else:
@@ -109,7 +110,9 @@ def test_each_level_is_won_on_the_screen_and_all_of_it_can_be_read(play, name, d
         assert "Not this time" in player.texts
         assert faults_at_each_size(player) == []
         player.resize(SMALL)
+        board = player.scene.views[0]
         player.press("r")
+        assert player.scene.views[0] == board == first_board
         set_up(player, solution)
         assert faults_at_each_size(player) == []
         player.press("space")
@@ -165,6 +168,18 @@ def test_hints_come_only_after_losses_and_tries_are_kept_once_each(play):
     assert player.run.level.k == 12
     player.press("return")
     assert "1.4  A crowded table" in player.texts
+
+
+def test_the_lesson_waits_for_three_stars_or_for_being_asked(play):
+    lesson = open_level("twins").level.settings.challenge.lesson
+    player = play("twins", k=12)
+    skip(player)
+    assert lesson not in player.screen
+    player.click_on("Explain")
+    assert lesson in player.screen
+    set_up(player, read_solution(SOLUTIONS / "twins.toml"))
+    skip(player)
+    assert lesson in player.screen
 
 
 def test_a_worse_try_does_not_replace_the_solution_to_hand_in(play, data_folder):

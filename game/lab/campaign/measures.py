@@ -37,7 +37,10 @@ def of_solution(level: Level, changed: Level, solution: Solution) -> dict[str, A
 def of_run(run: Simulation[Any]) -> dict[str, Any]:
     summary = run.summary()
     if not isinstance(run, WorldRun):
-        return summary | {"finished": summary["trials"] - summary["cut_trials"]}
+        settings = run.level.settings
+        is_rehearsing = settings.uses("planning_steps") and not run.own_learner
+        updates = run.steps * (1 + settings.value("planning_steps")) if is_rehearsing else None
+        return summary | {"finished": summary["trials"] - summary["cut_trials"], "updates": updates}
     groups = [run.measures.alive(t) for t, team in enumerate(run.teams) if team.kind == CRITTER]
     return (
         summary

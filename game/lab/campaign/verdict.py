@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ...sim.challenge import Challenge
-from ...sim.goal_measures import measure
+from ...sim.goal_measures import measure, rounded
 from .measures import Measured
 
 MOST_STARS = 3
@@ -29,9 +29,9 @@ def shortfalls(challenge: Challenge, measured: Measured) -> list[str]:
     if must_arrive and not measured.get("reached", True):
         missed.append("no arrival at the flag in its last trial")
     for bound in challenge.bounds:
-        value, noun = measured[bound.key], measure(bound.key).noun
+        value, named = measured[bound.key], measure(bound.key)
         if not bound.is_met_by(value):
-            missed.append(f"no {noun}" if value is None else f"{round(value, 3):,} {noun}")
+            missed.append(f"no {named.noun}" if value is None else named.counting(rounded(value)))
     return missed
 
 
@@ -41,7 +41,7 @@ def verdict_on(challenge: Challenge, measured: Measured, failure: str = "") -> V
     if failure:
         return Verdict(0, failure, measures)
     if missed := shortfalls(challenge, measured):
-        runs = "This run" if challenge.seeds == 1 or challenge.walk else f"The {challenge.seeds} runs together"
+        runs = "This run" if challenge.seeds == 1 or challenge.walk else f"The mean of the {challenge.seeds} runs"
         return Verdict(0, f"{runs} had {' and '.join(missed)}.", measures)
     unmet = [bound for bound in challenge.star_bounds if not bound.is_met_by(measured[bound.key])]
     return Verdict(MOST_STARS - len(unmet), "", measures)

@@ -22,7 +22,7 @@ class Dials:
         self.draft, self.has_own_learner = draft, has_own_learner
         self.pending: dict[str, Any] = {}  # a slider takes effect when it is let go
         self.all_keys = slider_keys(draft.level)
-        self.across = 2 if len(self.all_keys) <= 4 else 3
+        self.across = min(len(self.all_keys), 2 if len(self.all_keys) <= 4 else 3)
         self._keys: tuple[object, list[str]] = None, []
 
     @property
@@ -44,9 +44,15 @@ class Dials:
         inside, level, original = widgets.card(pen, rect), self.draft.built, self.draft.level
         row = []
         for key in self.keys:
-            slider = sliders.slider(level, original, key, self.pending.get(key, value_of(level, key)), self.drag)
-            row.append(slider._replace(restarts=False))
-        hovered = widgets.sliders(pen, inside, row, min(self.across, max(1, len(row))))
+            value = self.pending.get(key, value_of(level, key))
+            slider = sliders.slider(level, original, key, value, self.drag)
+            # What it is when unset is for those who write files.
+            slider = slider._replace(restarts=False, meaning=slider.meaning.partition(" Unset")[0])
+            if key == "learner":
+                learner = level.settings.LEARNERS[value]
+                slider = slider._replace(value=learner.TITLE, meaning=learner.SUMMARY)
+            row.append(slider)
+        hovered = widgets.sliders(pen, inside, row, self.across)
         foot = FRect(inside.x, rect.bottom - FOOT + 2, inside.w, 38)
         right = widgets.buttons(pen, (foot.right, foot.centery), self.draft.reset_buttons(), 24, 12, leftwards=True)
         foot.w = right - foot.x - 10

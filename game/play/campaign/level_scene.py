@@ -12,14 +12,14 @@ from pygame import FRect
 from ...lab.campaign.building import challenge_of
 from ...lab.campaign.solution import Solution
 from ...lab.campaign.verdict import MOST_STARS, Verdict
-from ...render.campaign import score_strip, tries_plot
-from ...render.campaign.result_card import Result, draw_result
+from ...render.campaign import result_card, score_strip, tries_plot
+from ...render.campaign.result_card import Result
 from ...render.campaign.score_graph import Curve, draw_score_graph
 from ...render.campaign.score_strip import Score
 from ...render.campaign.task_card import Task, draw_task, task_height
 from ...render.campaign.tries_plot import Dot, Tries
-from ...render.toolkit import bars
-from ...render.toolkit.actions import Action, Command, Commands, Overlay
+from ...render.toolkit import bars, notices
+from ...render.toolkit.actions import Action, Call, Command, Commands, Overlay
 from ...render.toolkit.panel_cache import PanelCache
 from ...render.toolkit.pen import Pen
 from ...render.toolkit.widgets import Button
@@ -31,6 +31,7 @@ from ..common.scene import Scene
 from .progress import Progress
 
 LEAST_BOTTOM_ROW = 146
+SANDBOX = Button("Try it in a sandbox", Command.SANDBOX, tip="E: every panel, the editor and races, with no goal")
 
 
 class LevelOpener(Protocol):
@@ -60,7 +61,8 @@ class LevelScene(Scene[Simulation[Any]]):
         self.overlays = [Overlay.BRIEF]
         self.result: Result | None = None  # while its card is showing
         self.last_curve: Curve = ()
-        self._result_room, self._result_seconds = FRect(), 0.0
+        self.shows_hint = False  # in place of the brief
+        self._result_seconds = 0.0
         self._note_tries()
 
     # What each way of playing says for itself.
@@ -88,7 +90,12 @@ class LevelScene(Scene[Simulation[Any]]):
         """At the top of the side column."""
         return []
 
-    def control_panels(self, pen: Pen, width: float) -> list[Panel]:
+    @property
+    def main_explains_result(self) -> bool:
+        """Then the result takes the board's place, and not theirs."""
+        return False
+
+    def control_panels(self) -> list[Panel]:
         """At its foot: those with which the player builds a solution."""
         return []
 
@@ -112,25 +119,43 @@ class LevelScene(Scene[Simulation[Any]]):
 
     @property
     def hint(self) -> str:
-        """A further one comes with each try that falls short of three stars."""
-        hints, short = self.challenge.hints, sum(dot.stars < MOST_STARS for dot in self.tries.dots)
-        return hints[min(short, len(hints)) - 1] if hints and short and self.best_stars < MOST_STARS else ""
+        """A further one comes with each try that falls short of three stars. A winner is past the first of them."""
+        hints, earned = self.challenge.hints, sum(dot.stars < MOST_STARS for dot in self.tries.dots)
+        if not (hints and earned) or self.best_stars == MOST_STARS:
+            return ""
+        if self.best_stars:
+            earned = max(earned, len(hints) - 1)
+        return hints[min(earned, len(hints)) - 1]
 
     def end_try(self, solution: Solution | None, verdict: Verdict) -> None:
+        """The lesson gives the answer away, so short of three stars it waits to be asked for."""
         is_new_best = self.stage.progress.record(self.stage.path, self.challenge, solution, verdict)
         self._note_tries()
-        text = self.challenge.lesson if verdict.won else verdict.reason
-        again = Button("Try again", Command.RESET, not verdict.won, "R")
-        if not verdict.won:
-            self.result = Result(verdict, f"{text}\nHint: {self.hint}" if self.hint else text, False, (again,))
-        else:
-            onward = Button("Next level", Command.NEXT_LEVEL, True, "Enter")
-            if not self.next_level:
-                onward = Button("All the levels", Command.LEVELS, True, "L")
-            if verdict.stars < MOST_STARS:
-                again = again._replace(label="Go for three stars")
-            self.result = Result(verdict, text, is_new_best, (again, onward))
-        self._result_seconds = 0
+        self.shows_hint = True
+        text = "\n".join(filter(None, [verdict.reason, self.hint and f"Hint: {self.hint}"]))
+        buttons = [Button("Try again", Command.RESET, verdict.stars < MOST_STARS, "R")]
+        if verdict.won and text and self.challenge.lesson:
+            buttons.insert(0, Button("Explain", Call(self.explain), tip="The lesson, which may give the answer away"))
+        elif verdict.won:
+            text = self.challenge.lesson
+        if verdict.won and self.next_level:
+            buttons.append(Button("Next level", Command.NEXT_LEVEL, verdict.stars == MOST_STARS, "Enter"))
+        elif verdict.won:
+            buttons.append(Button("All the levels", Command.LEVELS, verdict.stars == MOST_STARS, "L"))
+        self.result, self._result_seconds = Result(verdict, text, is_new_best, tuple(buttons)), 0
+
+    def toggle_hint(self) -> None:
+        self.shows_hint = not self.shows_hint
+
+    def explain(self) -> None:
+        if self.result:
+            self.result = self.result._replace(text=self.challenge.lesson, buttons=self.result.buttons[1:])
+
+    def _result_panel(self, pen: Pen, width: float, result: Result) -> Panel:
+        seconds = min(self._result_seconds, result_card.LAST_SECONDS)
+        draw = partial(result_card.draw_result, challenge=self.challenge, result=result, seconds=seconds)
+        height = result_card.result_height(pen, width, self.challenge, result)
+        return Panel("result", height, 0.4, draw, (result, seconds), follows_run=False)
 
     # The scene.
 
@@ -159,7 +184,10 @@ class LevelScene(Scene[Simulation[Any]]):
         plotted = self.tries if self.is_over else self.tries._replace(now=self.score().measured)
         draw_tries = partial(tries_plot.draw_tries_card, challenge=self.challenge, tries=plotted)
         tries = Panel("tries", tries_plot.LEAST_HEIGHT, 0.6, draw_tries, plotted, follows_run=False)
-        return [*self.main_panels(), tries, *self.control_panels(pen, column.w)]
+        main = self.main_panels()
+        if self.result and not self.main_explains_result:
+            main = [self._result_panel(pen, column.w, self.result)]
+        return [*main, tries, *self.control_panels()]
 
     def _fill_side(self, pen: Pen, column: FRect) -> tuple[list[tuple[Panel, FRect]], Panel | None]:
         """Returns also the tries, if they have found no room."""
@@ -167,16 +195,20 @@ class LevelScene(Scene[Simulation[Any]]):
         tries = next(panel for panel in panels if panel.name == "tries")
         place, names = panels.index(tries), [panel.name for panel in panels]
         main, controls = names[:place], names[place + 1 :]
-        placed = stack(column, panels, [*reversed(main[1:]), tries.name, *main[:1], *controls])
+        placed = stack(column, panels, [*reversed(main[1:]), tries.name, *main[:1], *controls, "result"])
         return placed, None if any(panel is tries for panel, _ in placed) else tries
 
     def _bottom_row(self, pen: Pen, main: FRect, left_over: Panel | None) -> Sequence[tuple[Panel, FRect]]:
-        """It is as high for the graph as for the task, so that the board stays still."""
-        sandbox = Button(
-            "Try it in a sandbox", Command.SANDBOX, tip="E: every panel, the editor and races, with no goal"
+        """It is as high for the graph as for the brief or any hint, so that the board stays still."""
+        brief = Task(self.session.opened.brief, is_hint=False, buttons=(SANDBOX,))
+        longest_hint = Task(max(self.challenge.hints, key=len, default=""), is_hint=True, buttons=())
+        height = max(
+            LEAST_BOTTOM_ROW, *(task_height(pen, main.w, self.challenge, each) for each in (brief, longest_hint))
         )
-        task = Task(self.session.opened.brief, self.hint, (sandbox,))
-        row = cut(main, min(max(LEAST_BOTTOM_ROW, task_height(pen, main.w, self.challenge, task)), main.h * 0.45))
+        row, task = cut(main, min(height, main.h * 0.45)), brief
+        if self.hint:
+            switch = Button("Show the brief" if self.shows_hint else "Show the hint", Call(self.toggle_hint))
+            task = Task(self.hint if self.shows_hint else brief.text, self.shows_hint, (switch, SANDBOX))
         if Overlay.BRIEF in self.overlays:
             return [(Panel("task", 0, 0, partial(draw_task, challenge=self.challenge, task=task), task, False), row)]
         now, length = self.curve()
@@ -191,7 +223,6 @@ class LevelScene(Scene[Simulation[Any]]):
         width = column_width(body)
         main = FRect(body.topleft, (body.w - width - GAP, body.h))
         placed, left_over = self._fill_side(pen, FRect(body.right - width, body.y, width, body.h))
-        self._result_room = main.copy()
         placed += self._bottom_row(pen, main, left_over)
         placed += [(panel, cut(main, panel.least)) for panel in self.panels_below(main)]
         score = self.score()
@@ -204,8 +235,11 @@ class LevelScene(Scene[Simulation[Any]]):
 
     def draw_over(self, pen: Pen) -> None:
         self.draw_over_board(pen)
-        if self.result:
-            draw_result(pen, self._result_room, self.challenge, self.result, self.tries, self._result_seconds)
+        if self.result and self.main_explains_result:
+            panel = self._result_panel(pen, self.board.w, self.result)
+            place = FRect(self.board.topleft, (self.board.w, max(self.board.h, panel.least)))
+            notices.cover(pen, place)
+            panel.draw(pen, place)
 
     def draw_over_board(self, pen: Pen) -> None:
         super().draw_over(pen)

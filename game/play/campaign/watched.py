@@ -172,7 +172,7 @@ class WatchedLevel(LevelScene):
             self.skip()
             return
         session.clock.paused, session.jumping_to, self._has_ended = True, None, True
-        if isinstance(self.sandbox, WorldScene) and self.sandbox.blamed is not None:
+        if self.main_explains_result:
             self.sandbox.tell_halt()
         self.end_try(None if session.options.own_learner else self.draft.solution, verdict)
 
@@ -258,7 +258,11 @@ class WatchedLevel(LevelScene):
         wanted = [Overlay.TABLE, Overlay.EQUATION] if has_table else [Overlay.EQUATION]
         return [panels[name] for name in wanted if name in panels]
 
-    def control_panels(self, pen: Pen, width: float) -> list[Panel]:
+    @property
+    def main_explains_result(self) -> bool:
+        return isinstance(self.sandbox, WorldScene) and self.sandbox.blamed is not None
+
+    def control_panels(self) -> list[Panel]:
         return [panel for panel in (self.wiring.panel(), self.pieces.panel(), self.dials.panel()) if panel]
 
     def panel_beside_graph(self) -> Panel | None:

@@ -150,6 +150,8 @@ class MazeScene(RunScene[MazeRun]):
         super().toggle(overlay)
         if overlay in SHADINGS:  # the floor has one colour at a time
             self.hide(*set(SHADINGS) - {overlay})
+            if overlay is not Overlay.VALUES and overlay not in self.overlays:
+                self.bring_forward(Overlay.VALUES)
 
     def update(self, seconds: float, budget: float) -> None:
         is_drawing = self.editor.is_drawing

@@ -18,6 +18,7 @@ from ...render.toolkit import bars
 from ...render.toolkit.actions import Action, Board, Call, Command, Commands, NoAction, Overlay, Slide
 from ...render.toolkit.pen import Pen
 from ...render.toolkit.widgets import Button
+from ..campaign.level_scene import LevelScene
 from ..campaign.profile import TEXT_SIZES, Profile
 from ..campaign.progress import Progress
 from ..campaign.tips import Tip, Tips
@@ -106,10 +107,9 @@ class App:
 
     def commands(self) -> Commands:
         workspace = self.workspace
-        commands: Commands = {
-            Command.SWITCH: workspace.switch,
-            Command.BRING_BACK: workspace.bring_back_last,
-        }
+        commands: Commands = {Command.BRING_BACK: workspace.bring_back_last}
+        if not isinstance(self.scene, LevelScene):
+            commands[Command.SWITCH] = workspace.switch
         if self.scene is workspace.scene:
             commands |= {Command.SAVE: workspace.save, Command.SAVE_AS: workspace.save_as}
         return commands | self._window_commands() | self.scene.commands()

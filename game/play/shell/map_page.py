@@ -97,8 +97,8 @@ class MapPage:
         title = pen.text(heading, (inside.x, inside.y + 13), 18, face="bold", width=inside.w)
         record = "Won before there were stars." if self.stars[self.chosen] else ""
         if preview.challenge and (best := self.progress.best(self.chosen, preview.challenge)):
-            figures = [f"{figure(value)} {measure(key).noun}" for key, value in list(best.measures.items())[:2]]
+            figures = [f"{measure(key).label.lower()} {figure(value)}" for key, value in best.measures.items()][:2]
             record = f"{len(tries)} {'try' if len(tries) == 1 else 'tries'}. "
-            record += f"Best: {counted(best.stars, 'star')}, with {' and '.join(figures)}."
+            record += f"Best: {counted(best.stars, 'star')}, {', '.join(figures)}."
         pen.text(record, (title.right + 16, inside.y + 14), 13, theme.MUTED, width=inside.right - title.right - 16)
         pen.paragraph(preview.brief, FRect(inside.x, inside.y + 31, inside.w, inside.h - 30), 13.5, theme.MUTED)

@@ -1,4 +1,4 @@
-"""The end of a try: its stars land one by one, beside its measures and its place among the other tries."""
+"""The end of a try: its stars land one by one, above what each of them asked."""
 
 import math
 from typing import NamedTuple
@@ -6,52 +6,54 @@ from typing import NamedTuple
 from pygame import FRect, Vector2
 
 from ...lab.campaign.verdict import MOST_STARS, Verdict
-from ...sim.challenge import Challenge
+from ...sim.challenge import Bound, Challenge
 from ...sim.goal_measures import measure
-from ..toolkit import notices, theme, widgets
+from ..toolkit import theme, widgets
 from ..toolkit.actions import Command
 from ..toolkit.pen import LINE_SPACING, Pen
 from ..toolkit.widgets import Button
 from .figures import figure, limit
-from .tries_plot import Tries, axes_caption, draw_tries
 
-WIDTH, TOP, ROW, FOOT, SIZE = 660, 212, 25, 58, 13.5
+TOP, ROW, FOOT, SIZE, MARGIN = 116, 25, 54, 13.5, 22
 STAR_SECONDS, SPARK_SECONDS, SPARKS = 0.35, 0.7, 10
-TITLES = ("Not this time", "Goal reached", "Well done", "Perfect")
+LAST_SECONDS = 2  # by when all has settled
+TITLES = ("Not this time", "Goal reached", "Two stars", "Perfect")
 
 
 class Result(NamedTuple):
     verdict: Verdict
-    text: str  # the lesson, or why it lost; and a hint
+    text: str  # why it lost, a hint, or the lesson
     is_new_best: bool
     buttons: tuple[Button, ...]
 
 
-def draw_result(pen: Pen, room: FRect, challenge: Challenge, result: Result, tries: Tries, seconds: float) -> None:
+def result_height(pen: Pen, width: float, challenge: Challenge, result: Result) -> float:
+    lines = len(pen.lines(result.text, width - 2 * MARGIN, SIZE))
+    return TOP + ROW * (1 + len(challenge.star_bounds)) + 12 + lines * SIZE * LINE_SPACING + FOOT
+
+
+def draw_result(pen: Pen, rect: FRect, challenge: Challenge, result: Result, seconds: float) -> None:
     """`seconds` is how long it has been showing."""
-    verdict, width = result.verdict, min(WIDTH, room.w - 16)
-    text_height = len(pen.lines(result.text, width - 48, SIZE)) * SIZE * LINE_SPACING
-    card = FRect(0, 0, width, min(room.h - 8, TOP + 12 + text_height + FOOT))
-    card.center = room.center
-    notices.cover(pen, card, theme.ACCENT if verdict.won else theme.CONTROL_LIT)
-    inside = card.inflate(-48, -24)
-    score = FRect(inside.topleft, (inside.w * 0.5 - 16, TOP))
+    verdict, inside = result.verdict, rect.inflate(-2 * MARGIN, 0)
+    widgets.card(pen, rect)
+    pen.outline(rect, theme.ACCENT if verdict.won else theme.CONTROL_LIT, 10, 1.5)
+    widgets.button(pen, FRect(rect.right - 38, rect.y + 12, 26, 26), Button("×", Command.CLOSE, tip="Esc"))
+    spare = max(0, rect.h - result_height(pen, rect.w, challenge, result))
+    top = rect.y + spare * 0.3
     for star in range(MOST_STARS):
-        centre = Vector2(score.centerx + (star - 1) * 58, score.y + (36 if star == 1 else 43))
-        pen.icon("star", (centre.x, centre.y), 50, theme.CONTROL)
+        centre = Vector2(rect.centerx + (star - 1) * 60, top + (42 if star == 1 else 49))
+        pen.icon("star", (centre.x, centre.y), 52, theme.CONTROL)
         if star < verdict.stars:
             _draw_landing(pen, centre, seconds - STAR_SECONDS * (star + 0.3))
     title = f"{TITLES[verdict.stars]}{': a new best' if result.is_new_best else ''}"
-    pen.text(title, (score.centerx, score.y + 94), 19, theme.ACCENT if verdict.won else theme.BAD, "center", "bold")
-    _draw_checks(pen, FRect(score.x, score.y + 118, score.w, 3 * ROW), challenge, verdict)
-
-    plot = FRect(inside.centerx + 8, inside.y + 28, inside.w / 2 - 8, TOP - 44)
-    caption = axes_caption(challenge)
-    pen.text(caption[0].upper() + caption[1:], (plot.x, inside.y + 12), 12, theme.MUTED, width=plot.w - 24)
-    draw_tries(pen, plot, challenge, tries)
-    widgets.button(pen, FRect(card.right - 36, card.y + 10, 26, 26), Button("×", Command.CLOSE, tip="Esc"))
-    pen.paragraph(result.text, FRect(inside.x, inside.y + TOP - 4, inside.w, card.h - TOP - FOOT - 6), SIZE)
-    widgets.buttons(pen, (inside.right, inside.bottom - 19), result.buttons, 32, 14, leftwards=True)
+    pen.text(title, (rect.centerx, top + 96), 19, theme.ACCENT if verdict.won else theme.BAD, "center", "bold")
+    y = top + TOP + spare * 0.1
+    for label, asked, is_met in _checks(challenge, verdict):
+        _draw_check(pen, FRect(inside.x, y, inside.w, ROW), label, asked, is_met, verdict)
+        y += ROW
+    y += 8 + spare * 0.1
+    pen.paragraph(result.text, FRect(inside.x, y, inside.w, rect.bottom - FOOT + 4 - y), SIZE)
+    widgets.buttons(pen, (inside.right, rect.bottom - 30), result.buttons, 32, 14, leftwards=True)
 
 
 def _draw_landing(pen: Pen, centre: Vector2, seconds: float) -> None:
@@ -59,28 +61,30 @@ def _draw_landing(pen: Pen, centre: Vector2, seconds: float) -> None:
     if seconds <= 0:
         return
     share = min(1, seconds / STAR_SECONDS)
-    pen.icon("star", (centre.x, centre.y), round(25 * (share + 0.55 * math.sin(math.pi * share))) * 2 + 2, theme.ACCENT)
+    pen.icon("star", (centre.x, centre.y), round(26 * (share + 0.55 * math.sin(math.pi * share))) * 2 + 2, theme.ACCENT)
     if 0 < (flown := (seconds - STAR_SECONDS / 2) / SPARK_SECONDS) < 1:
         for spark in range(SPARKS):
             at = centre + Vector2(26 + 30 * math.sqrt(flown), 0).rotate(360 * spark / SPARKS + centre.x)
             pen.dot((at.x, at.y), 3.5 * (1 - flown), theme.ACCENT_LIT if spark % 2 else theme.GOOD)
 
 
-def _draw_checks(pen: Pen, rect: FRect, challenge: Challenge, verdict: Verdict) -> None:
-    """A row for each star: what it asked, and what this try had."""
+def _checks(challenge: Challenge, verdict: Verdict) -> list[tuple[str, Bound | None, bool]]:
+    """For each star: its name, its bound if it has just one, and whether that is met."""
     goal = challenge.bounds[0] if len(challenge.bounds) == 1 and not challenge.prove else None
-    rows = [("Goal", goal, verdict.won)]
+    checks = [(f"Goal: {measure(goal.key).label.lower()}" if goal else "Goal", goal, verdict.won)]
     for bound in challenge.star_bounds:
-        rows.append((measure(bound.key).label, bound, bound.is_met_by(verdict.measures[bound.key])))
-    for row, (label, asked, is_met) in enumerate(rows):
-        y = rect.y + (row + 0.5) * ROW
-        if is_met:
-            pen.icon("tick", (rect.x + 8, y), 15, theme.GOOD if verdict.won else theme.FAINT)
-        else:
-            pen.dot((rect.x + 8, y), 7.5, theme.FAINT, ring=1.5)
-        left = rect.right
-        if asked:
-            left = pen.text(limit(asked), (rect.right, y), 12, theme.MUTED, "midright").x
-            value = figure(verdict.measures[asked.key], [asked])
-            left = pen.text(value, (min(left, rect.right - 50) - 10, y), 14, anchor="midright", face="bold").x
-        pen.text(label, (rect.x + 23, y), 13, width=left - rect.x - 27)
+        checks.append((measure(bound.key).label, bound, bound.is_met_by(verdict.measures[bound.key])))
+    return checks
+
+
+def _draw_check(pen: Pen, row: FRect, label: str, asked: Bound | None, is_met: bool, verdict: Verdict) -> None:
+    if is_met:
+        pen.icon("tick", (row.x + 8, row.centery), 15, theme.GOOD if verdict.won else theme.FAINT)
+    else:
+        pen.dot((row.x + 8, row.centery), 7.5, theme.FAINT, ring=1.5)
+    left = row.right
+    if asked:
+        left = pen.text(limit(asked), row.midright, 12.5, theme.MUTED, "midright").x
+        value = figure(verdict.measures[asked.key], [asked])
+        left = pen.text(value, (min(left, row.right - 60) - 12, row.centery), 15, anchor="midright", face="bold").x
+    pen.text(label, (row.x + 24, row.centery), SIZE, width=left - row.x - 28)

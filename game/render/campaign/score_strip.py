@@ -13,7 +13,7 @@ from ..toolkit.pen import Pen
 from .figures import draw_stars, figure, limit
 
 HEIGHT = 74
-NUMBER_WIDTH, LEAST_BAR, STARS_WIDTH, DOT_PITCH, GAP = 58, 130, 72, 19, 24
+NUMBER_WIDTH, LEAST_BAR, STARS_WIDTH, DOT_PITCH, GAP = 52, 112, 72, 19, 20
 
 
 class Seeds(NamedTuple):
@@ -32,12 +32,12 @@ class Score(NamedTuple):
 
 
 def draw_score(pen: Pen, rect: FRect, challenge: Challenge, score: Score) -> None:
-    """Where the card is narrow, the progress and the two starred measures come first."""
+    """Where the card is narrow, the measures and the progress come first."""
     inside = widgets.card(pen, rect)
     left, right = inside.x, inside.right
     seeds_width = max(DOT_PITCH * len(score.seeds.meet_goal), pen.measure(score.seeds.title, 12)) if score.seeds else 0
     for place, key in enumerate(challenge.measured[:3]):
-        if place < 2 or right - left > LEAST_BAR + seeds_width + 190:
+        if place < 2 or right - left > LEAST_BAR + 150:
             left = _draw_measure(pen, FRect(left, inside.y, 0, inside.h), challenge, key, score.measured.get(key)) + GAP
     if right - left > LEAST_BAR + seeds_width + STARS_WIDTH + 2 * GAP:
         draw_stars(pen, (right - STARS_WIDTH / 2, inside.centery), score.stars, 22)

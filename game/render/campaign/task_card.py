@@ -1,4 +1,4 @@
-"""What a level asks: its brief, its goal, its stars, and the hints that have been earned."""
+"""What a level asks: its brief or the latest hint, its goal, and its stars."""
 
 from typing import NamedTuple
 
@@ -14,19 +14,22 @@ SIZE, INDENT, HEADING = 13, 50, 48
 
 
 class Task(NamedTuple):
-    brief: str
-    hint: str
+    text: str  # the brief, or a hint in its place
+    is_hint: bool
     buttons: tuple[Button, ...]
 
 
 def _rows(challenge: Challenge, task: Task) -> list[tuple[str, str, theme.Colour]]:
     goal = challenge.describe()
     mean = f", as the mean of {challenge.seeds} runs" if challenge.seeds > 1 and not challenge.walk else ""
-    rows = [("", task.brief, theme.TEXT), ("Goal", f"{goal[0].upper()}{goal[1:]}{mean}.", theme.GOOD)]
+    rows = [
+        ("Hint" if task.is_hint else "", task.text, theme.LINE),
+        ("Goal", f"{goal[0].upper()}{goal[1:]}{mean}.", theme.GOOD),
+    ]
     if challenge.stars:
         first, second = (bound.describe() for bound in challenge.star_bounds)
         rows.append(("Stars", f"One for the goal. Then one for {first}, and one for {second}.", theme.ACCENT))
-    return [*rows, ("Hint", task.hint, theme.LINE)] if task.hint else rows
+    return rows
 
 
 def task_height(pen: Pen, width: float, challenge: Challenge, task: Task) -> float:

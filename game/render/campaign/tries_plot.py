@@ -32,12 +32,9 @@ class Tries(NamedTuple):
 
 
 def draw_tries_card(pen: Pen, rect: FRect, challenge: Challenge, tries: Tries) -> None:
-    draw_tries(pen, widgets.card(pen, rect, "Your tries", axes_caption(challenge)), challenge, tries)
-
-
-def axes_caption(challenge: Challenge) -> str:
     up, across = _keys(challenge)
-    return f"{measure(up).label.lower()}, by {measure(across).label.lower() if across else 'try'}"
+    caption = f"{measure(up).label.lower()}, by {measure(across).label.lower() if across else 'try'}"
+    _draw_plot(pen, widgets.card(pen, rect, "Your tries", caption), challenge, tries)
 
 
 def _keys(challenge: Challenge) -> tuple[str, str | None]:
@@ -45,7 +42,7 @@ def _keys(challenge: Challenge) -> tuple[str, str | None]:
     return challenge.measured[0], challenge.measured[1] if challenge.stars else None
 
 
-def draw_tries(pen: Pen, rect: FRect, challenge: Challenge, tries: Tries) -> None:
+def _draw_plot(pen: Pen, rect: FRect, challenge: Challenge, tries: Tries) -> None:
     up, across = _keys(challenge)
     latest = tries.dots[-MOST_DOTS:]
     dots = [*(dot for dot in tries.dots[:-MOST_DOTS] if dot.is_best), *latest]
@@ -78,13 +75,18 @@ def draw_tries(pen: Pen, rect: FRect, challenge: Challenge, tries: Tries) -> Non
     placed = []
     for dot, x_value, y_value in reversed(list(zip(dots, xs, ys, strict=True))):  # the latest is on top
         place = FRect(0, 0, 2 * RADIUS, 2 * RADIUS)
-        place.centerx = plot.right if x_value is None else float(axes.x(x_value))
-        place.centery = plot.bottom if y_value is None else float(axes.y(y_value))
+        place.centerx = float(axes.x(_worst(bounds, across, x_range) if x_value is None else x_value))
+        place.centery = float(axes.y(_worst(bounds, up, axes.y_range) if y_value is None else y_value))
         place.clamp_ip(plot.inflate(4, 8))
         placed.append((dot, place, place.collidelist(covered) < 0))
         covered.append(place)
     for dot, place, is_clear in reversed(placed):
         _draw_dot(pen, place, dot, is_clear, dot is latest[-1], tries.restore)
+
+
+def _worst(bounds: list[Bound], key: str | None, span: tuple[float, float]) -> float:
+    """Where a try goes that has no such measure."""
+    return span[0] if any(bound.key == key and bound.is_least for bound in bounds) else span[1]
 
 
 def _span(values: Sequence[float | None], bounds: list[Bound]) -> tuple[float, float]:

@@ -105,7 +105,7 @@ def draw_weather(surface: pygame.Surface, view: View, level: MazeLevel, window: 
         _tile(surface, art.wash(size, theme.WIND, min(0.24, 0.09 * abs(strength))), corners)
         gust = art.sprite("wind", side, theme.WIND, 0 if strength > 0 else 180, 0.9)
         for number in range(min(abs(strength), MOST_GUSTS)):
-            _tile(surface, gust, corners, (round(size * (0.67 - 0.15 * number)), round(size * 0.58)))
+            _tile(surface, gust, corners, (round(size * (0.67 - 0.15 * number)), round(size * 0.04)))
 
 
 def draw_cells(surface: pygame.Surface, view: View, level: MazeLevel, window: Window, scale: float) -> None:
