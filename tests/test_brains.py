@@ -142,3 +142,33 @@ def test_what_if_gives_the_next_steps_values_and_disturbs_nothing(learner):
     run.advance(1)
     for ours, theirs in zip(imagined, brains.last_thought(3), strict=True):
         assert ours is theirs is None or np.allclose(ours, theirs, rtol=0, atol=1e-12)
+
+
+@pytest.mark.parametrize(("critters", "touch_cells"), [(1, 6), (120, 6), (1, 5)])
+def test_replay_equals_the_dense_equations_on_remembered_steps(critters, touch_cells):
+    own = {"replays": 5, "memory": 7, "settling_age": 20, "learning_rate": 0.05, "exploitation_rate": 0.01}
+    run = world_run(learner="replay", critters=critters, touch_cells=touch_cells, **own, **IMMORTAL)
+    last = critters - 1
+    dense, steps = oracles.DenseCritter(run.weights(last)[0], int(run.state.brains[0].rng[last]), 0, 0.8, 0.01), []
+
+    def roll(choices):
+        dense.stream, number = oracles.splitmix(dense.stream)
+        return int(number * choices)
+
+    for step in range(60):
+        x, reward = np.eye(4)[run.sense()[last]], run.world.bodies[last].reward
+        dense.rates = eta, gamma, _ = 0.05 / (1 + dense.age / 20), 0.8, 0.01
+        if dense.last:
+            slot = (step - 1) % 7
+            steps[slot : slot + 1] = [(dense.last[0].reshape(x.shape), dense.last[1], reward, x)]
+            for _ in range(5):
+                before, u, paid, after = steps[roll(len(steps))]
+                if touch_cells == 6:
+                    sign, turn = (1, -1)[roll(2)], roll(6 if u else 1)
+                    cells = (sign * np.arange(6) + turn) % 6
+                    before, after, u = before[cells], after[cells], (sign * u) % 6 if u < 6 else u
+                error = paid + gamma * (dense.weights @ after.ravel()).max() - dense.weights[u] @ before.ravel()
+                dense.weights[u] += eta * error * before.ravel()
+        run.advance(1)
+        assert run.world.bodies[last].action == dense.step(x.ravel(), reward)
+    np.testing.assert_allclose(run.weights(last)[0].T, dense.weights, atol=1e-12)

@@ -6,9 +6,10 @@ actions by those values, and evaluates again. When an improvement changes nothin
 
 import numpy as np
 
+from ..engine.kernels import kernel
 from ..engine.state import Array, Record, record
 from ..learner import Fields
-from ..maze.learner import ACTIONS, GridSetup
+from ..maze.learner import ACTIONS, GridSetup, over_actions
 from ..maze.model import Model
 from ..maze.solver import Solver, best_actions
 from ..schema import setting
@@ -35,18 +36,24 @@ class PolicyIteration(Solver):
         }
 
     def sweep(self, model: Model) -> None:
-        q = model.action_values(self.v)
-        has_settled = self.set_values(model, q, (self.pi * q).sum(axis=1))
+        has_settled = self.update_values(model)
         self.rounds.sweeps += 1
         if has_settled or self.rounds.sweeps >= self.evaluation_sweeps:
-            has_changed = self.improve(model, q)
+            has_changed = self.improve(model)
             if has_settled and not has_changed and not self.idle_where_that_is_better(model):
                 self.finish(model)
 
-    def improve(self, model: Model, q: Array) -> bool:
+    @kernel
+    def new_value(self, state: int) -> float:
+        value = 0.0
+        for action in range(ACTIONS):
+            value += self.pi[state, action] * self.q[state, action]
+        return value
+
+    def improve(self, model: Model) -> bool:
         """Wherever the policy takes an action that is not one of the best, share its chance among those that are."""
-        best = best_actions(q)
-        is_wrong = ((self.pi > 0) & ~best).any(axis=1) & model.stands
+        best = best_actions(self.q)
+        is_wrong = over_actions(np.logical_or, (self.pi > 0) & ~best) & model.stands
         self.pi[is_wrong] = best[is_wrong] / best[is_wrong].sum(axis=1, keepdims=True)
         self.rounds.sweeps = 0
         self.rounds.improvements += is_wrong.any()

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from ..engine.kernels import kernel
 from ..engine.state import Array
+from ..maze.choice import highest
 from ..maze.model import Model
 from ..maze.solver import Solver
 
@@ -14,10 +16,13 @@ class ValueIteration(Solver):
     EQUATIONS = {"V(s) = max over a of Σ p × (r + γ × V(s′))": ""}
 
     def sweep(self, model: Model) -> None:
-        q = model.action_values(self.v)
-        has_settled = self.set_values(model, q, q.max(axis=1))
+        has_settled = self.update_values(model)
         if has_settled:
             self.finish(model)
+
+    @kernel
+    def new_value(self, state: int) -> float:
+        return highest(self.q[state])
 
     def weights_of_actions(self, state: int, q: Array) -> Array:
         return np.eye(len(q))[q.argmax()]

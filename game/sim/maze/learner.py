@@ -1,6 +1,7 @@
 """The seam between a grid and whatever learns it. `robot.py`, `agent.py` and `solver.py` are its three families."""
 
 from dataclasses import dataclass
+from functools import reduce
 from math import inf
 from typing import ClassVar, Self
 
@@ -116,3 +117,8 @@ def marked(states: Array, marks: Array, strengths: Array | float = 1.0) -> Array
     strongest = np.zeros(max(np.max(states, initial=0), np.max(marks, initial=0)) + 1)
     np.maximum.at(strongest, marks, strengths)
     return strongest[states]
+
+
+def over_actions(combine: np.ufunc, table: Array) -> Array:
+    """`combine.reduce(table, axis=1)`, which NumPy is several times slower at for rows as short as these."""
+    return reduce(combine, table.T)

@@ -5,6 +5,7 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from ..engine.state import Array
+from .learner import over_actions
 from .model import Model
 
 
@@ -25,7 +26,7 @@ def only(actions: Array) -> Array:
 
 def _graph(model: Model, ways: Array) -> sparse.csr_array:
     goes_on = ways & ~model.ends
-    starts = np.append(0, np.cumsum(goes_on.sum(axis=1))).astype(np.int32)
+    starts = np.append(0, np.cumsum(over_actions(np.add, goes_on.view(np.uint8)), dtype=np.int32)).astype(np.int32)
     return sparse.csr_array((np.ones(starts[-1]), model.next_states[goes_on], starts), shape=(len(ways), len(ways)))
 
 
@@ -48,7 +49,7 @@ def reached_from_start(model: Model, ways: Array) -> Array:
 
 def may_end(model: Model, ways: Array) -> Array:
     """The states from which the very next step can end the trial."""
-    return np.any(ways & model.ends, axis=1)
+    return over_actions(np.logical_or, ways & model.ends)
 
 
 def staying_within(model: Model, states: Array) -> Array:
@@ -62,9 +63,9 @@ def nearer_an_end(model: Model, allowed: Array) -> Array:
     steps = steps_to(model, ways, may_end(model, ways))
     far = len(steps) + 1
     by_direction = np.where(model.ends, -1, np.minimum(steps, far)[model.next_states])
-    at_best = np.stack([by_direction[:, chances > 0].min(axis=1) for chances in model.chances], axis=1)
+    at_best = np.stack([over_actions(np.minimum, by_direction[:, chances > 0]) for chances in model.chances], axis=1)
     at_best = np.where(allowed, at_best, np.inf)
-    is_candidate = allowed & (at_best == at_best.min(axis=1, keepdims=True))
+    is_candidate = allowed & (at_best == over_actions(np.minimum, at_best)[:, None])
     return np.where(is_candidate, model.by_action(by_direction), np.inf).argmin(axis=1)
 
 

@@ -185,7 +185,10 @@ class MazeRun(Simulation[MazeLevel]):
         self._advance_to(self.steps, self.trials, False)
         if (table := self.table) and table.grows and 2 * self.maze.exits.size > table.capacity:
             HashTable.empty(1, 1, 2, True).take_entries(HashTable.empty(1, 1, 1, True))
-        _ = self.halt
+        if isinstance(self.learner, Solver):
+            self.learner.warm_up()
+        if not self.halt and self.is_sweeping:
+            _ = self.answers.bounded_model
 
     def change(self, level: MazeLevel) -> None:
         old, old_settings = self.now, self.level.settings

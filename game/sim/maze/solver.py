@@ -3,14 +3,17 @@
 Each sweep counts as one step of the run. Once the values have settled, the robot walks by the policy found.
 """
 
+from typing import Any
+
 import numpy as np
 
-from ..engine.kernels import kernel
+from ..engine.kernels import compiled, kernel
 from ..engine.state import Array, Record, Weights, record, within
 from ..learner import Fields
+from .choice import action_with, highest
 from .grid import Grid, Outcome
-from .learner import ACTIONS, GridSetup, MazeLearner
-from .model import Model
+from .learner import ACTIONS, GridSetup, MazeLearner, over_actions
+from .model import STATES_AT_ONCE, Model
 
 NOT_YET = 1e300  # far from any value
 
@@ -39,19 +42,26 @@ class Solver(MazeLearner):
         """How much of each action's Bellman sum, `q`, the next sweep will put into a state's value."""
         raise NotImplementedError
 
-    def set_values(self, model: Model, q: Array, new_values: Array) -> bool:
-        """Take on the results of a sweep. Returns whether the values have settled."""
-        new_values = np.where(model.stands, new_values, 0)
-        change = abs(new_values - self.v)
-        self.v[:], self.q[:], self.actions[:] = new_values, q, q.argmax(axis=1)
+    def new_value(self, state: int) -> float:
+        """What a sweep makes of a state's Bellman sums, which are in `q`."""
+        raise NotImplementedError
+
+    def update_values(self, model: Model) -> bool:
+        """Work out every Bellman sum from the old values, and then the new values. Returns whether they are settled."""
+        for first in range(0, len(self.q), STATES_AT_ONCE):  # a piece at a time stays in the processor's cache
+            some = slice(first, first + STATES_AT_ONCE)
+            self.q[some] = model.action_values(self.v, some)
+        change, has_settled, has_come_back = take_new_values(self, model.stands)
         self.progress.sweeps += 1
-        self.progress.largest_change = change.max()
-        has_settled = bool((change <= tolerance(new_values)).all())
-        has_come_back = (abs(new_values - self.earlier_v) <= tolerance(new_values)).all()
-        self.progress.is_circling = model.discount_rate == 1 and has_come_back and change.max() > 1e-6
+        self.progress.largest_change = change
+        self.progress.is_circling = model.discount_rate == 1 and has_come_back and change > 1e-6
         if int(self.progress.sweeps).bit_count() == 1:
-            self.earlier_v[:] = new_values
+            self.earlier_v[:] = self.v
         return has_settled
+
+    def warm_up(self) -> None:
+        """Compile, or load from disk, what a sweep needs."""
+        take_new_values(self, np.zeros(0, np.bool_))
 
     def trouble(self) -> str | None:
         if not self.progress.is_circling:
@@ -101,12 +111,28 @@ class Solver(MazeLearner):
         return super().is_consistent() and within(self.actions, 0, ACTIONS - 1)
 
 
-def tolerance(values: Array) -> Array:
+@compiled
+def take_new_values(solver: Solver, stands: Array) -> tuple[float, bool, bool]:
+    """Returns the largest change, whether no value has changed, and whether all are as they were in `earlier_v`."""
+    largest_change, has_settled, has_come_back = 0.0, True, True
+    for state in range(len(stands)):
+        value = solver.new_value(state) if stands[state] else 0.0
+        change = abs(value - solver.v[state])
+        largest_change = max(largest_change, change)
+        has_settled &= change <= tolerance(value)
+        has_come_back &= abs(value - solver.earlier_v[state]) <= tolerance(value)
+        solver.v[state] = value
+        solver.actions[state] = action_with(highest(solver.q[state]), solver.q[state], 0)
+    return largest_change, has_settled, has_come_back
+
+
+@kernel
+def tolerance(values: Any) -> Any:
     """Smaller differences than this are not told apart."""
     return 1e-9 * abs(values) + 1e-250
 
 
 def best_actions(q: Array) -> Array:
     """For each state, whether each action is one of the best."""
-    best = q.max(axis=-1, keepdims=True)
+    best = over_actions(np.maximum, q)[:, None]
     return q >= best - tolerance(best)
