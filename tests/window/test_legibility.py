@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from pygame import FRect
 
 from game.levels.loading import bundled
+from game.play.campaign.level_scene import LevelScene
+from game.play.campaign.watched import WatchedLevel
 from game.render.toolkit import widgets
 from game.render.toolkit.actions import NoAction, Overlay
 from game.render.toolkit.charts import Axes
@@ -45,19 +47,41 @@ def test_each_kind_of_fault_is_found():
     assert faults[1:] == ["cut: 'outside'", "off its card: 'astride'", "overlap: 'under' and 'over'"]
 
 
+def moments_of(player):
+    """It plays a level in the way that suits it, and names each moment that is worth a look."""
+    yield "the start"
+    if isinstance(player.scene, WatchedLevel):
+        player.press("space")
+        for _ in range(6):
+            player.frame(1, budget=0.02)
+        yield "while it is watched"
+        player.press("j")
+        while not player.scene.result:
+            player.frame()
+        player.frame(5)
+        yield "the result"
+        player.press("escape")
+        yield "after the result"
+    elif isinstance(player.scene, LevelScene):
+        player.press("up", "right", "left", "up")
+        yield "after some moves"
+    else:
+        for steps in (7, 2000):
+            player.advance(steps)
+            yield f"after {steps} more steps"
+
+
 @pytest.mark.parametrize("level", bundled())
 def test_no_text_of_a_bundled_level_is_cut_or_overlaps(play, level):
     player = play(level, SMALL)
-    assert faults_at_each_size(player) == []
-    for steps in (7, 2000):
-        player.advance(steps)
-        assert faults_at_each_size(player) == []
+    for moment in moments_of(player):
+        assert faults_at_each_size(player) == [], moment
 
 
 @pytest.mark.parametrize(
     ("level", "settings", "keys"),
     [
-        ("wide", {"k": 7}, "k c d e e f1 escape m escape ctrl+shift+s escape x"),
+        ("wide", {"k": 7}, "k c d e e f1 escape l escape m escape ctrl+shift+s escape x"),
         ("cliff", {}, "b b d e e w w x"),
         ("four_by_three", {"learner": "value_iteration"}, "d e"),
         ("safe", {}, "i i n d e f1 escape e x"),

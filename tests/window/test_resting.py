@@ -47,13 +47,25 @@ def paused(play, monkeypatch):
     return paused
 
 
-@pytest.mark.parametrize(("level", "keys"), [("cliff", ""), ("cliff", "w"), ("cliff", "f1"), ("safe", "n")])
+@pytest.mark.parametrize(
+    ("level", "keys"), [("cliff", ""), ("cliff", "w"), ("cliff", "f1"), ("safe", "n"), ("cliff", "l")]
+)
 def test_it_rests_while_paused_and_answers_a_key_in_the_next_frame(paused, level, keys):
     desk = paused(level, *keys.split())
     assert desk.frames_drawn_in(10) == 0
     desk.press("u")
     assert desk.frames_drawn_in(0.05) == 1
     assert desk.player.app.screen.pen.scale > 0.86
+
+
+def test_a_scored_level_is_judged_to_its_end_and_then_the_window_rests(paused):
+    desk = paused("ripples", "space")
+    assert desk.frames_drawn_in(2) == 0
+    desk.press("j")
+    while not desk.player.scene.result:
+        assert desk.frames_drawn_in(0.05) == 1
+    desk.frames_drawn_in(6)
+    assert desk.frames_drawn_in(2) == 0
 
 
 def test_a_running_game_draws_every_frame_even_at_one_step_a_second(paused):

@@ -86,7 +86,10 @@ def draw_graph(pen: Pen, rect: FRect, graph: Graph) -> None:
             colour = theme.GOOD if len(curves) == 1 else curve.line.colour
             axes.moment(curve.proved_in, colour, f"proved in trial {curve.proved_in:,}", row)
     if not last:
-        pen.text(graph.empty, (axes.plot.centerx, axes.plot.y + 10), 12, theme.FAINT, "center", width=axes.plot.w)
+        plot = axes.plot
+        is_top_taken = any(curve.best is not None and axes.y(curve.best) < plot.centery for curve in curves)
+        at = plot.centerx, plot.bottom - 10 if is_top_taken else plot.y + 10
+        pen.text(graph.empty, at, 12, theme.FAINT, "center", width=plot.w)
     points = [(curve.line, axes.hovered(curve.line)) for curve in curves]
     axes.read_out([_read_out(graph, line, point) for line, point in points if point is not None])
 

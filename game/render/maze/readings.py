@@ -49,7 +49,7 @@ def _beside_wedge_numbers(view: View, scale: float) -> Vector2:
     size = view.cell_width
     if size < NUMBERS * scale:
         return Vector2()
-    return Vector2(-0.15, 0.15) * size if size >= WEDGE_NUMBERS * scale else Vector2(-0.41, 0.28) * size
+    return Vector2(-0.15, 0.15) * size if size >= WEDGE_NUMBERS * scale else Vector2(-0.37, 0.28) * size
 
 
 def trail_offset(view: View, scale: float) -> Vector2:
