@@ -86,7 +86,9 @@ def start(data_folder):
     # Without -noreset, the server forgets the layout as soon as setxkbmap has gone.
     command = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1024x640x24", "-fbdir", data_folder.parent]
     server, games = subprocess.Popen(command, stdout=subprocess.PIPE), []
-    env = {key: value for key, value in os.environ.items() if key not in ("SDL_VIDEODRIVER", "WAYLAND_DISPLAY")}
+    # On a desktop, importing pygame has set the windows' class to "pytest", and the game's is found by its class.
+    ours_only = ("SDL_VIDEODRIVER", "WAYLAND_DISPLAY", "SDL_VIDEO_X11_WMCLASS")
+    env = {key: value for key, value in os.environ.items() if key not in ours_only}
     env["DISPLAY"] = ":" + server.stdout.readline().decode().strip()
 
     def start(layout, *words):
