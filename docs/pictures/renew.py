@@ -28,7 +28,7 @@ def film(app, seconds):
 def robot():
     app = game("cs200")
     recorder.compose(app, ["values", "arrows", "trail", "table", "graph", "equation"], None)
-    for speed, seconds in ((8, 1.5), (60, 1.5), (450, 2.5)):
+    for speed, seconds in ((8, 1.5), (60, 1.5), (1200, 2.5)):
         app.scene.session.clock.speed = speed
         yield from film(app, seconds)
 

@@ -12,7 +12,10 @@ from .toolkit.bars import TEXT_SIZE
 from .toolkit.charts import Axes
 from .toolkit.pen import LINE_SPACING, Pen
 
-SENTENCE = "With no map, this robot learns by trial and error how many steps each cell is from the flag."
+SENTENCE = (
+    "With no map, this robot starts by guessing 0, and learns by trial and error how many steps each cell is from "
+    "the flag."
+)
 SENTENCE_SIZE, TITLE_HEIGHT, CHOICES_HEIGHT = 20, 72, 84
 FEWEST_BARS = 20  # that the graph has room for
 

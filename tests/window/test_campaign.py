@@ -182,6 +182,22 @@ def test_the_lesson_waits_for_three_stars_or_for_being_asked(play):
     assert lesson in player.screen
 
 
+def test_a_bound_on_what_the_player_sets_is_hidden_until_a_win(play):
+    player = play("ripples")
+    skip(player)
+    assert ("≤ ?" in player.texts, "≤ 40" in player.texts, "at most 40" in player.screen) == (True, False, False)
+    set_slider(player, "step_limit", 100)
+    skip(player)
+    assert ("≤ ?" in player.texts, "≤ 40" in player.texts) == (False, True)
+
+
+def test_the_card_of_a_level_with_births_goes_on_to_a_living_critter(play):
+    player = play("born_knowing")
+    skip(player)
+    player.press("escape")
+    assert "Senses" in player.texts
+
+
 def test_a_worse_try_does_not_replace_the_solution_to_hand_in(play, data_folder):
     player = play("twins")
     best = read_solution(SOLUTIONS / "twins.toml")

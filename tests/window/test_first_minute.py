@@ -30,7 +30,7 @@ def is_welcome(player):
 def test_the_first_screen_is_plain_and_the_robot_learns_within_half_a_minute(play, size):
     player = start(play, size)
     assert {"Play the campaign", "Explore", "Steps to the flag, in each trial"} <= set(player.texts)
-    assert not {"This step", "Hash table", "Rewind", "pause", "learning rate"} & set(player.texts)
+    assert not {"This step", "Hash table", "Rewind", "play/pause", "learning rate"} & set(player.texts)
     assert text_faults(player.app) == []
     player.frame(1)
     assert player.run.steps == 5, "slow enough to follow"

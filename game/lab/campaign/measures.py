@@ -12,6 +12,7 @@ from ...sim.critters.things import CRITTER
 from ...sim.goal_measures import is_setting
 from ...sim.level import Level, WorldLevel
 from ...sim.simulation import Simulation
+from ..starting import has_effect
 from .building import challenge_of, value_of
 from .solution import Solution
 
@@ -22,7 +23,8 @@ def of_solution(level: Level, changed: Level, solution: Solution) -> dict[str, A
     """Those that need no run. `changed` is the level that the solution builds."""
     sliders = [key for key in solution.settings if key not in BUILT_BY_HAND]
     changes = len(solution.pieces) + sum(value_of(level, key) != value_of(changed, key) for key in sliders)
-    measured = {key: value_of(changed, key) for key in challenge_of(level).measured if is_setting(key)}
+    settings = filter(is_setting, challenge_of(level).measured)
+    measured = {key: value_of(changed, key) if has_effect(changed, key) else None for key in settings}
     if isinstance(level, WorldLevel) and isinstance(changed, WorldLevel):
         before, after = level.settings, changed.settings
         if "felt_cells" in solution.settings:

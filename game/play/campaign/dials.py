@@ -5,11 +5,13 @@ from typing import Any
 
 from pygame import FRect
 
-from ...lab.campaign.building import value_of
+from ...lab.campaign.building import about, value_of
 from ...lab.campaign.stops import slider_keys
 from ...lab.starting import has_effect
 from ...render.toolkit import theme, widgets
 from ...render.toolkit.pen import Pen
+from ...sim.critters.things import texture_names
+from ...sim.level import Level
 from ..common import sliders
 from ..common.layout import Panel
 from .draft import Draft
@@ -46,12 +48,9 @@ class Dials:
         for key in self.keys:
             value = self.pending.get(key, value_of(level, key))
             slider = sliders.slider(level, original, key, value, self.drag)
-            # What it is when unset is for those who write files.
-            slider = slider._replace(restarts=False, meaning=slider.meaning.partition(" Unset")[0])
             if key == "learner":
-                learner = level.settings.LEARNERS[value]
-                slider = slider._replace(value=learner.TITLE, meaning=learner.SUMMARY)
-            row.append(slider)
+                slider = slider._replace(value=level.settings.LEARNERS[value].TITLE)
+            row.append(slider._replace(restarts=False, meaning=_meaning(level, key, value)))
         hovered = widgets.sliders(pen, inside, row, self.across)
         foot = FRect(inside.x, rect.bottom - FOOT + 2, inside.w, 38)
         right = widgets.buttons(pen, (foot.right, foot.centery), self.draft.reset_buttons(), 24, 12, leftwards=True)
@@ -65,3 +64,12 @@ class Dials:
         self.pending = {} if released else {key: value}
         if released:
             self.draft.set(key, value)
+
+
+def _meaning(level: Level, key: str, value: Any) -> str:
+    """For a player, who does not need what the reference says about files."""
+    if key == "learner":
+        return level.settings.LEARNERS[value].SUMMARY
+    if key == "textures":
+        return f"It tells apart {', '.join(texture_names(value))}. All else feels like one of those."
+    return about(level, key).meaning.partition(" Unset")[0].replace("`", "")

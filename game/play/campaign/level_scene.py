@@ -14,7 +14,7 @@ from ...lab.campaign.solution import Solution
 from ...lab.campaign.verdict import MOST_STARS, Verdict
 from ...render.campaign import result_card, score_strip, tries_plot
 from ...render.campaign.result_card import Result
-from ...render.campaign.score_graph import Curve, draw_score_graph
+from ...render.campaign.score_graph import Curve, draw_score_graph, graphed
 from ...render.campaign.score_strip import Score
 from ...render.campaign.task_card import Task, draw_task, task_height
 from ...render.campaign.tries_plot import Dot, Tries
@@ -116,6 +116,7 @@ class LevelScene(Scene[Simulation[Any]]):
         dots = [Dot(number, each.stars, each.measures, each is best) for number, each in enumerate(tries, 1)]
         self.tries = Tries(tuple(dots), self.try_restorer())
         self.best_stars = progress.stars(path)
+        self.as_shown = self.challenge if self.best_stars else self.challenge.before_a_win()
 
     @property
     def hint(self) -> str:
@@ -153,8 +154,8 @@ class LevelScene(Scene[Simulation[Any]]):
 
     def _result_panel(self, pen: Pen, width: float, result: Result) -> Panel:
         seconds = min(self._result_seconds, result_card.LAST_SECONDS)
-        draw = partial(result_card.draw_result, challenge=self.challenge, result=result, seconds=seconds)
-        height = result_card.result_height(pen, width, self.challenge, result)
+        draw = partial(result_card.draw_result, challenge=self.as_shown, result=result, seconds=seconds)
+        height = result_card.result_height(pen, width, self.as_shown, result)
         return Panel("result", height, 0.4, draw, (result, seconds), follows_run=False)
 
     # The scene.
@@ -182,8 +183,8 @@ class LevelScene(Scene[Simulation[Any]]):
 
     def side_panels(self, pen: Pen, column: FRect) -> list[Panel]:
         plotted = self.tries if self.is_over else self.tries._replace(now=self.score().measured)
-        draw_tries = partial(tries_plot.draw_tries_card, challenge=self.challenge, tries=plotted)
-        tries = Panel("tries", tries_plot.LEAST_HEIGHT, 0.6, draw_tries, plotted, follows_run=False)
+        draw_tries = partial(tries_plot.draw_tries_card, challenge=self.as_shown, tries=plotted)
+        tries = Panel("tries", tries_plot.LEAST_HEIGHT, 0.6, draw_tries, (plotted, self.best_stars), follows_run=False)
         main = self.main_panels()
         if self.result and not self.main_explains_result:
             main = [self._result_panel(pen, column.w, self.result)]
@@ -203,21 +204,41 @@ class LevelScene(Scene[Simulation[Any]]):
         brief = Task(self.session.opened.brief, is_hint=False, buttons=(SANDBOX,))
         longest_hint = Task(max(self.challenge.hints, key=len, default=""), is_hint=True, buttons=())
         height = max(
-            LEAST_BOTTOM_ROW, *(task_height(pen, main.w, self.challenge, each) for each in (brief, longest_hint))
+            LEAST_BOTTOM_ROW,
+            *(task_height(pen, main.w, self.challenge.before_a_win(), each) for each in (brief, longest_hint)),
         )
         row, task = cut(main, min(height, main.h * 0.45)), brief
         if self.hint:
             switch = Button("Show the brief" if self.shows_hint else "Show the hint", Call(self.toggle_hint))
             task = Task(self.hint if self.shows_hint else brief.text, self.shows_hint, (switch, SANDBOX))
         if Overlay.BRIEF in self.overlays:
-            return [(Panel("task", 0, 0, partial(draw_task, challenge=self.challenge, task=task), task, False), row)]
-        now, length = self.curve()
-        draw = partial(draw_score_graph, challenge=self.challenge, length=length, now=now, before=self.last_curve)
-        graph = Panel("score graph", 0, 0, draw, (len(now), now[-1:], length, id(self.last_curve)), False)
+            return [
+                (
+                    Panel(
+                        "task",
+                        0,
+                        0,
+                        partial(draw_task, challenge=self.as_shown, task=task),
+                        (task, self.best_stars),
+                        False,
+                    ),
+                    row,
+                )
+            ]
+        graph = self.score_graph(graphed(self.challenge)[0])
         if not (beside := left_over or self.panel_beside_graph()):
             return [(graph, row)]
         left = FRect(row.topleft, (row.w * 0.4, row.h))
         return [(graph, left), (beside, FRect(left.right + GAP, row.y, row.w - left.w - GAP, row.h))]
+
+    def score_graph(self, key: str) -> Panel:
+        now, length = self.curve()
+        draw = partial(
+            draw_score_graph, challenge=self.as_shown, key=key, length=length, now=now, before=self.last_curve
+        )
+        return Panel(
+            f"graph of {key}", 0, 0, draw, (len(now), now[-1:], length, id(self.last_curve)), follows_run=False
+        )
 
     def draw(self, cache: PanelCache, pen: Pen, body: FRect) -> None:
         width = column_width(body)
@@ -226,7 +247,7 @@ class LevelScene(Scene[Simulation[Any]]):
         placed += self._bottom_row(pen, main, left_over)
         placed += [(panel, cut(main, panel.least)) for panel in self.panels_below(main)]
         score = self.score()
-        draw_score = partial(score_strip.draw_score, challenge=self.challenge, score=score)
+        draw_score = partial(score_strip.draw_score, challenge=self.as_shown, score=score)
         placed.append(
             (Panel("score", 0, 0, draw_score, score, False), FRect(main.topleft, (main.w, score_strip.HEIGHT)))
         )

@@ -11,7 +11,7 @@ from ...lab.campaign import measures
 from ...lab.campaign.referee import Referee, Sample, deadline, with_seed
 from ...lab.campaign.solution import Solution
 from ...lab.campaign.verdict import Verdict, shortfalls
-from ...render.campaign.score_graph import Curve
+from ...render.campaign.score_graph import Curve, graphed
 from ...render.campaign.score_strip import Score, Seeds
 from ...render.toolkit.actions import Action, Command, Commands, Overlay
 from ...render.toolkit.camera import View
@@ -157,6 +157,8 @@ class WatchedLevel(LevelScene):
             budget *= 1 - share
         session.clock.speed = self.hurry * pace.speed_at(self.run.steps, self._total_steps)
         self.sandbox.update(seconds, budget)
+        if isinstance(self.sandbox, WorldScene) and self.sandbox.run.life and not self.sandbox.card.chosen:
+            self.sandbox.choose_the_youngest()
         if not (session.clock.paused or session.jumping_to) and self._has_died_out:
             self.skip()
         if not self.is_over:
@@ -267,7 +269,8 @@ class WatchedLevel(LevelScene):
 
     def panel_beside_graph(self) -> Panel | None:
         if isinstance(self.sandbox, WorldScene):
-            return self.sandbox.feed()
+            keys = graphed(self.challenge)
+            return self.score_graph(keys[1]) if len(keys) > 1 else self.sandbox.feed()
         return next(panel for panel in self.sandbox.panels() if panel.name == Overlay.GRAPH)
 
     def panels_below(self, room: FRect) -> list[Panel]:

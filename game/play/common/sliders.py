@@ -10,7 +10,12 @@ from ...render.toolkit.actions import Slide
 from ...render.toolkit.widgets import Slider, signed
 from ...sim.level import Level
 
-LABELS = {"k": "hash k", "discount_rate": "discount", "exploitation_rate": "exploitation"}
+LABELS = {
+    "k": "hash k",
+    "discount_rate": "discount",
+    "exploitation_rate": "exploitation",
+    "predators.eat_critter": "a catch pays",
+}
 
 
 def label(key: str) -> str:

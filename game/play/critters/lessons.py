@@ -14,6 +14,8 @@ from ...sim.critters.things import CRITTER, EMPTY, MOVE, POISON, ROCK, TEXTURE_O
 from ...sim.learners.linear import Linear
 
 WATCHED, KEPT = 64, 32  # critters, and pieces of news
+LOOKED_AT = 256  # rows and columns, to see whether the world has such a thing at all
+LONGEST_GAP = 200  # steps between two frames
 FRONT, SIDES = 0, (1, 5)  # the action that turns to a cell beside it has that cell's number
 CLEAR_SHARE = 0.25  # of what a thing is worth. A smaller change in Q may be only luck
 
@@ -32,11 +34,12 @@ def skills_of(run: WorldRun, animal: int) -> set[str]:
 
     sides = [cell for cell in SIDES if cell in settings.felt]
     has_plain_food = settings.eat_good > 0 and not (settings.ripe_at_edges or run.world.rules.flip_every)
-    knows_poison = TEXTURE_OF[settings.textures][POISON] == POISON
+    has_rocks, has_poison = (run.world.grid[:LOOKED_AT, :LOOKED_AT] == thing for thing in (ROCK, POISON))
+    knows_poison = has_poison.any() and TEXTURE_OF[settings.textures][POISON] == POISON
     skills = {
         "eat": has_plain_food and answers(food, FRONT, settings.eat_good),
         "turn to a plant": has_plain_food and sides and all(answers(food, cell, settings.eat_good) for cell in sides),
-        "keep off rocks": settings.bump_cost < 0 and answers(ROCK, FRONT, settings.bump_cost),
+        "keep off rocks": has_rocks.any() and settings.bump_cost < 0 and answers(ROCK, FRONT, settings.bump_cost),
         "leave poison alone": has_plain_food and knows_poison and answers(POISON, FRONT, -abs(settings.eat_bad)),
     }
     return {skill for skill, has_it in skills.items() if has_it}
@@ -54,6 +57,8 @@ class Lessons:
         """Once a frame. A user's own learner is not asked, since asking would run its code."""
         if run.steps < self._step:  # it has been rewound
             self.news, self._known = deque((news for news in self.news if news.step <= run.steps), KEPT), {}
+        if run.steps > self._step + LONGEST_GAP:  # after a jump, there is no telling when a thing was learned
+            self._known = {}
         has_moved, self._step = run.steps != self._step, run.steps
         bodies = run.world.bodies[:WATCHED]
         slots = np.flatnonzero(bodies["alive"] & (bodies["kind"] == CRITTER)).tolist()

@@ -23,6 +23,7 @@ from ...render.toolkit.widgets import brief
 from ...sim.critters.chronicle import NOBODY
 from ...sim.critters.names import name_of
 from ...sim.critters.run import WorldRun
+from ...sim.critters.things import CRITTER
 from ..common import race
 from ..common.layout import Panel
 from ..common.popups import Popups
@@ -154,6 +155,13 @@ class WorldScene(RunScene[WorldRun]):
         self.card.choose(None)
         self.card.show(Tab.SENSES)
         self._choose_neighbour(1)
+
+    def choose_the_youngest(self) -> None:
+        """Of the living critters, if there is one: it has the longest left to be watched."""
+        world = self.run.world
+        living = np.flatnonzero(world.bodies["alive"] & (world.bodies["kind"] == CRITTER))
+        if len(living):
+            self.open_critter(int(living[world.chronicle.stories["number"][living].argmax()]))
 
     def graph_below(self, room: float) -> Panel | None:
         if self.blamed is not None:

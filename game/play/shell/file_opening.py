@@ -33,7 +33,7 @@ class FileOpening:
         self._reopen(path, LaunchOptions())
 
     def _reopen(self, path: Path, options: LaunchOptions) -> None:
-        label = f"Opening {path.name}"
+        label = "Opening the level" if catalogue.is_bundled(path) else f"Opening {path.name}"
         self.read(label, path, options, partial(self.start, label))
 
     def read(

@@ -22,7 +22,7 @@ class Shortcut(NamedTuple):
 
 SECTIONS = {
     "Run": (
-        Shortcut(Command.PAUSE, ("space",), "Pause or play", "pause"),
+        Shortcut(Command.PAUSE, ("space",), "Pause or play", "play/pause"),
         Shortcut(Command.STEP, (".", "[.]"), "Take one step", repeats=True),
         Shortcut(Command.BACK, (",",), "Go back one step", repeats=True),
         Shortcut(Command.SLOWER, ("-", "[-]"), "Slower", repeats=True),

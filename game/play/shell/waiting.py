@@ -9,7 +9,7 @@ from ...render.toolkit import notices, theme
 from ...render.toolkit.pen import Pen
 
 DESIGN_SIZE, LEAST_LAYOUT = (1440, 900), (960, 600)
-COMPILING = "The first time, the rules are compiled for this computer. That takes a few seconds, once."
+COMPILING = "Each kind of learner and world is compiled for this computer the first time that it plays."
 
 
 def scale_for(size: tuple[int, int], text_size: float = 1) -> float:

@@ -25,4 +25,5 @@ def figure(value: float | None, bounds: list[Bound] | None = None) -> str:
 
 
 def limit(bound: Bound) -> str:
-    return f"{'≥' if bound.is_least else '≤'} {widgets.signed(f'{bound.value:,.10g}')}"
+    value = "?" if bound.is_hidden else widgets.signed(f"{bound.value:,.10g}")
+    return f"{'≥' if bound.is_least else '≤'} {value}"

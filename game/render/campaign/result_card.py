@@ -29,7 +29,7 @@ class Result(NamedTuple):
 
 def result_height(pen: Pen, width: float, challenge: Challenge, result: Result) -> float:
     lines = len(pen.lines(result.text, width - 2 * MARGIN, SIZE))
-    return TOP + ROW * (1 + len(challenge.star_bounds)) + 12 + lines * SIZE * LINE_SPACING + FOOT
+    return TOP + ROW * len(_checks(challenge, result.verdict)) + 12 + lines * SIZE * LINE_SPACING + FOOT
 
 
 def draw_result(pen: Pen, rect: FRect, challenge: Challenge, result: Result, seconds: float) -> None:
@@ -69,9 +69,14 @@ def _draw_landing(pen: Pen, centre: Vector2, seconds: float) -> None:
 
 
 def _checks(challenge: Challenge, verdict: Verdict) -> list[tuple[str, Bound | None, bool]]:
-    """For each star: its name, its bound if it has just one, and whether that is met."""
-    goal = challenge.bounds[0] if len(challenge.bounds) == 1 and not challenge.prove else None
-    checks = [(f"Goal: {measure(goal.key).label.lower()}" if goal else "Goal", goal, verdict.won)]
+    """All that was asked: its name, its bound if it has one, and whether it is met."""
+    checks: list[tuple[str, Bound | None, bool]] = []
+    if challenge.prove or not challenge.bounds:
+        checks.append(("Goal: prove the path" if challenge.prove else "Goal: beat the robot", None, verdict.won))
+    for bound in challenge.bounds:
+        checks.append(
+            (f"Goal: {measure(bound.key).label.lower()}", bound, bound.is_met_by(verdict.measures[bound.key]))
+        )
     for bound in challenge.star_bounds:
         checks.append((measure(bound.key).label, bound, bound.is_met_by(verdict.measures[bound.key])))
     return checks

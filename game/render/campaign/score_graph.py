@@ -14,9 +14,15 @@ from ..toolkit.pen import Pen
 Curve = Sequence[tuple[int, Mapping[str, float | None]]]  # what was measured at each trial or step
 
 
-def draw_score_graph(pen: Pen, rect: FRect, challenge: Challenge, length: int, now: Curve, before: Curve) -> None:
-    goals_first = [*(bound.key for bound in challenge.bounds), *challenge.measured]
-    key = min(goals_first, key=is_known_beforehand)
+def graphed(challenge: Challenge) -> list[str]:
+    """The measures that change as a run goes on, with the goal's first."""
+    keys = dict.fromkeys([*(bound.key for bound in challenge.bounds), *challenge.measured])
+    return [key for key in keys if not is_known_beforehand(key)] or list(keys)
+
+
+def draw_score_graph(
+    pen: Pen, rect: FRect, challenge: Challenge, key: str, length: int, now: Curve, before: Curve
+) -> None:
     unit = "trial" if challenge.trials and not challenge.walk else "step"
     title, aside = measure(key).label, "this try, and the last"
     if not before or pen.measure(title, 15, "bold") + pen.measure(aside, 12.5) > rect.w - 50:
@@ -24,7 +30,7 @@ def draw_score_graph(pen: Pen, rect: FRect, challenge: Challenge, length: int, n
     inside = widgets.card(pen, rect, title, aside)
     lines = [_series(before, key, theme.FAINT), _series(now, key, theme.LINE)]
     goal = next((bound.value for bound in challenge.bounds if bound.key == key), None)
-    star = next((bound.value for bound in challenge.star_bounds if bound.key == key), None)
+    star = next((bound.value for bound in challenge.star_bounds if bound.key == key and not bound.is_hidden), None)
     marks = [value for value in (goal, star) if value is not None]
     values = np.concatenate([marks, *(line.y[np.isfinite(line.y)] for line in lines)])
     reach = 3 * max(map(abs, marks), default=0) or np.inf  # a run that goes far astray leaves the graph

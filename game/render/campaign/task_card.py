@@ -28,7 +28,9 @@ def _rows(challenge: Challenge, task: Task) -> list[tuple[str, str, theme.Colour
     ]
     if challenge.stars:
         first, second = (bound.describe() for bound in challenge.star_bounds)
-        rows.append(("Stars", f"One for the goal. Then one for {first}, and one for {second}.", theme.ACCENT))
+        text = f"One for the goal, one for {first}, and one for {second}"
+        is_partly_hidden = any(bound.is_hidden for bound in challenge.star_bounds)
+        rows.append(("Stars", f"{text}: a win shows the mark." if is_partly_hidden else f"{text}.", theme.ACCENT))
     return rows
 
 

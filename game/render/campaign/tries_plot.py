@@ -54,7 +54,7 @@ def _draw_plot(pen: Pen, rect: FRect, challenge: Challenge, tries: Tries) -> Non
     x_range = _span([*xs, planned_x], [bound for bound in bounds if bound.key == across])
     axes = Axes(pen, rect, x_range, _span(ys, [bound for bound in bounds if bound.key == up]), least_span=0)
     plot = axes.plot
-    if challenge.stars:
+    if challenge.stars and not any(bound.is_hidden for bound in challenge.star_bounds):
         _draw_corner(pen, axes, *(next(b for b in challenge.star_bounds if b.key == key) for key in (across, up)))
     for bound in challenge.bounds:
         if bound.key == up:
@@ -91,7 +91,7 @@ def _worst(bounds: list[Bound], key: str | None, span: tuple[float, float]) -> f
 
 def _span(values: Sequence[float | None], bounds: list[Bound]) -> tuple[float, float]:
     """Room for the bounds, some way past them, and the tries."""
-    marks = [bound.value for bound in bounds]
+    marks = [bound.value for bound in bounds if not bound.is_hidden]
     known = [value for value in values if value is not None]
     size = max(map(abs, marks), default=0) or (max(map(abs, known), default=0) or 1) / FARTHEST
     if marks:

@@ -50,7 +50,7 @@ def reason_for(think: Think, things: tuple[int, ...], felt: Sequence[int]) -> Re
         return Reason(_no_favourite(thought))
     wish, filled = _wish(thought, best), [cell for cell in felt if things[cell] != EMPTY]
     if not filled:
-        return Reason(wish, f"It feels nothing, and then {_DOINGS[best]} has the highest Q.")
+        return Reason(wish, f"It feels only bare ground, where {_DOINGS[best]} has the highest Q.")
     effects = [_effect(thought, best, cell, think((*things[:cell], EMPTY, *things[cell + 1 :]))) for cell in filled]
     telling = [each for each in effects if each.swing > 0 and short(each.q_without) != short(thought.q[each.action])]
     if not telling:

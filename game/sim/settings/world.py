@@ -69,7 +69,9 @@ class Predators(Table):
     birth_energy: float | None = setting(
         None, "With `[life]`, a predator with this much splits it with a child. Unset, none is born.", 1e-9, HUGE
     )
-    lifespan: int | None = setting(None, "With `[life]`, the steps after which one dies of age.", 1, MAX_LIFESPAN)
+    lifespan: int | None = setting(
+        None, "The steps after which a predator dies of age, in a world with births.", 1, MAX_LIFESPAN
+    )
     max_count: int | None = setting(
         None, "The most alive at once. Unset: as for `life.max_critters`, if they breed.", 1, MAX_CRITTERS
     )
