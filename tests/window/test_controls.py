@@ -5,7 +5,6 @@ import pytest
 
 from game.api import load
 from game.lab.own_code.learners import OwnLearner
-from game.play.shell.browser import Browser
 from game.play.shell.shortcuts import SHORTCUTS, shortcut_for
 from game.render.toolkit.actions import Call, Command, Overlay
 from game.render.toolkit.panel_cache import PanelCache
@@ -194,8 +193,8 @@ def test_random_keys_clicks_and_resizes_never_crash_it_or_leave_a_stale_panel(pl
             player.surface = pygame.Surface((dice.randint(300, 1700), dice.randint(200, 1000)), 0, 32)
         player.frame(dice.random() / 10, budget=0.002)
         screens.add(player.screen)
-        for _ in range(12 if isinstance(player.app.popups.dialog, Browser) else 2):
-            player.app.draw(player.surface)  # what the mouse is over, and the browser's pictures, come a frame late
+        for _ in range(2):
+            player.app.draw(player.surface)  # what the mouse is over comes a frame late
         cached, words = player.surface.get_buffer().raw, player.texts
         player.app.screen.cache = PanelCache()
         player.app.draw(player.surface)
