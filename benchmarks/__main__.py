@@ -1,16 +1,19 @@
-"""Time Critter Lab, beside plain C if you have it. Machines are noisy: compare figures from one run."""
+"""Time Critter Lab, each part beside its baseline. Machines are noisy: compare figures from one run."""
 
 import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import grading, growth, interfaces, learning, life, speed, window
-from benchmarks.bench import Bench
+from benchmarks import grading, growth, interfaces, learning, life, mazes, speed, window, worlds
+from benchmarks.bench import Bench, seconds
 
 SECTIONS = {
-    "robot": speed.robot,
-    "profile": speed.robot_profile,
-    "critters": speed.critters,
+    "robot": mazes.robot,
+    "agents": mazes.agents,
+    "solvers": mazes.solvers,
+    "critters": worlds.critters,
+    "replays": worlds.replays,
+    "births": worlds.births,
     "window": window.window,
     "sweep": speed.sweep,
     "interfaces": interfaces.ways_in,
@@ -25,15 +28,14 @@ SECTIONS = {
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-    parser.add_argument("yardsticks", nargs="?", type=Path, help="a folder with maze_td.c and critters_q.c")
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS), metavar="SECTION",
                         help=", ".join(SECTIONS))  # fmt: skip
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(Path(folder), args.yardsticks)
+        bench = Bench(Path(folder))
         for name in args.only:
             print(f"\n## {name}\n", flush=True)
-            SECTIONS[name](bench)
+            print(f"\n({seconds(SECTIONS[name], bench):.0f} s)")
 
 
 main()

@@ -3,25 +3,31 @@
 import json
 import math
 import os
+import shutil
+import statistics
 import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from time import perf_counter
 from typing import Any
 
 from game.levels.formats.wall_drawing import draw
+from game.levels.loading import open_level
+from game.levels.opened import Choices
 from game.sim.maze.generate import generate
+from game.sim.start import start
 
 ROOT = Path(__file__).resolve().parent.parent
 GAME = sys.executable, str(ROOT / "main.py")
+RELEASE = "dc0a1f8"  # version 0.2.0
 
 
 @dataclass
 class Bench:
     folder: Path
-    yardsticks: Path | None
 
     def __post_init__(self) -> None:
         os.environ["CRITTERLAB_DATA"] = str(self.folder / "data")
@@ -42,16 +48,38 @@ class Bench:
         path.write_text("".join(f"{key} = {value}\n" for key, value in settings.items()))
         return path
 
-    def yardstick(self, name: str, *arguments: object) -> dict[str, Any] | None:
-        if not self.yardsticks:
-            return None
+    def cliff(self, rows: int, columns: int, slip: float) -> Path:
+        """The yardstick's: the bottom row is the start, the cliff and the goal. No trial is cut short."""
+        path, lines = self.folder / f"cliff-{rows}-{columns}.toml", ["." * columns] * (rows - 1)
+        grid = "\n".join(" ".join(line) for line in [*lines, "S" + "C" * (columns - 2) + "G"])
+        cliff = '[cells.C]\nreward = -100\nthen = "S"'
+        path.write_text(f"slip = {slip}\nstep_limit = {10**9}\ngrid = '''\n{grid}\n'''\n{cliff}\n")
+        return path
+
+    def yardstick(self, name: str, *arguments: object) -> dict[str, Any]:
         if not (program := self.folder / name).exists():
-            output_of("cc", "-O3", "-march=native", self.yardsticks / f"{name}.c", "-o", program, "-lm")
-        return json.loads(output_of(program, *arguments))
+            if not shutil.which("cc"):
+                raise SystemExit("The yardsticks need a C compiler, `cc`. Install one, or choose sections with --only.")
+            rounding = ["-ffp-contract=off"] if name == "maze_td" else []  # so that it takes the game's very steps
+            source = ROOT / "benchmarks" / "yardsticks" / f"{name}.c"
+            output_of("cc", "-O3", "-march=native", *rounding, source, "-o", program, "-lm")
+        # Where no trial has ended, C prints a mean return of -inf, which JSON does not have.
+        return json.loads(output_of(program, *arguments).replace("-inf", "null"))
+
+    @cached_property
+    def last_release(self) -> Path | None:
+        """A copy of version 0.2.0, if this is a clone with its history."""
+        archive = self.folder / "release.zip"
+        try:
+            subprocess.run(["git", "archive", "-o", archive, RELEASE], cwd=ROOT, check=True, capture_output=True)
+        except (OSError, subprocess.CalledProcessError):
+            return None
+        shutil.unpack_archive(archive, self.folder / "release")
+        return self.folder / "release"
 
 
-def output_of(*command: object) -> str:
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, cwd=ROOT)
+def output_of(*command: object, **variables: str) -> str:
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, cwd=ROOT, env=os.environ | variables)
     if done.returncode:
         raise SystemExit(f"{command} failed:\n{done.stderr}")
     return done.stdout
@@ -61,15 +89,30 @@ def game(*arguments: object) -> dict[str, Any]:
     return json.loads(output_of(*GAME, *arguments, "--json").splitlines()[-1])
 
 
-def seconds(work: Callable[..., object], *arguments: object, tries: int = 1) -> float:
+def ready_run(level: str | Path, threads: int = 1, **settings: Any) -> Any:
+    run = start(open_level(level, Choices(settings)).level)
+    run.threads = threads
+    run.warm_up()
+    return run
+
+
+def seconds(
+    work: Callable[..., object], *arguments: object, tries: int = 1, clock: Callable[[], float] = perf_counter
+) -> float:
     """The quickest of so many tries."""
 
     def once() -> float:
-        began = perf_counter()
+        began = clock()
         work(*arguments)
-        return perf_counter() - began
+        return clock() - began
 
     return min(once() for _ in range(tries))
+
+
+def in_turns(*timings: Callable[[], float], rounds: int = 3) -> list[float]:
+    """The median of each, so that a passing disturbance falls on all of them or on none."""
+    results = [[timing() for timing in timings] for _ in range(rounds)]
+    return [statistics.median(each) for each in zip(*results, strict=True)]
 
 
 def find_a_display() -> None:
