@@ -100,3 +100,17 @@ def both_maxima(row):
 def test_the_highest_of_seven_is_that_of_one_pass_even_among_nans():
     for values in itertools.product([math.nan, -math.inf, 1.0, 2.0], repeat=7):
         assert repr(both_maxima(np.array(values))) == repr((max(values),) * 2)
+
+
+@machine_code
+def compiled_take(row, source, places):
+    vectors.take(row, source, places)
+
+
+def test_taking_bytes_fills_the_row_and_nothing_beyond_it():
+    dice = np.random.default_rng(1)
+    for length in [*range(1, 19), *[6] * 20]:
+        row, source = np.full(20, 99, np.uint8), dice.integers(50, size=length, dtype=np.uint8)
+        places = dice.integers(length, size=18, dtype=np.uint8)
+        compiled_take(row[:length], source, places)
+        assert row.tolist() == [source[place] for place in places[:length]] + [99] * (20 - length)

@@ -8,6 +8,7 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.extending import models, overload, overload_method, register_model
 
 from . import vectors
@@ -198,3 +199,43 @@ _define_arithmetic(_BLOCK, _emit_for_blocks)
 define(vectors.block, _BLOCK, [(_ROW, types.int64)], _emit_block)
 define(vectors.put_block, types.void, [(_ROW, types.int64, _BLOCK)], _emit_put_block)
 define(vectors.larger, _BLOCK, [(_BLOCK, _BLOCK)], _larger)
+
+
+# Bytes.
+
+_BYTES = types.Array(types.uint8, 1, "C")
+_RING, _REGISTER = ir.VectorType(ir.IntType(8), 6), ir.VectorType(ir.IntType(8), 16)
+
+
+def _resized(builder: Any, values: Any, length: int) -> Any:
+    """Cut short, or filled up with zeros."""
+    places = [min(place, values.type.count) for place in range(length)]
+    return builder.shuffle_vector(values, values.type(None), ir.VectorType(INT32, length)(places))
+
+
+def _emit_take_six(builder: Any, *rows: Any) -> None:
+    row, *given = (builder.bitcast(each.data, _RING.as_pointer()) for each in rows)
+    source, places = (_resized(builder, builder.load(each, align=1, typ=_RING), _REGISTER.count) for each in given)
+    taken = call(builder, "llvm.x86.ssse3.pshuf.b.128", _REGISTER, source, places)
+    builder.store(_resized(builder, taken, _RING.count), row, align=1)
+
+
+def _take_six(row: Any, source: Any, places: Any) -> None: ...
+
+
+define(_take_six, types.void, [(_BYTES, _BYTES, _BYTES)], _emit_take_six)
+
+
+@overload(vectors.take, jit_options=INLINED, strict=False)  # type: ignore[untyped-decorator]
+def _take(row: Any, source: Any, places: Any) -> Any:
+    _, _, features = cpu_target.target_context.codegen().magic_tuple()
+    can_shuffle = "+ssse3" in features
+
+    def six_at_once(row: Any, source: Any, places: Any) -> None:
+        if can_shuffle and len(row) == 6:
+            _take_six(row, source, places)
+        else:
+            for place in range(len(row)):
+                row[place] = source[places[place]]
+
+    return six_at_once

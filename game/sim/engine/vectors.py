@@ -1,6 +1,6 @@
 """Rows of numbers that compiled code holds in the processor's registers, and works on all at once.
 
-To Python each is a NumPy array. In compiled code they can do `+`, `-`, `*` and what is in this file.
+To Python each is a NumPy array. In compiled code, vectors and blocks can do `+`, `-`, `*` and what is in this file.
 """
 
 import numpy as np
@@ -58,3 +58,8 @@ def add_row(row: Array, other: Array) -> None:
     """`row += other`"""
     for first in range(0, len(row), BLOCK):
         put_block(row, first, block(row, first) + block(other, first))
+
+
+def take(row: Array, source: Array, places: Array) -> None:
+    """Fill a row of bytes from those at some places in another, which is as long."""
+    row[:] = source[places[: len(row)]]

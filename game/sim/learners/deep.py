@@ -104,7 +104,7 @@ class Deep(Replay):
 
     @kernel
     def assume_sizes(self) -> None:
-        assume(self.recalled.shape[1] == self.last_x.shape[1])
+        assume(self.recalled.shape[2] == self.last_x.shape[1])
         assume(self.weights.shape[2] == self.hidden_units)
         assume(len(self.hidden) == self.hidden_units)
         assume(len(self.hidden_changes) == self.hidden_units)

@@ -14,8 +14,8 @@ from ..critters.things import ACTIONS, MOVE, REST
 from ..engine.hints import assume, either, index, prefetch
 from ..engine.kernels import kernel
 from ..engine.rng import fill, foresee
-from ..engine.state import Array, Record, Scratch, prefetch_weights, records, within
-from ..engine.vectors import highest
+from ..engine.state import Array, Scratch, prefetch_weights, records, within
+from ..engine.vectors import highest, take
 from ..learner import Fields
 from ..schema import setting
 from .linear import Linear
@@ -53,8 +53,8 @@ class Replay(Linear):
     stored: Array  # how many steps each has put in its ring
     # Working space for one critter's step.
     rolls: Scratch  # for each lesson, the random numbers that pick it, mirror it and turn it
-    lessons: Scratch
-    recalled: Scratch  # the two states of the one being replayed
+    lessons: Scratch  # the action and the reward of each
+    recalled: Scratch  # (lessons, BEFORE and AFTER, touch_cells): its two states
 
     @classmethod
     def new_memory(cls, setup: TeamSetup) -> Fields:
@@ -67,8 +67,8 @@ class Replay(Linear):
             "rewards": np.zeros(ring),
             "stored": np.zeros(setup.critters, np.int64),
             "rolls": np.zeros((MOST_REPLAYS, 3 if has_whole_rings else 1)),
-            "lessons": records(MOST_REPLAYS, reward="f8", slot="u4", u="u1", mirrored="u1", turned="u2"),
-            "recalled": np.zeros(pair, np.uint8),
+            "lessons": records(MOST_REPLAYS, reward="f8", u="u4"),
+            "recalled": np.zeros((MOST_REPLAYS, *pair), np.uint8),
         }
 
     linear_step = Linear.step  # compiled code has no super()
@@ -77,10 +77,12 @@ class Replay(Linear):
     def step(self, critter: int, x: Array, reward: float) -> int:
         if self.last_u[critter] != NONE:
             self.store(critter, x, reward)
-            self.pick_lessons(critter)
+            fill(self.rolls[: self.replays], self.rng, critter)
+            for lesson in range(self.replays):
+                self.recall(critter, lesson)
             eta = self.settled_rate(critter)
             for lesson in range(self.replays):
-                self.replay(critter, self.lessons[lesson], eta)
+                self.replay(critter, lesson, eta)
         return self.linear_step(critter, x, reward)
 
     @kernel
@@ -111,37 +113,26 @@ class Replay(Linear):
             self.states[critter, slot, AFTER, cell] = x[cell]
 
     @kernel
-    def pick_lessons(self, critter: int) -> None:
-        """Choose some of the remembered steps at random, and how to mirror and turn each."""
-        remembered = min(self.stored[critter], self.memory)
-        rolls = self.rolls[: self.replays]
-        fill(rolls, self.rng, critter)
-        for number in range(self.replays):
-            lesson, roll = self.lessons[number], rolls[number]
-            slot = index(roll[0] * remembered)
-            u, mirrored, turned = self.actions[critter, slot], 0, 0
-            if len(roll) > 1:
-                mirrored = int(roll[1] >= 0.5)
-                turned = either(u == MOVE, 0, index(roll[2] * 6))
-            lesson.slot, lesson.mirrored, lesson.turned = slot, mirrored, turned
-            lesson.u, lesson.reward = MIRRORED_ACTIONS[mirrored, u], self.rewards[critter, slot]
+    def recall(self, critter: int, lesson: int) -> None:
+        """Make a lesson of one of the remembered steps. Its rolls say which, and how to mirror and turn it."""
+        rolls = self.rolls[lesson]
+        slot = index(rolls[0] * min(self.stored[critter], self.memory))
+        u, mirrored, turned = self.actions[critter, slot], 0, 0
+        if len(rolls) > 1:
+            mirrored = int(rolls[1] >= 0.5)
+            turned = either(u == MOVE, 0, index(rolls[2] * 6))
+        for when in (BEFORE, AFTER):
+            take(self.recalled[lesson, when], self.states[critter, slot, when], SYMMETRIES[mirrored, turned])
+        self.lessons[lesson].u, self.lessons[lesson].reward = MIRRORED_ACTIONS[mirrored, u], self.rewards[critter, slot]
 
     @kernel
-    def replay(self, critter: int, lesson: Record, eta: float) -> None:
+    def replay(self, critter: int, lesson: int, eta: float) -> None:
         """The same update as for a live step, on a remembered one."""
-        self.recall(critter, lesson)
-        x, u, next_x = self.recalled[BEFORE], lesson.u, self.recalled[AFTER]
-        target = lesson.reward + self.discount_rate * highest(self.activate(critter, next_x))
+        x, next_x = self.recalled[lesson, BEFORE], self.recalled[lesson, AFTER]
+        u, reward = self.lessons[lesson].u, self.lessons[lesson].reward
+        target = reward + self.discount_rate * highest(self.activate(critter, next_x))
         error = target - self.activate(critter, x)[u]
         self.update_weights(critter, x, u, self.held_down(eta, critter, u) * error)
-
-    @kernel
-    def recall(self, critter: int, lesson: Record) -> None:
-        """Put a lesson's two states in `recalled`, mirrored and turned."""
-        states, sources = self.states[critter, lesson.slot], SYMMETRIES[lesson.mirrored, lesson.turned]
-        for cell in range(self.recalled.shape[1]):
-            source = sources[cell]
-            self.recalled[BEFORE, cell], self.recalled[AFTER, cell] = states[BEFORE, source], states[AFTER, source]
 
     def is_consistent(self) -> bool:
         return (
@@ -155,7 +146,7 @@ class Replay(Linear):
 
     @kernel
     def assume_sizes(self) -> None:
-        assume(self.recalled.shape[1] == self.last_x.shape[1])
+        assume(self.recalled.shape[2] == self.last_x.shape[1])
 
     @kernel
     def fetch_ahead(self, critter: int) -> None:
