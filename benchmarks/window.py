@@ -67,8 +67,9 @@ def _views(bench: Bench) -> Iterator[tuple[str, App]]:
     yield "The first screen", app
     for level in ("edge", "numb"):
         app = _app(level, speed=None)
-        app.perform(Command.PAUSE)
-        yield f"`{level}`, watched while its seeds are judged", app
+        for command in (Command.PAUSE, Command.FASTER, Command.FASTER, Command.FASTER):
+            app.perform(command)
+        yield f"`{level}` with five seeds, at 8 × the pace, to its result", app
     yield "A critter's senses", _critter(Tab.SENSES)
     yield "The weights of `deep`", _critter(Tab.WEIGHTS, learner="deep")
     yield "A race on `safe`", _race("safe", "replay")
