@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import grading, growth, interfaces, learning, life, mazes, speed, window, worlds
+from benchmarks import grading, growth, interfaces, learning, life, mazes, own_code, speed, window, worlds
 from benchmarks.bench import Bench, seconds
 
 SECTIONS = {
@@ -20,6 +20,7 @@ SECTIONS = {
     "start": speed.start,
     "memory": speed.memory,
     "growth": growth.everything_else,
+    "own-code": own_code.own_code,
     "grading": grading.a_whole_class,
     "learning": learning.compare_learners,
     "life": life.evolution,

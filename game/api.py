@@ -46,14 +46,15 @@ def load(
     legend: Mapping[Any, str] | None = None,
     learner_file: str | Path | None = None,
     brains: str | Path | None = None,
+    compile: bool = False,
     **settings: Any,
 ) -> "Run":
     """Start a level, or resume a save. Any setting can be given by name, as `--set` gives it."""
-    own_learner = OwnLearner.read(learner_file) if learner_file else None
+    own_learner = OwnLearner.read(learner_file, compile) if learner_file else None
     if learner is not None and is_users(learner):
         if learner_file:
             raise InputError("give either learner or learner_file, not both")
-        own_learner = OwnLearner.of(learner)
+        own_learner = OwnLearner.of(learner, compile)
     elif learner is not None:
         settings["learner"] = learner
     opened = open_level(level, Choices(settings, start, [goal] if goal else (), legend or {}))

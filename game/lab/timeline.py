@@ -85,6 +85,7 @@ class Timeline:
         return next((snapshot for snapshot in self.snapshots if snapshot.pinned and snapshot.step > step), None)
 
     def _keep(self, pinned: bool) -> None:
+        began = perf_counter()
         size = bytes_to_copy(self.run)
         if size > self.budget // 2:
             self.snapshots, self.why_no_snapshots = [], "it is too large to copy"
@@ -98,7 +99,6 @@ class Timeline:
             else:  # a pinned one holds a change, so it goes only once all before it have
                 del self.snapshots[0 if self.snapshots[-1].pinned else -1]
         try:
-            began = perf_counter()
             self.snapshots.append(Snapshot(self.run.steps, self.run.fork(), pinned, size))
             self.copy_seconds = perf_counter() - began
         except InputError as error:  # a user's own learner holds something that cannot be copied

@@ -14,10 +14,12 @@ from . import steps
 from .answers import as_numbers
 from .learner_file import LearnerError
 from .maze_learner import OwnMazeLearner
-from .onlooker import Onlooker, Question, side_by_side
-from .users_objects import UsersObjects
+from .onlooker import Onlooker, side_by_side
+from .users_objects import Question, UsersObjects
 
-_Q_VALUES = Question("q_values", ACTIONS, lambda agent, state: as_numbers(agent.q_values(state), ACTIONS, "q_values"))
+_Q_VALUES = Question(
+    "q_values", ACTIONS, lambda agent, state, *_: as_numbers(agent.q_values(state), ACTIONS, "q_values")
+)
 
 
 def wants_next_action(path: str, learn: Callable[..., Any]) -> bool:
@@ -54,7 +56,7 @@ class OwnAgent(OwnMazeLearner):
     def around(cls, user: UsersObjects, setup: Any) -> Self:
         user.make(0, cls.new_settings(setup, states=setup.states, actions=ACTIONS))
         agent = cls(
-            note=AgentOnlooker(user, setup.states),
+            note=AgentOnlooker(user, setup),
             user=user,
             is_told_next_action=wants_next_action(user.file.path, user.instance().learn),
             next_action=np.array([NO_ACTION]),

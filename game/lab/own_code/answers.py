@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ...sim.maze.layout import Cell, neighbour
+from ...sim.maze.layout import COLUMN_STEP, ROW_STEP, Cell
 from ...sim.maze.proxies import unpack_place
+
+_DIRECTIONS = [tuple(way for way in range(4) if ways >> way & 1) for ways in range(16)]
 
 
 class BadAnswer(Exception):
@@ -49,19 +51,17 @@ def as_numbers(answer: Any, count: int, method: str) -> list[float]:
     raise BadAnswer(method, f"{count} finite numbers", answer)
 
 
-Move = tuple[int, Cell]  # a direction, and the cell that it leads to
-
-
-@lru_cache(maxsize=2**15)
-def surroundings(place: int) -> tuple[Cell, list[Cell], dict[Cell, Move]]:
-    """A robot's cell, its open neighbours, and the move to each."""
+@lru_cache(maxsize=2**18)
+def surroundings(place: int) -> tuple[Cell, tuple[Cell, ...], tuple[int, ...]]:
+    """A robot's cell, its open neighbours, and the direction of each."""
     row, column, ways = unpack_place(place)
-    moves = [(way, neighbour((row, column), way)) for way in range(4) if ways >> way & 1]
-    return (row, column), [cell for _, cell in moves], {move[1]: move for move in moves}
+    directions = _DIRECTIONS[ways]
+    return (row, column), tuple([(row + ROW_STEP[way], column + COLUMN_STEP[way]) for way in directions]), directions
 
 
-def as_move(answer: Any, moves: dict[Cell, Move]) -> Move:
+def as_neighbour(answer: Any, neighbours: tuple[Cell, ...]) -> int:
+    """Its place among them."""
     try:
-        return moves[tuple(answer)]
-    except (TypeError, KeyError):
-        raise BadAnswer("choose", f"one of {list(moves)}", answer) from None
+        return neighbours.index(tuple(answer))
+    except (TypeError, ValueError):
+        raise BadAnswer("choose", f"one of {list(neighbours)}", answer) from None

@@ -4,9 +4,12 @@
 would look classes and functions up by name, which fails for a lambda or a reloaded file. So those are set aside.
 """
 
+import gc
 import io
 import pickle
 import random
+from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from types import FunctionType, ModuleType
 from typing import Any, TypeVar, cast
@@ -45,6 +48,19 @@ class _Unpacker(pickle.Unpickler):
         return self.aside.__getitem__ if module == __name__ else super().find_class(module, name)
 
 
+@contextmanager
+def collector_off() -> Iterator[None]:
+    """Making many lists sets off Python's search for garbage again and again, which can take most of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@collector_off()
 def quick_copy(thing: Thing) -> Thing:
     packed = io.BytesIO()
     packer = _Packer(packed, pickle.HIGHEST_PROTOCOL)

@@ -50,20 +50,24 @@ class LearnerFile:
     given_class: type | None = None
     seed: int = 0  # for the global dice of the run that it is about to play
     folder: Path | None = None  # where the file is, if not where `path` leads from the working folder
+    compile: bool = False
 
     @classmethod
-    def read(cls, path: str | Path) -> Self:
+    def read(cls, path: str | Path, compile: bool = False) -> Self:
         with blaming(path), open(path, "rb") as file:
-            return cls(str(path), to_text(read_limited(file)))
+            return cls(str(path), to_text(read_limited(file)), compile=compile)
 
     @classmethod
-    def of(cls, learner: type | str | Path) -> Self:
+    def of(cls, learner: type | str | Path, compile: bool = False) -> Self:
         if isinstance(learner, type):
-            return cls(learner.__name__, "", learner)
+            return cls(learner.__name__, "", learner, compile=compile)
         if isinstance(learner, str | Path):
-            return cls.read(learner)
+            return cls.read(learner, compile)
         name = type(learner).__name__
         raise InputError(f"a learner is a class or a file: give the class {name} itself, not an object made from it")
+
+    def read_again(self) -> Self:
+        return self.read(self.path, self.compile)
 
     def seeded(self, seed: int) -> Self:
         """It is not loaded again."""
@@ -76,7 +80,7 @@ class LearnerFile:
         return replace(self, folder=Path(self.path).resolve().parent)
 
     def __reduce__(self) -> Any:
-        return type(self), (self.path, self.source, self.given_class, self.seed, self.folder)
+        return type(self), (self.path, self.source, self.given_class, self.seed, self.folder, self.compile)
 
     def __deepcopy__(self, _memo: object) -> Self:
         return self
@@ -121,7 +125,7 @@ class LearnerFile:
             problem += f"; or a class {other}, with {', '.join(METHODS[other])}"
         raise LearnerError(f"{self.path}: this level needs a class {name}, {problem}")
 
-    def explain(self, error: BaseException) -> LearnerError:
+    def explain(self, error: BaseException, line: int = 0) -> LearnerError:
         """What went wrong, at the last of the user's own lines that was running."""
         if isinstance(error, Stuck):
             message = "this seems to loop for ever, so it was stopped"
@@ -129,18 +133,27 @@ class LearnerFile:
             message = f"{type(error).__name__}: {error.msg}"
         else:
             message = f"{type(error).__name__}: {str(error)[:500]}"
-        files = self._own_files()
-        places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+        places = [(frame.f_code.co_filename, number) for frame, number in traceback.walk_tb(error.__traceback__)]
         if isinstance(error, SyntaxError):
             places.append((error.filename or "", error.lineno or 0))
+        files = self.own_files()
         for file, number in reversed(places):
-            lines = linecache.getlines(file) if self.given_class else self.source.split("\n")
             if file in files and number:
-                text = f"\n    {lines[number - 1].strip()[:200]}" if number <= len(lines) else ""
-                return LearnerError(f"{self.path}, line {number}: {message}{text}")
-        return LearnerError(f"{self.path}: {message}")
+                return self.at_line(number, message, file)
+        return self.at_line(line, message)
 
-    def _own_files(self) -> set[str]:
+    def at_line(self, number: int, message: str, file: str | None = None) -> LearnerError:
+        """0 for no line. Without a `file`, the line is quoted only if there is no doubt which file it is in."""
+        if not number:
+            return LearnerError(f"{self.path}: {message}")
+        files = [file] if file else list(self.own_files())
+        lines = self.source.split("\n")
+        if self.given_class:
+            lines = linecache.getlines(files[0]) if len(files) == 1 else []
+        text = f"\n    {lines[number - 1].strip()[:200]}" if number <= len(lines) else ""
+        return LearnerError(f"{self.path}, line {number}: {message}{text}")
+
+    def own_files(self) -> set[str]:
         """Each cell of a notebook counts as a file."""
         if not self.given_class:
             return {self.path}

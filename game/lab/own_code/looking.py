@@ -1,17 +1,33 @@
 """Why a user's learner is being asked about its cells, where that lets the asking be quicker."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 
 SECONDS_A_FRAME = 0.003
 
 
-@dataclass
 class Hurry:
-    seconds_left: float = SECONDS_A_FRAME
-    is_behind: bool = False  # some answers were old ones, so another frame would show more
+    """A live window's. A cell that there is no time to ask about keeps its last answer, and is asked about later."""
+
+    def __init__(self) -> None:
+        self.seconds_left = SECONDS_A_FRAME
+        # Each goes on with some asking. It returns None until it is done, and then whether to draw again.
+        self.errands: dict[object, Callable[[], bool | None]] = {}
+
+    @contextmanager
+    def frame(self) -> Iterator[None]:
+        look.hurry, self.seconds_left = self, SECONDS_A_FRAME
+        try:
+            yield
+        finally:
+            look.hurry = None
+
+    def catch_up(self) -> bool:
+        """With what is left of the frame's time. Returns whether a picture that stands still is now out of date."""
+        results = {name: errand() for name, errand in self.errands.items()}
+        self.errands = {name: errand for name, errand in self.errands.items() if results[name] is None}
+        return any(results.values())
 
 
 class Look(threading.local):
@@ -20,16 +36,6 @@ class Look(threading.local):
 
 
 look = Look()
-
-
-@contextmanager
-def hurrying() -> Iterator[Hurry]:
-    """For one frame of a live window. A cell that there is no time to ask about keeps its last answer."""
-    look.hurry = Hurry()
-    try:
-        yield look.hurry
-    finally:
-        look.hurry = None
 
 
 @contextmanager

@@ -11,6 +11,7 @@ import numpy as np
 from ...sim.simulation import Simulation
 from .learner_file import LearnerFile
 from .onlooker import Survey
+from .users_objects import UsersObjects
 
 SAMPLE = 200  # of a longer list or dict, so many items stand for the rest
 _NOT_COPIED = type, ModuleType, FunctionType, BuiltinFunctionType, LearnerFile, Survey
@@ -34,6 +35,10 @@ def bytes_to_copy(run: Simulation[Any]) -> int:
 
 
 def _parts_of(item: Any, most: int) -> tuple[list[Any], int]:
+    if isinstance(item, UsersObjects):
+        item = [item.instance(number) for number in range(len(item.instances))]
+        if len(item) <= SAMPLE:
+            return item, 1
     if isinstance(item, np.ndarray) and item.dtype == object:
         item = item.ravel().tolist()
     if isinstance(item, list) and len(item) > SAMPLE:

@@ -4,32 +4,27 @@ Even `q_values` may change a learner: it may add to a `defaultdict`, or roll dic
 is made only when somebody looks. A run that nobody watches pays nothing.
 """
 
-from collections.abc import Callable
 from copy import copy, deepcopy
-from itertools import repeat
+from functools import partial
 from time import perf_counter
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 
 from ...sim.engine.state import Array
 from ...sim.learner import Equation, Term
+from ...sim.maze.learner import GridSetup
 from ...sim.maze.proxies import new_note
 from .calls import LearnerError
 from .dice import put_dice_back
 from .looking import look
-from .users_objects import UsersObjects
+from .users_objects import LARGE_MAZE, Question, UsersObjects
 
 QUICK_COPY = 0.001  # seconds
 COPY_RARITY = 20  # in a hurry, a slower copy serves for so many times as long as it took to make
 AT_ONCE = 256  # states that are asked about between looks at the clock. So few are asked about even in a hurry
+A_SCREENFUL = 5000  # cells that are large enough to be read
 NEVER = -1
-
-
-class Question(NamedTuple):
-    method: str  # the user's, which answers it
-    width: int  # the numbers in an answer
-    put: Callable[..., Any]  # is given the user's object, a state, and any more arguments
 
 
 class Likeness:
@@ -44,15 +39,11 @@ class Likeness:
                 self.user = copy(user)
                 self.user.file = deepcopy(user.file)
 
-    def answers(self, question: Question, states: Array, more: list[Any]) -> Array:
-        """Each of `more` is one argument for all, or an array with one for each state."""
-        columns = [each.tolist() if isinstance(each, np.ndarray) else repeat(each) for each in (states, *more)]
-        put, asked = question.put, zip(repeat(self.user.instance()), *columns)
+    def answers(self, question: Question, states: Array, ways: Array, columns: int) -> Array:
         (settings,) = self.user.settings
         dice = settings.random.getstate(), settings.rng.bit_generator.state
         try:
-            answers = self.user.file.call(lambda: [put(*arguments) for arguments in asked])
-            return np.array(answers, float).reshape(-1, question.width)
+            return self.user.answers(question, states, ways, columns)
         finally:
             settings.random.setstate(dice[0])
             settings.rng.bit_generator.state = dice[1]
@@ -69,18 +60,18 @@ class Survey:
         self.likeness: Likeness | None = None
         self.earlier: Likeness | None = None
         self.copied_at = 0.0  # by the clock
-        self.cursor = 0  # the state that asking in turn has come to
+        self.backlog = np.zeros((2, 0), int)  # the cells that a live window has yet to ask about
 
 
 class Onlooker:
     """Stands in for a built-in learner's `note`. The proxy tells it of each step, and the rest is asked for later."""
 
-    def __init__(self, user: UsersObjects, states: int) -> None:
-        self.user, self.last = user, new_note()
-        self.left_at = np.zeros(states, np.int64)
+    def __init__(self, user: UsersObjects, setup: GridSetup) -> None:
+        self.user, self.last, self.columns = user, new_note(), setup.columns
+        self.left_at = np.zeros(setup.states, np.int64)
         self.failure: str | None = None  # a picture cannot fail half way, so the run halts instead
         self._surveys: dict[Question, Survey] = {}
-        self._copy_seconds = 0.0
+        self._copy_seconds = 0.0 if setup.states < LARGE_MAZE else 2 * QUICK_COPY  # a guess, until one is made
 
     @property
     def action(self) -> int:
@@ -95,46 +86,64 @@ class Onlooker:
         """The learner has changed without taking a step."""
         self.last.steps += 2
 
-    def ask(self, question: Question, states: Array, *more: Any) -> Array:
+    def ask(self, question: Question, states: Array, ways: Array | None = None) -> Array:
         """An answer for each state, along one more axis, from the learner as it is now. NaN where there is none."""
-        survey, flat, hurry = self._survey(question), states.ravel(), look.hurry
-        likeness = self._likeness(question)
-        places = np.flatnonzero(survey.asked_at.take(flat) != likeness.moment)
-        if hurry and len(places) > AT_ONCE:
-            places = self._most_urgent_first(survey, flat, places)
-        size = AT_ONCE if hurry else max(1, len(places))
-        for first in range(0, len(places), size):
-            if hurry and first and hurry.seconds_left <= 0:
-                hurry.is_behind = True
-                break
-            began, some = perf_counter(), places[first : first + size]
-            arguments = [each.ravel()[some] if isinstance(each, np.ndarray) else each for each in more]
-            survey.answers[flat[some]] = self._answers(likeness, question, flat[some], arguments)
-            survey.asked_at[flat[some]] = likeness.moment
-            if hurry:
-                hurry.seconds_left -= perf_counter() - began
-                survey.cursor = int(flat[some[-1]]) if first else survey.cursor
+        survey, likeness = self._survey(question), self._likeness(question)
+        cells = np.stack([states.ravel(), np.zeros(states.size, int) if ways is None else ways.ravel()])
+        cells = cells.compress(survey.asked_at.take(cells[0]) != likeness.moment, axis=1)
+        if not look.hurry or cells.shape[1] <= AT_ONCE:
+            self._note_answers(question, cells)
+            cells = cells[:, :0]
+        else:  # first those that the robot has left since they were asked about
+            has_changed = self.left_at.take(cells[0]) > np.maximum(survey.asked_at.take(cells[0]), 0)
+            self._ask_while_there_is_time(question, cells.compress(has_changed, axis=1))
+            if cells.shape[1] <= A_SCREENFUL:
+                cells = self._ask_while_there_is_time(
+                    question, cells.compress(survey.asked_at.take(cells[0]) != likeness.moment, axis=1)
+                )
+        if look.hurry and (cells.size or likeness.moment != self.moment):
+            survey.backlog = survey.backlog if survey.backlog.size else cells
+            look.hurry.errands[survey] = partial(self._catch_up, question, self.moment)
         return survey.answers.take(states, axis=0)
 
-    def ask_before(self, question: Question, states: Array, *more: Any) -> Array | None:
+    def ask_before(self, question: Question, states: Array) -> Array | None:
         """The same, from just before its last step. None unless a copy was made then."""
         self._likeness(question)
         earlier = self._survey(question).earlier
         if not (earlier and earlier.is_copy and earlier.moment == self.moment - 1):
             return None
-        return self._answers(earlier, question, states.ravel(), list(more)).reshape(*states.shape, question.width)
+        return self._answers(earlier, question, states.ravel(), np.zeros(states.size, int)).reshape(
+            *states.shape, question.width
+        )
 
     def _survey(self, question: Question) -> Survey:
         if question not in self._surveys:
             self._surveys[question] = Survey(question, len(self.left_at))
         return self._surveys[question]
 
-    def _most_urgent_first(self, survey: Survey, states: Array, places: Array) -> Array:
-        """The states that the robot has left since they were asked about, and then the others in turn."""
-        stale = states.take(places)
-        has_changed = self.left_at.take(stale) > np.maximum(survey.asked_at.take(stale), 0)
-        turn = np.searchsorted(stale, survey.cursor, side="right")
-        return np.concatenate([places[has_changed], places[turn:], places[:turn]])
+    def _note_answers(self, question: Question, cells: Array) -> None:
+        """`cells` has a row of states, and a row of their open ways."""
+        survey, likeness, states = self._survey(question), self._likeness(question), cells[0]
+        if len(states):
+            survey.answers[states] = self._answers(likeness, question, *cells)
+            survey.asked_at[states] = likeness.moment
+
+    def _ask_while_there_is_time(self, question: Question, cells: Array) -> Array:
+        """Returns those that are left."""
+        while cells.size and look.hurry and look.hurry.seconds_left > 0:
+            began = perf_counter()
+            self._note_answers(question, cells[:, :AT_ONCE])
+            cells = cells[:, AT_ONCE:]
+            look.hurry.seconds_left -= perf_counter() - began
+        return cells
+
+    def _catch_up(self, question: Question, drawn_at: int) -> bool | None:
+        survey = self._survey(question)
+        survey.backlog = self._ask_while_there_is_time(question, survey.backlog)
+        is_still = self.moment == drawn_at  # or else it will be drawn again anyway
+        if survey.backlog.size or (is_still and self._likeness(question).moment != self.moment):
+            return None
+        return is_still
 
     def _likeness(self, question: Question) -> Likeness:
         survey, user = self._survey(question), self.user
@@ -144,10 +153,9 @@ class Onlooker:
         if latest and latest.moment == self.moment and (latest.is_copy or would_rather_not_copy):
             return latest
         is_too_soon = is_slow and began < survey.copied_at + COPY_RARITY * self._copy_seconds
-        if would_rather_not_copy and user.can_be_asked_directly(question.method):
+        if would_rather_not_copy and user.can_be_asked_directly(question, len(self.left_at)):
             likeness = Likeness(user, self.moment, is_copy=False)
         elif look.hurry and is_too_soon and latest and latest.is_copy:
-            look.hurry.is_behind = True
             return latest
         else:
             likeness = Likeness(self.user, self.moment)
@@ -158,10 +166,10 @@ class Onlooker:
         survey.likeness = likeness
         return likeness
 
-    def _answers(self, likeness: Likeness, question: Question, states: Array, more: list[Any]) -> Array:
+    def _answers(self, likeness: Likeness, question: Question, states: Array, ways: Array) -> Array:
         if not self.failure:
             try:
-                return likeness.answers(question, states, more)
+                return likeness.answers(question, states, ways, self.columns)
             except LearnerError as error:
                 self.failure = str(error)
         return np.full((len(states), question.width), np.nan)

@@ -10,30 +10,29 @@ from ...sim.maze.layout import COLUMN_STEP, ROW_STEP, open_ways
 from ...sim.maze.learner import NO_ACTION
 from ...sim.maze.proxies import RobotProxy, place_of
 from . import steps
-from .answers import as_move, surroundings
+from .answers import as_neighbour, surroundings
 from .maze_learner import OwnMazeLearner
-from .onlooker import Onlooker, Question, side_by_side
-from .users_objects import UsersObjects
+from .onlooker import Onlooker, side_by_side
+from .users_objects import Question, UsersObjects
 
 
 def _choice(robot: Any, state: int, ways: int, columns: int) -> int:
     if not ways:
         return 0
-    here, neighbours, moves = surroundings(place_of(state, ways, columns))
-    return as_move(robot.choose(here, neighbours.copy()), moves)[0]
+    here, neighbours, directions = surroundings(place_of(state, ways, columns))
+    return directions[as_neighbour(robot.choose(here, [*neighbours]), neighbours)]
 
 
-_PREDICTION, _CHOICE = Question("prediction", 1, steps.predict), Question("choose", 1, _choice)
+_PREDICTION = Question("prediction", 1, lambda robot, state, _, columns: steps.predict(robot, state, columns))
+_CHOICE = Question("choose", 1, _choice)
 
 
 class RobotOnlooker(Onlooker):
-    columns: int
-
     def predictions(self, states: Array) -> Array:
-        return self.ask(_PREDICTION, states, self.columns)[..., 0]
+        return self.ask(_PREDICTION, states)[..., 0]
 
     def predictions_before(self, states: Array) -> Array | None:
-        before = self.ask_before(_PREDICTION, states, self.columns)
+        before = self.ask_before(_PREDICTION, states)
         return None if before is None else before[..., 0]
 
     @property
@@ -56,9 +55,7 @@ class OwnRobot(OwnMazeLearner):
     @classmethod
     def around(cls, user: UsersObjects, setup: Any) -> Self:
         user.make(0, cls.new_settings(setup))
-        note = RobotOnlooker(user, setup.states)
-        note.columns = setup.columns
-        return cls(note=note, user=user)
+        return cls(note=RobotOnlooker(user, setup), user=user)
 
     def proxy(self) -> Any:
         user, note = self.user, self.note
@@ -69,7 +66,7 @@ class OwnRobot(OwnMazeLearner):
         return self.note.predictions(states)
 
     def policy(self, states: Array, ways: Array) -> Array:
-        choices = self.note.ask(_CHOICE, states, ways, self.note.columns)[..., 0]
+        choices = self.note.ask(_CHOICE, states, ways)[..., 0]
         return np.nan_to_num(choices, nan=NO_ACTION).astype(int)
 
     def equations(self) -> list[Equation]:

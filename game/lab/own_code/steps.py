@@ -7,7 +7,7 @@ from ...sim.critters.proxy import BEFORE, NOW
 from ...sim.critters.things import ACTIONS as CRITTER_ACTIONS
 from ...sim.engine.state import Array
 from ...sim.maze.learner import ACTIONS
-from .answers import as_action, as_move, as_number, as_numbers, surroundings
+from .answers import as_action, as_neighbour, as_number, as_numbers, surroundings
 
 
 def choose(agent: Any, state: int) -> int:
@@ -29,14 +29,10 @@ def begin_trial(agent: Any) -> None:
 
 
 def walk(robot: Any, place: int) -> int:
-    here, neighbours, moves = surroundings(place)
-    answer = robot.choose(here, neighbours.copy())
-    try:
-        direction, there = moves[answer]  # the usual case, which is worth doing without a call
-    except (TypeError, KeyError):
-        direction, there = as_move(answer, moves)
-    robot.learn(here, there)
-    return direction
+    here, neighbours, directions = surroundings(place)
+    chosen = as_neighbour(robot.choose(here, [*neighbours]), neighbours)
+    robot.learn(here, neighbours[chosen])
+    return directions[chosen]
 
 
 def predict(robot: Any, state: int, columns: int) -> float:

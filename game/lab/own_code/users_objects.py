@@ -1,9 +1,10 @@
 """The instances of a user's class that play in a run, and how the loop reaches them."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import cache
 from types import MethodType, SimpleNamespace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -12,11 +13,20 @@ from ...sim.engine.kernels import IS_DISABLED, PlainPython
 from ...sim.engine.state import Array, Struct
 from ...sim.learner import Learner, SettingValues
 from .calls import Caller, LearnerError
-from .copying import quick_copy
-from .harmless import only_reads
+from .copying import collector_off, quick_copy
+from .harmless import Reading
 from .learner_file import LearnerFile
 
+LARGE_MAZE = 20_000  # states. A table for so many takes a good part of a frame to copy
 Step = Callable[..., Any]  # one of the functions in steps.py
+
+
+class Question(NamedTuple):
+    """What an onlooker asks about each cell of a maze."""
+
+    method: str  # the user's, which answers it
+    width: int  # the numbers in an answer
+    put: Callable[[Any, int, int, int], Any]  # is given the user's object, a state, its open ways, and the columns
 
 
 class UsersObjects:
@@ -38,8 +48,20 @@ class UsersObjects:
         """As it is now. Say if it is about to be changed from outside the loop."""
         return self.instances[number]
 
-    def can_be_asked_directly(self, method: str) -> bool:
-        return only_reads(self.instances[0], self.settings[0], method)
+    def can_be_asked_directly(self, question: Question, states: int) -> bool:
+        """Without a copy, in a maze of so many states."""
+        return self.reading(question).is_harmless
+
+    def reading(self, question: Question) -> Reading:
+        return Reading(self.instances[0], self.settings[0], question.method)
+
+    @collector_off()
+    def answers(self, question: Question, states: Array, ways: Array, columns: int) -> Array:
+        put, instance, cells = question.put, self.instance(), zip(states.tolist(), ways.tolist(), strict=True)
+        reading = self.reading(question)
+        with reading.undone() if reading.is_harmless else nullcontext():
+            answers = self.file.call(lambda: [put(instance, state, its_ways, columns) for state, its_ways in cells])
+        return np.array(answers, float).reshape(-1, question.width)
 
     def update_settings(self, rates: dict[str, float]) -> None:
         for number, settings in enumerate(self.settings):

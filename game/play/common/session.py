@@ -115,7 +115,7 @@ class Session(ABC, Generic[RunType]):
 
     def start_with(self, level: Level) -> None:
         """It may compile. A user's own learner is read again, so that a fix to it takes effect."""
-        own_learner = self.options.own_learner and OwnLearner.read(self.options.own_learner.path)
+        own_learner = self.options.own_learner and self.options.own_learner.read_again()
         run = begin(Opened(level), own_learner, self.options.brains)
         run.warm_up()
         self.leave()

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import pygame
 
 from ...errors import InputError
+from ...lab.own_code.looking import Hurry
 from ...render.toolkit import art
 from ...render.toolkit.pen import Pen
 from ..common.worker import Worker
@@ -80,9 +81,10 @@ class FrameLoop:
         self.steps = 0  # that have been taken in its frames
         self._overhead = 0.008  # the seconds of a frame that do not go on simulating
         self._is_full_screen = self._had_dialog = self._is_minimised = False
-        self._resting = Resting()
+        self._resting, self._hurry = Resting(), Hurry()
         self._look: object = None  # the app's, when it last had no work to do
-        app.draw(window.get_surface())  # keys pressed while it was getting ready need a frame to act on
+        with self._hurry.frame():
+            app.draw(window.get_surface())  # keys pressed while it was getting ready need a frame to act on
         self.due = perf_counter()  # the next frame
         self._last_began = self.due - FRAME_SECONDS
 
@@ -123,8 +125,13 @@ class FrameLoop:
     def _draw(self, seconds: float) -> None:
         surface = self.window.get_surface()
         self.app.pointer.pixels_per_point = surface.get_width() / self.window.size[0]
-        self.app.draw(surface)
+        with self._hurry.frame():
+            self.app.draw(surface)
+            if not self.app.worker.job and self._hurry.catch_up():
+                self.app.screen.cache.forget()
         self.window.flip()
+        if self._hurry.errands:
+            self._resting.wake()
         self._resting.note_frame(surface, seconds)
 
     def _handle_events(self) -> bool:
