@@ -59,4 +59,6 @@ def test_every_overlay_is_documented():
 @pytest.mark.parametrize("page", sorted(PAGES))
 def test_links_lead_somewhere(page):
     folder = ROOT if page == "README.md" else ROOT / "docs"
-    assert [link for link in re.findall(r"\]\((.*?)\)", PAGES[page]) if not (folder / link).exists()] == []
+    for file, heading in re.findall(r"\]\((.*?)(?:#(.*?))?\)", PAGES[page]):
+        assert (folder / file).exists(), file
+        assert not heading or f"# {heading.replace('-', ' ')}\n" in PAGES[file].lower(), heading

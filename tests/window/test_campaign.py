@@ -256,7 +256,7 @@ def test_nothing_in_a_sandbox_counts(play):
     player.press("j")
     assert player.run.proved
     player = play("twins", k=12)
-    player.click_on("Try it in a sandbox")
+    player.click_on("Sandbox")
     player.press("j")
     assert (player.run.proved, player.run.level.k, Profile().won) == (True, 12, set())
 
@@ -268,6 +268,8 @@ def test_released_progress_keeps_its_wins(play, data_folder):
     player = play("cs200")
     open_map(player)
     assert f"2 of {3 * len(NAMES)}" in player.texts
+    player.click_on("Hand in")
+    assert str(data_folder / "solutions") in player.screen
     player.press("return")
     assert "1.2  Ripples" in player.texts
     skip(player)

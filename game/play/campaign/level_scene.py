@@ -30,8 +30,9 @@ from ..common.run_scene import AnyRunScene
 from ..common.scene import Scene
 from .progress import Progress
 
-LEAST_BOTTOM_ROW = 146
-SANDBOX = Button("Try it in a sandbox", Command.SANDBOX, tip="E: every panel, the editor and races, with no goal")
+LEAST_BOTTOM_ROW, SHORT_BOTTOM_ROW, SHORT_BODY = 146, 124, 570
+LEAST_FOR_TWO = 640  # the width in which the bottom row holds two panels
+SANDBOX = Button("Sandbox", Command.SANDBOX, tip="E: every panel, the editor and races, with no goal")
 
 
 class LevelOpener(Protocol):
@@ -61,6 +62,7 @@ class LevelScene(Scene[Simulation[Any]]):
         self.overlays = [Overlay.BRIEF]
         self.result: Result | None = None  # while its card is showing
         self.last_curve: Curve = ()
+        self.is_short = False  # as with large text. The task then goes in the side column, for the board's sake
         self.shows_hint = False  # in place of the brief
         self._result_seconds = 0.0
         self._note_tries()
@@ -145,6 +147,11 @@ class LevelScene(Scene[Simulation[Any]]):
             buttons.append(Button("All the levels", Command.LEVELS, verdict.stars == MOST_STARS, "L"))
         self.result, self._result_seconds = Result(verdict, text, is_new_best, tuple(buttons)), 0
 
+    def bring_back_task(self) -> None:
+        """In place of the graphs; but not over a card that the player may be working in."""
+        if not self.is_short:
+            self.overlays = [Overlay.BRIEF]
+
     def toggle_hint(self) -> None:
         self.shows_hint = not self.shows_hint
 
@@ -188,6 +195,8 @@ class LevelScene(Scene[Simulation[Any]]):
         main = self.main_panels()
         if self.result and not self.main_explains_result:
             main = [self._result_panel(pen, column.w, self.result)]
+        elif self.is_short and Overlay.BRIEF in self.overlays:
+            main = [self._task_panel(pen, column.w, (Button("×", Overlay.BRIEF, tip="B brings it back"),))]
         return [*main, tries, *self.control_panels()]
 
     def _fill_side(self, pen: Pen, column: FRect) -> tuple[list[tuple[Panel, FRect]], Panel | None]:
@@ -196,38 +205,33 @@ class LevelScene(Scene[Simulation[Any]]):
         tries = next(panel for panel in panels if panel.name == "tries")
         place, names = panels.index(tries), [panel.name for panel in panels]
         main, controls = names[:place], names[place + 1 :]
-        placed = stack(column, panels, [*reversed(main[1:]), tries.name, *main[:1], *controls, "result"])
+        placed = stack(column, panels, [*reversed(main[1:]), tries.name, *main[:1], *controls, "task", "result"])
         return placed, None if any(panel is tries for panel, _ in placed) else tries
 
-    def _bottom_row(self, pen: Pen, main: FRect, left_over: Panel | None) -> Sequence[tuple[Panel, FRect]]:
-        """It is as high for the graph as for the brief or any hint, so that the board stays still."""
-        brief = Task(self.session.opened.brief, is_hint=False, buttons=(SANDBOX,))
+    def _task_panel(self, pen: Pen, width: float, extra: tuple[Button, ...] = ()) -> Panel:
+        """It is as high for the brief as for any hint, so that the board stays still."""
+        task = Task(self.session.opened.brief, is_hint=False, buttons=(SANDBOX, *extra))
         longest_hint = Task(max(self.challenge.hints, key=len, default=""), is_hint=True, buttons=())
-        height = max(
-            LEAST_BOTTOM_ROW,
-            *(task_height(pen, main.w, self.challenge.before_a_win(), each) for each in (brief, longest_hint)),
-        )
-        row, task = cut(main, min(height, main.h * 0.45)), brief
+        height = max(task_height(pen, width, self.challenge.before_a_win(), each) for each in (task, longest_hint))
         if self.hint:
             switch = Button("Show the brief" if self.shows_hint else "Show the hint", Call(self.toggle_hint))
-            task = Task(self.hint if self.shows_hint else brief.text, self.shows_hint, (switch, SANDBOX))
-        if Overlay.BRIEF in self.overlays:
-            return [
-                (
-                    Panel(
-                        "task",
-                        0,
-                        0,
-                        partial(draw_task, challenge=self.as_shown, task=task),
-                        (task, self.best_stars),
-                        False,
-                    ),
-                    row,
-                )
-            ]
+            task = Task(self.hint if self.shows_hint else task.text, self.shows_hint, (switch, *task.buttons))
+        draw = partial(draw_task, challenge=self.as_shown, task=task)
+        return Panel("task", height, 0.4, draw, (task, self.best_stars), follows_run=False)
+
+    def _bottom_row(self, pen: Pen, main: FRect, left_over: Panel | None) -> Sequence[tuple[Panel, FRect]]:
+        """The task or the graphs, in the same room."""
+        if self.is_short:
+            row = cut(main, SHORT_BOTTOM_ROW)
+        else:
+            task = self._task_panel(pen, main.w)
+            row = cut(main, min(max(LEAST_BOTTOM_ROW, task.least), main.h * 0.45))
+            if Overlay.BRIEF in self.overlays:
+                return [(task, row)]
         graph = self.score_graph(graphed(self.challenge)[0])
-        if not (beside := left_over or self.panel_beside_graph()):
-            return [(graph, row)]
+        beside = left_over or self.panel_beside_graph()
+        if not beside or row.w < LEAST_FOR_TWO:
+            return [(left_over if left_over and self.result else graph, row)]
         left = FRect(row.topleft, (row.w * 0.4, row.h))
         return [(graph, left), (beside, FRect(left.right + GAP, row.y, row.w - left.w - GAP, row.h))]
 
@@ -241,7 +245,7 @@ class LevelScene(Scene[Simulation[Any]]):
         )
 
     def draw(self, cache: PanelCache, pen: Pen, body: FRect) -> None:
-        width = column_width(body)
+        width, self.is_short = column_width(body), body.h < SHORT_BODY
         main = FRect(body.topleft, (body.w - width - GAP, body.h))
         placed, left_over = self._fill_side(pen, FRect(body.right - width, body.y, width, body.h))
         placed += self._bottom_row(pen, main, left_over)

@@ -68,7 +68,8 @@ class WatchedLevel(LevelScene):
         """A change ends the try that was under way."""
         if self.referee and self.referee.verdict:
             self.last_curve = self._curve_of(self.referee.samples)
-        self.referee, self.overlays = None, [Overlay.BRIEF]
+        self.referee = None
+        self.bring_back_task()
         self.stage.progress.keep_draft(self.stage.path, self.draft.solution)
         if may_compile:
             self.sandbox.worker.do("Getting the learner ready", partial(self._show, self.draft.built))
@@ -87,7 +88,7 @@ class WatchedLevel(LevelScene):
 
     def retry(self) -> None:
         self._show(self.draft.built)
-        self.overlays = [Overlay.BRIEF]
+        self.bring_back_task()
 
     # Watching.
 

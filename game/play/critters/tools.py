@@ -20,7 +20,8 @@ class WorldTools:
         self.session, self.popups, self.worker = session, popups, worker
         self.in_hand: int | None = None
         is_one_crowd = session.run.life and not session.run.level.settings.groups
-        self.colour_by = ColourBy.LEARNING if is_one_crowd else ColourBy.GROUP
+        life = session.run.level.settings.life
+        self.colour_by = ColourBy.LEARNING if is_one_crowd and life and life.mutation else ColourBy.GROUP
         self._range, self._range_is_for = (0.0, 0.0), object()
 
     def take(self, thing: int) -> None:

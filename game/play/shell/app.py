@@ -267,7 +267,14 @@ class App:
         workspace = self.workspace
         workspace.kept.refresh()
         kept = workspace.kept.newest_first()
-        return Browser(self.progress, workspace.scene.session.opened.path, kept, workspace.open, workspace.bring_back)
+        return Browser(
+            self.progress,
+            workspace.scene.session.opened.path,
+            kept,
+            workspace.open,
+            workspace.bring_back,
+            self.popups.say,
+        )
 
     def open(self, path: Path) -> None:
         """A level, a save, or a folder of levels, which becomes a chapter."""

@@ -44,16 +44,16 @@ class Browser(Dialog):
         kept: Sequence[KeptRun],
         open_file: Callable[[Path], object],
         bring_back: Callable[[KeptRun], object],
+        say: Callable[[str], object],
     ) -> None:
         """It opens at the `current` level, if that is in a chapter."""
-        self.progress, self.open_file, self.bring_back = progress, open_file, bring_back
+        self.progress, self.open_file, self.bring_back, self.say = progress, open_file, bring_back, say
         self.cards: dict[str, Sequence[Path | KeptRun]] = {
             SANDBOXES: catalogue.sandboxes(),
             YOURS: catalogue.own_levels(),
             KEPT: kept,
         }
         self.tab, self.page, self.previews = CAMPAIGN, 0, Previews()
-        self.has_copied = False
         self._read_maps()
         if current:
             self.choose(current.resolve())
@@ -85,7 +85,7 @@ class Browser(Dialog):
 
     def copy_solutions_folder(self) -> None:
         pygame.scrap.put_text(str(solutions_folder()))
-        self.has_copied = True
+        self.say(f"Your best solutions are files in {solutions_folder()}. That path is now on the clipboard.")
 
     def handle(self, event: pygame.Event) -> bool:
         page = self.maps.get(self.tab)
@@ -114,9 +114,7 @@ class Browser(Dialog):
         if (chapter := catalogue.chapter_with(page.chosen, page.chapters)) and not chapter.number:
             buttons.append(Button("Take off the list", Call(self.forget, chapter), tip="Its files and stars stay"))
         if any(page.stars.values()):
-            tip = f"Each best solution is a small file in {solutions_folder()}. Click to copy that folder's path."
-            label = "Path copied" if self.has_copied else "Hand in"
-            buttons.append(Button(label, Call(self.copy_solutions_folder), tip=tip))
+            buttons.append(Button("Hand in", Call(self.copy_solutions_folder), tip="Where your best solutions are"))
         return buttons
 
     def _draw_top(self, pen: Pen, bar: FRect) -> None:

@@ -54,9 +54,19 @@ class Screen:
             if not dialog.COVERS_ALL:
                 surface.fill((110, 110, 110), special_flags=pygame.BLEND_RGB_MULT)
             dialog.draw(pen)
+            if dialog.COVERS_ALL and self.popups.toast:
+                self._draw_toast_over(pen)
         self.pen = pen
         if (hit := self.pointer.hit(pen)) and hit.tip and not self.pointer.held:
             notices.draw_tip(Pen(surface, scale, mouse), hit.tip, hit.room)
+
+    def _draw_toast_over(self, pen: Pen) -> None:
+        """Where there is no footer to hold it."""
+        banner = FRect(15, pen.area.h - bars.HINT_BAR, pen.area.w - 30, bars.HINT_BAR - 8)
+        banner.w = min(banner.w, notices.banner_width(pen, self.popups.toast, ()))
+        notices.cover(pen, banner)
+        notices.draw_banner(pen, banner, self.popups.toast, ())
+        self.popups.is_toast_seen = True
 
     def _draw_scene(self, pen: Pen, scene: AnyScene, footer: Callable[[], Footer]) -> None:
         area, cache, bar = pen.area, self.cache, scene.top_bar()

@@ -44,8 +44,7 @@ def draw_chapter(pen: Pen, rect: FRect, chapter: Chapter, stops: Sequence[Stop],
     pen.paragraph(chapter.summary, FRect(inside.x, top + 71, side - 16, 38), 12.5, theme.MUTED)
 
     pitch, hovered = (inside.w - side + 8) / across, None
-    has_long_title = any(pen.measure(stop.title, 13) > pitch - 6 for stop in stops)
-    below = 58 if has_long_title else 44  # for the title and the stars
+    below = 58  # for a title of two lines, and the stars
     radius = min(42, (rect.h - 12 - below) / 2, pitch * 0.48)
     first = Vector2(inside.x + side + pitch / 2, rect.centery - below / 2)
     pen.fill(FRect(first.x, first.y - 1.5, pitch * (len(stops) - 1), 3), theme.CONTROL)

@@ -3,6 +3,7 @@
 from ...lab.campaign.verdict import MOST_STARS
 from ...sim.challenge import Bound
 from ..toolkit import theme, widgets
+from ..toolkit.charts import Axes
 from ..toolkit.pen import Pen, Point
 
 
@@ -10,6 +11,12 @@ def draw_stars(pen: Pen, centre: Point, earned: int, size: float) -> None:
     for star in range(MOST_STARS):
         colour = theme.ACCENT if star < earned else theme.CONTROL_LIT
         pen.icon("star", (centre[0] + (star - 1) * size * 1.08, centre[1]), size, colour)
+
+
+def draw_star_line(pen: Pen, axes: Axes, value: float) -> None:
+    y = float(axes.y(value))
+    pen.rule((axes.plot.x, y), (axes.plot.right, y), theme.mix(theme.CARD, theme.ACCENT, 0.7), 2)
+    pen.icon("star", (axes.plot.right - 6, y), 12, theme.ACCENT)
 
 
 def figure(value: float | None, bounds: list[Bound] | None = None) -> str:

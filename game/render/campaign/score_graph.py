@@ -10,6 +10,7 @@ from ...sim.goal_measures import is_known_beforehand, measure
 from ..toolkit import theme, widgets
 from ..toolkit.charts import Axes, Series
 from ..toolkit.pen import Pen
+from .figures import draw_star_line
 
 Curve = Sequence[tuple[int, Mapping[str, float | None]]]  # what was measured at each trial or step
 
@@ -39,9 +40,7 @@ def draw_score_graph(
     for line in lines:
         axes.line(line)
     if star is not None:
-        y = float(axes.y(star))
-        pen.rule((axes.plot.x, y), (axes.plot.right, y), theme.mix(theme.CARD, theme.ACCENT, 0.7), 2)
-        pen.icon("star", (axes.plot.right - 6, y), 12, theme.ACCENT)
+        draw_star_line(pen, axes, star)
     if goal is not None:
         axes.level(goal, theme.GOOD, "goal", 4, below=star is None or star > goal, has_ground=True)
 

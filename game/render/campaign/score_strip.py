@@ -47,7 +47,10 @@ def draw_score(pen: Pen, rect: FRect, challenge: Challenge, score: Score) -> Non
         right -= seeds_width
         _draw_seeds(pen, FRect(right, inside.y, seeds_width, inside.h), score.seeds)
         right -= GAP
-    status = score.status if pen.measure(score.status, 12) <= right - left else score.status.partition(", ")[0]
+    status = score.status
+    for part in (", ", " of "):  # its ends are left off until it fits
+        if pen.measure(status, 12) > right - left:
+            status = status.partition(part)[0]
     pen.text(status, (left, inside.y + 11), 12, theme.MUTED, width=right - left)
     bar = FRect(left, inside.y + 33, right - left, 10)
     pen.box(bar, theme.CONTROL, 5)

@@ -11,9 +11,9 @@ from ..toolkit import theme, widgets
 from ..toolkit.actions import Call, NoAction
 from ..toolkit.charts import Axes
 from ..toolkit.pen import Pen
-from .figures import draw_stars, figure
+from .figures import draw_star_line, draw_stars, figure
 
-LEAST_HEIGHT, MOST_DOTS, RADIUS, LEAST_WHOLE_SPAN = 150, 30, 9, 5
+LEAST_HEIGHT, MOST_DOTS, RADIUS, LEAST_WHOLE_SPAN = 138, 30, 9, 5
 FARTHEST = 4  # times a bound's size. A try beyond that stays at the edge, so that it does not squash the rest
 COLOURS = (theme.CONTROL_LIT, (58, 140, 106), theme.GOOD, theme.ACCENT)  # by stars
 
@@ -54,8 +54,11 @@ def _draw_plot(pen: Pen, rect: FRect, challenge: Challenge, tries: Tries) -> Non
     x_range = _span([*xs, planned_x], [bound for bound in bounds if bound.key == across])
     axes = Axes(pen, rect, x_range, _span(ys, [bound for bound in bounds if bound.key == up]), least_span=0)
     plot = axes.plot
-    if challenge.stars and not any(bound.is_hidden for bound in challenge.star_bounds):
-        _draw_corner(pen, axes, *(next(b for b in challenge.star_bounds if b.key == key) for key in (across, up)))
+    starred = {bound.key: bound for bound in challenge.star_bounds if not bound.is_hidden}
+    if across in starred and up in starred:
+        _draw_corner(pen, axes, starred[across], starred[up])
+    elif up in starred:
+        draw_star_line(pen, axes, starred[up].value)
     for bound in challenge.bounds:
         if bound.key == up:
             y = float(axes.y(bound.value))
