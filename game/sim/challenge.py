@@ -131,6 +131,11 @@ class Challenge(Bounds):
         return self.model_copy(update={"stars": self.stars.model_copy(update=hidden)})
 
     @property
+    def length(self) -> int:
+        """The deadline, in its own unit."""
+        return self.trials or self.steps or 1
+
+    @property
     def star_bounds(self) -> list[Bound]:
         return self.stars.bounds if self.stars else []
 

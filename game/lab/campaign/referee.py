@@ -8,6 +8,8 @@ from ...levels.opened import Choices, Opened
 from ...levels.validation import with_settings
 from ...sim.challenge import Challenge
 from ...sim.level import Level
+from ...sim.maze.run import MazeRun
+from ...sim.simulation import Simulation
 from ..own_code.dice import put_dice_back
 from ..own_code.learners import OwnLearner
 from ..pacing import Pacer
@@ -32,6 +34,11 @@ def deadline(challenge: Challenge, at: int | None = None) -> Finish:
     if challenge.trials:
         return Finish(trials=challenge.trials if at is None else at, proof=challenge.prove)
     return Finish(steps=challenge.steps if at is None else at, proof=challenge.prove)
+
+
+def progress_of(challenge: Challenge, run: Simulation[Any]) -> int:
+    """In trials or steps, as the deadline is."""
+    return run.trials if isinstance(run, MazeRun) and challenge.trials else run.steps
 
 
 def solution_from(opened: Opened, choices: Choices, has_own_learner: bool = False, brains: object = None) -> Solution:
@@ -61,15 +68,15 @@ class Referee:
         self._known = measures.of_solution(level, changed, solution)
         self.runs = [begin(Opened(with_seed(changed, n)), own_learner) for n in range(self.challenge.seeds)]
         self.runs[0].warm_up()
-        self.length = self.challenge.trials or self.challenge.steps or 0
-        self._marks = sorted({max(1, round(self.length * (n / samples) ** 1.5)) for n in range(1, samples + 1)})
+        length = self.challenge.length
+        self._marks = sorted({max(1, round(length * (n / samples) ** 1.5)) for n in range(1, samples + 1)})
         at_start = self._measure(self.runs[0])
         self.samples = [Sample(0, [at_start] * len(self.runs), at_start)]
         self._taken: list[Measured] = []  # of the runs that have got to the next mark
         self._pacer = Pacer()
         self.verdict: Verdict | None = None
 
-    def _measure(self, run: Any) -> Measured:
+    def _measure(self, run: Simulation[Any]) -> Measured:
         measured = measures.of_run(run) | self._known
         return {key: measured[key] for key in (*self.challenge.measured, "proved", "reached") if key in measured}
 
@@ -78,9 +85,8 @@ class Referee:
         if self.verdict:
             return 1
         run, before = self.runs[len(self._taken)], self.samples[-1].at
-        reached = getattr(run, "trials", 0) if self.challenge.trials else run.steps
-        ahead = len(self._taken) * (self._marks[0] - before) + max(0, reached - before)
-        return (before + ahead / len(self.runs)) / self.length
+        ahead = len(self._taken) * (self._marks[0] - before) + max(0, progress_of(self.challenge, run) - before)
+        return (before + ahead / len(self.runs)) / self.challenge.length
 
     def work(self, seconds: float) -> None:
         if not self.verdict:

@@ -55,7 +55,7 @@ class SteeredLevel(LevelByHand):
         return self.life, len(self.life.moves)
 
     def score(self) -> Score:
-        steps, length = len(self.life.moves), self.challenge.steps or 1
+        steps, length = len(self.life.moves), self.challenge.length
         return Score(self.life.measured(), f"Step {steps:,} of {length:,}", steps / length, self.best_stars)
 
     def main_panels(self) -> list[Panel]:

@@ -1,37 +1,33 @@
 """A level in which the player sets things up, and then watches the learners try."""
 
-from bisect import bisect_right
 from collections.abc import Callable
 from functools import partial
 
 from pygame import FRect
 
 from ...errors import InputError
-from ...lab.campaign import measures
-from ...lab.campaign.referee import Referee, Sample, deadline, with_seed
+from ...lab.campaign.referee import Referee, deadline, with_seed
 from ...lab.campaign.solution import Solution
-from ...lab.campaign.verdict import Verdict, shortfalls
+from ...lab.campaign.verdict import Verdict
 from ...render.campaign.score_graph import Curve, graphed
-from ...render.campaign.score_strip import Score, Seeds
+from ...render.campaign.score_strip import Score
 from ...render.toolkit.actions import Action, Command, Commands, Overlay
 from ...render.toolkit.camera import View
 from ...render.toolkit.panel_cache import PanelCache
 from ...render.toolkit.pen import Pen, Point
 from ...render.toolkit.widgets import Button
-from ...sim.goal_measures import is_known_beforehand
 from ...sim.level import Level
 from ..common.layout import Panel
 from ..critters.scene import WorldScene
-from ..maze.scene import MazeScene
 from . import pace
 from .dials import Dials
 from .draft import Draft
 from .level_scene import LevelScene, Stage
 from .pieces import Pieces
+from .score_so_far import ScoreSoFar, curve_of
 from .senses import WiringCard, toggle_cell
 
 SAMPLES, GUESSED_STEPS = 80, 5000
-COUNTS = ("", "", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
 BOARD_OVERLAYS = (Overlay.VALUES, Overlay.ARROWS, Overlay.TRAIL, Overlay.VISITS, Overlay.FOLLOW, Overlay.DIAGRAM)
 SANDBOX_COMMANDS = (Command.STEP, Command.BACK, Command.NEXT_CRITTER, Command.PREVIOUS_CRITTER)
 
@@ -67,7 +63,7 @@ class WatchedLevel(LevelScene):
     def _take_up_draft(self, may_compile: bool) -> None:
         """A change ends the try that was under way."""
         if self.referee and self.referee.verdict:
-            self.last_curve = self._curve_of(self.referee.samples)
+            self.last_curve = curve_of(self.referee.samples)
         self.referee = None
         self.bring_back_task()
         self.stage.progress.keep_draft(self.stage.path, self.draft.solution)
@@ -109,7 +105,7 @@ class WatchedLevel(LevelScene):
 
     def show_seed(self, number: int) -> None:
         """At the same point of its own run."""
-        at, was_paused, had_ended = self._progress, self.session.clock.paused, self._has_ended
+        at, was_paused, had_ended = self._so_far.at, self.session.clock.paused, self._has_ended
         self.seed_shown = number
         self._show(self.draft.built)
         self.session.jumping_to = deadline(self.challenge, None if had_ended else at)
@@ -200,55 +196,22 @@ class WatchedLevel(LevelScene):
     # The score.
 
     @property
-    def _progress(self) -> int:
-        """In trials or steps, as the deadline is."""
-        sandbox = self.sandbox
-        return sandbox.run.trials if isinstance(sandbox, MazeScene) and self.challenge.trials else self.run.steps
-
-    def _samples(self) -> list[Sample]:
-        """Up to the point that is shown."""
-        if not self.referee:
-            return []
-        samples = self.referee.samples
-        return samples if self.is_over else samples[: bisect_right([each.at for each in samples], self._progress)]
-
-    def _curve_of(self, samples: list[Sample]) -> Curve:
-        return [(sample.at, sample.together) for sample in samples]
+    def _so_far(self) -> ScoreSoFar:
+        return ScoreSoFar(self.draft, self.referee, self.run, self.is_over)
 
     def curve(self) -> tuple[Curve, int]:
-        now, length = self._curve_of(self._samples()), self.challenge.trials or self.challenge.steps or 0
+        now, length = curve_of(self._so_far.samples), self.challenge.length
         if self.challenge.prove:  # that may come long before the deadline
-            length = min(length, max(10, round(1.25 * max(at for at, _ in [(0, {}), *now, *self.last_curve]))))
+            furthest = max((at for at, _ in [*now, *self.last_curve]), default=0)
+            length = min(length, max(10, round(1.25 * furthest)))
         return now, length
 
     def score(self) -> Score:
-        challenge, samples = self.challenge, self._samples()
-        if len(samples) > 1:
-            measured = samples[-1].together
-        else:
-            at_start = self.draft.known | measures.of_network(self.run)
-            measured = {key: at_start.get(key) for key in challenge.measured if is_known_beforehand(key)}
-        seeds = None
-        if challenge.seeds > 1:
-            title = f"{COUNTS[challenge.seeds]} {'meadows' if isinstance(self.sandbox, WorldScene) else 'robots'}"
-            meet_goal: list[bool | None] = [None] * challenge.seeds
-            if len(samples) > 1:
-                meet_goal = [not shortfalls(challenge, each) for each in samples[-1].seeds]
-            seeds = Seeds(title, tuple(meet_goal), self.seed_shown, self.show_seed)
-        return Score(measured, *self._status(), self.best_stars, seeds)
-
-    def _status(self) -> tuple[str, float]:
-        length = self.challenge.trials or self.challenge.steps or 1
-        if self.referee and self._is_judging and self.is_over:
-            return "Judging the others", round(self.referee.share_done, 2)
-        status = f"{'Trial' if self.challenge.trials else 'Step'} {self._progress:,} of {length:,}"
-        if self.is_over:
-            return f"{status}{', proved' if getattr(self.run, 'proved', False) else ''}", 1
+        so_far, pace_words = self._so_far, "" if self.session.clock.paused else "speeding up"
         if self.hurry != 1:
-            status += f", at {self.hurry:g} × the pace"
-        elif not self.session.clock.paused:
-            status += ", speeding up"
-        return status, self._progress / length
+            pace_words = f"at {self.hurry:g} × the pace"
+        seeds = so_far.seeds(self.seed_shown, self.show_seed)
+        return Score(so_far.measured(), *so_far.progress(pace_words), self.best_stars, seeds)
 
     # Panels.
 

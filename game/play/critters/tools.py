@@ -19,9 +19,9 @@ class WorldTools:
     def __init__(self, session: WorldSession, popups: Popups, worker: Worker) -> None:
         self.session, self.popups, self.worker = session, popups, worker
         self.in_hand: int | None = None
-        is_one_crowd = session.run.life and not session.run.level.settings.groups
-        life = session.run.level.settings.life
-        self.colour_by = ColourBy.LEARNING if is_one_crowd and life and life.mutation else ColourBy.GROUP
+        settings = session.run.level.settings
+        is_one_evolving_crowd = settings.life and settings.life.mutation and not settings.groups
+        self.colour_by = ColourBy.LEARNING if is_one_evolving_crowd else ColourBy.GROUP
         self._range, self._range_is_for = (0.0, 0.0), object()
 
     def take(self, thing: int) -> None:
