@@ -12,7 +12,7 @@ CLIFFS, SLIP, CLIFF_STEPS = ((4, 12), (64, 64), (512, 512)), 0.2, 10_000_000
 AGENTS = "q", "sarsa", "expected_sarsa", "double_q", "actor_critic"
 
 
-def _td_row(bench: Bench, name: str, path: Path, trials: int) -> None:
+def _td_row(bench: Bench, name: str, path: Path, trials: int, rounds: int = 3) -> None:
     steps = set()
 
     def ours() -> float:
@@ -26,7 +26,7 @@ def _td_row(bench: Bench, name: str, path: Path, trials: int) -> None:
         steps.add(result["steps"])
         return float(result["seconds"])
 
-    td, in_c = in_turns(ours, plain)
+    td, in_c = in_turns(ours, plain, rounds=rounds)
     if len(steps) > 1:
         raise SystemExit(f"{name}: the game and the yardstick took different numbers of steps: {sorted(steps)}")
     taken = steps.pop()
@@ -45,7 +45,7 @@ def robot(bench: Bench) -> None:
         mazes.append((f"{side} × {side}", bench.maze(side), steps))
         mazes.append((f"{side} × {side}, with loops", bench.maze(side, 0.1), steps))
     for name, path, steps in mazes:
-        _td_row(bench, name, path, trials_in(path, steps))
+        _td_row(bench, name, path, trials_in(path, steps), rounds=1 if steps > 10**8 else 3)
     path = bench.maze(128, 0.1)
     _td_row(bench, "128 × 128, with loops, only until the proof", path, trials_in(path, FOREVER, until_proved=True))
 

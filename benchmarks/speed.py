@@ -51,12 +51,13 @@ def memory(bench: Bench) -> None:
         return
     find_a_display()
     head("Peak memory", "MB")
+    _peak_megabytes("safe", "--frames", 1)  # so that nothing below has to compile
     small, large = (_peak_megabytes("run", bench.world(count), "--steps", 20) for count in (16, 100_000))
     row("`run`, 16 critters", f"{small:.0f}")
     row(
         "`run`, 100,000 critters",
         f"{large:.0f}: {(large - small) / (100_000 * 24 * 7 * 8 / 2**20):.2f}× the weights more",
     )
-    for frames in (900, 2700):
+    for frames in (600, 2400):
         peak = _peak_megabytes("safe", "--speed", "max", "--frames", frames)
         row(f"The window at top speed, {frames // 60} s", f"{peak:.0f}")
