@@ -157,7 +157,13 @@ class Replay(Linear):
             rolls = self.rolls[: self.replays]
             foresee(rolls, self.rng[critter])
             for number in range(self.replays):
-                slot = index(rolls[number, 0] * remembered)
-                prefetch(self.states[critter, slot], 0)
-                prefetch(self.actions[critter], slot)
-                prefetch(self.rewards[critter], slot)
+                self.fetch_slot(critter, index(rolls[number, 0] * remembered))
+            self.fetch_slot(critter, self.stored[critter] % self.memory)
+
+    @kernel
+    def fetch_slot(self, critter: int, slot: int) -> None:
+        states = self.states[critter, slot]
+        prefetch(states, 0)
+        prefetch(states, states.size - 1)
+        prefetch(self.actions[critter], slot)
+        prefetch(self.rewards[critter], slot)
