@@ -1,5 +1,6 @@
 """A user's own class: beside a plain loop, compiled, in the window, and at ten times the size."""
 
+import gc
 import math
 import runpy
 from collections.abc import Callable
@@ -109,7 +110,9 @@ def _in_the_window(bench: Bench) -> None:
         app.worker.threaded = False  # so that compiling is over before the frames are timed
         compose(app, ["values", "arrows", "trail", "graph", "equation"], None, zoom)
         app.update(0, 0)
+        gc.freeze()  # as the game does, once it has started
         shown = play(window, app, FRAMES)
+        gc.unfreeze()
         title = f"`my_{name}.py`{' `--compile`' if compile else ''}, zoom {zoom}"
         row(title, f"{shown['frames'] / shown['seconds']:.1f}", f"{shown['frame_ms_p99']:.1f}")
     window.destroy()

@@ -51,7 +51,7 @@ def as_numbers(answer: Any, count: int, method: str) -> list[float]:
     raise BadAnswer(method, f"{count} finite numbers", answer)
 
 
-@lru_cache(maxsize=2**18)
+@lru_cache(maxsize=2**20)
 def surroundings(place: int) -> tuple[Cell, tuple[Cell, ...], tuple[int, ...]]:
     """A robot's cell, its open neighbours, and the direction of each."""
     row, column, ways = unpack_place(place)

@@ -30,7 +30,11 @@ def begin_trial(agent: Any) -> None:
 
 def walk(robot: Any, place: int) -> int:
     here, neighbours, directions = surroundings(place)
-    chosen = as_neighbour(robot.choose(here, [*neighbours]), neighbours)
+    answer = robot.choose(here, [*neighbours])
+    try:
+        chosen = neighbours.index(answer)  # the usual case, which is worth doing without a call
+    except ValueError:
+        chosen = as_neighbour(answer, neighbours)
     robot.learn(here, neighbours[chosen])
     return directions[chosen]
 

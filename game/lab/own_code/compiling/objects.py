@@ -12,6 +12,7 @@ from ....sim.engine.state import Array
 from .. import steps
 from ..agent import wants_next_action
 from ..learner_file import LearnerError, LearnerFile
+from ..looking import look
 from ..users_objects import LARGE_MAZE, Question, Step, UsersObjects
 from .boxing import Held
 from .entries import SURVEY_ARGUMENTS
@@ -67,9 +68,9 @@ class CompiledObjects(UsersObjects):
         return self.instances[number]
 
     def can_be_asked_directly(self, question: Question, states: int) -> bool:
-        """Bringing a large table back would take too long, so its question is compiled too."""
+        """Bringing a large table back for every frame would take too long, so its question is compiled too."""
         reading = self.reading(question)
-        if not reading.is_harmless or states < LARGE_MAZE:
+        if not reading.is_harmless or states < LARGE_MAZE or look.is_measuring:
             return reading.is_harmless
         if not reading.growing and self._program and self._program.survey(question.method):
             self._compiled_questions.add(question)
