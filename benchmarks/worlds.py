@@ -18,7 +18,7 @@ from game.levels.loading import open_level
 from game.levels.opened import Choices
 from game.sim.start import start
 run = start(open_level(world, Choices({"learner": learner})).level)
-run.warm_up()
+run.advance(2)  # these compile, and have the system hand over the memories' pages
 began = time.process_time()
 run.advance(int(steps))
 print(time.process_time() - began, run.digest())"""
