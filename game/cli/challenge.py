@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def open_with_solution(args: argparse.Namespace) -> "tuple[Opened, Solution]":
     """The level as its file has it, and the solution, with what `--set` and the like change on top."""
-    from ..lab.campaign.building import built
+    from ..lab.campaign.building import built, check_could_be_played
     from ..lab.campaign.referee import solution_from
     from ..lab.campaign.solution import Solution, read_solution
     from ..lab.starting import idle_settings
@@ -28,6 +28,7 @@ def open_with_solution(args: argparse.Namespace) -> "tuple[Opened, Solution]":
         if filed.level and filed.level.casefold().rpartition("/")[2] != opened.name.casefold():
             raise InputError(f"{args.solution} is a solution to {filed.level}")
         given = solution_from(opened, options.choices_from(args), has_own_learner, args.brains).settings
+        check_could_be_played(opened.level, filed)
         solution = filed.but(settings=filed.settings | given)
         changed = built(opened.level, solution)
         if changed.settings.challenge and changed.settings.challenge.walk and not args.solution:

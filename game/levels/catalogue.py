@@ -96,12 +96,14 @@ def portable_name(path: Path) -> str:
 
 
 def named_level(name: str, chapters: Sequence[Chapter] = ()) -> Path:
-    """From a portable name. A chapter may have been renamed, so its name only settles a tie."""
+    """From a portable name. A download may have added to the chapter's name, as in "week3 (1)"."""
     folder, _, stem = name.casefold().rpartition("/")
     if not folder and stem in bundled():
         return bundled()[stem]
     found = [path for chapter in chapters for path in chapter.levels if path.stem.casefold() == stem]
-    found = [path for path in found if path.parent.name.casefold() == folder] or found
+    if folder:
+        alike = [path for path in found if re.match(rf"{re.escape(path.parent.name.casefold())}\b", folder)]
+        found = [path for path in alike if path.parent.name.casefold() == folder] or alike
     if len(found) != 1:
         raise InputError(f"{'no level is' if not found else 'several levels are'} named {name!r}")
     return found[0]

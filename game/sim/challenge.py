@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, Self
 from pydantic import field_validator, model_validator
 
 from . import goal_measures
-from .goal_measures import measure
+from .goal_measures import OF_THE_TABLE, measure
 from .schema import Table, setting
 
 MOST_SEEDS, MOST_PIECES, MOST_MOVES = 9, 1000, 100_000
@@ -74,7 +74,7 @@ class Challenge(Bounds):
     pieces: tuple[str, ...] = setting((), "The words of the grid, or symbols of terrain, that the player may place.")
     most_pieces: int = setting(20, "How many may be placed.", 1, MOST_PIECES)
     walk: bool = setting(False, "The player takes the learner's place. With no bounds, to beat the robot's steps.")
-    new_maze: bool = setting(False, "Each walk is of a new maze, as large and as long as the drawn one.")
+    new_maze: bool = setting(False, "Each walk is of a new maze, as large as the drawn one, and about as long.")
     kind: Literal["tune", "play", "wire", "diagnose", "build"] | None = setting(
         None, "Its tag on the map: tune, play, wire, diagnose or build. Unset, it follows from the rest."
     )
@@ -82,6 +82,18 @@ class Challenge(Bounds):
     lesson: str = setting("", "The explanation shown after winning.")
 
     _choices_may_have_dots = field_validator("choices", mode="before")(_flattened)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _a_walk_has_no_learner(cls, given: Any) -> Any:
+        """It has nothing to prove or to tune, and no table to measure, though a released file may name those."""
+        if not (isinstance(given, dict) and given.get("walk") is True):
+            return given
+        kept = {key: value for key, value in given.items() if key not in ("prove", "allow", "choices")}
+        for side in ("at_least", "at_most"):
+            if isinstance(kept.get(side), dict):
+                kept[side] = {key: value for key, value in kept[side].items() if key not in OF_THE_TABLE}
+        return kept
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
@@ -95,6 +107,8 @@ class Challenge(Bounds):
             raise ValueError("each of a challenge's choices needs at least one value")
         if not (self.walk or self.prove or self.bounds):
             raise ValueError("a challenge needs a goal: prove, at_least, at_most or walk")
+        if self.walk and (self.pieces or self.prove):
+            raise ValueError("a challenge with walk = true cannot have pieces, or a proof")
         if self.new_maze and not self.walk:
             raise ValueError("new_maze is for a challenge with walk = true")
         return self
@@ -160,7 +174,8 @@ class Challenge(Bounds):
         deadline = f"{self.trials:,} trials" if self.trials else f"{self.steps or 0:,} steps"
         if self.walk and not bounds:
             times = f" {self.trials:,} times" if (self.trials or 1) > 1 else ""
-            return f"reach the flag{times} in fewer steps than the robot takes"
+            within = f", and within {self.steps:,}" if self.steps else ""
+            return f"reach the flag{times} in fewer steps than the robot takes{within}"
         if self.walk and not (self.trials or self.steps):
             return bounds
         if not self.prove:

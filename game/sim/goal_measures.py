@@ -25,17 +25,20 @@ OF_WALKS = {
     "mean_return": Measure("Average return", "as the average return"),
     "total_reward": Measure("Reward in all", "reward in all"),
 }
+OF_THE_TABLE = {
+    "table_used": Measure("Slots used", "slots used"),
+    "capacity": Measure("Slots", "slots in the table"),
+    "extra_probes": Measure("Extra probes", "extra probes"),
+}
 OF_MAZES = (
     OF_ANY_SOLUTION
     | OF_WALKS
+    | OF_THE_TABLE
     | {
         "trials": Measure("Trials", "trials"),
         "shortest": Measure("Shortest path", "steps in the shortest path"),
         "greedy_value": Measure("Route's worth", "as the worth of its favourite route"),
         "updates": Measure("Updates", "updates from moves and rehearsals"),
-        "table_used": Measure("Slots used", "slots used"),
-        "capacity": Measure("Slots", "slots in the table"),
-        "extra_probes": Measure("Extra probes", "extra probes"),
     }
 )
 OF_A_STEERED_CRITTER = {

@@ -70,6 +70,7 @@ def test_blocks_are_judged_as_the_plain_rule_would_learn_them(cli):
         ('level = "twins"\nmoves = "0123"', "has no moves"),
         ('level = "twins"\nk = 6', "has no 'k'"),
         ('level = "planning"\n[settings]\nplanning_steps = 101', "from 0 to 100"),
+        ('level = "twins"\n[settings]\nk = 500', "from 1 to 20"),
         ('level = "planning"\n[settings]\nlearner = "sarsa"', "q, dyna, planner"),
         ('level = "leak"\npieces = [[0, 0, "."]]', "cannot go at 0,0"),
         ('level = "leak"\npieces = [[-1, 1, "."]]', "cannot go at -1,1"),
@@ -126,3 +127,19 @@ def test_a_class_is_checked_with_one_command_whatever_is_in_it(cli, tmp_path):
     assert (good.status, [json.loads(line)["stars"] for line in good.out.splitlines()]) == (0, [3, 3])
     (tmp_path / "names.csv").write_text("a class list")
     assert cli("solutions", tmp_path / "class", "--out", tmp_path / "names.csv").status == 2
+
+
+@pytest.mark.parametrize(
+    ("goal", "stars"),
+    [
+        ("prove = true", 3),
+        ("at_most = { table_used = 9 }", 3),
+        ("allow = ['k']", 3),
+        ("steps = 2", 3),
+        ("steps = 1", 0),
+    ],
+)
+def test_a_released_walk_opens_whatever_else_its_goal_names(tmp_path, goal, stars):
+    (path := tmp_path / "walk.toml").write_text(f"maze = '''\n..S.G\n'''\n[challenge]\nwalk = true\n{goal}")
+    level = open_level(path).level
+    assert judge(level, Solution(moves="22"[: level.settings.challenge.steps])).stars == stars

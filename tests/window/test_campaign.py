@@ -311,11 +311,13 @@ def test_a_folder_is_a_chapter_in_order_and_its_solutions_can_be_checked(play, t
     player.frame(1)
     assert "2  Changed" in player.texts
 
-    teachers = shutil.move(folder, tmp_path / "elsewhere")
+    teachers = shutil.move(folder, tmp_path / "Week")
     (row,) = map(
         json.loads, cli("solutions", data_folder / "solutions", "--chapter", teachers, "--json").out.splitlines()
     )
-    assert (row["level"], row["stars"]) == ("elsewhere/1 first", 3)
+    assert (row["level"], row["stars"]) == ("Week/1 first", 3)
+    other = shutil.copytree(teachers, tmp_path / "Week 4")
+    assert cli("solutions", data_folder / "solutions", "--chapter", other).status == 1
     player = play("cs200")
     open_map(player)
     assert "Chapters" not in player.texts
@@ -325,3 +327,44 @@ def test_the_players_own_learner_is_judged_but_leaves_no_solution(play, data_fol
     player = play(bundled()["ripples"], own_learner=OwnLearner.read(ROOT / "examples/my_robot.py"), step_limit=100)
     skip(player)
     assert (Profile().won, (data_folder / "solutions").exists()) == ({"ripples"}, False)
+
+
+def test_a_mended_learner_is_judged_afresh(play, tmp_path):
+    source, path = (ROOT / "examples/my_robot.py").read_text(), tmp_path / "robot.py"
+    path.write_text(source.replace("self.settings.learning_rate", "0.01"))
+    player = play("twins", own_learner=OwnLearner.read(path), k=12)
+    skip(player)
+    rewrite(path, source)
+    player.press("r")
+    skip(player)
+    assert [each.stars for each in Profile().tries["twins"]] == [0, 1]
+
+
+def test_the_file_to_hand_in_follows_the_levels_rules_and_comes_back_if_it_is_lost(play, tmp_path, data_folder, cli):
+    (path := tmp_path / "mine.toml").write_text(LESSON.format(title="Mine").replace("trials = 5", "trials = 50"))
+    player, file = play(path, learning_rate=1), data_folder / f"solutions/{tmp_path.name}/mine.toml"
+    skip(player)
+    file.unlink()
+    skip(player)
+    assert read_solution(file).settings == {"learning_rate": 1}
+    rewrite(path, path.read_text() + "choices.learning_rate = [0.3, 0.5]")
+    player = play(path)
+    set_slider(player, "learning_rate", 0.5)
+    skip(player)
+    assert cli("run", path, "--challenge", "--json", "--solution", file).json["stars"] == 3
+
+
+def test_a_walk_is_kept_the_moment_that_it_ends(play):
+    player = play("headwind")
+    for move in read_solution(SOLUTIONS / "headwind.toml").moves:
+        player.press(["left", "down", "right", "up"][int(move)])
+    assert Profile().won == {"headwind"}
+
+
+def test_a_slider_can_be_set_to_what_another_learner_has_by_default(play, tmp_path):
+    goal = LESSON.format(title="Mine").replace('["learning_rate"]', '["learner", "learning_rate"]')
+    (path := tmp_path / "mine.toml").write_text(goal)
+    player = play(path)
+    set_slider(player, "learner", "q")
+    set_slider(player, "learning_rate", 0.1)
+    assert player.run.level.settings.value("learning_rate") == 0.1

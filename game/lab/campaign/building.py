@@ -4,49 +4,20 @@ from collections.abc import Sequence
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...errors import InputError
 from ...levels.validation import with_settings
 from ...sim.challenge import Challenge
 from ...sim.critters.terrain import SYMBOLS, draw_terrain, parse_terrain
+from ...sim.critters.things import EMPTY
 from ...sim.level import Level, MazeLevel, WorldLevel
-from ...sim.maze.layout import BLOCK, FLOOR, Cell
-from ...sim.schema import Setting, Table
+from ...sim.maze.layout import BLOCK, FLOOR, START
+from .keys import challenge_of, value_of
 from .solution import Piece, Solution
+from .stops import slider_keys, stops
 
 SomeLevel = TypeVar("SomeLevel", bound=Level)
-
-
-def challenge_of(level: Level) -> Challenge:
-    if not level.settings.challenge:
-        raise InputError("this level has no goal")
-    return level.settings.challenge
-
-
-def value_of(level: Level, key: str) -> Any:
-    """Of a setting with a dotted key. One that is unset has the value that the run will use."""
-    if isinstance(level, MazeLevel) and key in ("k", "step_limit"):
-        return getattr(level, key)
-    table, name = _place_of(level, key)
-    return level.settings.value(key) if table is level.settings and key != "capacity" else getattr(table, name)
-
-
-def about(level: Level, key: str) -> Setting:
-    table, name = _place_of(level, key)
-    return table.about(name)
-
-
-def _place_of(level: Level, key: str) -> tuple[Table, str]:
-    """The table that holds a setting such as `groups.0.critters`, and its name there."""
-    *path, name = key.split(".")
-    table: Any = level.settings
-    for part in path:
-        inside = dict(enumerate(table)) if isinstance(table, tuple) else dict(table or {})
-        table = inside.get(int(part) if isinstance(table, tuple) and part.isdecimal() else part)
-        table = table if isinstance(table, Table | dict | tuple) else None
-    if not (isinstance(table, Table) and name in type(table).model_fields):
-        raise InputError(f"the challenge allows {key}, but this level has no such setting")
-    return table, name
 
 
 def built(level: SomeLevel, solution: Solution) -> SomeLevel:
@@ -58,7 +29,7 @@ def built(level: SomeLevel, solution: Solution) -> SomeLevel:
         raise InputError("this level is not played by hand, so its solution has no moves")
     changed = with_settings(level, solution.settings) if solution.settings else level
     for key in solution.settings.keys() & challenge.choices.keys():
-        _check_choice(key, value_of(changed, key), [*challenge.choices[key], value_of(level, key)])
+        _check_choice(level, changed, key)
     if not solution.pieces:
         return changed
     _check_pieces(level, challenge, solution.pieces)
@@ -66,8 +37,16 @@ def built(level: SomeLevel, solution: Solution) -> SomeLevel:
     return place(changed, solution.pieces)
 
 
-def _check_choice(key: str, value: Any, choices: list[Any]) -> None:
-    """A number may also lie between two choices."""
+def check_could_be_played(level: Level, solution: Solution) -> None:
+    """For one that earns stars to keep. Only `--set` may go past the ends of a slider that has no `choices`."""
+    changed = built(level, solution)
+    for key in solution.settings.keys() & set(slider_keys(level)):
+        _check_choice(level, changed, key)
+
+
+def _check_choice(level: Level, changed: Level, key: str) -> None:
+    """It must be within its slider's reach, but a number may lie between two stops."""
+    value, choices = value_of(changed, key), stops(level, level, key)
     if value in choices:
         return
     numbers = [choice for choice in choices if isinstance(choice, int | float)]
@@ -84,39 +63,38 @@ def check_offers(level: Level) -> None:
         value_of(level, key)
         for choice in challenge.choices.get(key, ()):
             with_settings(level, {key: choice})
+    _check_words(level, challenge)
+
+
+def _check_words(level: Level, challenge: Challenge) -> None:
     known = [BLOCK, FLOOR, *level.settings.cells] if isinstance(level, MazeLevel) else list(SYMBOLS)
     for word in set(challenge.pieces) - set(known):
         raise InputError(f"the challenge has the piece {word!r}, which stands for nothing: use {' '.join(known)}")
 
 
-def can_take(level: Level, cell: Cell, word: str) -> bool:
+def places_for(level: Level, word: str) -> NDArray[np.bool_]:
     """A piece goes on plain ground. In a grid, the piece `.` instead clears a cell that only pays."""
-    if not all(0 <= place < size for place, size in zip(cell, level.shape, strict=True)):
-        return False
     if isinstance(level, WorldLevel):
         things, fertile = parse_terrain(level.settings.terrain, *level.shape)
-        return not (things[cell] or fertile[cell])
+        return (things == EMPTY) & ~fertile
     maze = level.maze
-    if maze.solid[cell] or maze.goals[cell] or cell == maze.start:
-        return False
-    there = maze.vocabulary[maze.words[cell]]
-    if word == FLOOR:
-        return there in level.kinds and not level.kinds[there].takes_robot_away
-    return there == FLOOR
+    places = level.cells_where(lambda kind: not kind.takes_robot_away) if word == FLOOR else maze.where(FLOOR)
+    return places & ~(maze.solid | maze.goals | maze.where(START))
 
 
 def _check_pieces(level: Level, challenge: Challenge, pieces: Sequence[Piece]) -> None:
     if not challenge.pieces:
         raise InputError("this level's goal allows no pieces")
-    check_offers(level)
+    _check_words(level, challenge)
     if len(pieces) > challenge.most_pieces:
         raise InputError(f"this level allows {challenge.most_pieces} pieces at most")
     if len({(row, column) for row, column, _ in pieces}) < len(pieces):
         raise InputError("two pieces are in one cell")
+    (rows, columns), places = level.shape, {word: places_for(level, word) for word in challenge.pieces}
     for row, column, word in pieces:
         if word not in challenge.pieces:
             raise InputError(f"this level has no piece {word!r}: it has {' '.join(challenge.pieces)}")
-        if not can_take(level, (row, column), word):
+        if not (0 <= row < rows and 0 <= column < columns and places[word][row, column]):
             raise InputError(f"the piece {word!r} cannot go at {row},{column}")
 
 

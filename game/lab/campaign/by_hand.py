@@ -14,12 +14,12 @@ from ...sim.level import Level, MazeLevel, WorldLevel
 from ...sim.maze.generate import generate
 from ...sim.maze.layout import open_ways
 from ..walker import Walker, robots_trials
-from .building import challenge_of
+from .keys import challenge_of
 from .measures import Measured
 from .solution import Solution
 from .verdict import Verdict, verdict_on
 
-MAZES_TO_TRY = 300
+CELLS_TO_TRY = 60_000  # in all the new mazes that are drawn for one try. Each counts 100 more, for its set-up
 
 
 class TryByHand(ABC):
@@ -64,10 +64,10 @@ class Walk(TryByHand):
 
     @property
     def is_over(self) -> bool:
-        return self.walker.is_over
+        return self.walker.is_over or self.walker.steps == self.challenge.steps
 
     def step(self, action: int) -> bool:
-        return self.walker.step(action)
+        return not self.is_over and self.walker.step(action)
 
     def measured(self) -> Measured:
         walker = self.walker
@@ -89,16 +89,19 @@ class Walk(TryByHand):
 
 
 def _with_new_maze(level: MazeLevel, seed: int, trials: int) -> MazeLevel:
-    """So that tries can be compared, its shortest path is as long as the drawn one's, and the robot is not lucky."""
+    """So that tries can be compared, it is the nearest in length to the drawn one, with no luck for the robot."""
     drawn, (rows, columns) = level.maze, level.shape
     spare_passages = int(open_ways(drawn.exits).sum()) // 2 - (rows * columns - 1)
     loops = spare_passages / max(1, (rows - 1) * (columns - 1))
-    for maze_seed in np.random.default_rng(seed).integers(2**63, size=MAZES_TO_TRY).tolist():
-        new = level.with_maze(replace(generate(rows, columns, maze_seed, loops), start=drawn.start, goals=drawn.goals))
-        shortest = new.maze.shortest or 0
-        if shortest == drawn.shortest and robots_trials(new, trials)[0] >= 3 * trials * shortest:
-            break
-    return new
+    candidates = []
+    for maze_seed in np.random.default_rng(seed).integers(2**63, size=1 + CELLS_TO_TRY // (rows * columns + 100)):
+        maze = replace(generate(rows, columns, int(maze_seed), loops), start=drawn.start, goals=drawn.goals)
+        new, shortest = level.with_maze(maze), maze.shortest or 0
+        miss = abs(shortest - (drawn.shortest or 0))
+        if miss == 0 and robots_trials(new, trials)[0] >= 3 * trials * shortest:
+            return new
+        candidates.append((miss, new))
+    return min(candidates, key=lambda candidate: candidate[0])[1]
 
 
 class CritterLife(TryByHand):

@@ -6,6 +6,7 @@ from pathlib import Path
 from ...errors import InputError
 from ...levels.catalogue import Chapter, named_level, portable_name
 from ...levels.loading import open_level
+from .building import check_could_be_played
 from .referee import judge
 from .solution import read_solution
 from .verdict import Verdict
@@ -45,7 +46,9 @@ class Checker:
                 raise InputError(f"{error}: give the folder of your own levels with --chapter") from None
             name, key = portable_name(level), (level, solution.model_dump_json())
             if key not in self._verdicts:
-                self._verdicts[key] = judge(open_level(level).level, solution)
+                opened = open_level(level)
+                check_could_be_played(opened.level, solution)
+                self._verdicts[key] = judge(opened.level, solution)
         except InputError as error:
             return name, Verdict(0, f"It cannot be replayed: {str(error).removeprefix(f'{path}: ')}", {})
         return name, self._verdicts[key]

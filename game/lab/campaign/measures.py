@@ -13,7 +13,7 @@ from ...sim.goal_measures import is_setting
 from ...sim.level import Level, WorldLevel
 from ...sim.simulation import Simulation
 from ..starting import has_effect
-from .building import challenge_of, value_of
+from .keys import challenge_of, value_of
 from .solution import Solution
 
 Measured = Mapping[str, Any]  # numbers, or None where there is none yet; and `proved` and `reached`, in a maze

@@ -16,8 +16,9 @@ from ..pacing import Pacer
 from ..runs import SLICE_SECONDS, Finish
 from ..starting import begin
 from . import measures
-from .building import built, challenge_of
+from .building import built
 from .by_hand import replay_by_hand
+from .keys import challenge_of
 from .measures import Measured
 from .solution import Solution
 from .verdict import Verdict, verdict_on

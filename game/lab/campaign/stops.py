@@ -4,7 +4,7 @@ from typing import Any
 
 from ...sim.challenge import BUILT_BY_HAND
 from ...sim.level import Level, MazeLevel
-from .building import challenge_of, value_of
+from .keys import challenge_of, value_of
 
 
 def slider_keys(level: Level) -> list[str]:

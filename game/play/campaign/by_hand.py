@@ -6,6 +6,7 @@ from abc import abstractmethod
 from ...lab.campaign.by_hand import TryByHand
 from ...lab.campaign.measures import Measured
 from ...lab.runs import Finish
+from ...render.campaign.result_card import Result
 from ...render.campaign.score_graph import Curve
 from ...render.toolkit.actions import Command
 from ...render.toolkit.widgets import Button
@@ -33,10 +34,12 @@ class LevelByHand(LevelScene):
 
     def retry(self) -> None:
         if self._curve and self.attempt.is_over:
+            self._end_once()
             self.last_curve = self._curve
         self.attempt = self.begin(new_seed())
         self._curve, self.result = [(0, self.attempt.measured())], None
-        self._seconds_over: float | None = 0.0  # None once the result has been given
+        self._has_ended = False
+        self._coming: Result | None = None  # the result, which is kept at once but shown after a moment
 
     @property
     def is_over(self) -> bool:
@@ -50,14 +53,18 @@ class LevelByHand(LevelScene):
 
     @property
     def is_working(self) -> bool:
-        return self.attempt.is_over and self._seconds_over is not None
+        return self._coming is not None or (self.attempt.is_over and not self._has_ended)
 
     def update(self, seconds: float, budget: float) -> None:
         super().update(seconds, budget)
         if len(self.attempt.moves) > self._curve[-1][0]:
             self._curve.append((len(self.attempt.moves), self.attempt.measured()))
-        if self.attempt.is_over and self._seconds_over is not None:
-            self._seconds_over += seconds
-            if self._seconds_over > SECONDS_BEFORE_RESULT:
-                self._seconds_over = None
-                self.end_try(self.attempt.solution(), self.attempt.verdict())
+        if self.attempt.is_over:
+            self._end_once()
+        if self._coming and self.result_seconds > SECONDS_BEFORE_RESULT:
+            self.result, self._coming, self.result_seconds = self._coming, None, 0
+
+    def _end_once(self) -> None:
+        if not self._has_ended:
+            self.end_try(self.attempt.solution(), self.attempt.verdict())
+            self._has_ended, self._coming, self.result = True, self.result, None

@@ -5,7 +5,7 @@ from typing import Any
 
 from pygame import FRect
 
-from ...lab.campaign.building import about, value_of
+from ...lab.campaign.keys import about, value_of
 from ...lab.campaign.stops import slider_keys
 from ...lab.starting import has_effect
 from ...render.toolkit import theme, widgets

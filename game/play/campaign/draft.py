@@ -4,8 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from ...lab.campaign import measures
-from ...lab.campaign.building import built, challenge_of, value_of
+from ...lab.campaign.building import built
+from ...lab.campaign.keys import challenge_of, value_of
 from ...lab.campaign.solution import Solution
+from ...levels.validation import with_settings
 from ...render.toolkit.actions import Call
 from ...render.toolkit.widgets import Button
 from ...sim.level import Level
@@ -28,9 +30,10 @@ class Draft:
             self.on_change(may_compile)
 
     def set(self, key: str, value: Any) -> None:
-        settings = self.solution.settings | {key: value}
-        if value == value_of(self.level, key):
-            del settings[key]
+        """The solution holds it only if it would be otherwise without. A default may depend on the learner."""
+        settings = {name: each for name, each in self.solution.settings.items() if name != key}
+        if value != value_of(with_settings(self.level, settings), key):
+            settings[key] = value
         self.change(self.solution.but(settings=settings), may_compile=key == "learner")
 
     def reset_buttons(self) -> list[Button]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol
 
 from pygame import FRect
 
-from ...lab.campaign.building import challenge_of
+from ...lab.campaign.keys import challenge_of
 from ...lab.campaign.solution import Solution
 from ...lab.campaign.verdict import MOST_STARS, Verdict
 from ...render.campaign import result_card, score_strip, tries_plot
@@ -64,7 +64,7 @@ class LevelScene(Scene[Simulation[Any]]):
         self.last_curve: Curve = ()
         self.is_short = False  # as with large text. The task then goes in the side column, for the board's sake
         self.shows_hint = False  # in place of the brief
-        self._result_seconds = 0.0
+        self.result_seconds = 0.0
         self._note_tries()
 
     # What each way of playing says for itself.
@@ -132,7 +132,7 @@ class LevelScene(Scene[Simulation[Any]]):
 
     def end_try(self, solution: Solution | None, verdict: Verdict) -> None:
         """The lesson gives the answer away, so short of three stars it waits to be asked for."""
-        is_new_best = self.stage.progress.record(self.stage.path, self.challenge, solution, verdict)
+        is_new_best = self.stage.progress.record(self.stage.path, self.stage.level, solution, verdict)
         self._note_tries()
         self.shows_hint = True
         text = "\n".join(filter(None, [verdict.reason, self.hint and f"Hint: {self.hint}"]))
@@ -145,7 +145,7 @@ class LevelScene(Scene[Simulation[Any]]):
             buttons.append(Button("Next level", Command.NEXT_LEVEL, verdict.stars == MOST_STARS, "Enter"))
         elif verdict.won:
             buttons.append(Button("All the levels", Command.LEVELS, verdict.stars == MOST_STARS, "L"))
-        self.result, self._result_seconds = Result(verdict, text, is_new_best, tuple(buttons)), 0
+        self.result, self.result_seconds = Result(verdict, text, is_new_best, tuple(buttons)), 0
 
     def bring_back_task(self) -> None:
         """In place of the graphs; but not over a card that the player may be working in."""
@@ -160,7 +160,7 @@ class LevelScene(Scene[Simulation[Any]]):
             self.result = self.result._replace(text=self.challenge.lesson, buttons=self.result.buttons[1:])
 
     def _result_panel(self, pen: Pen, width: float, result: Result) -> Panel:
-        seconds = min(self._result_seconds, result_card.LAST_SECONDS)
+        seconds = min(self.result_seconds, result_card.LAST_SECONDS)
         draw = partial(result_card.draw_result, challenge=self.as_shown, result=result, seconds=seconds)
         height = result_card.result_height(pen, width, self.as_shown, result)
         return Panel("result", height, 0.4, draw, (result, seconds), follows_run=False)
@@ -178,7 +178,7 @@ class LevelScene(Scene[Simulation[Any]]):
         return action is Overlay.BRIEF and Overlay.BRIEF in self.overlays
 
     def update(self, seconds: float, budget: float) -> None:
-        self._result_seconds += seconds
+        self.result_seconds += seconds
 
     def close_something(self) -> None:
         self.result = None

@@ -3,11 +3,12 @@
 from pygame import FRect, Vector2
 
 from ...errors import InputError
-from ...lab.campaign.building import can_take
+from ...lab.campaign.building import places_for
 from ...render.campaign.piece_tray import HEIGHT, Tray, draw_tray, mark_cell, pointed_cell
 from ...render.toolkit import theme
 from ...render.toolkit.camera import View
 from ...render.toolkit.pen import Pen, Point
+from ...render.toolkit.widgets import counted
 from ...sim.maze.layout import Cell
 from ..common.layout import Panel
 from ..common.popups import Popups
@@ -20,6 +21,7 @@ class Pieces:
     def __init__(self, draft: Draft, popups: Popups) -> None:
         self.draft, self.popups, self.level = draft, popups, draft.level
         self.in_hand = next(iter(draft.challenge.pieces), "")
+        self._places = {word: places_for(draft.level, word) for word in draft.challenge.pieces}
         self._last: Vector2 | None = None  # where the drag has got to
         self._adds = True  # or else the drag takes pieces away
 
@@ -46,16 +48,18 @@ class Pieces:
         last, self._last = self._last or Vector2(point), Vector2(point)
         count = int(last.distance_to(point) / view.cell_width * SAMPLES_A_CELL) + 1
         on_the_way = (last.lerp(point, (step + 1) / count) for step in range(count))
-        for cell in dict.fromkeys(pointed_cell(view, self.level, (at.x, at.y)) for at in on_the_way):
-            if cell:
-                self._place(cell)
+        cells = dict.fromkeys(pointed_cell(view, self.level, (at.x, at.y)) for at in on_the_way)
+        self._place([cell for cell in cells if cell])
 
-    def _place(self, cell: Cell) -> None:
-        placed = self.placed
-        if not self._adds:
-            placed.pop(cell, None)
-        elif can_take(self.level, cell, self.in_hand):
-            placed[cell] = self.in_hand
+    def _place(self, cells: list[Cell]) -> None:
+        placed, most = self.placed, self.draft.challenge.most_pieces
+        for cell in cells:
+            if not self._adds:
+                placed.pop(cell, None)
+            elif len(placed) == most and cell not in placed:
+                self.popups.say(f"This level allows {counted(most, 'piece')} at most. Click one to lift it.")
+            elif self._places[self.in_hand][cell]:
+                placed[cell] = self.in_hand
         pieces = tuple(sorted((row, column, word) for (row, column), word in placed.items()))
         try:
             self.draft.change(self.draft.solution.but(pieces=pieces))
@@ -70,5 +74,5 @@ class Pieces:
             mark_cell(pen, view, self.level, cell, theme.ACCENT)
         if can_place and pen.mouse and pen.is_over(pen.units(view.port)):
             pointed = pointed_cell(view, self.level, (pen.mouse[0] * pen.scale, pen.mouse[1] * pen.scale))
-            if pointed and can_take(self.level, pointed, self.in_hand):
+            if pointed and self._places[self.in_hand][pointed]:
                 mark_cell(pen, view, self.level, pointed, theme.TEXT)

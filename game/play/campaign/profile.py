@@ -19,6 +19,7 @@ class Try(NamedTuple):
     stars: Annotated[int, Field(ge=0, le=3)]
     measures: dict[str, float | None]
     solution: Solution | None
+    edition: str  # of the level's rules, which its author may change later
 
 
 class _Stored(BaseModel):

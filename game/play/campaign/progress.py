@@ -1,12 +1,15 @@
 """How far the player has got: the chapters, each level's tries, and the best solutions as files to hand in."""
 
+import hashlib
+import math
 import time
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from ... import folders
 from ...errors import InputError
+from ...lab.campaign.keys import challenge_of
 from ...lab.campaign.solution import Solution
 from ...lab.campaign.verdict import Verdict
 from ...levels import catalogue
@@ -14,11 +17,34 @@ from ...levels.catalogue import Chapter, progress_key
 from ...levels.files import blaming
 from ...levels.writing import write_text
 from ...sim.challenge import Challenge
+from ...sim.level import Level, MazeLevel
 from .profile import Profile, Try
 
 
 def solutions_folder() -> Path:
     return folders.user_data() / "solutions"
+
+
+def _merit(challenge: Challenge, attempt: Try) -> list[float]:
+    """Its stars, and then each measure in turn, signed so that higher is better."""
+    wanted_high = {bound.key for bound in challenge.bounds + challenge.star_bounds if bound.is_least}
+    merits = [float(attempt.stars)]
+    for key in challenge.measured:
+        if (value := attempt.measures.get(key)) is None:
+            merits.append(-math.inf)
+        else:
+            merits.append(value if key in wanted_high else -value)
+    return merits
+
+
+def _edition_of(level: Level) -> str:
+    """It changes with the level's rules, but not with its words."""
+    rules = level.settings.model_dump_json(exclude={"title": True, "brief": True, "challenge": {"hints", "lesson"}})
+    digest = hashlib.sha256(rules.encode())
+    for maze in (level.maze, *level.later_mazes) if isinstance(level, MazeLevel) else ():
+        digest.update(repr((maze.start, maze.vocabulary)).encode())
+        digest.update(maze.exits.tobytes() + maze.goals.tobytes() + maze.words.tobytes())
+    return digest.hexdigest()[:12]
 
 
 class Progress:
@@ -64,17 +90,7 @@ class Progress:
         return max(int(was_won), *(each.stars for each in self.tries(path)), 0)
 
     def best(self, path: Path, challenge: Challenge) -> Try | None:
-        """By its stars, and then by each measure in turn."""
-        bounds = {bound.key: bound for bound in challenge.bounds + challenge.star_bounds}
-
-        def merit(attempt: Try) -> list[float]:
-            merits = [float(attempt.stars)]
-            for key in challenge.measured:
-                value, is_higher_better = attempt.measures.get(key), key in bounds and bounds[key].is_least
-                merits.append(-float("inf") if value is None else value if is_higher_better else -value)
-            return merits
-
-        return max(self.tries(path), key=merit, default=None)
+        return max(self.tries(path), key=partial(_merit, challenge), default=None)
 
     def draft(self, path: Path) -> Solution:
         """The level as the player left it."""
@@ -83,16 +99,18 @@ class Progress:
     def keep_draft(self, path: Path, solution: Solution) -> None:
         self.profile.keep_draft(progress_key(path), solution)
 
-    def record(self, path: Path, challenge: Challenge, solution: Solution | None, verdict: Verdict) -> bool:
+    def record(self, path: Path, level: Level, solution: Solution | None, verdict: Verdict) -> bool:
         """Returns whether it beats an earlier win. A try with the player's own learner has no `solution`."""
-        attempt, before = Try(time.time(), verdict.stars, verdict.measures, solution), self.best(path, challenge)
-        if any(each[1:] == attempt[1:] for each in self.tries(path)):
-            return False
-        self.profile.add_try(progress_key(path), attempt)
-        is_best = self.best(path, challenge) == attempt
-        if is_best and solution and verdict.won and self.profile.is_stored:
-            self._write_solution(solution.but(level=catalogue.portable_name(path)))
-        return is_best and before is not None and before.stars > 0
+        challenge = challenge_of(level)
+        attempt = Try(time.time(), verdict.stars, verdict.measures, solution, _edition_of(level))
+        before, merit = self.best(path, challenge), partial(_merit, challenge)
+        if not any(each[1:] == attempt[1:] for each in self.tries(path)):
+            self.profile.add_try(progress_key(path), attempt)
+        can_be_replayed = [each for each in self.tries(path) if each.solution and each.edition == attempt.edition]
+        best = max(can_be_replayed, key=merit, default=None)
+        if best and best.solution and best.stars and self.profile.is_stored:
+            self._write_solution(best.solution.but(level=catalogue.portable_name(path)))
+        return before is not None and before.stars > 0 and merit(attempt) > merit(before)
 
     def _write_solution(self, solution: Solution) -> None:
         file = solutions_folder() / f"{solution.level}.toml"

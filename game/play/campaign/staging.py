@@ -3,7 +3,8 @@
 from contextlib import suppress
 
 from ...errors import InputError
-from ...lab.campaign.building import built, challenge_of, check_offers
+from ...lab.campaign.building import check_could_be_played, check_offers
+from ...lab.campaign.keys import challenge_of
 from ...lab.campaign.referee import solution_from
 from ...lab.campaign.solution import Solution
 from ...levels.loading import open_level
@@ -26,12 +27,12 @@ def scored_scene(sandbox: AnyRunScene, progress: Progress, levels: LevelOpener) 
     if own_learner:
         level = own_learner.fit(with_settings(level, {"learner": None}))
     check_offers(level)
-    built(level, solution)
+    check_could_be_played(level, solution)
     stage = Stage(level, opened.path, sandbox, progress, levels)
     if challenge_of(level).walk:
         return WalkedLevel(stage) if isinstance(level, MazeLevel) else SteeredLevel(stage)
     if solution == Solution():
         with suppress(InputError):  # the level may have changed since
-            built(level, progress.draft(opened.path))
+            check_could_be_played(level, progress.draft(opened.path))
             solution = progress.draft(opened.path)
     return WatchedLevel(stage, solution)

@@ -56,10 +56,12 @@ class WalkedLevel(LevelByHand):
         pen.paragraph(story, FRect(inside.x, inside.y + 128, inside.w, inside.h - 128), 13.5, theme.MUTED)
 
     def arrow(self, right: int, down: int) -> None:
-        self.walk_board.arrow(right, down)
+        if not self.is_over:
+            self.walk_board.arrow(right, down)
 
     def click(self, view: View, point: Point, scale: float) -> None:
-        self.walk_board.click(view, point)
+        if not self.is_over:
+            self.walk_board.click(view, point)
 
     def draw_ground(self, pen: Pen, view: View, side: int, legend: FRect) -> None:
         self.walk_board.draw_ground(pen, view)

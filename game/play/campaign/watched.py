@@ -58,6 +58,8 @@ class WatchedLevel(LevelScene):
     def _show(self, level: Level) -> None:
         self.session.start_with(with_seed(level, self.seed_shown))
         self.sandbox.warm_up()
+        if self.session.options.own_learner:  # its file has just been read again, and may have been mended
+            self.referee = None
         self.session.clock.paused, self._has_ended, self.result = True, False, None
 
     def _take_up_draft(self, may_compile: bool) -> None:

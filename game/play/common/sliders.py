@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from ...lab.campaign.building import about, value_of
+from ...lab.campaign.keys import about, value_of
 from ...lab.campaign.stops import stops
 from ...render.toolkit.actions import Slide
 from ...render.toolkit.widgets import Slider, signed
