@@ -102,23 +102,28 @@ def test_a_learner_that_has_not_said_that_it_thinks_alone_gets_one_thread(crews)
 
 
 @register_jitable
-def count_visit(part, parts, visits):
-    add(visits[part], 1)
-    return part
+def count_preparation(visits, part, parts):
+    visits[part, 1] += 1
+
+
+@register_jitable
+def count_visit(visits, part, parts):
+    earlier_visits = add(visits[part], 1)
+    return part if visits[part, 1] == earlier_visits + 1 else -1000
 
 
 @machine_code
 def visit_parts(visits, sums, place):
     for this_round in range(len(sums)):
-        total = place.share(count_visit, (visits,))
+        total = place.share(count_preparation, count_visit, visits, ())
         if place.is_helper:
             return
         sums[this_round] = total
 
 
-def test_each_part_is_done_once_in_each_round_even_if_a_helper_never_comes():
+def test_each_part_is_prepared_and_then_done_once_in_each_round_even_if_a_helper_never_comes():
     parts = 4 * crew.PARTS_EACH
-    visits, sums = np.zeros((parts, 1), np.int64), np.zeros(3000, np.int64)
+    visits, sums = np.zeros((parts, 2), np.int64), np.zeros(3000, np.int64)
     crew.work_together([lambda place: visit_parts(visits, sums, place)] * 3 + [lambda place: None])
     assert set(visits.flat) == {3000} and set(sums) == {sum(range(parts))}
 
@@ -128,7 +133,7 @@ def test_a_helper_that_fails_in_the_middle_of_a_part_does_not_hang_the_leader():
 
     def lead(place):
         has_taken_a_part.wait(60)
-        visit_parts(np.zeros((2 * crew.PARTS_EACH, 1), np.int64), np.zeros(1, np.int64), place)
+        visit_parts(np.zeros((2 * crew.PARTS_EACH, 2), np.int64), np.zeros(1, np.int64), place)
 
     def fail(place):
         place.counters[crew.TAKEN, 0] = 1
@@ -148,4 +153,4 @@ def test_ctrl_c_sends_the_helpers_home():
 
     with pytest.raises(KeyboardInterrupt):
         crew.work_together([interrupted, lambda place: None])
-    assert places[0].round_after(0) == crew.OVER == places[0].counters[crew.ROUND, 0]
+    assert places[0].wait_for_more(0) == crew.OVER == places[0].counters[crew.READY, 0]

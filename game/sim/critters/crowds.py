@@ -1,4 +1,7 @@
-"""A crowd senses and thinks on several threads. Each critter has its own dice, so any number gives one result."""
+"""A crowd thinks on several threads. Each critter has its own dice, so any number gives one result.
+
+Only the leader senses and acts: passing the grid from one core's cache to another's can cost more than it saves.
+"""
 
 from collections.abc import Callable
 from functools import partial

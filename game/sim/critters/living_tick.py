@@ -20,7 +20,7 @@ Teams = tuple[tuple[Brains, Nursery], ...]
 def living_tick(world: World, life: Life, teams: Teams, ticks: int, crew: Alone | Crew) -> None:
     """All sense, decide, learn and act. Then plants grow, the old die, and the well fed give birth."""
     for _ in range(ticks):
-        diverged = crew.share(sense_and_think_by_genes, (world, life, teams))
+        diverged = crew.share(sense, think_in_part_by_genes, world, (life, teams))
         if crew.is_helper:
             return
         if rarely(diverged > 0):
@@ -32,8 +32,7 @@ def living_tick(world: World, life: Life, teams: Teams, ticks: int, crew: Alone 
 
 
 @kernel
-def sense_and_think_by_genes(part: int, parts: int, world: World, life: Life, teams: Teams) -> int:
-    sense(world, part, parts)
+def think_in_part_by_genes(world: World, part: int, parts: int, life: Life, teams: Teams) -> int:
     return sum_over(think_by_genes, teams, world, life, part, parts)
 
 

@@ -16,7 +16,7 @@ sense, act = compiled(World.sense), compiled(World.act)
 def tick(world: World, teams: tuple[Brains, ...], ticks: int, crew: Alone | Crew) -> None:
     """All sense, all decide and learn, then all act. Stops after a tick in which a network diverges."""
     for _ in range(ticks):
-        diverged = crew.share(sense_and_think, (world, teams))
+        diverged = crew.share(sense, think_in_part, world, (teams,))
         if crew.is_helper:
             return
         act(world)
@@ -25,9 +25,8 @@ def tick(world: World, teams: tuple[Brains, ...], ticks: int, crew: Alone | Crew
 
 
 @kernel
-def sense_and_think(part: int, parts: int, world: World, teams: tuple[Brains, ...]) -> int:
-    """For one part of each team. Nobody moves meanwhile, so the parts can be done in any order, or all at once."""
-    sense(world, part, parts)
+def think_in_part(world: World, part: int, parts: int, teams: tuple[Brains, ...]) -> int:
+    """One part of each team. Nobody moves meanwhile, so the parts can be done in any order, or all at once."""
     return sum_over(think, teams, world, part, parts)
 
 

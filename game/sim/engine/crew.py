@@ -1,7 +1,8 @@
 """Sharing a job among threads, once for each round of a compiled loop.
 
-The thread that called is the leader. It opens a round, and then every thread takes whichever parts nobody has taken.
-So the leader never waits for a helper to turn up: on a busy machine it simply does more of the parts itself.
+The thread that called is the leader. It prepares the parts one by one, and helpers take them as they become ready.
+Then it takes those that are left, from the other end, so each thread mostly gets the parts that are in its cache.
+The leader never waits for a helper to turn up: on a busy machine it simply does more of the parts itself.
 
 numba's own threads will not do: they wait for each other, and may end a process that forks or has other threads.
 """
@@ -21,15 +22,15 @@ from .state import Array, Struct
 
 MOST_THREADS = 8
 PARTS_EACH = 16
-# The counters that the threads share. After these comes one for each part: the latest round in which it was taken.
-ROUND, FINISHED, TOTAL, TAKEN = range(4)
-OVER = 2**62  # in place of a round
+# Parts are numbered on from round to round. These are the counters that the threads share.
+READY, FINISHED, TOTAL, TAKEN = range(4)  # from TAKEN on, one for each part of a round: 1 + the latest number taken
+OVER = 2**62  # in READY, when there will be no more rounds
 APART = 128  # bytes. Threads that write closer together than this slow each other down
 LOOKS_BEFORE_GIVING_WAY = 200_000  # by then a helper has probably lost its core, in the middle of a part
 LOOKS_BEFORE_LEAVING = 1_000_000  # so that no helper can be left waiting for ever
 
-# It is given which part to do, how many parts there are, and its own arguments. It returns a count of something.
-Job = Callable[..., int]
+Preparation = Callable[[Any, int, int], None]  # is given the subject, which part, and how many parts there are
+Job = Callable[..., int]  # is given the same and its own arguments, and returns a count of something
 
 
 class Alone(Struct):
@@ -38,8 +39,9 @@ class Alone(Struct):
     is_helper: bool
 
     @kernel
-    def share(self, job: Job, arguments: tuple[Any, ...]) -> int:
-        return job(0, 1, *arguments)
+    def share(self, prepare: Preparation, job: Job, subject: Any, arguments: tuple[Any, ...]) -> int:
+        prepare(subject, 0, 1)
+        return job(subject, 0, 1, *arguments)
 
 
 ALONE = Alone(is_helper=False)
@@ -49,38 +51,41 @@ class Crew(Struct):
     """One thread's place among several."""
 
     is_helper: bool
-    first_part: int  # each starts at its own, so that it mostly gets the same parts, which are in its core's cache
     counters: Array
 
     @kernel
-    def share(self, job: Job, arguments: tuple[Any, ...]) -> int:
+    def share(self, prepare: Preparation, job: Job, subject: Any, arguments: tuple[Any, ...]) -> int:
         """For the leader, one round: returns the sum over all parts. A helper stays here through every round."""
         counters, parts = self.counters, len(self.counters) - TAKEN
-        this_round = self.round_after(0) if self.is_helper else self.open_round()
-        while this_round != OVER:
-            for turn in range(parts):
-                part = (self.first_part + turn) % parts
-                taken = counters[TAKEN + part]
-                if read(taken) < this_round and raise_to(taken, this_round) < this_round:
-                    add(counters[TOTAL], job(part, parts, *arguments))
+        seen, ready = 0, self.wait_for_more(0) if self.is_helper else self.prepare_round(prepare, subject, parts)
+        while ready != OVER:
+            first = max(seen, ready - parts)
+            for turn in range(ready - first):
+                number = first + turn if self.is_helper else ready - 1 - turn
+                taken = counters[TAKEN + number % parts]
+                if read(taken) <= number and raise_to(taken, number + 1) <= number:
+                    add(counters[TOTAL], job(subject, number % parts, parts, *arguments))
                     add(counters[FINISHED], 1)
             if not self.is_helper:
-                self.wait_until_finished(this_round * parts)
+                self.wait_until_finished(ready)
                 break
-            this_round = self.round_after(this_round)
+            seen, ready = ready, self.wait_for_more(ready)
         return read(counters[TOTAL])
 
     @kernel
-    def open_round(self) -> int:
+    def prepare_round(self, prepare: Preparation, subject: Any, parts: int) -> int:
         self.counters[TOTAL, 0] = 0
-        return add(self.counters[ROUND], 1) + 1
+        for part in range(parts):
+            prepare(subject, part, parts)
+            add(self.counters[READY], 1)
+        return read(self.counters[READY])
 
     @kernel
-    def round_after(self, last_round: int) -> int:
+    def wait_for_more(self, seen: int) -> int:
         for _ in range(LOOKS_BEFORE_LEAVING):
-            this_round = read(self.counters[ROUND])
-            if this_round > last_round:
-                return this_round
+            ready = read(self.counters[READY])
+            if ready > seen:
+                return ready
             give_way()
         return OVER
 
@@ -99,7 +104,7 @@ def work_together(tasks: Sequence[Callable[[Crew], None]]) -> None:
     failures: list[Exception] = []
 
     def take_place(place: int) -> None:
-        tasks[place](Crew(is_helper=place > 0, first_part=place * PARTS_EACH, counters=counters))
+        tasks[place](Crew(is_helper=place > 0, counters=counters))
 
     def help_at(place: int) -> None:
         try:
@@ -114,7 +119,7 @@ def work_together(tasks: Sequence[Callable[[Crew], None]]) -> None:
                 _helpers(os.getpid()).submit(help_at, place)
         take_place(0)
     finally:
-        counters[ROUND, 0] = OVER
+        counters[READY, 0] = OVER
     if failures:
         raise failures[0]
 
