@@ -8,6 +8,7 @@ from typing import Any
 
 from benchmarks.bench import ROOT, Bench, head, in_turns, output_of, ready_run, row, seconds
 
+AGE = 4000  # more than a lifespan. Critters have learned by then, and spread out
 # `generations`, with its sides eight times as long.
 LARGE = {"rows": 304, "columns": 480, "critters": 3840, "plants": 29_440, "rocks": 3840, "life.plant_growth": 512}
 _IN_A_CHECKOUT = """
@@ -77,10 +78,10 @@ def births(bench: Bench) -> None:
     cases: list[tuple[str, int, dict[str, Any]]] = [(name, 1, {}) for name in ("generations", "instinct", "seasons")]
     for name, threads, settings in [*cases, ("generations", 1, LARGE), ("generations", 2, LARGE)]:
         living = ready_run(name, threads, **settings)
-        living.advance(4000)  # more than a lifespan
+        living.advance(AGE)
         alive = living.summary()["alive"]
         plain = ready_run(bench.world(alive), threads)
-        plain.advance(100)
+        plain.advance(AGE)
         ours, without = in_turns(*(partial(_nanoseconds, run, 4_000_000) for run in (living, plain)))
         label = f"`{name}`{', enlarged' if settings else ''}"
         row(label, f"{alive:,}", threads, f"{ours:.0f}", f"{without:.0f}", f"{ours / without:.2f}×")
