@@ -1,5 +1,6 @@
 """The window: its frames, how much of the simulation's speed it leaves, and what it costs when nobody is looking."""
 
+import gc
 import math
 from collections.abc import Iterator
 from pathlib import Path
@@ -21,7 +22,7 @@ from game.play.shell.recorder import compose
 from game.play.shell.window import FrameLoop, open_window, play
 from game.render.toolkit.actions import Command
 
-SIZE, FRAMES = (1440, 900), 300
+SIZE, FRAMES = (1440, 900), 400
 SETTLING_SECONDS, IDLE_SECONDS = 1.5, 3
 
 
@@ -83,7 +84,9 @@ def _views(bench: Bench) -> Iterator[tuple[str, App]]:
 def _time_frames(window: pygame.Window, name: str, app: App, level: str | Path | None = None) -> None:
     app.update(0, 0)
     app.worker.threaded = True
+    gc.freeze()  # as the game does, once it has started
     shown, share = play(window, app, FRAMES), ""
+    gc.unfreeze()
     if level:
         share = f"{load(level).advance(shown['steps'])['seconds'] / shown['seconds']:.0%}"
     row(name, f"{shown['frames'] / shown['seconds']:.1f}", f"{shown['frame_ms_p99']:.1f}", share)

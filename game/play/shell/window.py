@@ -1,5 +1,6 @@
 """The real window, and its loop of sixty frames a second."""
 
+import gc
 import os
 import statistics
 import sys
@@ -26,6 +27,8 @@ LEAST_BUDGET, UNSEEN_FRAME, LONGEST_FRAME = 0.003, 0.2, 0.25
 GOING_OUT_OF_SIGHT = pygame.WINDOWMINIMIZED, pygame.WINDOWHIDDEN
 COMING_INTO_SIGHT = pygame.WINDOWRESTORED, pygame.WINDOWMAXIMIZED, pygame.WINDOWSHOWN, pygame.WINDOWFOCUSGAINED
 SMALLEST_WINDOW = 800, 500
+# At Python's usual 700, the collector goes through a user's large table every second, and drops a frame each time.
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def open_window(size: tuple[int, int] | None, may_be_unseen: bool) -> pygame.Window:
@@ -159,6 +162,7 @@ def play(window: pygame.Window, app: "App", frames: int | None) -> dict[str, Any
     """Until the player quits, or for so many frames. Returns the fields of `--json`."""
     durations: list[float] = []
     loop = FrameLoop(window, app)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     while not app.is_over and len(durations) != frames:
         began = perf_counter()
         loop.play_one()

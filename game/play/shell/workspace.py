@@ -1,5 +1,6 @@
 """The levels in play: one maze and one world, of which the hidden one waits. Opening one keeps the run it replaces."""
 
+import gc
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -123,6 +124,8 @@ class Workspace:
 
     def _build(self, opened: Opened, options: LaunchOptions, left: LeftRun | None = None) -> AnyRunScene:
         """It may compile. A level that is read again keeps its speed and its overlays."""
+        if self.scenes:  # earlier ones may hold large arrays, and the window seldom collects by itself
+            gc.collect()
         kind = kind_of(opened)
         scene = kind.new_scene(opened, options, left, self.popups, self.worker)
         scene.session.clock.speed = kind.first_speed

@@ -110,8 +110,10 @@ class HashTable(Struct):
 
     def stored(self, keys: Array) -> Array:
         """The number held for each key; NaN where there is none."""
-        slots = self.slots_of(keys)
-        return np.where(self.keys[slots] == FREE, np.nan, self.values[slots])
+        held, probes = np.empty(keys.shape), self.counts.extra_probes
+        _read_all(self, keys.ravel(), held.reshape(-1))
+        self.counts.extra_probes = probes
+        return held
 
     def probe_path(self, key: int) -> Array:
         """The slots that a search for `key` looks in, in order."""
@@ -139,3 +141,10 @@ def _find_all(table: HashTable, keys: Array, slots: Array) -> None:
 def _claim_all(table: HashTable, keys: Array, slots: Array) -> None:
     for place, key in enumerate(keys):
         slots[place] = table.claim(key)
+
+
+@compiled
+def _read_all(table: HashTable, keys: Array, held: Array) -> None:
+    for place, key in enumerate(keys):
+        slot = table.find(key)
+        held[place] = np.nan if table.keys[slot] == FREE else table.values[slot]
