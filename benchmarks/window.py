@@ -68,9 +68,9 @@ def _views(bench: Bench) -> Iterator[tuple[str, App]]:
     yield "The first screen", app
     for level in ("edge", "numb"):
         app = _app(level, speed=None)
-        for command in (Command.PAUSE, Command.FASTER, Command.FASTER, Command.FASTER):
+        for command in (Command.PAUSE, Command.FASTER, Command.FASTER):
             app.perform(command)
-        yield f"`{level}` with five seeds, at 8 × the pace, to its result", app
+        yield f"`{level}` with five seeds, at 4 × the pace, to its result", app
     yield "A critter's senses", _critter(Tab.SENSES)
     yield "The weights of `deep`", _critter(Tab.WEIGHTS, learner="deep")
     yield "A race on `safe`", _race("safe", "replay")

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 FRAME_SECONDS = 1 / 61  # a little under, since a sleep may run long but never short
 LEAST_BUDGET, UNSEEN_FRAME, LONGEST_FRAME = 0.003, 0.2, 0.25
+RESTING_FRAME = 2 * FRAME_SECONDS  # between looks for input, which is all that a resting window costs
 GOING_OUT_OF_SIGHT = pygame.WINDOWMINIMIZED, pygame.WINDOWHIDDEN
 COMING_INTO_SIGHT = pygame.WINDOWRESTORED, pygame.WINDOWMAXIMIZED, pygame.WINDOWSHOWN, pygame.WINDOWFOCUSGAINED
 SMALLEST_WINDOW = 800, 500
@@ -103,13 +104,14 @@ class FrameLoop:
         if is_seen or began - self._last_began >= UNSEEN_FRAME:
             # Dragging the window blocks the loop on Windows, so a long frame counts as a short one.
             seconds, self._last_began = min(began - self._last_began, LONGEST_FRAME), began
-            simulating = self._update(
-                seconds, max(LEAST_BUDGET, FRAME_SECONDS - self._overhead) if is_seen else seconds
-            )
+            spare = FRAME_SECONDS - self._overhead - self.app.screen.cache.seconds_due(began + FRAME_SECONDS)
+            simulating = self._update(seconds, max(LEAST_BUDGET, spare) if is_seen else seconds)
             if is_seen:
                 self._draw(seconds)
                 self._overhead += (perf_counter() - began - simulating - self._overhead) / 8
-        period = UNSEEN_FRAME / 2 if self._is_minimised else FRAME_SECONDS
+        period = RESTING_FRAME if self._resting.is_resting else FRAME_SECONDS
+        if self._is_minimised:
+            period = UNSEEN_FRAME / 2
         # A quick frame makes up for a slow one.
         self.due = max(self.due + period, perf_counter() - FRAME_SECONDS)
 
