@@ -91,10 +91,14 @@ def _browse(bench: Bench, count: int) -> float:
         (levels / f"{seed}.maze").write_text(draw(generate(20, 20, seed)))
     script = """
 import time, pygame
-from game.play.shell.browser import Browser
+from game.play.campaign.profile import Profile
+from game.play.campaign.progress import Progress
+from game.play.shell.browser import YOURS, Browser
 from game.render.toolkit.pen import Pen
-began, browser, surface = time.perf_counter(), Browser("Yours", set(), [], print, print), pygame.Surface((1440, 900))
-for _ in range(12): browser.draw(Pen(surface))
+began, surface = time.perf_counter(), pygame.Surface((1440, 900))
+browser = Browser(Progress(Profile()), None, [], print, print, print)
+browser.show_tab(YOURS)
+for _ in range(15): browser.draw(Pen(surface))
 print(time.perf_counter() - began)"""
     return float(output_of(sys.executable, "-c", script).split()[-1])
 
