@@ -192,7 +192,7 @@ def test_an_error_is_the_one_that_python_raises_at_the_same_line(saved, line, in
         ("self.row[0] += 1", "self.row = ROW", "ROW = [0]", "make it in __init__"),
         ("self.memory.append(s)", "self.memory = deque(maxlen=5)", "", "use a list"),
         ("self.w[a] += 0.1", "self.w = np.zeros(4, np.float32)", "", "use dtype=float"),
-        ("self.learn(s, a, r, s2, True)", "", "", "use a loop"),
+        ("if r < 0: self.learn(s, a, 0.0, s2, True)", "", "", "use a loop"),
         ("self.n = 3 * self.n + 1", "self.n = 1", "", "64 bits"),
         ("self.out.append(2 ** -a)", "", "", "2.0 ** n"),
         ("self.out.append(len(tuple(self.q[s])))", "", "", "(x[0], x[1])"),

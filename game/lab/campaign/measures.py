@@ -24,7 +24,7 @@ def of_solution(level: Level, changed: Level, solution: Solution) -> dict[str, A
     sliders = [key for key in solution.settings if key not in BUILT_BY_HAND]
     changes = len(solution.pieces) + sum(value_of(level, key) != value_of(changed, key) for key in sliders)
     settings = filter(is_setting, challenge_of(level).measured)
-    measured = {key: value_of(changed, key) if has_effect(changed, key) else None for key in settings}
+    measured = {key: value_of(changed, key) if has_effect(changed, key) else 0 for key in settings}
     if isinstance(level, WorldLevel) and isinstance(changed, WorldLevel):
         before, after = level.settings, changed.settings
         if "felt_cells" in solution.settings:

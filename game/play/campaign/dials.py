@@ -69,7 +69,7 @@ class Dials:
 def _meaning(level: Level, key: str, value: Any) -> str:
     """For a player, who does not need what the reference says about files."""
     if key == "learner":
-        return level.settings.LEARNERS[value].SUMMARY
+        return level.settings.LEARNERS[value].SUMMARY.partition(". ")[0].removesuffix(".") + "."
     if key == "textures":
         return f"It tells apart {', '.join(texture_names(value))}. All else feels like one of those."
     return about(level, key).meaning.partition(" Unset")[0].replace("`", "")

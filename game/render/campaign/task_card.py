@@ -30,7 +30,7 @@ def _rows(challenge: Challenge, task: Task) -> list[tuple[str, str, theme.Colour
         first, second = (bound.describe() for bound in challenge.star_bounds)
         text = f"One for the goal, one for {first}, and one for {second}"
         is_partly_hidden = any(bound.is_hidden for bound in challenge.star_bounds)
-        rows.append(("Stars", f"{text}: a win shows the mark." if is_partly_hidden else f"{text}.", theme.ACCENT))
+        rows.append(("Stars", f"{text}. Win once to see the number." if is_partly_hidden else f"{text}.", theme.ACCENT))
     return rows
 
 

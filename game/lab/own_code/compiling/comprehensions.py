@@ -3,7 +3,7 @@
 import ast
 from collections import Counter, defaultdict
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from . import attributes, kinds, operators, sequences, tables
 from .converting import solidly
@@ -13,9 +13,6 @@ from .plans import Operation
 from .python_functions import PLACE_OF, add_up, finish_sum, sorted_by
 from .rewriting import Done, Rewriter, variable, written_out
 from .scopes import names_read_by, names_set_by
-
-if TYPE_CHECKING:
-    pass
 
 _EMPTIES = {list: kinds.LIST, dict: kinds.DICT, set: kinds.SET, Counter: kinds.COUNTER}
 # A comprehension becomes a function of its own. These are its first lines, its innermost ones, and its last.

@@ -5,7 +5,7 @@ import operator
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from . import kinds, operators, sequences, tables
 from .boxing import in_python
@@ -16,9 +16,6 @@ from .outside import NOTHING
 from .plans import Plan, builtin, raise_if, unchanged
 from .rewriting import ADVICE, Done, variable, written_out
 from .stand_ins import reordered
-
-if TYPE_CHECKING:
-    pass
 
 SIGNS: dict[type, Any] = {
     ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv,

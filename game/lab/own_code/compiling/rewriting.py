@@ -4,16 +4,13 @@ import ast
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn, Protocol
 
 from .converting import solidly
-from .kinds import Blank
+from .kinds import Blank, Kind
 from .outside import NOTHING, Outside
 from .plans import Operation, Plan, Refusal
 from .site import Site
-
-if TYPE_CHECKING:
-    from .calls import Calls
 
 ADVICE: dict[type, str] = {
     ast.Try: "try cannot be compiled: test first, as in `if key in table`",
@@ -68,8 +65,24 @@ def written_out(node: ast.expr) -> Any:
     return NOTHING
 
 
+class Planner(Protocol):
+    """It says how each call in the rewritten code is compiled. `calls.Calls` is the one that does."""
+
+    def translated(self, function: Callable[..., Any], *given: Kind) -> Plan: ...
+
+    def constant(self, value: Any, name: str) -> Plan: ...
+
+    def function(self, function: Any, name: str, site: Site, *given: Kind) -> Plan: ...
+
+    def method(self, name: str, after: str | None, site: Site, *given: Kind) -> Plan: ...
+
+    def attribute(self, site: Site, name: str, owner: Kind) -> Plan: ...
+
+    def set_attribute(self, site: Site, name: str, owner: Kind, value: Kind) -> Plan: ...
+
+
 class Rewriter:
-    def __init__(self, calls: "Calls", outside: Outside, site: Site, variables: set[str]) -> None:
+    def __init__(self, calls: Planner, outside: Outside, site: Site, variables: set[str]) -> None:
         self.calls, self.outside, self.site, self.variables = calls, outside, site, variables
         self.unsure: set[str] = set()  # the variables that may be read before they are set
         self.namespace: dict[str, Any] = {}  # the new function's globals
