@@ -10,15 +10,16 @@ This file does not import numba, so that reading a level or a learner's settings
 import os
 from collections.abc import Callable, Hashable
 from functools import partial, wraps
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 
 from . import marked
 from .callbacks import HasProxy, find, with_proxies
 from .kinds import kind_of
+from .marked import Function
+from .marked import kernel as kernel
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 IS_DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
 
 
@@ -26,13 +27,6 @@ class PlainPython:
     """A learner that cannot be compiled. A `@compiled` function that is given one runs as Python."""
 
     __slots__ = ()
-
-
-def kernel(function: Function) -> Function:
-    """Let compiled code call a function or a method. To Python it stays as it is."""
-    marked.new_kernels.append(function)
-    marked.all_kernels.add(function)
-    return function
 
 
 def compiled(function: Function) -> Function:

@@ -5,7 +5,7 @@ To Python each is a NumPy array. In compiled code, vectors and blocks can do `+`
 
 import numpy as np
 
-from .kernels import kernel
+from .marked import kernel
 from .state import Array
 
 # One number for each of a critter's seven actions. It can also do `len`, `[action]` and `.max()`.
