@@ -22,9 +22,9 @@ SomeLevel = TypeVar("SomeLevel", bound=Level)
 
 def built(level: SomeLevel, solution: Solution) -> SomeLevel:
     challenge = challenge_of(level)
-    for key in solution.settings.keys() - set(challenge.allow):
+    if forbidden := solution.settings.keys() - set(challenge.allow):
         allowed = ", ".join(challenge.allow) or "no changes"
-        raise InputError(f"this level's goal does not allow changing {key}: it allows {allowed}")
+        raise InputError(f"this level's goal does not allow changing {min(forbidden)}: it allows {allowed}")
     if solution.moves and not challenge.walk:
         raise InputError("this level is not played by hand, so its solution has no moves")
     changed = with_settings(level, solution.settings) if solution.settings else level
@@ -68,7 +68,8 @@ def check_offers(level: Level) -> None:
 
 def _check_words(level: Level, challenge: Challenge) -> None:
     known = [BLOCK, FLOOR, *level.settings.cells] if isinstance(level, MazeLevel) else list(SYMBOLS)
-    for word in set(challenge.pieces) - set(known):
+    if unknown := set(challenge.pieces) - set(known):
+        word = min(unknown)
         raise InputError(f"the challenge has the piece {word!r}, which stands for nothing: use {' '.join(known)}")
 
 

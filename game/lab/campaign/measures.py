@@ -9,8 +9,10 @@ import numpy as np
 from ...sim.challenge import BUILT_BY_HAND
 from ...sim.critters.run import WorldRun
 from ...sim.critters.things import CRITTER
+from ...sim.engine.state import Array
 from ...sim.goal_measures import is_setting
 from ...sim.level import Level, WorldLevel
+from ...sim.settings import WorldSettings
 from ...sim.simulation import Simulation
 from ..starting import has_effect
 from .keys import challenge_of, value_of
@@ -30,10 +32,14 @@ def of_solution(level: Level, changed: Level, solution: Solution) -> dict[str, A
         if "felt_cells" in solution.settings:
             changes += len(set(before.felt) ^ set(after.felt))
         if "wiring" in solution.settings:
-            as_given = after.model_copy(update={"wiring": before.wiring})
-            changes += int(np.count_nonzero(as_given.wired_weights != after.wired_weights))
+            changes += int(np.count_nonzero(given_weights(before, after) != after.wired_weights))
         measured["wires"] = int(np.count_nonzero(after.wired_weights))
     return measured | {"pieces": len(solution.pieces), "changes": changes}
+
+
+def given_weights(before: WorldSettings, after: WorldSettings) -> Array:
+    """The level's own wiring, for the cells and textures that the solution's critters feel."""
+    return after.model_copy(update={"wiring": before.wiring}).wired_weights
 
 
 def of_run(run: Simulation[Any]) -> dict[str, Any]:

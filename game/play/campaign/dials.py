@@ -25,15 +25,11 @@ class Dials:
         self.pending: dict[str, Any] = {}  # a slider takes effect when it is let go
         self.all_keys = slider_keys(draft.level)
         self.across = min(len(self.all_keys), 2 if len(self.all_keys) <= 4 else 3)
-        self._keys: tuple[object, list[str]] = None, []
 
     @property
     def keys(self) -> list[str]:
         """Those that the present learner reads."""
-        level = self.draft.built
-        if self._keys[0] is not level:
-            self._keys = level, [key for key in self.all_keys if has_effect(level, key, self.has_own_learner)]
-        return self._keys[1]
+        return [key for key in self.all_keys if has_effect(self.draft.built, key, self.has_own_learner)]
 
     def panel(self) -> Panel | None:
         """It has room for every slider, so that it stays still when another learner brings its own."""

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from ...lab.campaign.measures import given_weights
 from ...render.campaign.wiring_table import MOST_WEIGHT, Wiring, draw_wiring, wiring_height
 from ...sim.critters.things import ACTIONS, THING_NAMES
 from ...sim.level import Level, WorldLevel
@@ -39,8 +40,8 @@ class WiringCard:
             return None
         settings = _settings_of(self.draft.built)
         self.place = min(self.place, len(settings.felt) - 1)
-        as_given = settings.model_copy(update={"wiring": _settings_of(self.draft.level).wiring})
-        wiring = Wiring(settings.felt, settings.wired_weights, as_given.wired_weights, self.place)
+        given = given_weights(_settings_of(self.draft.level), settings)
+        wiring = Wiring(settings.felt, settings.wired_weights, given, self.place)
         buttons = self.draft.reset_buttons()
         draw = partial(draw_wiring, wiring=wiring, open_cell=self.open_cell, nudge=self.nudge, buttons=buttons)
         return Panel("wiring", wiring_height(settings.textures), 0, draw, (self.draft.solution, self.place), False)

@@ -47,7 +47,7 @@ class WatchedLevel(LevelScene):
         self.seed_shown, self.hurry = 0, 1.0
         self._has_ended = False  # the show is at its end, and its result has been given
         self.session.finish = deadline(self.challenge)
-        self._show(self.draft.built)
+        self._show()
         if isinstance(sandbox, WorldScene):
             sandbox.show_senses()
             if "felt_cells" in self.challenge.allow:
@@ -55,8 +55,8 @@ class WatchedLevel(LevelScene):
 
     # Setting up.
 
-    def _show(self, level: Level) -> None:
-        self.session.start_with(with_seed(level, self.seed_shown))
+    def _show(self) -> None:
+        self.session.start_with(with_seed(self.draft.built, self.seed_shown))
         self.sandbox.warm_up()
         if self.session.options.own_learner:  # its file has just been read again, and may have been mended
             self.referee = None
@@ -70,9 +70,9 @@ class WatchedLevel(LevelScene):
         self.bring_back_task()
         self.stage.progress.keep_draft(self.stage.path, self.draft.solution)
         if may_compile:
-            self.sandbox.worker.do("Getting the learner ready", partial(self._show, self.draft.built))
+            self.sandbox.worker.do("Getting the learner ready", self._show)
         else:
-            self._show(self.draft.built)
+            self._show()
 
     def try_restorer(self) -> Callable[[int], object]:
         return self._restore_try
@@ -85,7 +85,7 @@ class WatchedLevel(LevelScene):
         return self.draft.built
 
     def retry(self) -> None:
-        self._show(self.draft.built)
+        self._show()
         self.bring_back_task()
 
     # Watching.
@@ -109,7 +109,7 @@ class WatchedLevel(LevelScene):
         """At the same point of its own run."""
         at, was_paused, had_ended = self._so_far.at, self.session.clock.paused, self._has_ended
         self.seed_shown = number
-        self._show(self.draft.built)
+        self._show()
         self.session.jumping_to = deadline(self.challenge, None if had_ended else at)
         self.session.clock.paused, self._has_ended = was_paused, had_ended
 
