@@ -1,6 +1,6 @@
-"""The same Q-learning as my_agent.py, with NumPy's arrays and dice. This style gains the most from --compile.
+"""The same Q-learning as my_agent.py, with NumPy's arrays and random numbers.
 
-python main.py run cliff --learner examples/my_numpy_agent.py --compile --steps 10,000,000
+python main.py run cliff --learner examples/my_numpy_agent.py --trials 300
 """
 
 import numpy as np

@@ -1,6 +1,6 @@
 """The same brain as my_brain.py, with NumPy's arrays and dice.
 
-python main.py run safe --learner examples/my_numpy_brain.py --compile
+python main.py run safe --learner examples/my_numpy_brain.py --steps 200
 """
 
 import numpy as np

@@ -14,7 +14,6 @@ from .lab.own_code.dice import put_dice_back
 from .lab.own_code.learners import OwnLearner, is_users
 from .lab.runs import Finish, play_out
 from .lab.starting import begin, idle_settings
-from .lab.stepping import FEW_STEPS, Stepper
 from .lab.sweeps.in_memory import SweepResult, sweep_here
 from .levels.loading import InlineMap, open_level
 from .levels.opened import Choices, Opened
@@ -44,18 +43,12 @@ def load(
     start: Cell | None = None,
     goal: Cell | None = None,
     legend: Mapping[Any, str] | None = None,
-    learner_file: str | Path | None = None,
     brains: str | Path | None = None,
-    compile: bool = False,
     **settings: Any,
 ) -> "Run":
     """Start a level, or resume a save. Any setting can be given by name, as `--set` gives it."""
-    own_learner = OwnLearner.read(learner_file, compile) if learner_file else None
-    if learner is not None and is_users(learner):
-        if learner_file:
-            raise InputError("give either learner or learner_file, not both")
-        own_learner = OwnLearner.of(learner, compile)
-    elif learner is not None:
+    own_learner = OwnLearner.of(learner) if learner is not None and is_users(learner) else None
+    if learner is not None and not own_learner:
         settings["learner"] = learner
     opened = open_level(level, Choices(settings, start, [goal] if goal else (), legend or {}))
     simulation = begin(opened, own_learner, brains)
@@ -122,7 +115,7 @@ class Run:
     """Every array that it returns is a copy."""
 
     def __init__(self, simulation: Simulation[Any], resumed_from: Path | None = None) -> None:
-        self._simulation, self._stepper = simulation, Stepper(simulation)
+        self._simulation = simulation
         self._own_saves = {resumed_from.resolve()} if resumed_from else set()
         if isinstance(simulation, MazeRun) and not simulation.returns_log:
             simulation.returns_log = ReturnsLog()
@@ -130,10 +123,6 @@ class Run:
 
     def advance(self, steps: int | None = None, *, trials: int | None = None) -> dict[str, Any]:
         """So many more steps or trials; with neither, as far as `run` goes. Returns the fields of `run --json`."""
-        is_short = trials == 1 if steps is None else steps <= FEW_STEPS
-        if is_short and not self._simulation.own_learner:
-            return self._stepper.advance(steps, trials)
-        self._stepper.before_change()
         return self._answer(play_out(self._simulation, Finish.after(self._simulation, trials, steps)))
 
     def _answer(self, answer: Answer) -> Answer:
@@ -151,7 +140,6 @@ class Run:
 
     def set(self, **settings: Any) -> None:
         """Change live settings in mid-run."""
-        self._stepper.before_change()
         self._simulation.change(with_live_settings(self._simulation.level, settings))
         _warn_of_idle(self._simulation, settings)
 

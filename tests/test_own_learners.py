@@ -44,13 +44,13 @@ def test_a_failure_points_at_the_students_own_code(cli, tmp_path, example, old, 
 
 
 def test_the_example_robot_learns_what_td_does():
-    mine, built_in = load("wide", learner_file=ROBOT), load("wide")
+    mine, built_in = load("wide", learner=ROBOT), load("wide")
     assert mine.advance(trials=20)["steps"] == built_in.advance(trials=20)["steps"]
     np.testing.assert_array_equal(mine.values(), built_in.values())
 
 
 def test_the_example_brain_learns_to_eat_beside_built_in_predators():
-    run = load("safe", learner_file=BRAIN, critters=3, start_energy=200, plants=150, predators={"count": 1, "bite": -1})
+    run = load("safe", learner=BRAIN, critters=3, start_energy=200, plants=150, predators={"count": 1, "bite": -1})
     assert run.advance(700)["mean_reward"] > 0
     assert run.weights(0)[0][1, 0] > 1, "a plant in front makes moving worth while"
 

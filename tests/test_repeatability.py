@@ -77,7 +77,7 @@ def test_rewinding_counts_a_users_own_memory(tmp_path):
     source = (ROOT / "examples/my_brain.py").read_text().replace("self.age = 0", "self.age, self.bulk = 0, BULK")
     for bulk in ("np.zeros(250_000)", "[[float(n)] for n in range(20_000)]"):
         (path := tmp_path / "heavy.py").write_text("import numpy as np\n" + source.replace("BULK", bulk))
-        timeline = Timeline(load("safe", learner_file=path, critters=2)._simulation, budget=20_000_000)
+        timeline = Timeline(load("safe", learner=path, critters=2)._simulation, budget=20_000_000)
         for _ in range(8):
             timeline.advance(1)
             timeline.checkpoint()

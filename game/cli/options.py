@@ -66,7 +66,6 @@ def add_choices(parser: argparse.ArgumentParser, learner: bool = True) -> None:
     add_ends(parser)
     if learner:
         parser.add_argument("--learner", metavar="NAME|FILE.py", help="a built-in learner, or your own")
-        parser.add_argument("--compile", action="store_true", help="turn your own learner into machine code first")
     parser.add_argument("--json", action="store_true", help="print one JSON object to a line")
 
 
@@ -105,7 +104,7 @@ def own_learner_from(args: argparse.Namespace) -> "OwnLearner | None":
         return None
     from ..lab.own_code.learners import OwnLearner
 
-    return OwnLearner.read(args.learner, vars(args).get("compile", False))
+    return OwnLearner.read(args.learner)
 
 
 def open_from(args: argparse.Namespace, own_learner: bool = False, with_learner: bool = True) -> "Opened":
@@ -113,8 +112,6 @@ def open_from(args: argparse.Namespace, own_learner: bool = False, with_learner:
     from ..lab.starting import idle_settings
     from ..levels.loading import open_level
 
-    if vars(args).get("compile") and not (names_a_file(args) or ".py" in str(vars(args).get("vary")).lower()):
-        raise InputError("--compile goes with --learner FILE.py: the built-in learners are compiled already")
     choices = choices_from(args)
     opened = _open_for_window(args) if "frames" in args else open_level(args.level, choices)
     if opened.stands_in_for:

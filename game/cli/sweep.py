@@ -96,7 +96,7 @@ def _sweep_from(args: argparse.Namespace) -> tuple["Sweep", str, str]:
     if len(vary) < len(args.vary):
         raise InputError("a key is varied twice: list all of its values in one --vary")
     own_learner = options.own_learner_from(args)
-    varied = {name: OwnLearner.read(name, args.compile) for name in vary.get("learner", ()) if names_a_file(name)}
+    varied = {name: OwnLearner.read(name) for name in vary.get("learner", ()) if names_a_file(name)}
     sweep = Sweep(opened.level, vary, args.seeds, args.trials, args.steps, own_learner, args.curves, varied)
     title = opened.title
     if args.out and (earlier := earlier_edition(sweep, opened.path, options.choices_from(args), args.out)):

@@ -1,7 +1,5 @@
 """On a large maze, the learner itself is asked where that is safe, and a live window asks a little at a time."""
 
-import itertools
-
 import numpy as np
 import pytest
 
@@ -20,11 +18,11 @@ SOURCES = {
 }
 
 
-@pytest.mark.parametrize(("name", "compile"), [*zip(SOURCES, itertools.repeat(False)), ("lists", True)])
-def test_a_window_catches_up_with_a_paused_run_and_leaves_the_learner_as_it_was(tmp_path, monkeypatch, name, compile):
+@pytest.mark.parametrize("name", SOURCES)
+def test_a_window_catches_up_with_a_paused_run_and_leaves_the_learner_as_it_was(tmp_path, monkeypatch, name):
     monkeypatch.setattr(looking, "SECONDS_A_FRAME", 1e-9)  # one batch of questions in each frame
     (path := tmp_path / "mine.py").write_text(SOURCES[name])
-    watched, unwatched = (load(FIELD, learner=path, slip=0, compile=each)._simulation for each in (compile, False))
+    watched, unwatched = (load(FIELD, learner=path, slip=0)._simulation for _ in range(2))
     hurry = looking.Hurry()
     for _ in range(3):
         watched.advance(3000)

@@ -1,6 +1,6 @@
 """Grade one learner, in this process."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
@@ -59,7 +59,7 @@ class Assignment:
 
     def grade(self, file: OwnLearner) -> Grade:
         """Whatever is wrong with the file is in the grade, and is not raised."""
-        learner, file = self.learner, replace(file, compile=False)  # a spy can watch only Python
+        learner = self.learner
         try:
             learner = self._learner_for(file)
             level = file.fit(self.level, learner)

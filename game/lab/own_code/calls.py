@@ -20,7 +20,7 @@ class UsersCode(Protocol):
     @property
     def path(self) -> str: ...
 
-    def explain(self, error: BaseException, line: int = 0) -> LearnerError: ...
+    def explain(self, error: BaseException) -> LearnerError: ...
 
 
 class Caller:
@@ -29,8 +29,8 @@ class Caller:
     def __init__(self, code: UsersCode, seed: int) -> None:
         self.code, self.path, self.dice = code, code.path, GlobalDice(seed)
 
-    def call(self, function: Callable[..., Any], *args: Any, failed_line: Any = None) -> Any:
-        """If it fails, point at the user's own line. Compiled code has no traceback, so it fills in `failed_line`."""
+    def call(self, function: Callable[..., Any], *args: Any) -> Any:
+        """If it fails, point at the user's own line."""
         if not self.dice.is_in_use:
             self.dice.use()
         try:
@@ -40,7 +40,7 @@ class Caller:
         except BadAnswer as error:
             raise LearnerError(f"{self.path}: {error}") from None
         except BaseException as error:
-            raise self.code.explain(error, failed_line.value if failed_line else 0) from None
+            raise self.code.explain(error) from None
 
     def floats(self, function: Callable[..., Any], argument: Any, count: int) -> list[float]:
         return self.call(as_numbers, self.call(function, argument), count, _name_of(function))

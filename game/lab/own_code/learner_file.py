@@ -50,24 +50,23 @@ class LearnerFile:
     given_class: type | None = None
     seed: int = 0  # for the global dice of the run that it is about to play
     folder: Path | None = None  # where the file is, if not where `path` leads from the working folder
-    compile: bool = False
 
     @classmethod
-    def read(cls, path: str | Path, compile: bool = False) -> Self:
+    def read(cls, path: str | Path) -> Self:
         with blaming(path), open(path, "rb") as file:
-            return cls(str(path), to_text(read_limited(file)), compile=compile)
+            return cls(str(path), to_text(read_limited(file)))
 
     @classmethod
-    def of(cls, learner: type | str | Path, compile: bool = False) -> Self:
+    def of(cls, learner: type | str | Path) -> Self:
         if isinstance(learner, type):
-            return cls(learner.__name__, "", learner, compile=compile)
+            return cls(learner.__name__, "", learner)
         if isinstance(learner, str | Path):
-            return cls.read(learner, compile)
+            return cls.read(learner)
         name = type(learner).__name__
         raise InputError(f"a learner is a class or a file: give the class {name} itself, not an object made from it")
 
     def read_again(self) -> Self:
-        return self.read(self.path, self.compile)
+        return self.read(self.path)
 
     def seeded(self, seed: int) -> Self:
         """It is not loaded again."""
@@ -80,7 +79,7 @@ class LearnerFile:
         return replace(self, folder=Path(self.path).resolve().parent)
 
     def __reduce__(self) -> Any:
-        return type(self), (self.path, self.source, self.given_class, self.seed, self.folder, self.compile)
+        return type(self), (self.path, self.source, self.given_class, self.seed, self.folder)
 
     def __deepcopy__(self, _memo: object) -> Self:
         return self
@@ -125,7 +124,7 @@ class LearnerFile:
             problem += f"; or a class {other}, with {', '.join(METHODS[other])}"
         raise LearnerError(f"{self.path}: this level needs a class {name}, {problem}")
 
-    def explain(self, error: BaseException, line: int = 0) -> LearnerError:
+    def explain(self, error: BaseException) -> LearnerError:
         """What went wrong, at the last of the user's own lines that was running."""
         if isinstance(error, Stuck):
             message = "this seems to loop for ever, so it was stopped"
@@ -140,7 +139,7 @@ class LearnerFile:
         for file, number in reversed(places):
             if file in files and number:
                 return self.at_line(number, message, file)
-        return self.at_line(line, message)
+        return self.at_line(0, message)
 
     def at_line(self, number: int, message: str, file: str | None = None) -> LearnerError:
         """0 for no line. Without a `file`, the line is quoted only if there is no doubt which file it is in."""

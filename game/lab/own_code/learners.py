@@ -3,7 +3,6 @@
 from typing import Any
 
 from ...levels.validation import SomeLevel, with_settings
-from ...sim.engine.kernels import IS_DISABLED
 from ...sim.learner import Setup
 from ...sim.level import MazeLevel
 from ...sim.maze.learner import GridSetup
@@ -30,16 +29,9 @@ class OwnLearner(LearnerFile):
     def __call__(self, setup: Setup) -> Any:
         file = self.seeded(setup["seed"])
         if not isinstance(setup, GridSetup):
-            return OwnBrains.around(file.new_objects("Brain"), setup)
+            return OwnBrains.around(UsersObjects(file, "Brain"), setup)
         kind = self.kind_in_place_of(setup["learner"])
-        return (OwnRobot if kind == "Robot" else OwnAgent).around(file.new_objects(kind), setup)
-
-    def new_objects(self, name: str) -> UsersObjects:
-        if not self.compile or IS_DISABLED:
-            return UsersObjects(self, name)
-        from .compiling.objects import CompiledObjects
-
-        return CompiledObjects(self, name)
+        return (OwnRobot if kind == "Robot" else OwnAgent).around(UsersObjects(file, kind), setup)
 
     def kind_in_place_of(self, maze_learner: str) -> str:
         """A file may have both kinds."""

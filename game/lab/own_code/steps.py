@@ -1,4 +1,4 @@
-"""The calls that make up a step of each kind of learner. With `--compile`, these are compiled with the user's code."""
+"""The calls that make up a step of each kind of learner."""
 
 from typing import Any
 

@@ -6,7 +6,6 @@ Another thread looks at what every thread is doing, ten times a second, so the c
 import ctypes
 import sys
 import threading
-import time
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,8 +16,6 @@ from .calls import Caller, Stuck
 WINDOW_SECONDS = 3
 LOOK_SECONDS = 0.1
 _NOT_USERS = __name__.partition(".")[0], "numpy"  # NumPy wraps a loop that runs as plain Python
-_limits: list[float] = []  # of the watchdogs that are on
-_long_call = threading.local()
 
 
 @contextmanager
@@ -27,21 +24,11 @@ def stopping_loops(seconds: float = WINDOW_SECONDS) -> Iterator[None]:
     is_over = threading.Event()
     watcher = threading.Thread(target=_watch, args=(seconds, is_over), daemon=True)
     watcher.start()
-    _limits.append(seconds)
     try:
         yield
     finally:
-        _limits.remove(seconds)
         is_over.set()
         watcher.join()
-
-
-def note_long_call(is_first_time: bool) -> None:
-    """Compiled code has no frame to be looked at. So it calls this, now and then, while one call goes on."""
-    if is_first_time:
-        _long_call.began = time.thread_time()
-    elif _limits and time.thread_time() - getattr(_long_call, "began", 0) > min(_limits):
-        raise Stuck
 
 
 def _watch(seconds: float, is_over: threading.Event) -> None:
