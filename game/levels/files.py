@@ -66,11 +66,17 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def check_writable(path: Path) -> None:
-    """Fail before the work, not after it."""
-    if path.is_dir():
-        raise InputError(f"cannot write {path}: it is a folder")
-    if not os.access(path.resolve().parent, os.W_OK):
-        raise InputError(f"cannot write {path}: its folder is missing or read-only")
+    """Raise an InputError if `path` cannot be written. Call it before long work. It changes nothing on the disk."""
+    with blaming(f"cannot write {path}"):
+        if path.is_dir():
+            raise InputError("it is a folder")
+        if not os.access(path.resolve().parent, os.W_OK):
+            raise InputError("its folder is missing or read-only")
+        try:
+            if path.is_file():
+                path.open("r+b").close()
+        except PermissionError:  # Windows reports both causes in the same way
+            raise InputError("it is read-only, or open in another program such as Excel") from None
 
 
 @contextmanager
