@@ -5,7 +5,7 @@ import pygame
 import pytest
 
 from game.api import load
-from game.render.toolkit import art, fonts, reading_order
+from game.render.toolkit import art, fonts
 from tests.helpers import ROOT
 
 WHITE = (255, 255, 255)
@@ -65,8 +65,8 @@ def test_arabic_is_joined_and_runs_from_the_right():
     ],
 )
 def test_reading_order(read, seen):
-    pairs = list(zip(reading_order.levels(read), read, strict=True))
-    assert "".join(reading_order.left_to_right(pairs)) == seen
+    pairs = list(zip(fonts.levels(read), read, strict=True))
+    assert "".join(fonts.left_to_right(pairs)) == seen
 
 
 def test_japanese_wraps_without_spaces():

@@ -8,8 +8,7 @@ from ..sim.critters.teams import teams_of
 from ..sim.level import Level, MazeLevel
 from .critters import board as world_board
 from .maze import actors
-from .maze.board import draw_board
-from .maze.terrain import draw_coming_change
+from .maze.terrain import draw_board, draw_coming_change
 from .toolkit import theme
 from .toolkit.camera import Camera
 

@@ -11,9 +11,9 @@ from pygame import FRect
 from game.lab.own_code.learners import OwnLearner
 from game.play.critters.card import Tab
 from game.render.critters import board
-from game.render.critters.feed import latest_news
-from game.render.critters.ripeness import BERRY, ripe_sides
-from game.render.critters.surroundings import draw_surroundings
+from game.render.critters.board import BERRY, ripe_sides
+from game.render.critters.life_stories import latest_news
+from game.render.critters.senses_tab import draw_surroundings
 from game.render.toolkit import theme
 from game.render.toolkit.actions import Call
 from game.render.toolkit.pen import Pen

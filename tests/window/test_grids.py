@@ -10,10 +10,10 @@ from game.api import load
 from game.lab.own_code.learners import OwnLearner
 from game.play.maze import exact
 from game.render.maze import actors
+from game.render.maze.actors import last_move, pose_at
+from game.render.maze.explanations import describe
 from game.render.maze.marks import centre_of
-from game.render.maze.moves import last_move, pose_at
 from game.render.maze.overlays import value_range
-from game.render.maze.tooltips import describe
 from game.render.still import still
 from game.render.toolkit import fonts, theme
 from game.sim.maze.scoreboard import RETURN

@@ -8,7 +8,7 @@ import pytest
 
 from game.levels.opened import Choices
 from game.levels.remembered_legends import remember, with_remembered_legend
-from game.play.shell.legend_dialog import LegendDialog
+from game.play.shell.file_opening import LegendDialog
 from game.render.toolkit.actions import Call
 from tests.window.conftest import rewrite
 

@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 
-from game.render.critters.board import centre_of
-from game.render.critters.colouring import GENE_SHADES, spelled
+from game.render.critters.board import GENE_SHADES, centre_of, spelled
 from game.sim.critters.names import name_of
 from game.sim.critters.things import EMPTY, PLANT, PREDATOR, ROCK
 

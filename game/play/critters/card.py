@@ -7,12 +7,10 @@ from functools import partial
 
 from pygame import FRect
 
-from ...render.critters.biography import Biography, draw_biography, draw_heading
-from ...render.critters.moment import Focus, network_of, things_shown
-from ...render.critters.network_matrix import MatrixActions
-from ...render.critters.network_panel import NetworkControls, draw_network
-from ...render.critters.network_parts import Part
-from ...render.critters.senses_view import SensesControls, draw_senses
+from ...render.critters.inspection import Focus, Part, network_of, things_shown
+from ...render.critters.life_stories import Biography, draw_biography, draw_heading
+from ...render.critters.senses_tab import SensesControls, draw_senses
+from ...render.critters.weights_tab import MatrixActions, NetworkControls, draw_network
 from ...render.toolkit import theme, widgets
 from ...render.toolkit.actions import Call, Overlay
 from ...render.toolkit.pen import Pen

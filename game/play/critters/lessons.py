@@ -4,9 +4,8 @@ from collections import deque
 
 import numpy as np
 
-from ...render.critters.feed import News
-from ...render.critters.moment import ALL_CELLS, think
-from ...render.critters.network_parts import best_action
+from ...render.critters.inspection import ALL_CELLS, best_action, think
+from ...render.critters.life_stories import News
 from ...render.toolkit import theme
 from ...sim.critters.names import name_of
 from ...sim.critters.run import WorldRun

@@ -10,11 +10,10 @@ from ...lab.baseline import random_baseline
 from ...levels.opened import Opened
 from ...render.critters import board as world_board
 from ...render.critters import panels as world_panels
-from ...render.critters.biography import Biography
-from ...render.critters.colouring import SYMBOLS
-from ...render.critters.feed import draw_feed
-from ...render.critters.gene_panel import draw_genes
-from ...render.critters.moment import RING_ONE, Focus, network_of
+from ...render.critters.board import SYMBOLS
+from ...render.critters.inspection import RING_ONE, Focus, network_of
+from ...render.critters.life_stories import Biography, draw_feed
+from ...render.critters.panels import draw_genes
 from ...render.toolkit.actions import Command, Commands, Overlay
 from ...render.toolkit.camera import View
 from ...render.toolkit.notices import draw_notice_card

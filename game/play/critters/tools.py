@@ -5,7 +5,7 @@ from functools import partial
 from pygame import FRect
 
 from ...render.critters import board, tool_strip
-from ...render.critters.colouring import SYMBOLS, ColourBy, Colours, colours_of, range_of
+from ...render.critters.board import SYMBOLS, ColourBy, Colours, colours_of, range_of
 from ...render.toolkit import theme
 from ...render.toolkit.camera import View
 from ...render.toolkit.pen import Pen, Point

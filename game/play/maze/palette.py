@@ -12,7 +12,7 @@ from ...render.toolkit.actions import Call, Slide
 from ...render.toolkit.pen import Pen
 from ...render.toolkit.widgets import Button, Slider
 from ..common import sliders
-from .editor import MazeEditor
+from .maze_editor import MazeEditor
 from .painting import Edit, mazes_of, with_change_at, without_change_in_force
 
 HEIGHT, ACROSS, TOOL_HEIGHT = 306, 3, 30

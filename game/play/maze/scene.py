@@ -10,14 +10,12 @@ from ...lab.k_study import KStudy
 from ...lab.pacing import Pacer
 from ...levels.opened import Opened
 from ...render.maze import actors
+from ...render.maze.actors import last_move
+from ...render.maze.explanations import describe, draw_step, step_height
 from ...render.maze.graph import Measure
-from ...render.maze.k_study_panel import draw_k_study
+from ...render.maze.hash_panels import draw_k_study, draw_table
 from ...render.maze.marks import cell_at
-from ...render.maze.moves import last_move
 from ...render.maze.overlays import SHADINGS, draw_knowledge
-from ...render.maze.step_panel import draw_step, step_height
-from ...render.maze.table_panel import draw_table
-from ...render.maze.tooltips import describe
 from ...render.toolkit import theme
 from ...render.toolkit.actions import Board, Command, Commands, Overlay
 from ...render.toolkit.camera import Camera, View
@@ -34,8 +32,8 @@ from ..common.run_scene import RunScene
 from ..common.session import LaunchOptions, LeftRun
 from ..common.worker import Worker
 from . import exact, palette
-from .editor import MazeEditor
 from .graph_card import GraphCard, best_possible
+from .maze_editor import MazeEditor
 from .session import MazeSession
 from .walk import WalkScene
 

@@ -6,7 +6,7 @@ from functools import partial
 from pygame import FRect
 
 from ...lab.walker import Walker
-from ...render.maze.move_list import draw_moves
+from ...render.maze.explanations import draw_moves
 from ...render.toolkit import bars, theme, widgets
 from ...render.toolkit.actions import Action, Call, Command, Commands
 from ...render.toolkit.camera import Camera, View

@@ -7,10 +7,10 @@ import pygame
 
 from ...lab.walker import Walker
 from ...render.maze import actors
-from ...render.maze.board import draw_board
+from ...render.maze.actors import Move
 from ...render.maze.marks import cell_at, cell_rect
-from ...render.maze.moves import Move
 from ...render.maze.readings import Readings, Shading
+from ...render.maze.terrain import draw_board
 from ...render.toolkit import theme
 from ...render.toolkit.camera import Camera, View
 from ...render.toolkit.pen import Pen, Point

@@ -26,7 +26,7 @@ from ..common.popups import Dialog, Popups
 from ..common.scene import AnyScene
 from ..common.session import LaunchOptions
 from ..common.worker import Worker
-from ..maze.new_maze import NewMaze
+from ..maze.maze_editor import NewMaze
 from .browser import Browser
 from .file_picker import FilePicker
 from .help import Help

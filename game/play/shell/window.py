@@ -4,6 +4,7 @@ import gc
 import os
 import statistics
 import sys
+import zlib
 from collections.abc import Callable
 from time import perf_counter, sleep
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -16,7 +17,6 @@ from ...render.toolkit import art
 from ...render.toolkit.pen import Pen
 from ..common.worker import Worker
 from .keyboard import waiting_events
-from .resting import Resting
 from .waiting import DESIGN_SIZE, draw_waiting, scale_for
 
 if TYPE_CHECKING:
@@ -180,3 +180,22 @@ def play(window: pygame.Window, app: "App", frames: int | None) -> dict[str, Any
         "frame_ms_median": round(1000 * statistics.median(durations), 2),
         "frame_ms_p99": round(1000 * durations[int(0.99 * (len(durations) - 1) + 0.5)], 2),
     }
+
+
+CHECK_SECONDS = 0.4
+
+
+class Resting:
+    def __init__(self) -> None:
+        self.is_resting = False
+        self._checksum: int | None = None
+        self._unchecked_seconds = 0.0
+
+    def wake(self) -> None:
+        self.is_resting, self._checksum, self._unchecked_seconds = False, None, 0.0
+
+    def note_frame(self, surface: pygame.Surface, seconds: float) -> None:
+        self._unchecked_seconds += seconds
+        if self._unchecked_seconds >= CHECK_SECONDS:
+            checksum = zlib.crc32(surface.get_buffer().raw)
+            self.is_resting, self._checksum, self._unchecked_seconds = checksum == self._checksum, checksum, 0.0

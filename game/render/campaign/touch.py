@@ -8,7 +8,7 @@ import pygame
 from pygame import FRect, Vector2
 
 from ...sim.critters.things import EMPTY, texture_names
-from ..critters.surroundings import draw_surroundings, layout_of
+from ..critters.senses_tab import draw_surroundings, layout_of
 from ..toolkit import art, theme, widgets
 from ..toolkit.actions import Call
 from ..toolkit.pen import Pen

@@ -1,24 +1,134 @@
-"""The hex world: sprites close up, and a pixel or so to a cell from far out."""
+"""Colour the crowd by its groups, by a gene, or by family."""
 
+import colorsys
 import math
 from collections.abc import Sequence
+from enum import StrEnum
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pygame
 from pygame import Vector2
 
-from ...sim.critters.hexes import touched_cells
+from ...sim.critters.census import HIGH, LOW
+from ...sim.critters.hexes import TOUCH_OFFSETS, touched_cells
+from ...sim.critters.life import MOST_DISCOUNT
 from ...sim.critters.names import name_of
+from ...sim.critters.run import WorldRun
 from ...sim.critters.teams import Team
 from ...sim.critters.things import ATE, BUMPED, CRITTER, EMPTY, PLANT, POISON, POISONED, PREDATOR, ROCK
 from ...sim.critters.world import World
 from ..toolkit import art, theme
 from ..toolkit.camera import Camera, View, ease
 from ..toolkit.widgets import signed
-from .colouring import Colours, team_colours
-from .ripeness import plant_sprite, ripe_sides
+
+
+class ColourBy(StrEnum):
+    GROUP = "group"
+    LEARNING = "learning_rate"
+    DISCOUNT = "discount_rate"
+    EXPLOITATION = "exploitation_rate"
+    FAMILY = "family"
+
+
+SYMBOLS = {"learning_rate": "η", "discount_rate": "γ", "exploitation_rate": "E"}
+_LOW, _MIDDLE, _HIGH = (74, 120, 240), (240, 124, 140), (255, 240, 150)
+# Few enough shades that every sprite of each can be kept.
+GENE_SHADES = [theme.mix(_LOW, _MIDDLE, n / 4) for n in range(4)] + [theme.mix(_MIDDLE, _HIGH, n / 4) for n in range(5)]
+_SMALLEST_RATE = 1e-6
+
+
+def _family_shade(number: int) -> theme.Colour:
+    """Any hue but the plants' green, pale and strong in turn."""
+    red, green, blue = colorsys.hsv_to_rgb((0.48 + number * 0.06) % 1, 0.4 if number % 2 else 0.72, 1)
+    return round(255 * red), round(255 * green), round(255 * blue)
+
+
+FAMILY_SHADES = [_family_shade(number) for number in range(12)]
+
+
+class Colours(NamedTuple):
+    palette: list[theme.Colour]
+    chosen: Any  # for each slot, its place in the palette
+
+
+def team_colours(teams: list[Team]) -> Colours:
+    chosen = np.repeat(np.arange(len(teams)), [team.slots for team in teams])
+    return Colours([theme.TEAMS[team.colour] for team in teams], chosen)
+
+
+def stretched(gene: str, values: Any) -> Any:
+    """A gene's values on the scale on which mutations are all the same size."""
+    if gene == "discount_rate":
+        return -np.log10(1 - np.minimum(values, MOST_DISCOUNT))
+    return np.log10(np.maximum(values, _SMALLEST_RATE))
+
+
+def spelled(gene: str, value: float) -> str:
+    """Near 1, a discount needs a third figure."""
+    digits = 3 if gene == "discount_rate" and value > 0.9 else 2
+    return np.format_float_positional(value, digits, fractional=False, trim="-")
+
+
+def range_of(gene: str, runs: Sequence[WorldRun]) -> tuple[float, float]:
+    """From the lowest to the highest that has been common in these runs, so that the crowd's colour drifts."""
+    spreads = np.concatenate([run.measures.censuses()[gene] for run in runs])
+    spreads = spreads[~np.isnan(spreads[:, LOW])]
+    return (float(spreads[:, LOW].min()), float(spreads[:, HIGH].max())) if len(spreads) else (0, 0)
+
+
+def colours_of(run: WorldRun, by: ColourBy, gene_range: tuple[float, float]) -> Colours:
+    """Predators keep their own colour."""
+    teams = team_colours(run.teams)
+    if by == ColourBy.GROUP or not run.life:
+        return teams
+    if by == ColourBy.FAMILY:
+        shades, chosen = FAMILY_SHADES, run.world.chronicle.stories["family"] % len(FAMILY_SHADES)
+    else:
+        low, high = stretched(by, np.array(gene_range))
+        share = (stretched(by, run.life.genes[by.value]) - (low + high) / 2) / max(high - low, 1e-9) + 0.5
+        shades, chosen = GENE_SHADES, (share.clip(0, 1) * (len(GENE_SHADES) - 1)).round().astype(int)
+    is_critter = run.world.bodies["kind"] == CRITTER
+    return Colours(shades + teams.palette, np.where(is_critter, chosen, len(shades) + teams.chosen))
+
+
+BERRY = (255, 214, 92)
+_UNRIPE_TINT = (190, 140, 170)  # multiplied into the leaves, it leaves them dull
+
+
+def is_ripe_for_eater(ring: Sequence[int], cell: int) -> bool:
+    """Whether the plant in one of the six cells around an eater is ripe, once the eater has turned to it."""
+    return (ring[(cell - 1) % 6] == PLANT) != (ring[(cell + 1) % 6] == PLANT)
+
+
+def ripe_sides(grid: Any, cells: Any) -> Any:
+    """For each (row, column), a bit for each heading that leads to a place where an eater would find it ripe."""
+    offsets = TOUCH_OFFSETS[cells[:, 0] % 2, 0, :6]
+    around = (cells[:, None] + offsets) % grid.shape
+    things = grid[around[..., 0], around[..., 1]]
+    is_plant = things == PLANT
+    is_ripe = np.roll(is_plant, 1, axis=1) != np.roll(is_plant, -1, axis=1)
+    has_room = ~np.isin(things, (PLANT, POISON, ROCK))
+    return (is_ripe & has_room) @ (1 << np.arange(6))
+
+
+@lru_cache(maxsize=512)
+def plant_sprite(name: str, size: int, sides: int) -> pygame.Surface:
+    """A berry on each side from which it is ripe. With none, it is small and dull."""
+    image = pygame.Surface((size, size), pygame.SRCALPHA)
+    art.stamp(image, art.sprite(name, round(size * (0.9 if sides else 0.72))), (size / 2, size / 2))
+    if not sides:
+        image.fill(_UNRIPE_TINT, special_flags=pygame.BLEND_RGB_MULT)
+    berries = ""
+    for side in range(6):
+        if sides >> side & 1:
+            x, y = (size * (0.5 + 0.37 * axis(side * math.pi / 3)) for axis in (math.cos, math.sin))
+            paint = f'fill="{art.css(BERRY)}" stroke="{art.css(theme.INK)}" stroke-width="{size / 40}"'
+            berries += f'<circle cx="{x}" cy="{y}" r="{size * 0.105}" {paint}/>'
+    image.blit(art.vector(berries, size, size), (0, 0))
+    return image
+
 
 SPRITES = {PLANT: "plant", ROCK: "rock", POISON: "poison", CRITTER: "critter", PREDATOR: "predator"}
 SMALLEST_SPRITE, ANIMATED, LABELLED = 13, 18, 26  # pixels to a cell

@@ -11,9 +11,7 @@ from ..toolkit import theme, widgets
 from ..toolkit.actions import Call
 from ..toolkit.pen import Pen
 from ..toolkit.widgets import Button
-from .board import SPRITES
-from .colouring import GENE_SHADES, SYMBOLS, ColourBy, spelled
-from .ripeness import plant_sprite
+from .board import GENE_SHADES, SPRITES, SYMBOLS, ColourBy, plant_sprite, spelled
 
 DROPS = {"food": PLANT, "rock": ROCK, "predator": PREDATOR}
 HEIGHT, TEXT_SIZE = 22, 12

@@ -16,8 +16,8 @@ from ..toolkit.actions import Overlay
 from ..toolkit.camera import View
 from ..toolkit.pen import Pen
 from . import terrain
-from .board import draw_board
 from .readings import ARROWS, Readings, Shading
+from .terrain import draw_board
 
 SHADINGS = (Overlay.VALUES, Overlay.VISITS, Overlay.ERROR)
 MOST_DETAILED = 2500  # cells, for wedges and the route

@@ -1,16 +1,16 @@
 """A line of text as pixels: in the game's own fonts where they have the characters, and else in installed ones."""
 
+import re
 import unicodedata
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import pygame
 import pygame.freetype
 
-from . import reading_order
 from .theme import Colour
 
 _FACES = {"regular": "NotoSans-Regular.ttf", "bold": "NotoSans-Bold.ttf", "mono": "FiraCode-Regular.ttf"}
@@ -69,13 +69,13 @@ def _runs(text: str, face: str, pixels: int) -> list[_Run]:
     if text.isascii():
         return [_Run(text, _own_font(face, pixels))]
     scripts = [_SCRIPTS.get(unicodedata.name(character, "").split(" ")[0]) for character in text]
-    styles = zip(_files_for(text, face), reading_order.levels(text), scripts, strict=True)
+    styles = zip(_files_for(text, face), levels(text), scripts, strict=True)
     runs, start = [], 0
     for (file, level, script), group in groupby(styles):
         end = start + len(list(group))
         runs.append((level, _Run(text[start:end], _font(file, pixels, level % 2 == 1, script))))
         start = end
-    return reading_order.left_to_right(runs)
+    return left_to_right(runs)
 
 
 def _files_for(text: str, face: str) -> list[str]:
@@ -140,3 +140,58 @@ def _font(file: str, pixels: int, right_to_left: bool, script: str | None) -> py
     if script:
         font.set_script(script)
     return font
+
+
+T = TypeVar("T")
+
+_LEFT, _RIGHT, _NUMBER, _NEUTRAL = "L", "R", "1", " "
+_KINDS = {"L": _LEFT, "R": _RIGHT, "AL": _RIGHT}
+_OPENERS = {")": "(", "]": "[", "}": "{"}
+
+
+def levels(text: str) -> list[int]:
+    kinds = _kinds(text)
+    line = next((kind for kind in kinds if kind in (_LEFT, _RIGHT)), _LEFT)  # the first letter decides
+
+    # A number belongs to the words before it.
+    last_letter = line
+    for index, kind in enumerate(kinds):
+        if kind in (_LEFT, _RIGHT):
+            last_letter = kind
+        elif kind == _NUMBER and last_letter == _LEFT:
+            kinds[index] = _LEFT
+
+    # Spaces and punctuation go with their neighbours if those agree, and otherwise with the line.
+    padded = line + "".join(kinds).replace(_NUMBER, _RIGHT) + line
+    for gap in re.finditer(f"{_NEUTRAL}+", padded):
+        before, after = padded[gap.start() - 1], padded[gap.end()]
+        kinds[gap.start() - 1 : gap.end() - 1] = [before if before == after else line] * len(gap[0])
+
+    for index, character in enumerate(text):
+        if character in _OPENERS and (opened := text.rfind(_OPENERS[character], 0, index)) >= 0:
+            kinds[index] = kinds[opened]
+
+    level_of = {_LEFT: 0 if line == _LEFT else 2, _RIGHT: 1, _NUMBER: 2}
+    return [level_of[kind] for kind in kinds]
+
+
+def _kinds(text: str) -> list[str]:
+    kinds: list[str] = []
+    for character in text:
+        category = unicodedata.bidirectional(character)
+        is_accent = category == "NSM" and len(kinds) > 0
+        kinds.append(kinds[-1] if is_accent else _KINDS.get(category, _NEUTRAL))
+    for number in re.finditer(r"\d+([.,:/\u066b\u066c]\d+)*", text):
+        kinds[number.start() : number.end()] = [_NUMBER] * len(number[0])
+    return kinds
+
+
+def left_to_right(parts: list[tuple[int, T]]) -> list[T]:
+    """Put (level, part) pairs, given in the order they are read, in the order they stand on the screen."""
+    for level in (2, 1):
+        turned: list[tuple[int, T]] = []
+        for is_nested, group in groupby(parts, key=lambda pair: pair[0] >= level):
+            stretch = list(group)
+            turned.extend(reversed(stretch) if is_nested else stretch)
+        parts = turned
+    return [part for _, part in parts]

@@ -1,20 +1,23 @@
 """The panel for the update just made: an equation in its own numbers, or the Bellman sum of a cell."""
 
-from collections.abc import Sequence
+from collections.abc import Reversible, Sequence
 
 import numpy as np
 from pygame import FRect
 
+from ...sim.level import MazeLevel
+from ...sim.maze.cells import NOWHERE
 from ...sim.maze.layout import DIRECTION_NAMES, Cell
 from ...sim.maze.learner import NO_ACTION
 from ...sim.maze.model import Transition, transitions
 from ...sim.maze.run import MazeRun
 from ...sim.maze.solver import Solver
-from ..toolkit import theme
-from ..toolkit.equations import draw_equation, draw_formula
+from ..toolkit import theme, widgets
 from ..toolkit.pen import Pen
-from ..toolkit.widgets import amount, card, precise
-from .moves import last_move
+from ..toolkit.widgets import amount, card, counted, draw_equation, draw_formula, precise, reward_text
+from .actors import Move, last_move
+from .marks import ANGLES
+from .terrain import colour_of, look_of
 
 EQUATION_HEIGHT, ROW = 44, 18
 
@@ -104,3 +107,68 @@ def _draw_bellman_sum(pen: Pen, inside: FRect, run: MazeRun, solver: Solver, cel
         draw_formula(pen, FRect(inside.x, top, inside.w, ROW), line, colour, 13.5)
         top += ROW + 2
     pen.paragraph(solver.reason(), FRect(inside.x, top + 6, inside.w, inside.bottom - top), 12.5, theme.MUTED)
+
+
+MOVE_ROW = 24
+
+
+def draw_moves(pen: Pen, rect: FRect, moves: Reversible[tuple[int, Move]]) -> None:
+    inside = widgets.card(pen, rect, "Your moves", "reward")
+    shown = list(reversed(moves))[: int(inside.h // MOVE_ROW)]
+    if not shown:
+        pen.text("None yet.", (inside.x, inside.y + MOVE_ROW / 2), 13.5, theme.MUTED)
+    for row, (step, move) in enumerate(shown):
+        y, colour = inside.y + (row + 0.5) * MOVE_ROW, theme.MUTED if row else theme.TEXT
+        pen.text(f"{step:,}", (inside.x + 40, y), 13, theme.FAINT, "midright")
+        pen.icon("arrow", (inside.x + 60, y), 13, colour, ANGLES[move.aimed])
+        pen.text(", ".join([DIRECTION_NAMES[move.aimed], *move.events()]), (inside.x + 76, y), 13.5, colour)
+        pen.text(widgets.reward_text(move.reward), (inside.right, y), 13.5, colour_of(move.reward), "midright")
+
+
+def describe(run: MazeRun, cell: Cell, is_solved: bool) -> str:
+    """Unless `is_solved`, it leaves out the exact answer."""
+    level, rules = run.now, _rules(run.now, cell)
+    if not level.can_stand[cell]:
+        return f"Cell {cell}: " + "\n".join(rules)
+    window = slice(cell[0], cell[0] + 1), slice(cell[1], cell[1] + 1)
+    lines = [f"Cell {cell}: {_knowledge(run, cell)}"]
+    name_of_q = "Q in the last sweep" if isinstance(run.learner, Solver) else "Q"
+    for name, numbers in ((name_of_q, run.q_values(window)), ("chances", run.chances(window))):
+        if numbers is not None:
+            moves = zip(DIRECTION_NAMES, numbers.ravel().tolist(), strict=True)
+            lines.append(f"{name}: " + ", ".join(f"{move} {precise(number)}" for move, number in moves))
+    visits = counted(run.visits()[cell], "visit")
+    lines.append(f"{_truth(run, cell)}; {visits}" if is_solved else visits)
+    return "\n".join(lines + rules)
+
+
+def _knowledge(run: MazeRun, cell: Cell) -> str:
+    value = run.value_at(cell)
+    if value is None:
+        return "nothing stored, so it predicts 0" if run.table else "not visited yet"
+    return f"predicts {precise(value)} steps" if run.learner.COUNTS_STEPS else f"value {precise(value, 3)}"
+
+
+def _truth(run: MazeRun, cell: Cell) -> str:
+    if run.learner.COUNTS_STEPS:
+        distance = run.now.safe_maze.distances[cell]
+        return "no goal can be reached" if distance < 0 else f"true distance {distance:,}"
+    value = run.answers.values[cell]
+    return f"optimal value {precise(value, 3)}" if np.isfinite(value) else "its optimal value is unbounded"
+
+
+def _rules(level: MazeLevel, cell: Cell) -> list[str]:
+    """What is special about the cell."""
+    maze, settings, lines = level.maze, level.settings, []
+    word = maze.vocabulary[maze.words[cell]]
+    if maze.goals[cell]:
+        return [f"the goal. Entering it pays {reward_text(settings.reward('goal_reward'))}, and ends the trial."]
+    if kind := level.kinds.get(word):
+        then = ", and ends the trial" if kind.ends else ""
+        if kind.destination != NOWHERE:
+            then = f", and sends the robot to {maze.cell_of(kind.destination)}"
+        when = "Leaving" if kind.on_leaving else "Entering"
+        lines.append(f"{look_of(level, word).value}. {when} it pays {reward_text(kind.reward)}{then}.")
+    if settings.wind and (wind := settings.wind[cell[1]]):
+        lines.append(f"The wind here pushes the robot {abs(wind)} {'up' if wind > 0 else 'down'}.")
+    return lines
