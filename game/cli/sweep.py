@@ -83,9 +83,8 @@ def execute(args: argparse.Namespace) -> int:
 def _sweep_from(args: argparse.Namespace) -> tuple["Sweep", str, str]:
     """The sweep that was asked for, checked; its level's title; and the version of its code."""
     from ..lab.own_code.learners import OwnLearner, names_a_file
-    from ..lab.sweeps.checks import check
     from ..lab.sweeps.editions import earlier_edition
-    from ..lab.sweeps.plan import Sweep, parse_vary
+    from ..lab.sweeps.plan import Sweep, check_sweep, parse_vary
     from ..lab.sweeps.plot_file import check_can_plot
     from ..lab.sweeps.versions import load_version
     from ..levels.files import check_writable
@@ -107,7 +106,7 @@ def _sweep_from(args: argparse.Namespace) -> tuple["Sweep", str, str]:
             "For today's, choose another --out."
         )
     version = load_version(sweep)  # first, so that it sees what the user's code imports
-    check(sweep, options.choices_from(args).settings)
+    check_sweep(sweep, options.choices_from(args).settings)
 
     if args.no_run and not (args.out and args.out.is_file()):
         raise InputError("--no-run sums up a CSV that exists: name it with --out")
@@ -150,8 +149,7 @@ def _check_can_sum_up(args: argparse.Namespace, results: "Results") -> None:
 
 def _run_the_rest(args: argparse.Namespace, results: "Results") -> bool:
     """False if it was interrupted."""
-    from ..lab.sweeps.cluster import cluster_workers
-    from ..lab.sweeps.workers import local_workers, run_cases
+    from ..lab.sweeps.workers import cluster_workers, local_workers, run_cases
 
     is_outdated = results.drop_other_versions()
     cases, total = results.missing(), len(results.cases)

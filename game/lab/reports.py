@@ -4,10 +4,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from ..errors import InputError
-from ..levels.files import blaming, check_writable
-from ..levels.writing import write_text
-from .sweeps.rows import cell_text
-from .sweeps.spreadsheet import csv_text
+from ..levels.files import blaming, check_writable, write_text
+from .sweeps.rows import cell_text, csv_text
 
 
 def check_can_replace(path: Path, beginning: str, overwrite: bool) -> None:

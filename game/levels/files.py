@@ -12,13 +12,13 @@ from charset_normalizer import from_bytes
 
 from ..errors import InputError
 from ..sim.limits import MAX_ARRAY_BYTES, MAX_LEVEL_BYTES
-from .formats import arrays
 from .formats.legend import UnknownSymbols
+from .formats.lists import NPY_MAGIC
 
 
 def read_limited(stream: BinaryIO) -> bytes:
     data = stream.read(MAX_ARRAY_BYTES + 1)
-    if len(data) > (MAX_ARRAY_BYTES if data.startswith(arrays.MAGIC) else MAX_LEVEL_BYTES):
+    if len(data) > (MAX_ARRAY_BYTES if data.startswith(NPY_MAGIC) else MAX_LEVEL_BYTES):
         raise InputError(f"the file is larger than the limit of {MAX_LEVEL_BYTES // 2**20} MB for a level")
     return data
 
@@ -94,3 +94,8 @@ def new_file(folder: Path, stem: str, suffix: str) -> Iterator[Path]:
     except BaseException:
         path.unlink(missing_ok=True)
         raise
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8", newline="\n")

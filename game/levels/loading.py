@@ -5,7 +5,7 @@ import io
 import os
 import re
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,17 +13,19 @@ from numpy.typing import NDArray
 
 from .. import folders
 from ..errors import InputError
-from ..sim.level import WorldLevel
+from ..sim.level import MazeLevel, WorldLevel
 from ..sim.limits import MAX_SETTINGS_CHARACTERS
+from ..sim.maze.cells import GridError
+from ..sim.maze.layout import Maze
 from ..sim.settings import MazeSettings, WorldSettings
-from . import maze_levels
 from .files import blaming, read_limited, to_text
-from .formats.characters import NoMaze
+from .formats import word_grid
 from .formats.detection import read_binary, read_rows, read_sketch
-from .formats.sketch import Sketch
+from .formats.parsed_maze import Sketch
+from .formats.symbol_grid import NoMaze
 from .opened import Choices, Opened
 from .saves import SAVE_MAGIC, load_run
-from .validation import fold_key, validate, with_live_settings
+from .validation import fold_key, line_of, validate, with_live_settings
 
 InlineMap = Sequence[Any] | NDArray[Any]
 _SETTING_LINE = re.compile(r'^[ \t]*+(?:"?[A-Za-z][\w. -]*+"?[ \t]*+=|\[\[?\w+\]\]?[ \t]*+$)', re.MULTILINE)
@@ -62,7 +64,7 @@ def open_level(name: str | Path | InlineMap, choices: Choices | None = None) -> 
     with blaming("the map"):
         if isinstance(name, str):
             return read_level(read_limited(io.BytesIO(name.encode(errors="replace"))), choices)
-        return maze_levels.from_sketch(read_rows(name, choices), choices)
+        return from_sketch(read_rows(name, choices), choices)
 
 
 def _open_file(name: str | Path, choices: Choices) -> Opened:
@@ -78,18 +80,18 @@ def _open_file(name: str | Path, choices: Choices) -> Opened:
 
 def read_level(data: bytes, choices: Choices, is_toml: bool = False) -> Opened:
     if sketch := read_binary(data, choices):
-        return maze_levels.from_sketch(sketch, choices)
+        return from_sketch(sketch, choices)
     text = to_text(data)
     if sketch := _bare_maze(text, choices, is_toml):
-        return maze_levels.from_sketch(sketch, choices)
+        return from_sketch(sketch, choices)
     if not (table := _parse_toml(text)):
         raise InputError("it has only comments: set at least one key, such as title")
     if {"maze", "grid"} & set(map(fold_key, table)):
-        return maze_levels.from_toml(table, text, choices)
+        return from_toml(table, text, choices)
     if choices.start or choices.goals:
         raise InputError("--start and --goal are for mazes, and this is a world")
     level = WorldLevel(validate(WorldSettings, table, choices.settings, text))
-    return Opened(level, notes=[maze_levels.IDLE_LEGEND] if choices.legend else [], toml=text)
+    return Opened(level, notes=[IDLE_LEGEND] if choices.legend else [], toml=text)
 
 
 def _bare_maze(text: str, choices: Choices, is_toml: bool) -> Sketch | None:
@@ -147,3 +149,87 @@ def _resume(path: Path, choices: Choices) -> Opened:
         raise InputError("the cells, start and goals of a saved run are fixed: start from its level instead")
     run.change(with_live_settings(run.level, choices.settings))
     return Opened(run.level, saved_run=run)
+
+
+IDLE_LEGEND = "The legend has no effect, since this is not a grid of symbols."
+Drawing = tuple[str, int]  # its text, and the line of the file on which that begins
+
+
+def from_sketch(sketch: Sketch, choices: Choices) -> Opened:
+    """A bare maze file."""
+    settings = validate(MazeSettings, sketch.settings, choices.settings)
+    level = MazeLevel(settings, sketch.finish(choices.start, list(choices.goals)))
+    return _opened(level, sketch, choices)
+
+
+def from_toml(table: Mapping[str, Any], text: str, choices: Choices) -> Opened:
+    """A `maze` drawing, a `grid` of words, or both: then the drawing adds walls between the grid's cells."""
+    table = dict(table)
+    drawing, grid = _take(table, "maze", text, 0), _take(table, "grid", text, 0)
+    later_grids = _take_later_grids(table, text, grids_above=int(grid is not None))
+    walls = read_sketch(*drawing, choices) if drawing else None
+    settings = validate(MazeSettings, table, choices.settings, text, walls.settings if walls else {})
+
+    defined = {*settings.cells, *(kind.then for kind in settings.cells.values() if kind.then)}
+    sketch = word_grid.read(*grid, defined).within(walls) if grid else walls
+    assert sketch is not None
+    maze = sketch.finish(choices.start, list(choices.goals))
+    later_mazes: list[Maze] = []
+    for later_grid in later_grids:
+        later_mazes.append(_later_maze(word_grid.read(*later_grid, defined), later_grid[1], maze, choices))
+    try:
+        level = MazeLevel(settings, maze, tuple(later_mazes))
+    except GridError as error:
+        at_fault = [grid, *later_grids][error.stage]
+        if error.word and at_fault:
+            raise InputError(f"line {word_grid.line_of_word(*at_fault, error.word)}: {error}") from None
+        is_chosen = any((key.lower(),) == error.key[:1] for key in choices.settings)  # not by the file
+        raise InputError(("" if is_chosen else line_of(error.key, text)) + str(error)) from None
+    if walls and walls is not sketch:
+        sketch.has_used_legend = walls.has_used_legend
+    return _opened(level, sketch, choices, text)
+
+
+def _opened(level: MazeLevel, sketch: Sketch, choices: Choices, toml: str = "") -> Opened:
+    if choices.legend and not sketch.has_used_legend:
+        sketch.notes.append(IDLE_LEGEND)
+    elif choices.legend and level.settings.challenge:
+        raise InputError("a legend cannot change a level that has a challenge: draw it with #, ., S and G")
+    return Opened(level, notes=sketch.notes, toml=toml, drawing=sketch.drawing, reading=sketch.reading)
+
+
+def _later_maze(sketch: Sketch, first_line: int, first: Maze, choices: Choices) -> Maze:
+    """One that marks no start keeps the first grid's."""
+    if sketch.goals.shape != first.exits.shape:
+        sizes = "{} × {} cells, but the first has {} × {}".format(*sketch.goals.shape, *first.exits.shape)
+        raise InputError(f"line {first_line}: this grid has {sizes}: make them the same size")
+    try:
+        return sketch.finish(choices.start or (None if sketch.starts.any() else first.start), list(choices.goals))
+    except InputError as error:
+        raise InputError(f"line {first_line}: {error}") from None
+
+
+def _take(table: dict[str, Any], name: str, text: str, skip: int) -> Drawing | None:
+    """Remove a drawing from a table. `skip` is how many keys of the same name come before it in the file."""
+    keys = [key for key in table if fold_key(key) == name]
+    if not keys:
+        return None
+    openings = list(
+        re.finditer(rf"^[ \t]*{name}[ \t]*=(?:[ \t]*(?:'''|\"\"\")\n)?", text, re.MULTILINE | re.IGNORECASE)
+    )
+    line = text.count("\n", 0, openings[skip].end() if skip < len(openings) else 0) + 1
+    if not isinstance(drawing := table.pop(keys[0]), str):
+        raise InputError(f"line {line}: {name} must be a drawing between ''' and '''")
+    return drawing, line
+
+
+def _take_later_grids(table: dict[str, Any], text: str, grids_above: int) -> list[Drawing]:
+    changes: Any = next((value for key, value in table.items() if fold_key(key) == "changes"), [])
+    if not (isinstance(changes, list) and all(isinstance(change, dict) for change in changes)):
+        raise InputError(f"{line_of(('changes',), text)}write [[changes]], with two pairs of brackets")
+    grids = []
+    for number, change in enumerate(changes):
+        if not (grid := _take(change, "grid", text, grids_above + number)):
+            raise InputError(f"{line_of(('changes', number), text)}each of the [[changes]] needs a step and a grid")
+        grids.append(grid)
+    return grids

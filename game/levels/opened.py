@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from ..sim.level import Level, MazeLevel
 from ..sim.maze.layout import Cell
 from ..sim.simulation import Simulation
-from .formats.characters import spell
 from .formats.legend import Reading
+from .formats.symbol_grid import spell
 
 GOALS_LISTED = 4
 

@@ -21,8 +21,8 @@ from ..sim.level import Level, MazeLevel
 from ..sim.maze.layout import Maze
 from .files import to_text
 from .formats import word_grid
-from .formats.characters import Grid, Line
 from .formats.detection import read_sketch
+from .formats.symbol_grid import Grid, Line
 from .loading import read_level
 from .opened import Choices
 from .redrawing import redraw_maze, redraw_terrain

@@ -8,9 +8,9 @@ from collections import Counter
 from ..sim.critters.terrain import drawn_rows
 from ..sim.maze.layout import DOWN, RIGHT, Maze
 from .formats import wall_drawing
-from .formats.characters import Grid, Line, cells_where, dedent
 from .formats.grid_redrawing import redraw_grid
-from .formats.sketch import Sketch
+from .formats.parsed_maze import Sketch
+from .formats.symbol_grid import Grid, Line, cells_where, dedent
 
 ACROSS, UPRIGHT = "-=–—─━═", "|│┃║"
 # A box-drawing corner shows which walls meet there. Its place here adds 1 for left, 2 down, 4 right and 8 up.

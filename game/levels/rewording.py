@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..sim.level import MazeLevel
 from ..sim.maze.layout import Maze
 from .formats import word_grid
-from .formats.characters import Line
+from .formats.symbol_grid import Line
 from .validation import fold_key
 from .writing import change_table
 

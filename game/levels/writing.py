@@ -1,6 +1,5 @@
 """Write a level as an ordinary level file."""
 
-from pathlib import Path
 from typing import Any
 
 import tomlkit
@@ -8,7 +7,6 @@ from tomlkit.items import Table
 
 from ..sim.level import Level, MazeLevel
 from ..sim.maze.layout import Maze
-from .files import replacing
 from .formats import wall_drawing, word_grid
 
 
@@ -59,8 +57,3 @@ def change_table(step: int, maze: Maze) -> Table:
     table = tomlkit.table()
     table.update(step=step, grid=toml_value("grid", word_grid.draw(maze)))
     return table
-
-
-def write_text(path: Path, text: str) -> None:
-    with replacing(path) as draft:
-        draft.write_text(text, encoding="utf-8", newline="\n")

@@ -8,7 +8,7 @@ import threading
 
 import pytest
 
-from game.lab.sweeps import cluster as cluster_module
+from game.lab.sweeps import workers
 from game.sim.critters import crowds
 from tests.helpers import GAME, ROOT
 from tests.sweeps.helpers import BRAIN, GOOD, MIXED, rows_of, wait_until
@@ -100,7 +100,7 @@ def test_stopping_a_sweep_stops_the_cluster_computing(launch, cluster, name):
 
 
 def test_a_sweep_whose_last_worker_has_gone_says_so(cli, cluster, monkeypatch):
-    monkeypatch.setattr(cluster_module, "PATIENCE_SECONDS", 1)
+    monkeypatch.setattr(workers, "PATIENCE_SECONDS", 1)
 
     def take_the_worker_away():
         wait_until(lambda: any(worker.processing for worker in cluster.scheduler.workers.values()))

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from ...errors import InputError
-from ...levels.writing import write_text
+from ...levels.files import write_text
 from ..reports import check_can_replace, write_report
 from .marks import POINTS, TITLES, Grade
 

@@ -7,8 +7,7 @@ from ...errors import InputError
 from ...levels.validation import with_settings
 from ...sim.level import MazeLevel
 from .plan import Sweep, short_hash
-from .rows import FAILED, Row, number_in
-from .spreadsheet import Table
+from .rows import FAILED, Row, Table, number_in
 
 VERSION = "0.1"
 

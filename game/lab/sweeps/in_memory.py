@@ -11,9 +11,8 @@ from ...levels.opened import Opened
 from ...levels.validation import fold_key
 from ..own_code.learners import OwnLearner, is_users
 from . import plots
-from .checks import check
 from .outcomes import Outcome, choose_measure, outcomes
-from .plan import Case, Sweep
+from .plan import Case, Sweep, check_sweep
 from .rows import Measures, Row, run_case
 from .versions import load_version
 from .workers import local_workers, run_cases
@@ -60,7 +59,7 @@ def sweep_here(
         raise InputError("a sweep needs at least one seed, and either trials or steps, not both")
     texts, varied = _as_text(vary)
     sweep = Sweep(opened.level, texts, seeds, trials, steps, own_learner, True, varied)
-    check(sweep, fixed)
+    check_sweep(sweep, fixed)
     measures = Measures.of(sweep)
     measure = choose_measure(sweep, measures, measure)
     found = _run(sweep)

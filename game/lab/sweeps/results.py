@@ -9,12 +9,10 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ...errors import InputError
-from ...levels.files import blaming, new_file, replacing, to_text
-from ...levels.writing import write_text
+from ...levels.files import blaming, new_file, replacing, to_text, write_text
 from . import format_1
 from .plan import Case, Sweep
-from .rows import DIVERGED, OK, Measures, Row, cell_text, curve_in, number_in
-from .spreadsheet import csv_text, read_table
+from .rows import DIVERGED, OK, Measures, Row, cell_text, csv_text, curve_in, number_in, read_table
 
 # `case` ends every row, so a row that has the whole of it was written to its end.
 _LAST_COLUMNS = ("setup", "version", "case")

@@ -5,13 +5,10 @@ from contextlib import suppress
 from ...errors import InputError
 from ...sim.limits import MAX_SIDE
 from ..opened import Choices
-from . import arrays, grid_lines, literal, moving_ai, picture, text_grid, wall_drawing, wall_list
-from .blocks import sketch_of
-from .characters import Line, NoMaze
-from .legend import FLOOR, GOAL, START, WALL, Legend, as_option, checked
-from .roles import interpret
-from .sketch import Sketch
-from .symbol_grid import SymbolGrid
+from . import lists, picture, text_grid, wall_drawing, wall_list
+from .legend import FLOOR, GOAL, START, WALL, Legend, as_option, checked, interpret
+from .parsed_maze import Sketch, sketch_of
+from .symbol_grid import Line, NoMaze, SymbolGrid
 
 _MOST_LINES = 16 * MAX_SIDE  # room for the tallest drawing, double spaced, with text around it
 _NO_CHOICES = Choices()
@@ -19,8 +16,8 @@ _NO_CHOICES = Choices()
 
 def read_binary(data: bytes, choices: Choices) -> Sketch | None:
     """None if it is none of the formats that are not text."""
-    if data.startswith(arrays.MAGIC):
-        return read_rows(arrays.load(data), choices)
+    if data.startswith(lists.NPY_MAGIC):
+        return read_rows(lists.load_npy(data), choices)
     if picture.MAGIC.match(data):
         return _sketch(picture.read(data), choices)
     return wall_list.read_binary(data)
@@ -28,7 +25,7 @@ def read_binary(data: bytes, choices: Choices) -> Sketch | None:
 
 def read_rows(rows: object, choices: Choices) -> Sketch:
     """An array, or a list of strings or of lists."""
-    found = arrays.read(rows)
+    found = lists.read_rows(rows)
     if isinstance(found, list):
         return _sketch(_in_strings([Line(*each) for each in enumerate(found, 1)], checked(choices.legend)), choices)
     return _sketch(found, choices)
@@ -50,17 +47,17 @@ def find_maze(text: str, first_line: int, legend: Legend) -> Sketch | SymbolGrid
         raise InputError("there is nothing in it")
     if sketch := wall_list.read_text(text):
         return sketch
-    if (code := literal.find(text, first_line)) and (found := _in_code(code, text, first_line, legend)):
+    if (code := lists.find_literal(text, first_line)) and (found := _in_code(code, text, first_line, legend)):
         return found
     if (count := text.count("\n")) > _MOST_LINES:
         raise InputError(f"it has {count:,} lines, far more than a maze at the limit of {MAX_SIDE:,} rows")
     lines = [Line(number, line) for number, line in enumerate(text.split("\n"), first_line)]
-    if grid := moving_ai.read(lines):
+    if grid := text_grid.read_moving_ai(lines):
         return grid
     if drawn := _drawing(lines, legend):
         found, used = drawn
-    elif used := grid_lines.find(lines):
-        remarks = grid_lines.remarks_on_breaks(used)
+    elif used := text_grid.find_rows(lines):
+        remarks = text_grid.remarks_on_breaks(used)
         found = _grid(used, legend, may_be_indented=True)
         found.notes += remarks
     else:
@@ -74,17 +71,17 @@ def _skipped(first: int, last: int) -> str:
     return f"Read lines {first} to {last} as the maze, and skipped the rest."
 
 
-def _in_code(code: literal.Literal, text: str, first_line: int, legend: Legend) -> Sketch | SymbolGrid | None:
+def _in_code(code: lists.Literal, text: str, first_line: int, legend: Legend) -> Sketch | SymbolGrid | None:
     """None if the lists only stand beside a larger maze, as its start and goal might."""
     first, last = code.rows[0].number, code.last_line
     above = text.split("\n", first - first_line)[:-1]
     below = text.split("\n", last - first_line + 1)[last - first_line + 1 :]
     around = "\n".join(above + below).split("\n")[:_MOST_LINES]
     with suppress(NoMaze):
-        rows = grid_lines.find([Line(*each) for each in enumerate(around)])
+        rows = text_grid.find_rows([Line(*each) for each in enumerate(around)])
         if len(rows) > 2 and sum(len(row.text) for row in rows) > code.size:
             return None
-    found = _in_strings(code.rows, legend) if code.are_strings else literal.read(code)
+    found = _in_strings(code.rows, legend) if code.are_strings else lists.read_literal(code)
     if sum(line.count("=") + line.count(":") for line in [*around, *text.split("\n", 1)[: first == first_line]]) > 1:
         found.notes.append(f"Read the list at line {first} as the maze, and skipped the rest.")
     return found
@@ -99,7 +96,7 @@ def _in_strings(rows: list[Line], legend: Legend) -> Sketch | SymbolGrid:
 
 
 def _grid(rows: list[Line], legend: Legend, may_be_indented: bool) -> SymbolGrid:
-    grid = text_grid.read(rows, may_be_indented)
+    grid = text_grid.split_cells(rows, may_be_indented)
     if {"-", "|"} <= set(grid.symbols) - legend.keys():
         raise InputError(
             f"lines {rows[0].number} to {rows[-1].number} seem to be walls drawn with - and |, but the top or bottom "
@@ -119,7 +116,7 @@ def _drawing(lines: list[Line], legend: Legend) -> tuple[Sketch, list[Line]] | N
         return None
     outside = [line for line in lines if not used[0].number <= line.number <= used[-1].number]
     with suppress(NoMaze):
-        if len(grid_lines.find(outside)) > len(used):  # it is a frame round a title
+        if len(text_grid.find_rows(outside)) > len(used):  # it is a frame round a title
             return None
     try:
         sketch = wall_drawing.read(used)

@@ -5,10 +5,9 @@ import re
 import numpy as np
 
 from ...sim.maze.layout import Maze
-from .characters import Grid, cells_where
 from .legend import FLOOR, GOAL, START, WALL, Reading
-from .sketch import Sketch
-from .symbol_grid import QUOTES, SPACE, Source, bare
+from .parsed_maze import Sketch
+from .symbol_grid import QUOTES, SPACE, Grid, Source, bare, cells_where
 
 _NEW_SYMBOLS = {WALL: "#", FLOOR: ".", START: "S", GOAL: "G"}  # for a role that the grid has no symbol for
 Span = tuple[int, int]

@@ -1,13 +1,29 @@
-"""A legend gives a grid's symbols their roles. Where the game cannot tell a symbol's role, it asks for one."""
+"""Legends give a grid's symbols their roles. Rules work out the usual symbols, and the user is asked about the rest."""
 
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from ...errors import InputError
-from .symbol_grid import MISSING, SymbolGrid, symbol_for
+from ...sim.maze.cells import number_in
+from ...sim.maze.layout import Cell
+from .symbol_grid import (
+    DARK,
+    LIGHT,
+    MISSING,
+    SPACE,
+    Grid,
+    SymbolGrid,
+    are_connected,
+    border_cells,
+    encloses_a_maze,
+    fills_border,
+    symbol_for,
+)
 
 ROLES = WALL, FLOOR, START, GOAL, PIT, CLIFF = "wall", "floor", "start", "goal", "pit", "cliff"
 EXIT = "exit"  # a number in a grid with rewards, which no legend can ask for
@@ -97,3 +113,173 @@ def as_option(legend: Legend) -> str:
     if shlex.quote(text) != text:  # Windows knows only double quotes
         text = shlex.quote(text) if re.search(r'["$`\\!]', text) else f'"{text}"'
     return f"--legend{joiner}{text}"
+
+
+WALLS, FLOORS, STARTS, GOALS = ("#", "█"), (".", "_", SPACE), ("S", "A", "^"), ("G", "E", "B", "T", "F")
+# Formats whose symbols are fixed.
+PAC_MAN = {"%": WALL, "P": START, ".": GOAL} | dict.fromkeys([SPACE.upper(), *"OG1234"], FLOOR)
+FROZEN_LAKE = {"S": START, "F": FLOOR, "H": PIT, "G": GOAL}
+MOVING_AI = dict.fromkeys("@OTW", WALL) | dict.fromkeys(".GS", FLOOR)
+
+
+def interpret(grid: SymbolGrid, legend: Legend, start: Cell | None, goals: Sequence[Cell]) -> Reading:
+    """`start` and `goals` are those that the user gave. Symbols that no rule settles are left without a role."""
+    reading = Reading(grid, {MISSING: WALL})
+    _follow_legend(reading, legend)
+    _follow_fixed_format(reading)
+    _find_exits(reading)
+    _find_usual_symbols(reading)
+    _find_border(reading)
+    _find_ends(reading)
+    _find_wall_digit(reading, start, goals)
+    _find_last_floor(reading)
+    return reading
+
+
+def _give(reading: Reading, symbols: Sequence[str], role: str) -> None:
+    wanted = set(symbols)
+    reading.roles |= {symbol: role for symbol in reading.unknown if symbol in wanted}
+
+
+def _follow_legend(reading: Reading, legend: Legend) -> None:
+    """A letter stands for its other case too, unless that has a role of its own."""
+    either_case = {symbol.upper(): role for symbol, role in legend.items()}
+    given = {symbol: legend.get(symbol) or either_case.get(symbol.upper()) for symbol in reading.unknown}
+    reading.roles |= {symbol: role for symbol, role in given.items() if role}
+    in_grid = {symbol.upper() for symbol in reading.grid.symbols}
+    if used := {symbol: role for symbol, role in legend.items() if symbol.upper() in in_grid}:
+        reading.notes.append(f"Read with {as_option(used)}")
+    if absent := [symbol for symbol in legend if symbol not in used]:
+        reading.notes.append(f"The legend names {' and '.join(absent)}, which the grid does not have.")
+
+
+def _follow_fixed_format(reading: Reading) -> None:
+    symbols = {symbol.upper() for symbol in reading.grid.symbols if symbol != MISSING}
+    left = {symbol.upper() for symbol in reading.unknown}
+    if reading.grid.is_moving_ai:
+        fixed = MOVING_AI
+        reading.notes.append("A MovingAI map is walked in four directions here; its published lengths allow eight.")
+    elif "%" in symbols and left <= PAC_MAN.keys():
+        fixed = PAC_MAN
+        if "." in left:
+            reading.notes.append("Read as a Pac-Man layout: any one dot ends the trial, and ghosts are floor.")
+    elif symbols & {"F", "H"} and symbols <= FROZEN_LAKE.keys():
+        fixed = FROZEN_LAKE
+        reading.is_lake = all(fixed.get(symbol.upper(), WALL) == role for symbol, role in reading.roles.items())
+        if reading.is_lake:
+            reading.notes.append("Read as a FrozenLake map: the ice is slippery, H ends the trial, and only G pays.")
+    else:
+        return
+    reading.roles |= {symbol: fixed[symbol.upper()] for symbol in reading.unknown if symbol.upper() in fixed}
+
+
+def _find_exits(reading: Reading) -> None:
+    """Among nothing but numbers, −1 is as often a wall as a reward."""
+    numbers = [symbol for symbol in reading.unknown if number_in(symbol) is not None]
+    has_floor = any(symbol in reading.grid.symbols for symbol in FLOORS)
+    if has_floor and any(number[0] in "+-" for number in numbers):
+        _give(reading, numbers, EXIT)
+        reading.notes.append("Read as a grid with rewards: each number is an exit that pays that much.")
+
+
+def _find_usual_symbols(reading: Reading) -> None:
+    symbols = set(reading.grid.symbols)
+    if LIGHT in reading.unknown and encloses_a_maze(reading.grid.where([LIGHT])):
+        return  # it may be drawn in white on black
+    if DARK in reading.unknown:
+        reading.notes.append("Dark pixels were taken for walls.")
+    _give(reading, [*WALLS, DARK], WALL)
+    floors = [symbol for symbol in (*FLOORS, LIGHT) if symbol in reading.unknown]
+    if {"0", "1"} <= symbols:  # a blank among digits is a value that has been lost
+        floors = [symbol for symbol in floors if symbol != SPACE]
+    others = [symbol for symbol in reading.unknown if symbol not in floors and symbol.upper() not in STARTS + GOALS]
+    one_may_be_wall = len(floors) > 1 and not (reading.having(WALL, EXIT) or others)
+    if not one_may_be_wall:
+        _give(reading, floors, FLOOR)
+
+
+def _find_border(reading: Reading) -> None:
+    """A letter or sign that fills the border is wall, unless it may be the floor of an open field."""
+    grid = reading.grid
+    commonest = grid.symbols[int(np.bincount(grid.cells[border_cells(grid.cells.shape)]).argmax())]
+    if commonest not in reading.unknown or commonest in (*FLOORS, LIGHT) or number_in(commonest) is not None:
+        return
+    cells = grid.where([commonest, MISSING])
+    if fills_border(cells) if reading.having(FLOOR) else not reading.having(WALL) and encloses_a_maze(cells):
+        reading.roles[commonest] = WALL
+        reading.notes.append(f"{commonest} fills the border, so it was taken for wall.")
+
+
+def _find_ends(reading: Reading) -> None:
+    """Two kinds of goal letter need a legend, since T is a trap as often as a target. So does a common one."""
+    counts = reading.grid.counts
+    for role, letters, clearest in ((START, STARTS, ("S",)), (GOAL, GOALS, ("G", "E"))):
+        symbols = [symbol for symbol in reading.unknown if symbol.upper() in letters]
+        kinds = {symbol.upper() for symbol in symbols}
+        if len(kinds) != 1 or (reading.having(role) and not (role == GOAL and kinds <= set(clearest))):
+            continue
+        is_common = sum(map(counts.__getitem__, symbols)) > max(4, reading.grid.cells.size // 10)
+        if not is_common or kinds == {letters[0]}:
+            _give(reading, symbols, role)
+            if kinds <= {"T", "F"}:
+                reading.notes.append(f"{symbols[0]} was taken for the goal.")
+
+
+def _find_wall_digit(reading: Reading, start: Cell | None, goals: Sequence[Cell]) -> None:
+    digits = [digit for digit in "01" if digit in reading.unknown]
+    others = [reading.roles.get(digit) for digit in "01" if digit not in digits]
+    if digits == ["0", "1"] and not reading.having(WALL):
+        wall = "0" if _zero_is_wall(reading, start, goals) else "1"
+    elif digits == ["0", "1"] and not reading.having(FLOOR) and not set(WALLS) & set(reading.roles):
+        wall = "1" if reading.grid.counts["1"] > 4 else ""  # the legend names a further wall
+    elif len(digits) == 1 and others == [FLOOR] and not reading.having(WALL):
+        wall = digits[0]
+    elif len(digits) == 1 and others == [WALL]:
+        _give(reading, digits, FLOOR)
+        return
+    elif digits == ["1"] and not reading.having(WALL):
+        wall = "1"
+    else:
+        return
+    if wall:
+        _give(reading, [wall], WALL)
+        _give(reading, digits, FLOOR)
+        floor = "1" if wall == "0" else "0"
+        reading.notes.append(f"Took {wall} for wall" + (f" and {floor} for floor." if floor in digits else "."))
+
+
+def _zero_is_wall(reading: Reading, start: Cell | None, goals: Sequence[Cell]) -> bool:
+    """Only if the start and the goal make no sense otherwise."""
+    grid = reading.grid
+    zeros, ones = grid.where(["0"]), grid.where(["1"])
+    starts = _marked(grid, [start]) if start else grid.where(reading.having(START))
+    ends = _marked(grid, goals) if goals else grid.where(reading.having(GOAL))
+    if fills_border(ones):
+        return bool(starts.any() and ends.any() and ones[starts | ends].all())
+    if zeros[2:-2, 2:-2].any() and not zeros[starts | ends].any() and encloses_a_maze(zeros):
+        # Going round the outside of a maze is no way through it.
+        return not (starts.any() and ends.any()) or are_connected(~zeros, starts, ends)
+    if not starts.any():
+        starts[0, 0] = True
+    if not ends.any():
+        ends[-1, -1] = True
+    return bool(not zeros[starts | ends].any() and not are_connected(~ones, starts, ends)) and are_connected(
+        ~zeros, starts, ends
+    )
+
+
+def _marked(grid: SymbolGrid, cells: Sequence[Cell]) -> Grid:
+    marks = np.zeros(grid.cells.shape, np.bool_)
+    for row, column in cells:
+        if 0 <= row < len(marks) and 0 <= column < len(marks[0]):  # one outside is refused later
+            marks[row, column] = True
+    return marks
+
+
+def _find_last_floor(reading: Reading) -> None:
+    """Where nothing else is floor, it is the one common symbol that is left."""
+    grid = reading.grid
+    common = [symbol for symbol in reading.unknown if grid.counts[symbol] > max(1, grid.cells.size // 10)]
+    if len(common) == 1 and not reading.having(FLOOR) and (reading.having(WALL) or common == ["0"]):
+        reading.roles[common[0]] = FLOOR
+        reading.notes.append(f"{common[0]} was taken for floor.")

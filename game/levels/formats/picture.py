@@ -10,9 +10,14 @@ from numpy.typing import NDArray
 
 from ...errors import InputError
 from ...sim.limits import MAX_COLOURS, MAX_PIXELS
-from . import border
-from .characters import check_size
-from .symbol_grid import DARK, LIGHT, SymbolGrid
+from .symbol_grid import (
+    DARK,
+    LIGHT,
+    SymbolGrid,
+    check_size,
+    count_gaps,
+    fills_border,
+)
 
 MAGIC = re.compile(rb"\x89PNG|GIF8[79]a|BM....\0\0\0\0|\xff\xd8\xff|RIFF....WEBP", re.DOTALL)
 DARKEST_LIGHT, LIGHTEST_DARK = 200, 96  # for each of red, green and blue
@@ -83,7 +88,7 @@ def _inside_margin(inked: NDArray[np.bool_]) -> tuple[slice, slice] | None:
         return None
     inside = slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
     maze = inked[inside]
-    is_closed = border.is_filled(maze) and border.count_gaps(~maze) <= 4 and maze.mean() < 0.8
+    is_closed = fills_border(maze) and count_gaps(~maze) <= 4 and maze.mean() < 0.8
     has_margin = maze.shape[0] < inked.shape[0] and maze.shape[1] < inked.shape[1]
     return inside if has_margin and is_closed else None
 

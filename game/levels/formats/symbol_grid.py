@@ -1,20 +1,79 @@
-"""A grid of symbols whose meanings are not known yet, whether it came from text, an array or a picture."""
+"""Grids of symbols whose meanings are not known yet, and the helpers that every maze reader uses."""
 
+import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import count
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...errors import InputError
-from ...sim.limits import MAX_WORDS
+from ...sim.limits import MAX_SIDE, MAX_WORDS
 from ...sim.maze.layout import Cell
-from .characters import Grid, Line, cells_where, characters, check_size
+
+Grid = NDArray[np.bool_]
+
+
+class NoMaze(InputError):
+    """The text is something else, such as a level's settings."""
+
+
+class Line(NamedTuple):
+    number: int  # in the file, from 1
+    text: str
+
+
+def cells_where(grid: Grid, most: int | None = None) -> list[Cell]:
+    return [divmod(cell, grid.shape[1]) for cell in np.flatnonzero(grid)[:most].tolist()]
+
+
+def spell(cells: list[Cell]) -> str:
+    return " and ".join(f"{row},{column}" for row, column in cells)
+
+
+def check_size(rows: int, columns: int, spare: int = 0) -> None:
+    """`spare` is room for headings and margins that are yet to be cut off."""
+    for count, name in ((rows, "rows"), (columns, "columns")):
+        if count > MAX_SIDE + spare:
+            raise InputError(f"the maze has {count:,} {name}, and the limit is {MAX_SIDE:,}")
+
+
+def dedent(lines: list[Line]) -> list[Line]:
+    """Without the indentation that all of the lines share."""
+    first, *others = (line.text.rstrip() for line in lines if line.text.strip())
+    margins = [text[: len(text) - len(text.lstrip())] for text in others or [first]]
+    indent = len(margin := min(margins, key=len))
+    if len(others) > 1 and first == first.lstrip() and len(first) == max(map(len, others)) - indent:
+        lines = [Line(lines[0].number, margin + lines[0].text), *lines[1:]]  # a paste often drops the first line's
+    else:
+        indent = min(indent, len(first) - len(first.lstrip()))
+    return [Line(number, text[indent:]) for number, text in lines]
+
+
+def characters(lines: list[Line], width: int, padding: str) -> NDArray[np.uint32]:
+    """The lines' code points, cut or padded to one width."""
+    text = "".join(line.text[:width].ljust(width, padding) for line in lines)
+    return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32).reshape(len(lines), width)
+
+
+def classify(codes: NDArray[np.uint32], meanings: dict[str, int], unknown: int) -> NDArray[np.uint8]:
+    """Each character's meaning, in either letter case."""
+    table = np.full(0x10000, unknown, np.uint8)
+    for symbols, meaning in meanings.items():
+        table[[ord(symbol) for symbol in symbols + symbols.swapcase()]] = meaning
+    return table[np.minimum(codes, 0xFFFF).astype(np.uint16)]
+
+
+def complaint(lines: list[Line], bad: Grid, advice: str) -> InputError:
+    """An error about the first bad character."""
+    row, column = cells_where(bad, most=1)[0]
+    symbol = lines[row].text[column : column + 1] or " "
+    return InputError(f"line {lines[row].number}: {symbol!r}, character {column + 1} of the drawing, {advice}")
+
 
 SPACE = "space"  # the name of a blank cell
 MISSING = "\0"  # what a short row lacks
@@ -61,7 +120,7 @@ class SymbolGrid:
     @classmethod
     def of_words(cls, rows: Iterable[tuple[str, Sequence[str]]]) -> Self:
         """Each row comes with its name, such as "line 3", for an error."""
-        places: dict[str, int] = defaultdict(count().__next__)
+        places: dict[str, int] = defaultdict(itertools.count().__next__)
         table: list[NDArray[np.int32]] = []
         first_name = ""
         for name, words in rows:
@@ -117,3 +176,64 @@ def symbol_for(spelling: str) -> str:
 def _check_variety(symbols: int) -> None:
     if symbols > MAX_WORDS:
         raise InputError(f"it has over {MAX_WORDS:,} different values, which is the limit for a grid")
+
+
+def border_cells(shape: tuple[int, ...]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The rows and columns of the border's cells, clockwise from the top left."""
+    rows, columns = shape
+    if min(rows, columns) == 1:
+        return np.divmod(np.arange(rows * columns), columns)
+    across, down = np.arange(columns - 1), np.arange(rows - 1)
+    return (
+        np.concatenate([0 * across, down, 0 * across + rows - 1, rows - 1 - down]),
+        np.concatenate([across, 0 * down + columns - 1, columns - 1 - across, 0 * down]),
+    )
+
+
+def fills_border(cells: Grid) -> bool:
+    """Whether these cells fill the border, but for a few gaps or marks."""
+    around = cells[border_cells(cells.shape)]
+    return min(cells.shape) > 2 and int(np.count_nonzero(~around)) <= max(2, len(around) // 5)
+
+
+def _gap_starts(floor: Grid) -> NDArray[np.intp]:
+    is_open = floor[border_cells(floor.shape)]
+    return np.flatnonzero(is_open & ~np.roll(is_open, 1))
+
+
+def count_gaps(floor: Grid) -> int:
+    return len(_gap_starts(floor))
+
+
+def border_gaps(floor: Grid) -> list[Cell]:
+    """The first cell of each run of floor around the border, if the border is mostly wall."""
+    rows, columns = border_cells(floor.shape)
+    if 2 * np.count_nonzero(floor[rows, columns]) > len(rows):
+        return []
+    return sorted((int(rows[place]), int(columns[place])) for place in _gap_starts(floor))
+
+
+def _regions(floor: Grid) -> NDArray[np.int32]:
+    """A number for each connected region of floor, and 0 for the walls."""
+    from scipy import ndimage  # it is slow to import, and most files need none of this
+
+    return ndimage.label(floor)[0]
+
+
+def are_connected(floor: Grid, starts: Grid, goals: Grid) -> bool:
+    """Whether the starts and goals are all on floor, with a way from one to the other."""
+    if not floor[starts | goals].all():
+        return False
+    regions = _regions(floor)
+    return bool(np.isin(regions[goals], regions[starts]).any())
+
+
+def encloses_a_maze(walls: Grid) -> bool:
+    """Whether these cells fill the border, round one region of passages that reaches all four sides."""
+    if not fills_border(walls) or walls.all():
+        return False
+    regions = _regions(~walls)
+    sizes = np.bincount(regions.ravel())[1:]
+    inside = (regions == sizes.argmax() + 1)[1:-1, 1:-1]
+    reaches_sides = inside.any(axis=0).all() and inside.any(axis=1).all()
+    return bool(reaches_sides and sizes.max() >= max(3, 0.8 * sizes.sum()))

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from ...errors import InputError
 from ...sim.maze.layout import DOWN, LEFT, RIGHT, UP, Maze
-from .characters import Grid, Line, cells_where, characters, check_size, classify, complaint, dedent
-from .sketch import Sketch
+from .parsed_maze import Sketch
+from .symbol_grid import Grid, Line, cells_where, characters, check_size, classify, complaint, dedent
 
 WIDEST_CELL = 8  # characters, unless every post is drawn
 # An arrow's meaning is ARROW + its direction.

@@ -8,8 +8,8 @@ from contextlib import suppress
 import numpy as np
 
 from ...errors import InputError
-from .characters import Grid, check_size
-from .sketch import Sketch
+from .parsed_maze import Sketch
+from .symbol_grid import Grid, check_size
 
 _ENTRY = r"[ \t]*+[0-9]{1,9}+(?:[ \t]++[0-9]{1,9}+)(?:[ \t]++[01]){4}[ \t]*+$"
 _ENTRY_LINE = re.compile(f"^{_ENTRY}", re.MULTILINE)

@@ -5,8 +5,8 @@ import numpy as np
 from ...errors import InputError
 from ...sim.limits import MAX_WORDS
 from ...sim.maze.layout import BLOCK, FLOOR, GOAL, LONE_FLOOR, START, Maze
-from .characters import Line, check_size
-from .sketch import Sketch
+from .parsed_maze import Sketch
+from .symbol_grid import Line, check_size
 
 
 def read(text: str, first_line: int, defined: set[str]) -> Sketch:

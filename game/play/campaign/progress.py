@@ -14,8 +14,7 @@ from ...lab.campaign.solution import Solution
 from ...lab.campaign.verdict import Verdict
 from ...levels import catalogue
 from ...levels.catalogue import Chapter, progress_key
-from ...levels.files import blaming
-from ...levels.writing import write_text
+from ...levels.files import blaming, write_text
 from ...sim.challenge import Challenge
 from ...sim.level import Level, MazeLevel
 from .profile import Profile, Try

@@ -16,11 +16,10 @@ from pathlib import Path
 from ... import folders
 from ...errors import InputError
 from ...levels.catalogue import SAVE_SUFFIX
-from ...levels.files import blaming
+from ...levels.files import blaming, write_text
 from ...levels.loading import open_level
 from ...levels.saves import save_run
 from ...levels.validation import with_settings
-from ...levels.writing import write_text
 from ..common.session import LaunchOptions, LeftRun
 
 NEWEST, LONGEST = 8, 4  # so many of each are kept, so that quick tries cannot push out a long run

@@ -7,11 +7,11 @@ from pathlib import Path
 from ... import folders
 from ...errors import InputError
 from ...levels import catalogue
-from ...levels.files import blaming, new_file, read_limited, replacing
+from ...levels.files import blaming, new_file, read_limited, replacing, write_text
 from ...levels.opened import Choices
 from ...levels.overwriting import Overwrite, with_edits
 from ...levels.validation import with_settings
-from ...levels.writing import is_bare_maze, level_text, write_text
+from ...levels.writing import is_bare_maze, level_text
 from ...sim.level import Level
 from ..common.session import AnySession
 

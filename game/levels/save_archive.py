@@ -5,8 +5,8 @@ from typing import IO
 
 import numpy as np
 
-from ...sim.engine.state import Array
-from ..files import read_limited
+from ..sim.engine.state import Array
+from .files import read_limited
 
 HEADER = "critterlab.json"
 _CHUNK = 2**22

@@ -5,20 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from ...sim.critters.brains import Brains
-from ...sim.critters.run import WorldRun
-from ...sim.engine.history import BUCKETS, HIGH, LOW, TOTAL
-from ...sim.engine.state import SAVED, Array, Role, arrays_of
-from ...sim.maze.layout import COLUMN_STEP, ROW_STEP, Maze, open_ways
-from ...sim.maze.run import MazeRun
-from ...sim.maze.scoreboard import CUT, LENGTH, RECENT_TRIALS, RETURN, TRAIL
-from ..files import to_text
-from ..formats.detection import read_sketch
-from .archive import fill, read_array, read_bytes
-from .defaults import Defaults
+from ..sim.critters.brains import Brains
+from ..sim.critters.run import WorldRun
+from ..sim.engine.history import BUCKETS, HIGH, LOW, TOTAL
+from ..sim.engine.state import SAVED, Array, Role, arrays_of
+from ..sim.maze.layout import COLUMN_STEP, ROW_STEP, Maze, open_ways
+from ..sim.maze.run import MazeRun
+from ..sim.maze.scoreboard import CUT, LENGTH, RECENT_TRIALS, RETURN, TRAIL
+from .files import to_text
+from .formats.detection import read_sketch
+from .save_archive import fill, read_array, read_bytes
 
 # Format 1 did not store these.
-DEFAULTS: Defaults = {
+DEFAULTS: dict[str, dict[str, Any]] = {
     "maze": {
         "seed": 0, "learner": "td", "discount_rate": 1, "slip": 0, "step_reward": -1, "reward_noise": 0,
     },

@@ -1,0 +1,240 @@
+"""Save and load a whole run. A save is a zip of a JSON header and NumPy arrays, with no pickle."""
+
+import json
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..errors import InputError
+from ..sim.critters.run import WorldRun
+from ..sim.engine.state import SAVED, Role, arrays_of
+from ..sim.level import Level, MazeLevel, WorldLevel
+from ..sim.limits import MAX_CAPACITY, MAX_SIDE
+from ..sim.maze.layout import DOWN, RIGHT, Maze
+from ..sim.maze.run import MazeRun
+from ..sim.schema import Table
+from ..sim.settings import Group, MazeSettings, Settings, WorldSettings
+from ..sim.simulation import Simulation
+from . import save_format_1
+from .files import check_writable, replacing
+from .save_archive import HEADER, fill, fits, read_array, read_bytes, write_array
+from .validation import AnySettings, validate
+
+VERSION = 2
+SAVE_MAGIC = b"PK\x03\x04"
+Header = dict[str, Any]
+
+
+class AboutSave(NamedTuple):
+    title: str  # of its level, or ""
+    steps: int | None  # an older save does not say
+    when: datetime
+
+
+def load_run(path: Path) -> Simulation[Any]:
+    with _opened(path) as (archive, header):
+        level = _read_level(archive, header)
+        run: MazeRun | WorldRun = _empty_maze_run(level, header) if isinstance(level, MazeLevel) else WorldRun(level)
+        if header["version"] == 1:
+            save_format_1.fill_run(archive, header, run)
+        else:
+            for name, array in run.arrays().items():
+                fill(archive, name, array)
+            for name, note in arrays_of(run.state, [Role.NOTE]).items():
+                if fits(archive, name, note):
+                    fill(archive, name, note)
+        if isinstance(run, MazeRun) and run.level.later_mazes:
+            run.use_grid_of_stage()
+    if not run.is_consistent():
+        raise InputError("the save is damaged: its state could not have come from its level")
+    return run
+
+
+def saved_level(path: Path) -> Level:
+    with _opened(path) as (archive, header):
+        return _read_level(archive, header)
+
+
+def about_save(path: Path) -> AboutSave:
+    """It reads only the header, so it is quick. The date is the zip's own, which copying the file does not change."""
+    with _opened(path) as (archive, header):
+        title, steps = header["settings"].get("title") or "", header.get("steps")
+        when = datetime(*archive.getinfo(HEADER).date_time)
+        return AboutSave(str(title), None if steps is None else int(steps), when)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, Header]]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            header = json.loads(read_bytes(archive, HEADER))
+            if header["version"] not in range(1, VERSION + 1):
+                found = header["version"]
+                raise InputError(f"the save has format {found!r}, and this game reads up to {VERSION}: update the game")
+            yield archive, header
+    except InputError:
+        raise
+    except Exception as error:  # zip, zlib, JSON and NumPy's header parser each fail in ways of their own
+        raise InputError(f"the save is cut short or damaged, or is some other zip file ({error})") from None
+
+
+def _read_level(archive: zipfile.ZipFile, header: Header) -> Level:
+    if header["version"] == 1:
+        defaults, mazes = save_format_1.DEFAULTS, save_format_1.read_mazes(archive, header)
+        header["settings"] = save_format_1.updated_settings(header["settings"])
+    else:
+        defaults = header["defaults"]
+        mazes = [_read_maze(archive, f"mazes.{number}", about) for number, about in enumerate(header.get("mazes", []))]
+    if not mazes:
+        return WorldLevel(settings_under(defaults, WorldSettings, header["settings"]))
+    return MazeLevel(settings_under(defaults, MazeSettings, header["settings"]), mazes[0], tuple(mazes[1:]))
+
+
+def _read_maze(archive: zipfile.ZipFile, name: str, about: Header) -> Maze:
+    rows, columns = shape = tuple(about["shape"])
+    row, column = map(int, about["start"])
+    if not (0 <= row < rows <= MAX_SIDE and 0 <= column < columns <= MAX_SIDE):
+        raise ValueError("its maze's size or start is impossible")
+    exits, goals, words = (read_array(archive, f"{name}.{part}", shape) for part in ("exits", "goals", "words"))
+    across, down = exits[:, :-1] & 1 << RIGHT != 0, exits[:-1] & 1 << DOWN != 0
+    maze = Maze.from_passages(across, down, (row, column), goals.view(np.uint8) != 0)
+    return maze.with_words(words, [str(word) for word in about["vocabulary"]])
+
+
+def _empty_maze_run(level: MazeLevel, header: Header) -> MazeRun:
+    room = header["slots" if header["version"] == 1 else "room"]
+    if not (isinstance(room, int) and 0 <= room <= MAX_CAPACITY):
+        raise ValueError("the size of its learner's memory is impossible")
+    return MazeRun(level, room=room)
+
+
+class OtherSave(InputError):
+    """The file is the save of some other level."""
+
+
+def check_is_savable(run: Simulation[Any]) -> None:
+    if run.own_learner:
+        raise InputError("a run with your own learner cannot be saved, because opening a save never runs code")
+
+
+def check_can_save(run: Simulation[Any], path: Path, overwrite: bool = False) -> None:
+    """`overwrite` allows replacing the save of another level, but no other kind of file."""
+    check_is_savable(run)
+    check_writable(path)
+    if not path.is_file() or _is_empty_or_cut_short(path):
+        return
+    if not _is_save(path):
+        raise InputError(f"{path} exists and is not a save: choose another name")
+    if not (overwrite or _is_save_of(run.level, path)):
+        raise OtherSave(f"{path} is the save of another level, or of other settings")
+
+
+def _is_empty_or_cut_short(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(SAVE_MAGIC)) in (SAVE_MAGIC, b"") and not zipfile.is_zipfile(path)
+
+
+def _is_save(path: Path) -> bool:
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as archive:
+        return HEADER in archive.namelist()
+
+
+def _is_save_of(level: Level, path: Path) -> bool:
+    def essence(level: Level) -> object:
+        mazes = (level.maze, level.later_mazes) if isinstance(level, MazeLevel) else ()
+        return level.settings.model_dump(exclude={"title", "brief", "challenge"}), mazes
+
+    try:
+        return essence(saved_level(path)) == essence(level)
+    except InputError:  # it may be from a newer version
+        return False
+
+
+def save_run(run: Simulation[Any], path: Path, overwrite: bool = False) -> None:
+    check_can_save(run, path, overwrite)
+    if not run.is_consistent():
+        raise InputError("this run cannot be saved: its numbers have blown up, so the save would not open")
+    settings, arrays = run.level.settings, arrays_of(run.state, (*SAVED, Role.NOTE))
+    header = {
+        "version": VERSION,
+        "steps": int(run.steps),  # for lists of saves
+        "settings": settings.model_dump(exclude_unset=True, mode="json"),
+        "defaults": defaults_of(settings),
+    }
+    if isinstance(run, MazeRun):
+        mazes = run.level.maze, *run.level.later_mazes
+        header["room"] = run.learner.room
+        header["mazes"] = [
+            {"shape": maze.exits.shape, "start": [int(n) for n in maze.start], "vocabulary": maze.vocabulary}
+            for maze in mazes
+        ]
+        for number, maze in enumerate(mazes):
+            parts = {"exits": maze.exits, "goals": maze.goals, "words": maze.words}
+            arrays |= {f"mazes.{number}.{name}": part.copy(order="C") for name, part in parts.items()}
+    with replacing(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(HEADER, json.dumps(header))
+        for name, array in arrays.items():
+            write_array(archive, name, array)
+
+
+Defaults = dict[str, dict[str, Any]]  # by the name of a table, or of a learner
+
+
+def defaults_of(settings: Settings) -> Defaults:
+    tables = {table: _table_defaults(type(each)) for table, _, each in _tables(settings, {})}
+    return tables | {name: learner.defaults() for name, learner in settings.LEARNERS.items()}
+
+
+def settings_under(then: Defaults, model: type[AnySettings], stored: dict[str, Any]) -> AnySettings:
+    """The stored settings, and the old default of each unset one whose default is different now."""
+    for table, given, today in _tables(validate(model, stored, {}), stored):
+        for key, default in _table_defaults(type(today)).items():
+            if key not in given and then.get(table, {}).get(key, default) != default:
+                given[key] = then[table][key]
+    settings = validate(model, stored, {})
+    for learner, given, overrides in _learners(settings, stored):
+        for key, default in settings.LEARNERS[learner].defaults().items():
+            place = given if key in overrides else stored
+            is_inherited = stored.get(key) is not None and given is not stored.get("predators")
+            if place.get(key) is None and not is_inherited and then.get(learner, {}).get(key, default) != default:
+                place[key] = then[learner][key]
+    return validate(model, stored, {})
+
+
+def _table_defaults(table: type[Table]) -> dict[str, Any]:
+    defaults = {key: field.default for key, field in table.model_fields.items()}
+    return {key: default for key, default in defaults.items() if isinstance(default, int | float | str)}
+
+
+def _tables(settings: Settings, stored: dict[str, Any]) -> list[tuple[str, dict[str, Any], Table]]:
+    """Each table of a level: its name, what is stored of it, and what it comes to today."""
+    tables: list[tuple[str, dict[str, Any], Table]] = [(settings.KIND, stored, settings)]
+    for name in type(settings).model_fields:
+        value = getattr(settings, name)
+        if isinstance(value, Table):
+            tables.append((name, stored.setdefault(name, {}), value))
+        elif isinstance(value, tuple | dict):
+            for place, item in value.items() if isinstance(value, dict) else enumerate(value):
+                if isinstance(item, Table):
+                    tables.append((name, stored[name][place] if name in stored else {}, item))
+    return tables
+
+
+def _learners(settings: Settings, stored: dict[str, Any]) -> list[tuple[str, dict[str, Any], set[str]]]:
+    """Each learner that plays: its name, its own stored table, and the keys that can go in that."""
+    if not isinstance(settings, WorldSettings):
+        return [(settings.learner, stored, set())]
+    rates = {"learning_rate", "discount_rate", "exploitation_rate"}
+    groups = zip(settings.groups, stored.get("groups", []), strict=True)
+    learners = [(group.learner or settings.learner, given, Group.LEARNING) for group, given in groups]
+    learners = learners or [(settings.learner, stored, set())]
+    if settings.predators.have_slots:
+        learners.append(("linear", stored["predators"], rates))
+    return learners
