@@ -11,7 +11,7 @@ from typing import Any
 
 from benchmarks.bench import ROOT, Bench, find_a_display, head, row
 from benchmarks.plain_loops import agent_on_cliff, brains_in_world, robot_in_maze, settings_with
-from game.lab.grading.grader import Assignment
+from game.lab.grading.assignment import Assignment
 from game.lab.own_code.learners import OwnLearner
 from game.lab.runs import Finish, play_out
 from game.lab.starting import begin

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from .errors import InputError
 from .lab.grading import batch
-from .lab.grading.grader import STEPS, Assignment
-from .lab.grading.marks import Grade
+from .lab.grading.assignment import STEPS, Assignment
+from .lab.grading.grades import Grade
 from .lab.own_code.calls import LearnerError
 from .lab.own_code.dice import put_dice_back
 from .lab.own_code.learners import OwnLearner, is_users

@@ -32,7 +32,7 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _describe(opened: "Opened") -> tuple[dict[str, Any], str]:
-    from ..lab.campaign.building import check_offers
+    from ..lab.campaign.solution import check_offers
     from ..levels.opened import describe_ends, ends_as_json
     from ..sim.level import MazeLevel
     from ..sim.maze.answers import Answers

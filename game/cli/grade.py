@@ -14,8 +14,8 @@ from . import FAILED, options
 from .signals import stop_signals
 
 if TYPE_CHECKING:
-    from ..lab.grading.grader import Assignment
-    from ..lab.grading.marks import Grade
+    from ..lab.grading.assignment import Assignment
+    from ..lab.grading.grades import Grade
     from ..sim.level import Level
 
 STEPS = 2000
@@ -51,7 +51,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def assignment_from(args: argparse.Namespace, level: "Level", steps: int) -> "Assignment":
-    from ..lab.grading.grader import Assignment
+    from ..lab.grading.assignment import Assignment
     from ..levels.validation import fold_key
 
     set_to = next((fold_key(value) for key, value in reversed(args.set or ()) if fold_key(key) == "learner"), None)
@@ -61,7 +61,7 @@ def assignment_from(args: argparse.Namespace, level: "Level", steps: int) -> "As
 
 
 def execute(args: argparse.Namespace) -> int:
-    from ..lab.grading import reports
+    from ..lab.grading import grades as reports
     from ..lab.grading.batch import files_in, grade_all
     from ..lab.starting import idle_settings
     from ..levels.loading import open_level

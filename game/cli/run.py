@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
 from . import FAILED, INTERRUPTED, options
-from .challenge import describe_verdict, open_with_solution, verdict_fields
 from .progress import compiling, progress_bar
+from .run_challenge import describe_verdict, open_with_solution, verdict_fields
 from .signals import noting_stops
 
 if TYPE_CHECKING:

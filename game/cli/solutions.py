@@ -6,8 +6,8 @@ from typing import Any
 
 from ..errors import InputError
 from . import FAILED, options
-from .challenge import describe_verdict, verdict_fields
 from .progress import progress_bar
+from .run_challenge import describe_verdict, verdict_fields
 
 COLUMNS = ["student", "level", "stars", "why", "file"]
 
@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from ..lab.campaign.hand_in import Checker, find_solutions
+    from ..lab.campaign.referee import Checker, find_solutions
     from ..lab.reports import check_can_replace, write_report
     from ..levels.catalogue import read_chapter
 

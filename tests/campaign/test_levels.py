@@ -5,10 +5,9 @@ from pathlib import Path
 import pytest
 
 from game.errors import InputError
-from game.lab.campaign.building import check_offers
+from game.lab.campaign.level_settings import slider_keys, stops
 from game.lab.campaign.referee import judge
-from game.lab.campaign.solution import Solution, read_solution
-from game.lab.campaign.stops import slider_keys, stops
+from game.lab.campaign.solution import Solution, check_offers, read_solution
 from game.levels.catalogue import campaign, sandboxes
 from game.levels.loading import open_level
 

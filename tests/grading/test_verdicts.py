@@ -5,7 +5,7 @@ import zlib
 
 import pytest
 
-from game.lab.grading.grader import Assignment
+from game.lab.grading.assignment import Assignment
 from game.lab.own_code.learners import OwnLearner
 from game.levels.loading import open_level
 from game.levels.opened import Choices

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from game.lab.campaign.level_settings import stops
 from game.lab.campaign.solution import read_solution
-from game.lab.campaign.stops import stops
 from game.lab.own_code.learners import OwnLearner
 from game.levels.loading import bundled, open_level
 from game.play.campaign import by_hand, pace

@@ -16,8 +16,8 @@ from ...levels.files import blaming
 from ..own_code.learners import OwnLearner, names_a_file
 from ..own_code.watchdog import stopping_loops
 from ..processes import MOST_PROCESSES, end_with_parent
-from .grader import Assignment
-from .marks import Grade
+from .assignment import Assignment
+from .grades import Grade
 
 TIMEOUT = 30
 _SKIPPED_FOLDERS = ("__pycache__", "__MACOSX", "site-packages")

@@ -3,7 +3,7 @@
 import secrets
 from abc import abstractmethod
 
-from ...lab.campaign.by_hand import TryByHand
+from ...lab.campaign.manual_play import TryByHand
 from ...lab.campaign.measures import Measured
 from ...lab.runs import Finish
 from ...render.campaign.result_card import Result

@@ -5,8 +5,7 @@ from typing import Any
 
 from pygame import FRect
 
-from ...lab.campaign.keys import about, value_of
-from ...lab.campaign.stops import slider_keys
+from ...lab.campaign.level_settings import about, slider_keys, value_of
 from ...lab.starting import has_effect
 from ...render.toolkit import theme, widgets
 from ...render.toolkit.pen import Pen

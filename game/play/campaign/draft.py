@@ -4,9 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from ...lab.campaign import measures
-from ...lab.campaign.building import built
-from ...lab.campaign.keys import challenge_of, value_of
-from ...lab.campaign.solution import Solution
+from ...lab.campaign.level_settings import challenge_of, value_of
+from ...lab.campaign.solution import Solution, built
 from ...levels.validation import with_settings
 from ...render.toolkit.actions import Call
 from ...render.toolkit.widgets import Button

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple, Protocol
 
 from pygame import FRect
 
-from ...lab.campaign.keys import challenge_of
+from ...lab.campaign.level_settings import challenge_of
+from ...lab.campaign.measures import MOST_STARS, Verdict
 from ...lab.campaign.solution import Solution
-from ...lab.campaign.verdict import MOST_STARS, Verdict
 from ...render.campaign import result_card, score_strip, tries_plot
 from ...render.campaign.result_card import Result
 from ...render.campaign.score_graph import Curve, draw_score_graph, graphed

@@ -3,7 +3,7 @@
 from pygame import FRect, Vector2
 
 from ...errors import InputError
-from ...lab.campaign.building import places_for
+from ...lab.campaign.solution import places_for
 from ...render.campaign.piece_tray import HEIGHT, Tray, draw_tray, mark_cell, pointed_cell
 from ...render.toolkit import theme
 from ...render.toolkit.camera import View

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from ... import folders
 from ...errors import InputError
-from ...lab.campaign.keys import challenge_of
+from ...lab.campaign.level_settings import challenge_of
+from ...lab.campaign.measures import Verdict
 from ...lab.campaign.solution import Solution
-from ...lab.campaign.verdict import Verdict
 from ...levels import catalogue
 from ...levels.catalogue import Chapter, progress_key
 from ...levels.files import blaming, write_text

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...lab.campaign import measures
-from ...lab.campaign.measures import Measured
+from ...lab.campaign.measures import Measured, shortfalls
 from ...lab.campaign.referee import Referee, Sample, progress_of
-from ...lab.campaign.verdict import shortfalls
 from ...render.campaign.score_graph import Curve
 from ...render.campaign.score_strip import Seeds
 from ...sim.goal_measures import is_known_beforehand

@@ -3,10 +3,9 @@
 from contextlib import suppress
 
 from ...errors import InputError
-from ...lab.campaign.building import check_could_be_played, check_offers
-from ...lab.campaign.keys import challenge_of
+from ...lab.campaign.level_settings import challenge_of
 from ...lab.campaign.referee import solution_from
-from ...lab.campaign.solution import Solution
+from ...lab.campaign.solution import Solution, check_could_be_played, check_offers
 from ...levels.loading import open_level
 from ...levels.validation import with_settings
 from ...sim.level import MazeLevel

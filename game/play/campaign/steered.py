@@ -5,7 +5,7 @@ from functools import partial
 
 from pygame import FRect
 
-from ...lab.campaign.by_hand import CritterLife
+from ...lab.campaign.manual_play import CritterLife
 from ...render.campaign.score_strip import Score
 from ...render.campaign.touch import Memory, draw_memories, draw_touch
 from ...render.critters import board as world_board

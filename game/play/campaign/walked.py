@@ -2,7 +2,7 @@
 
 from pygame import FRect
 
-from ...lab.campaign.by_hand import Walk
+from ...lab.campaign.manual_play import Walk
 from ...render.campaign.score_strip import Score
 from ...render.toolkit import theme, widgets
 from ...render.toolkit.camera import View

@@ -6,9 +6,9 @@ from functools import partial
 from pygame import FRect
 
 from ...errors import InputError
+from ...lab.campaign.measures import Verdict
 from ...lab.campaign.referee import Referee, deadline, with_seed
 from ...lab.campaign.solution import Solution
-from ...lab.campaign.verdict import Verdict
 from ...render.campaign.score_graph import Curve, graphed
 from ...render.campaign.score_strip import Score
 from ...render.toolkit.actions import Action, Command, Commands, Overlay

@@ -1,6 +1,6 @@
 """What sets one side of a race apart from the other."""
 
-from ...lab.campaign.keys import value_of
+from ...lab.campaign.level_settings import value_of
 from ...lab.starting import has_effect
 from ...sim.level import Level
 from . import sliders

@@ -7,7 +7,7 @@ from typing import Any
 from pygame import FRect
 
 from ...errors import InputError
-from ...lab.campaign.keys import value_of
+from ...lab.campaign.level_settings import value_of
 from ...lab.starting import has_effect
 from ...levels.validation import with_settings
 from ...render.toolkit import notices, theme, widgets

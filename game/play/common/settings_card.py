@@ -5,7 +5,7 @@ from typing import Any
 
 from pygame import FRect
 
-from ...lab.campaign.keys import value_of
+from ...lab.campaign.level_settings import value_of
 from ...lab.starting import has_effect
 from ...render.toolkit.actions import Call, Overlay
 from ...render.toolkit.bars import SETTINGS_HEIGHT, draw_settings

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from ...lab.campaign.keys import about, value_of
-from ...lab.campaign.stops import stops
+from ...lab.campaign.level_settings import about, stops, value_of
 from ...render.toolkit.actions import Slide
 from ...render.toolkit.widgets import Slider, signed
 from ...sim.level import Level

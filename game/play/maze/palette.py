@@ -4,7 +4,7 @@ from functools import partial
 
 from pygame import FRect
 
-from ...lab.campaign.keys import value_of
+from ...lab.campaign.level_settings import value_of
 from ...lab.runs import Finish
 from ...render.maze.terrain import JUMP_COLOURS
 from ...render.toolkit import theme, widgets

@@ -8,7 +8,7 @@ from pathlib import Path
 import pygame
 from pygame import FRect
 
-from ...lab.campaign.verdict import MOST_STARS
+from ...lab.campaign.measures import MOST_STARS
 from ...levels import catalogue
 from ...levels.catalogue import Chapter
 from ...render.campaign.figures import draw_stars

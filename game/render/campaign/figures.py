@@ -1,6 +1,6 @@
 """Stars, and a measure's number, as every card of the campaign shows them."""
 
-from ...lab.campaign.verdict import MOST_STARS
+from ...lab.campaign.measures import MOST_STARS
 from ...sim.challenge import Bound
 from ..toolkit import theme, widgets
 from ..toolkit.charts import Axes

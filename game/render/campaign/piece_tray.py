@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pygame import FRect
 
-from ...lab.campaign.keys import challenge_of
+from ...lab.campaign.level_settings import challenge_of
 from ...sim.critters.terrain import SYMBOLS
 from ...sim.critters.things import EMPTY, THING_NAMES
 from ...sim.level import Level, MazeLevel

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pygame import FRect, Vector2
 
-from ...lab.campaign.verdict import MOST_STARS, Verdict
+from ...lab.campaign.measures import MOST_STARS, Verdict
 from ...sim.challenge import Bound, Challenge
 from ...sim.goal_measures import measure
 from ..toolkit import theme, widgets

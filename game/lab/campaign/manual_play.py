@@ -14,10 +14,9 @@ from ...sim.level import Level, MazeLevel, WorldLevel
 from ...sim.maze.generate import generate
 from ...sim.maze.layout import open_ways
 from ..walker import Walker, robots_trials
-from .keys import challenge_of
-from .measures import Measured
+from .level_settings import challenge_of
+from .measures import Measured, Verdict, verdict_on
 from .solution import Solution
-from .verdict import Verdict, verdict_on
 
 CELLS_TO_TRY = 60_000  # in all the new mazes that are drawn for one try. Each counts 100 more, for its set-up
 

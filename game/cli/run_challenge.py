@@ -7,16 +7,15 @@ from ..errors import InputError
 from . import options
 
 if TYPE_CHECKING:
+    from ..lab.campaign.measures import Verdict
     from ..lab.campaign.solution import Solution
-    from ..lab.campaign.verdict import Verdict
     from ..levels.opened import Opened
 
 
 def open_with_solution(args: argparse.Namespace) -> "tuple[Opened, Solution]":
     """The level as its file has it, and the solution, with what `--set` and the like change on top."""
-    from ..lab.campaign.building import built, check_could_be_played
     from ..lab.campaign.referee import solution_from
-    from ..lab.campaign.solution import Solution, read_solution
+    from ..lab.campaign.solution import Solution, built, check_could_be_played, read_solution
     from ..lab.starting import idle_settings
 
     filed = read_solution(args.solution) if args.solution else Solution()

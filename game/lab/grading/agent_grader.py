@@ -17,11 +17,10 @@ from ...sim.maze.learner import ACTIONS
 from ...sim.settings import MazeSettings
 from ..own_code.learners import OwnLearner
 from ..own_code.users_objects import UsersObjects
-from .agent_rules import RULES, mistakes_in
-from .marks import Case, Difference, is_close
-from .rules import Move, Rule, Table
-from .tables import TableSpy
-from .tally import Tally
+from .frequencies import Tally
+from .grades import Case, Difference, is_close
+from .recording import TableSpy
+from .update_rules import RULES, Move, Rule, Table, mistakes_in
 
 # Noise makes ties rare. An exit that pays on leaving has a Q of its own, so that `done` matters.
 _NOISY_GRID = b'''

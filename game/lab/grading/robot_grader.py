@@ -11,9 +11,9 @@ from ...sim.maze.layout import DIRECTION_NAMES, Cell, neighbour
 from ...sim.settings import MazeSettings
 from ..own_code.learners import OwnLearner
 from ..own_code.users_objects import UsersObjects
-from .marks import Case, Difference, is_close
-from .rules import Formula, Move, OneStep, Rule, Table
-from .tables import TableSpy
+from .grades import Case, Difference, is_close
+from .recording import TableSpy
+from .update_rules import Formula, Move, OneStep, Rule, Table
 
 TD = OneStep(
     ahead=lambda move, _: move.before[move.next_state],

@@ -9,12 +9,12 @@ from ...levels.validation import fold_key
 from ...sim.level import Level, MazeLevel
 from ..own_code.calls import LearnerError
 from ..own_code.learners import OwnLearner
-from .agent_rules import RULES
-from .agents import AgentSpy
-from .brains import BrainSpy
-from .marks import CHOICE, ELSEWHERE, POINTS, START, UPDATE, Case, Difference, Grade
-from .robots import RobotSpy
-from .spying import Spy
+from .agent_grader import AgentSpy
+from .brain_grader import BrainSpy
+from .grades import CHOICE, ELSEWHERE, POINTS, START, UPDATE, Case, Difference, Grade
+from .recording import Spy
+from .robot_grader import RobotSpy
+from .update_rules import RULES
 
 STEPS, MOST_STEPS = 2000, 1_000_000
 MOST_EASIER_CASES = 4

@@ -1,9 +1,14 @@
 """What grading finds, and what it is worth."""
 
+import json
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...errors import InputError
+from ...levels.files import write_text
 from ...sim.level import Level
+from ..reports import check_can_replace, write_report
 
 START, UPDATE, CHOICE, ELSEWHERE = "start", "update", "choice", "elsewhere"
 POINTS = {START: 10, UPDATE: 40, CHOICE: 30, ELSEWHERE: 20}
@@ -96,3 +101,44 @@ class Grade:
 def is_close(one: float, other: float, scale: float = 0) -> bool:
     """Loose enough for float32. `scale` is the size of the numbers that went into them."""
     return abs(one - other) <= 1e-5 * max(abs(one), abs(other), scale) + 1e-12
+
+
+COLUMNS = ["file", "agrees", "score", *POINTS, "as", "why"]
+
+
+def check_can_write(csv_path: Path | None, json_path: Path | None, overwrite: bool) -> None:
+    """Earlier grades may be replaced."""
+    if csv_path and json_path and csv_path.resolve() == json_path.resolve():
+        raise InputError("--out and --gradescope name the same file: give each its own")
+    for path, beginning in ((csv_path, ",".join(COLUMNS) + "\n"), (json_path, '{\n  "score"')):
+        if path:
+            check_can_replace(path, beginning, overwrite)
+
+
+def write_csv(path: Path, grades: list[Grade]) -> None:
+    write_report(path, COLUMNS, [grade.fields() | grade.points for grade in grades])
+
+
+def write_gradescope(path: Path, grades: list[Grade]) -> None:
+    """One test for each part of each file. Everything is marked as plain text, so that none of it is taken for HTML."""
+    tests = [
+        {
+            "name": f"{Path(grade.file).name}: {TITLES[part]}",
+            "score": grade.points[part],
+            "max_score": points,
+            "status": "failed" if part in grade.faults else "passed",
+            "output": grade.faults.get(part, ""),
+            "visibility": "visible",
+        }
+        for grade in grades
+        for part, points in POINTS.items()
+    ]
+    results = {
+        "score": sum(sum(grade.points.values()) for grade in grades),
+        "output": "\n".join(f"{grade.file} scores {grade.score:.0%}." for grade in grades),
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "tests": tests,
+    }
+    write_text(path, json.dumps(results, indent=2) + "\n")
