@@ -14,9 +14,9 @@ from game.api import load
 from game.levels.loading import open_level
 from game.levels.opened import Choices
 from game.play.common.session import LaunchOptions
-from game.play.critters.card import Tab
-from game.play.critters.scene import WorldScene
-from game.play.maze.scene import MazeScene
+from game.play.critters.critter_card import Tab
+from game.play.critters.world_board import WorldScene
+from game.play.maze.maze_board import MazeScene
 from game.play.shell.app import App
 from game.play.shell.recorder import compose
 from game.play.shell.window import FrameLoop, open_window, play

@@ -9,7 +9,7 @@ from ..sim.maze.grid import Outcome
 from .common import picture
 
 if TYPE_CHECKING:
-    from ..play.watching.window import LoopWindow
+    from ..play.watching.loop_window import LoopWindow
 
 
 def _for_watching(level: MazeLevel) -> MazeLevel:
@@ -27,7 +27,7 @@ class Viewer:
     def window(self) -> "LoopWindow":
         """It opens when it is first needed."""
         if self._window is None:
-            from ..play.watching.window import LoopWindow  # only a window needs pygame
+            from ..play.watching.loop_window import LoopWindow
 
             self._window = LoopWindow(self.run)
         return self._window

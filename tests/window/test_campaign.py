@@ -14,7 +14,7 @@ from game.lab.campaign.solution import read_solution
 from game.lab.own_code.learners import OwnLearner
 from game.levels.loading import bundled, open_level
 from game.play.campaign import by_hand, pace
-from game.play.campaign.profile import Profile
+from game.play.campaign.progress import Profile
 from game.render.critters.board import centre_of
 from game.render.toolkit.actions import Call
 from game.sim.critters.hexes import CELL_NAMES

@@ -9,7 +9,7 @@ import pytest
 from pygame import FRect
 
 from game.lab.own_code.learners import OwnLearner
-from game.play.critters.card import Tab
+from game.play.critters.critter_card import Tab
 from game.render.critters import board
 from game.render.critters.board import BERRY, ripe_sides
 from game.render.critters.life_stories import latest_news

@@ -8,7 +8,7 @@ import pytest
 
 from game.api import load
 from game.lab.own_code.learners import OwnLearner
-from game.play.maze import exact
+from game.play.maze import maze_session
 from game.render.maze import actors
 from game.render.maze.actors import last_move, pose_at
 from game.render.maze.explanations import describe
@@ -167,8 +167,8 @@ def test_unbounded_values_are_said_to_be(play):
 
 
 def test_a_grid_is_solved_off_the_windows_thread_and_never_during_a_stroke(play, monkeypatch):
-    player, threads, solve = play("four_by_three", learner="value_iteration"), [], exact.solve
-    monkeypatch.setattr(exact, "solve", lambda answers: (threads.append(threading.current_thread()), solve(answers)))
+    player, threads, solve = play("four_by_three", learner="value_iteration"), [], maze_session.solve
+    monkeypatch.setattr(maze_session, "solve", lambda answers: (threads.append(threading.current_thread()), solve(answers)))
     player.app.worker.threaded = True
     player.press("d", "e")
     player.click_on("Pit")
@@ -178,7 +178,7 @@ def test_a_grid_is_solved_off_the_windows_thread_and_never_during_a_stroke(play,
     assert "Working out the exact values…" in player.texts
     assert not threads and "values" not in vars(player.run.answers)
     player.scene.end_drag()
-    while not exact.is_solved(player.run):
+    while not maze_session.is_solved(player.run):
         player.frame()
     assert threads and threading.main_thread() not in threads
 

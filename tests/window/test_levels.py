@@ -5,7 +5,7 @@ import pygame
 import pytest
 
 from game.levels.loading import open_level
-from game.play.campaign.profile import Profile
+from game.play.campaign.progress import Profile
 from game.render.critters.board import centre_of
 from game.sim.critters.things import EMPTY, PLANT, POISON, ROCK
 from tests import oracles

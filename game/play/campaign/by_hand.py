@@ -7,7 +7,7 @@ from ...lab.campaign.manual_play import TryByHand
 from ...lab.campaign.measures import Measured
 from ...lab.runs import Finish
 from ...render.campaign.result_card import Result
-from ...render.campaign.score_graph import Curve
+from ...render.campaign.scores import Curve
 from ...render.toolkit.actions import Command
 from ...render.toolkit.widgets import Button
 from .level_scene import LevelScene, Stage

@@ -8,11 +8,11 @@ from pygame import FRect
 from ...lab.campaign.level_settings import about, slider_keys, value_of
 from ...lab.starting import has_effect
 from ...render.toolkit import theme, widgets
+from ...render.toolkit.layout import Panel
 from ...render.toolkit.pen import Pen
 from ...sim.critters.things import texture_names
 from ...sim.level import Level
 from ..common import sliders
-from ..common.layout import Panel
 from .draft import Draft
 
 ROW_HEIGHT, FOOT = 48, 46

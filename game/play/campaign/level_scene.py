@@ -12,20 +12,18 @@ from pygame import FRect
 from ...lab.campaign.level_settings import challenge_of
 from ...lab.campaign.measures import MOST_STARS, Verdict
 from ...lab.campaign.solution import Solution
-from ...render.campaign import result_card, score_strip, tries_plot
+from ...render.campaign import result_card, scores
 from ...render.campaign.result_card import Result
-from ...render.campaign.score_graph import Curve, draw_score_graph, graphed
-from ...render.campaign.score_strip import Score
+from ...render.campaign.scores import Curve, Dot, Score, Tries, draw_score_graph, graphed
 from ...render.campaign.task_card import Task, draw_task, task_height
-from ...render.campaign.tries_plot import Dot, Tries
 from ...render.toolkit import bars, notices
 from ...render.toolkit.actions import Action, Call, Command, Commands, Overlay
+from ...render.toolkit.layout import GAP, Panel, column_width, cut, stack
 from ...render.toolkit.panel_cache import PanelCache
 from ...render.toolkit.pen import Pen
 from ...render.toolkit.widgets import Button
 from ...sim.level import Level
 from ...sim.simulation import Simulation
-from ..common.layout import GAP, Panel, column_width, cut, stack
 from ..common.run_scene import AnyRunScene
 from ..common.scene import Scene
 from .progress import Progress
@@ -190,8 +188,8 @@ class LevelScene(Scene[Simulation[Any]]):
 
     def side_panels(self, pen: Pen, column: FRect) -> list[Panel]:
         plotted = self.tries if self.is_over else self.tries._replace(now=self.score().measured)
-        draw_tries = partial(tries_plot.draw_tries_card, challenge=self.as_shown, tries=plotted)
-        tries = Panel("tries", tries_plot.LEAST_HEIGHT, 0.6, draw_tries, (plotted, self.best_stars), follows_run=False)
+        draw_tries = partial(scores.draw_tries_card, challenge=self.as_shown, tries=plotted)
+        tries = Panel("tries", scores.LEAST_HEIGHT, 0.6, draw_tries, (plotted, self.best_stars), follows_run=False)
         main = self.main_panels()
         if self.result and not self.main_explains_result:
             main = [self._result_panel(pen, column.w, self.result)]
@@ -251,11 +249,9 @@ class LevelScene(Scene[Simulation[Any]]):
         placed += self._bottom_row(pen, main, left_over)
         placed += [(panel, cut(main, panel.least)) for panel in self.panels_below(main)]
         score = self.score()
-        draw_score = partial(score_strip.draw_score, challenge=self.as_shown, score=score)
-        placed.append(
-            (Panel("score", 0, 0, draw_score, score, False), FRect(main.topleft, (main.w, score_strip.HEIGHT)))
-        )
-        board = FRect(main.x, main.y + score_strip.HEIGHT + GAP, main.w, main.h - score_strip.HEIGHT - GAP)
+        draw_score = partial(scores.draw_score, challenge=self.as_shown, score=score)
+        placed.append((Panel("score", 0, 0, draw_score, score, False), FRect(main.topleft, (main.w, scores.HEIGHT))))
+        board = FRect(main.x, main.y + scores.HEIGHT + GAP, main.w, main.h - scores.HEIGHT - GAP)
         self.draw_laid_out(cache, pen, placed, board)
 
     def draw_over(self, pen: Pen) -> None:

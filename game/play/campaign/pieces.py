@@ -7,10 +7,10 @@ from ...lab.campaign.solution import places_for
 from ...render.campaign.piece_tray import HEIGHT, Tray, draw_tray, mark_cell, pointed_cell
 from ...render.toolkit import theme
 from ...render.toolkit.camera import View
+from ...render.toolkit.layout import Panel
 from ...render.toolkit.pen import Pen, Point
 from ...render.toolkit.widgets import counted
 from ...sim.maze.layout import Cell
-from ..common.layout import Panel
 from ..common.popups import Popups
 from .draft import Draft
 

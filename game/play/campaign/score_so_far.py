@@ -8,8 +8,7 @@ from typing import Any
 from ...lab.campaign import measures
 from ...lab.campaign.measures import Measured, shortfalls
 from ...lab.campaign.referee import Referee, Sample, progress_of
-from ...render.campaign.score_graph import Curve
-from ...render.campaign.score_strip import Seeds
+from ...render.campaign.scores import Curve, Seeds
 from ...sim.goal_measures import is_known_beforehand
 from ...sim.maze.run import MazeRun
 from ...sim.simulation import Simulation

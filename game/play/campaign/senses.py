@@ -4,10 +4,10 @@ from functools import partial
 
 from ...lab.campaign.measures import given_weights
 from ...render.campaign.wiring_table import MOST_WEIGHT, Wiring, draw_wiring, wiring_height
+from ...render.toolkit.layout import Panel
 from ...sim.critters.things import ACTIONS, THING_NAMES
 from ...sim.level import Level, WorldLevel
 from ...sim.settings import WorldSettings
-from ..common.layout import Panel
 from ..common.popups import Popups
 from .draft import Draft
 

@@ -6,16 +6,16 @@ from functools import partial
 from pygame import FRect
 
 from ...lab.campaign.manual_play import CritterLife
-from ...render.campaign.score_strip import Score
+from ...render.campaign.scores import Score
 from ...render.campaign.touch import Memory, draw_memories, draw_touch
 from ...render.critters import board as world_board
 from ...render.toolkit.actions import Command, Commands
 from ...render.toolkit.camera import View
+from ...render.toolkit.layout import Panel
 from ...render.toolkit.panel_cache import PanelCache
 from ...render.toolkit.pen import Pen
 from ...sim.critters.things import EMPTY, MOVE
 from ...sim.level import WorldLevel
-from ..common.layout import Panel
 from .by_hand import LevelByHand
 
 TURN_RIGHT, TURN_ROUND, TURN_LEFT = 1, 3, 5

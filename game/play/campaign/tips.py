@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from ...render.toolkit.actions import Command
 from ..common.scene import AnyScene
-from ..critters.scene import WorldScene
-from ..maze.scene import MazeScene
-from .profile import Profile
+from ..critters.world_board import WorldScene
+from ..maze.maze_board import MazeScene
+from .progress import Profile
 
 
 class Tip(NamedTuple):

@@ -3,12 +3,12 @@
 from pygame import FRect
 
 from ...lab.campaign.manual_play import Walk
-from ...render.campaign.score_strip import Score
+from ...render.campaign.scores import Score
 from ...render.toolkit import theme, widgets
 from ...render.toolkit.camera import View
+from ...render.toolkit.layout import Panel
 from ...render.toolkit.pen import Pen, Point
 from ...sim.level import MazeLevel
-from ..common.layout import Panel
 from ..maze.walk import draw_race_with_robot
 from ..maze.walk_board import WalkBoard
 from .by_hand import LevelByHand

@@ -9,16 +9,15 @@ from ...errors import InputError
 from ...lab.campaign.measures import Verdict
 from ...lab.campaign.referee import Referee, deadline, with_seed
 from ...lab.campaign.solution import Solution
-from ...render.campaign.score_graph import Curve, graphed
-from ...render.campaign.score_strip import Score
+from ...render.campaign.scores import Curve, Score, graphed
 from ...render.toolkit.actions import Action, Command, Commands, Overlay
 from ...render.toolkit.camera import View
+from ...render.toolkit.layout import Panel
 from ...render.toolkit.panel_cache import PanelCache
 from ...render.toolkit.pen import Pen, Point
 from ...render.toolkit.widgets import Button
 from ...sim.level import Level
-from ..common.layout import Panel
-from ..critters.scene import WorldScene
+from ..critters.world_board import WorldScene
 from . import pace
 from .dials import Dials
 from .draft import Draft

@@ -5,9 +5,8 @@ from typing import Any
 
 from ...lab.runs import Finish
 from ...render.toolkit.actions import Command, Commands
-from .clock import SPEEDS
 from .popups import Popups
-from .session import AnySession
+from .session import SPEEDS, AnySession
 from .worker import Worker
 
 

@@ -10,18 +10,17 @@ from ...errors import InputError
 from ...render.toolkit import bars, notices, theme, widgets
 from ...render.toolkit.actions import Action, Command, Commands, Overlay, Slide
 from ...render.toolkit.camera import Camera, View
+from ...render.toolkit.layout import GAP, Panel
 from ...render.toolkit.notices import Notice
 from ...render.toolkit.pen import Pen, Point
 from ...render.toolkit.widgets import Button
 from ...sim.simulation import Simulation
-from .clock import SPEEDS
 from .controls import Controls
 from .editor import Editor
-from .layout import GAP, Panel
 from .popups import Popups
 from .race import Race
 from .scene import AnyScene, Scene
-from .session import RunType, Session
+from .session import SPEEDS, RunType, Session
 from .settings_card import SettingsCard
 from .worker import Worker
 

@@ -10,10 +10,10 @@ from pygame import FRect, Rect
 from ...render.toolkit import bars, notices, widgets
 from ...render.toolkit.actions import Action, Board, Command, Commands, Overlay
 from ...render.toolkit.camera import Camera, View
+from ...render.toolkit.layout import GAP, Panel, column_width, cut, split, stack
 from ...render.toolkit.panel_cache import PanelCache
 from ...render.toolkit.pen import Pen, Point
 from ...sim.simulation import Simulation
-from .layout import GAP, Panel, column_width, cut, split, stack
 from .popups import Popups
 from .session import RunType, Session
 

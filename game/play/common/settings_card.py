@@ -9,13 +9,13 @@ from ...lab.campaign.level_settings import value_of
 from ...lab.starting import has_effect
 from ...render.toolkit.actions import Call, Overlay
 from ...render.toolkit.bars import SETTINGS_HEIGHT, draw_settings
+from ...render.toolkit.layout import Panel
 from ...render.toolkit.pen import Pen
 from ...render.toolkit.widgets import Button
 from ...sim.level import Level
 from . import sliders
 from .controls import Controls
 from .differences import differs
-from .layout import Panel
 from .learner_list import LearnerDialog, title_of
 
 ACROSS, ROW_HEIGHT = 3, 48

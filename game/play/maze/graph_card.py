@@ -1,20 +1,155 @@
-"""What the graph shows: steps or returns, of the runs on the screen or of many seeds."""
+"""The maze's graph: steps or returns, of the runs on the screen or of many seeds, and who is winning a race."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from pygame import FRect
 
 from ...lab.pacing import Pacer
-from ...render.maze.graph import Curve, Graph, Measure, curve_of, draw_graph
+from ...render.maze.graph import MOST_POINTS, Curve, Graph, Measure, curve_of, draw_graph
 from ...render.toolkit import theme
 from ...render.toolkit.actions import Call
+from ...render.toolkit.charts import Series
 from ...render.toolkit.pen import Pen
+from ...render.toolkit.theme import Colour
 from ...render.toolkit.widgets import Button, amount
+from ...sim.engine.state import Array
+from ...sim.level import MazeLevel
 from ...sim.maze.run import MazeRun
+from ...sim.maze.scoreboard import CUT, LENGTH
 from ..common.race import COLOURS, Race
-from .exact import is_solved
-from .results import result_of_runs, result_of_seeds
-from .seeds import SEEDS, SeedStudy, length_for, margin
-from .session import MazeSession
+from .maze_session import MazeSession, is_solved, is_waiting, next_wait
+
+SEEDS = 30
+LENGTHS = (50, 100, 200, 500, 1000)  # in trials. Up to the last, a run's history has every trial by itself
+
+
+def length_for(trials: int) -> int:
+    """Enough trials to cover a run that has had so many."""
+    return next((length for length in LENGTHS if length >= trials), LENGTHS[-1])
+
+
+def margin(samples: Array) -> Array:
+    """Half the width of the 95% interval for the mean of the rows, by Student's t."""
+    from scipy import special  # slow to load
+
+    count = len(samples)
+    return special.stdtrit(count - 1, 0.975) * samples.std(axis=0, ddof=1) / np.sqrt(count)
+
+
+class SeedStudy:
+    """Each level is run from its start with seeds 0, 1, 2 and so on. A seed counts once every level has had it."""
+
+    def __init__(self, levels: Sequence[MazeLevel], trials: int) -> None:
+        self.levels, self.trials = levels, trials
+        self.problem: str | None = None
+        self._results: list[Array] = []  # (channels, trials) for each seed and level in turn
+        self._run: MazeRun | None = None
+
+    @property
+    def seeds(self) -> int:
+        return len(self._results) // len(self.levels)
+
+    @property
+    def is_done(self) -> bool:
+        return self.seeds == SEEDS or self.problem is not None
+
+    @property
+    def waiting_runs(self) -> list[MazeRun]:
+        """Those that cannot go on until they are solved."""
+        return [self._run] if self._run and is_waiting(self._run) else []
+
+    def advance(self, steps: int) -> bool:
+        """False once there is nothing more to do for now."""
+        if self._run is None:
+            level = self.levels[len(self._results) % len(self.levels)]
+            self._run = MazeRun(replace(level, settings=level.settings.model_copy(update={"seed": self.seeds})))
+        run = self._run
+        if is_waiting(run):
+            return False
+        run.advance(min(steps, next_wait(run) - run.steps), last_trial=self.trials)
+        if run.trials == self.trials:
+            history = run.state.scoreboard.history
+            self._results.append(np.array([history.series(channel) for channel in range(3)]))
+            self._run = None
+        elif not is_waiting(run):
+            self.problem = run.halt
+        return not self.is_done
+
+    def results(self, side: int, channel: int) -> Array:
+        """(seeds, trials)"""
+        own = self._results[side : self.seeds * len(self.levels) : len(self.levels)]
+        return np.array([result[channel] for result in own]).reshape(-1, self.trials)
+
+    def curve(self, side: int, measure: Measure, name: str, colour: Colour) -> Curve:
+        """The mean and its interval. A point that has a cut trial in it, under any seed, is marked as cut."""
+        if self.seeds < 2:
+            nothing = np.zeros(0)
+            return Curve(Series(name, colour, nothing, nothing), nothing, nothing)
+        group = max(1, self.trials // MOST_POINTS)
+        samples = self.results(side, measure.value).reshape(self.seeds, -1, group).mean(axis=2)
+        is_cut = self.results(side, CUT).reshape(self.seeds, -1, group).any(axis=(0, 2))
+        trials, mean, half = np.arange(group, self.trials + 1, group), samples.mean(axis=0), margin(samples)
+        # One wild seed can stretch the interval past anything that happened, such as to below 0 steps.
+        low, high = np.clip([mean - half, mean + half], samples.min(axis=0), samples.max(axis=0))
+        line = Series(name, colour, trials, np.where(is_cut, np.nan, mean), (low, high))
+        return Curve(line, trials[is_cut], mean[is_cut])
+
+
+RECENT, FEWEST = 100, 3  # trials
+
+
+def result_of_runs(runs: Sequence[MazeRun], names: Sequence[str], measure: Measure) -> str:
+    """By who proved the shortest path first, if both can, or else by their latest trials."""
+    proofs = sorted((int(run.proof.step), side) for side, run in enumerate(runs) if run.proved)
+    if proofs and all(run.learner.COUNTS_STEPS for run in runs):
+        (step, side), *later = proofs
+        if later and later[0][0] == step:
+            return f"A tie: both proved the shortest path by step {step:,}."
+        other = f"{names[1 - side]} took until step {later[0][0]:,}" if later else "the other has not yet"
+        return f"Winner: {names[side]}. It proved the shortest path by step {step:,}; {other}."
+    count = min(RECENT, *(run.trials for run in runs))
+    if count < FEWEST:
+        return f"No result yet: each side needs {FEWEST} trials."
+    means, cuts = zip(*(_latest(run, measure, count) for run in runs), strict=True)
+    return _sentence(names, means, measure, "in recent trials of this one run", any(cuts), is_clear=True)
+
+
+def _latest(run: MazeRun, measure: Measure, count: int) -> tuple[float, bool]:
+    """The mean of about the last `count` trials, and whether any was cut short.
+
+    The trial under way counts once it is longer than those were, or a robot that is stuck would keep its old lead.
+    """
+    history = run.state.scoreboard.history
+    edges = history.edges()
+    first = int(np.searchsorted(edges, run.trials - count, "right")) - 1
+    total, trials = history.series(measure.value)[first:].sum(), run.trials - edges[first]
+    if run.score.length > history.series(LENGTH)[first:].sum() / trials:
+        total += run.score.length if measure is Measure.STEPS else run.score.earned
+        trials += 1
+    return float(total / trials), bool(history.series(CUT)[first:].any())
+
+
+def result_of_seeds(study: SeedStudy, names: Sequence[str], measure: Measure) -> str:
+    """Over all the trials, so that learning sooner counts. The sides share seeds, so they are compared in pairs."""
+    if study.seeds < FEWEST:
+        return "No result yet."
+    ours, theirs = (study.results(side, measure.value).mean(axis=1) for side in (0, 1))
+    is_clear = bool(abs((ours - theirs).mean()) > margin(ours - theirs))
+    has_cuts = any(study.results(side, CUT).any() for side in (0, 1))
+    over = f"over {study.trials:,} trials and {study.seeds} seeds"
+    return _sentence(names, (ours.mean(), theirs.mean()), measure, over, has_cuts, is_clear)
+
+
+def _sentence(
+    names: Sequence[str], means: Sequence[float], measure: Measure, over: str, has_cuts: bool, is_clear: bool
+) -> str:
+    side = int(np.argmin(means) if measure is Measure.STEPS else np.argmax(means))
+    best, other = amount(means[side]), amount(means[1 - side])
+    verdict = f"Ahead: {names[side]}" if is_clear and best != other else "Too close to call"
+    figures = f"{best} steps a trial" if measure is Measure.STEPS else f"a mean return of {best}"
+    return f"{verdict}, with {figures} against {other}, {over}{', some cut short' if has_cuts else ''}."
 
 
 def usual_measure(run: MazeRun) -> Measure:

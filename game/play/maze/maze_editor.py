@@ -21,8 +21,8 @@ from ...sim.maze.layout import Cell, Maze
 from ...sim.settings import MazeSettings
 from ..common.editor import Editor, Undo
 from ..common.popups import Dialog
+from .maze_session import MazeSession
 from .painting import Canvas, Edit, back_to, with_wind
-from .session import MazeSession
 
 # The tools that paint cells with a reward.
 BRUSHES: dict[str, Callable[[Canvas, Cell, float], None]] = {

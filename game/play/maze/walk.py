@@ -10,11 +10,11 @@ from ...render.maze.explanations import draw_moves
 from ...render.toolkit import bars, theme, widgets
 from ...render.toolkit.actions import Action, Call, Command, Commands
 from ...render.toolkit.camera import Camera, View
+from ...render.toolkit.layout import Panel
 from ...render.toolkit.notices import Notice
 from ...render.toolkit.pen import LINE_SPACING, Pen, Point
 from ...render.toolkit.widgets import Button, amount, counted, reward_text
 from ...sim.maze.run import MazeRun
-from ..common.layout import Panel
 from ..common.popups import Popups
 from ..common.scene import Scene
 from ..common.session import Session

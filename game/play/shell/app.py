@@ -16,11 +16,11 @@ from ...levels.files import new_file
 from ...levels.opened import Opened
 from ...render.toolkit import bars
 from ...render.toolkit.actions import Action, Board, Call, Command, Commands, NoAction, Overlay, Slide
+from ...render.toolkit.dialogs import draw_waiting, scale_for
 from ...render.toolkit.pen import Pen
 from ...render.toolkit.widgets import Button
 from ..campaign.level_scene import LevelScene
-from ..campaign.profile import TEXT_SIZES, Profile
-from ..campaign.progress import Progress
+from ..campaign.progress import TEXT_SIZES, Profile, Progress
 from ..campaign.tips import Tip, Tips
 from ..common.popups import Dialog, Popups
 from ..common.scene import AnyScene
@@ -31,10 +31,8 @@ from .browser import Browser
 from .file_picker import FilePicker
 from .help import Help
 from .keyboard import KeyRepeat, key_names
-from .pointer import Pointer
-from .screen import Footer, Screen
+from .screen import Footer, Pointer, Screen
 from .shortcuts import SHORTCUTS, shortcut_for
-from .waiting import draw_waiting, scale_for
 from .welcome import WelcomeScene
 from .workspace import Workspace
 

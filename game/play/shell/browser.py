@@ -11,7 +11,7 @@ from pygame import FRect
 from ...lab.campaign.measures import MOST_STARS
 from ...levels import catalogue
 from ...levels.catalogue import Chapter
-from ...render.campaign.figures import draw_stars
+from ...render.campaign.scores import draw_stars
 from ...render.toolkit import bars, theme, widgets
 from ...render.toolkit.actions import Call, Command
 from ...render.toolkit.pen import Pen

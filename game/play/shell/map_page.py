@@ -8,16 +8,16 @@ from typing import NamedTuple
 from pygame import FRect
 
 from ...levels.catalogue import Chapter
-from ...render.campaign import chapters as chapter_rows
-from ...render.campaign.chapters import Stop
-from ...render.campaign.figures import figure
+from ...render.campaign import level_map as chapter_rows
+from ...render.campaign.level_map import Stop
+from ...render.campaign.scores import figure
 from ...render.toolkit import theme, widgets
 from ...render.toolkit.actions import Call
+from ...render.toolkit.layout import GAP, cut
 from ...render.toolkit.pen import Pen
 from ...render.toolkit.widgets import Button, counted
 from ...sim.goal_measures import measure
 from ..campaign.progress import Progress
-from ..common.layout import GAP, cut
 from .previews import Previews
 
 DETAIL_HEIGHT, LEAST_ACROSS = 112, 7

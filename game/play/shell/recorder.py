@@ -9,7 +9,7 @@ from ...errors import InputError
 from ...levels.files import check_writable
 from ...render.toolkit import export
 from ...render.toolkit.actions import Overlay
-from ..maze.scene import MazeScene
+from ..maze.maze_board import MazeScene
 from .app import App
 
 FRAMES_PER_SECOND = {".png": 1, ".gif": 20, ".mp4": 30}

@@ -11,13 +11,13 @@ from ...render.maze import actors
 from ...render.maze.overlays import draw_knowledge
 from ...render.toolkit.actions import Call, Command, Commands, Overlay
 from ...render.toolkit.camera import Camera, View
+from ...render.toolkit.layout import Panel
 from ...render.toolkit.pen import Pen
 from ...sim.maze.run import MazeRun
-from ..common.layout import Panel
 from ..common.popups import Popups
 from ..common.scene import Scene
 from ..common.session import LaunchOptions
-from ..maze.session import MazeSession
+from ..maze.maze_session import MazeSession
 
 WALKING_SPEED, TOP_SPEED = 5, 90  # steps a second
 QUICKENING = 1 / 6  # the speed that each step adds

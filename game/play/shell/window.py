@@ -14,10 +14,10 @@ import pygame
 from ...errors import InputError
 from ...lab.own_code.looking import Hurry
 from ...render.toolkit import art
+from ...render.toolkit.dialogs import DESIGN_SIZE, draw_waiting, scale_for
 from ...render.toolkit.pen import Pen
 from ..common.worker import Worker
 from .keyboard import waiting_events
-from .waiting import DESIGN_SIZE, draw_waiting, scale_for
 
 if TYPE_CHECKING:
     from .app import App

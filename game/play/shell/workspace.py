@@ -20,8 +20,8 @@ from ..common.popups import Popups
 from ..common.run_scene import AnyRunScene
 from ..common.session import AnySession, LaunchOptions, LeftRun
 from ..common.worker import Worker
-from ..critters.scene import WorldScene
-from ..maze.scene import MazeScene
+from ..critters.world_board import WorldScene
+from ..maze.maze_board import MazeScene
 from . import level_saving
 from .file_opening import FileOpening
 from .kept_runs import KeptRun, KeptRuns, read_kept

@@ -12,7 +12,7 @@ from ..toolkit import theme, widgets
 from ..toolkit.actions import Command
 from ..toolkit.pen import LINE_SPACING, Pen
 from ..toolkit.widgets import Button
-from .figures import figure, limit
+from .scores import figure, limit
 
 TOP, ROW, FOOT, SIZE, MARGIN = 116, 25, 54, 13.5, 22
 STAR_SECONDS, SPARK_SECONDS, SPARKS = 0.35, 0.7, 10

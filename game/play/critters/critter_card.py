@@ -13,14 +13,14 @@ from ...render.critters.senses_tab import SensesControls, draw_senses
 from ...render.critters.weights_tab import MatrixActions, NetworkControls, draw_network
 from ...render.toolkit import theme, widgets
 from ...render.toolkit.actions import Call, Overlay
+from ...render.toolkit.layout import Panel
 from ...render.toolkit.pen import Pen
 from ...render.toolkit.widgets import Button
 from ...sim.critters.chronicle import NOBODY
 from ...sim.critters.run import WorldRun
 from ...sim.critters.things import TEXTURE_OF
-from ..common.layout import Panel
 from ..common.worker import Worker
-from .session import WorldSession
+from .world_session import WorldSession
 
 LEAST_HEIGHT = 330
 KEPT_IN_STEP_UP_TO = 30  # steps a second. Up to there the card is never a frame behind the board

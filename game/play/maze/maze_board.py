@@ -19,22 +19,22 @@ from ...render.maze.overlays import SHADINGS, draw_knowledge
 from ...render.toolkit import theme
 from ...render.toolkit.actions import Board, Command, Commands, Overlay
 from ...render.toolkit.camera import Camera, View
+from ...render.toolkit.layout import Panel
 from ...render.toolkit.pen import Pen, Point
 from ...render.toolkit.widgets import brief, counted
 from ...sim.maze.layout import Cell
 from ...sim.maze.run import MazeRun
 from ...sim.maze.solver import Solver
 from ..common import race
-from ..common.clock import SMOOTH_UP_TO
-from ..common.layout import Panel
 from ..common.popups import Popups
 from ..common.run_scene import RunScene
-from ..common.session import LaunchOptions, LeftRun
+from ..common.session import SMOOTH_UP_TO, LaunchOptions, LeftRun
 from ..common.worker import Worker
-from . import exact, palette
+from . import maze_session as exact
+from . import palette
 from .graph_card import GraphCard, best_possible
 from .maze_editor import MazeEditor
-from .session import MazeSession
+from .maze_session import MazeSession
 from .walk import WalkScene
 
 QUICKLY_SOLVED = 10_000  # cells

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pygame import FRect
 
-from ...render.toolkit.pen import Pen
+from .pen import Pen
 
 GAP = 12
 

@@ -11,7 +11,7 @@ from ...levels.catalogue import Chapter
 from ..toolkit import art, theme, widgets
 from ..toolkit.actions import Action
 from ..toolkit.pen import Pen
-from .figures import draw_stars
+from .scores import draw_stars
 
 LEAST_ROW_HEIGHT, MOST_ROW_HEIGHT, LEAST_PITCH = 112, 170, 78
 ICON_COLOURS = {"critter": theme.TEAMS["coral"], "predator": theme.TEAMS["predator"], "star": theme.ACCENT}

@@ -5,8 +5,8 @@ import math
 import pygame
 from pygame import FRect
 
-from ...render.toolkit import notices, theme
-from ...render.toolkit.pen import Pen
+from . import notices, theme
+from .pen import Pen
 
 DESIGN_SIZE, LEAST_LAYOUT = (1440, 900), (960, 600)
 COMPILING = "Each kind of learner and world is compiled for this computer the first time that it plays."

@@ -16,6 +16,7 @@ from ...render.critters.life_stories import Biography, draw_feed
 from ...render.critters.panels import draw_genes
 from ...render.toolkit.actions import Command, Commands, Overlay
 from ...render.toolkit.camera import View
+from ...render.toolkit.layout import Panel
 from ...render.toolkit.notices import draw_notice_card
 from ...render.toolkit.pen import Pen, Point
 from ...render.toolkit.widgets import brief
@@ -24,16 +25,13 @@ from ...sim.critters.names import name_of
 from ...sim.critters.run import WorldRun
 from ...sim.critters.things import CRITTER
 from ..common import race
-from ..common.layout import Panel
 from ..common.popups import Popups
 from ..common.run_scene import RunScene
 from ..common.session import LaunchOptions, LeftRun
 from ..common.worker import Worker
-from .card import CritterCard, Tab
-from .editor import WorldEditor
-from .lessons import Lessons
-from .session import WorldSession
-from .tools import WorldTools
+from .critter_card import CritterCard, Tab
+from .skills import Lessons
+from .world_session import WorldEditor, WorldSession, WorldTools
 
 LOG_LENGTH = 256
 FULL_STEPS = 100  # for which the world is called full after a birth has had to wait

@@ -1,0 +1,170 @@
+"""A world being played, and the tools that change it by hand."""
+
+from functools import partial
+from typing import Any, ClassVar, NamedTuple
+
+from pygame import FRect
+
+from ...errors import InputError
+from ...levels.validation import with_settings
+from ...render.critters import board, tool_strip
+from ...render.critters.board import SYMBOLS, ColourBy, Colours, cell_at, colours_of, outline_cell, range_of
+from ...render.toolkit import theme
+from ...render.toolkit.camera import View
+from ...render.toolkit.pen import Pen, Point
+from ...sim.critters.dropping import drop_predator
+from ...sim.critters.run import WorldRun
+from ...sim.critters.terrain import Terrain, draw_terrain, parse_terrain
+from ...sim.critters.things import EMPTY, PLANT, POISON, PREDATOR, ROCK
+from ...sim.level import WorldLevel
+from ...sim.simulation import Simulation
+from ..common.editor import Editor, Undo
+from ..common.popups import Popups
+from ..common.session import Session
+from ..common.worker import Worker
+
+Cell = tuple[int, int]
+
+
+class Paint(NamedTuple):
+    step: int
+    cell: Cell
+    thing: int
+
+
+class WorldSession(Session[WorldRun]):
+    design: WorldLevel
+
+    def _take_up(self, run: Simulation[Any]) -> None:
+        super()._take_up(run)
+        self._paints: list[Paint] = []
+
+    def tweaks(self) -> dict[str, Any]:
+        tweaks = super().tweaks()
+        if self.run.level.settings.terrain != self.design.settings.terrain:
+            tweaks.pop("plants", None)  # painting has put every plant in the drawing
+        return tweaks
+
+    def paint(self, things: dict[Cell, int]) -> None:
+        for cell, thing in things.items():
+            self.run.paint(cell, thing)
+            self._paints.append(Paint(self.run.steps, cell, thing))
+        self.note_change()
+
+    def drop(self, cell: Cell, thing: int) -> None:
+        """Into an empty cell of this run alone: the level stays as it is. A predator may need compiling."""
+        self.prepare_change()
+        if thing == PREDATOR:
+            drop_predator(self.run, cell)
+            self.run.warm_up()
+        else:
+            self.run.paint(cell, self.run.world.food() if thing == PLANT else thing)
+        self.note_change()
+
+    def _restore_edits(self) -> None:
+        if later := {paint.cell: paint.thing for paint in self._paints if paint.step > self.run.steps}:
+            self._paints = [paint for paint in self._paints if paint.step <= self.run.steps]
+            self.paint(later)
+
+
+THINGS = {"Rock": ROCK, "Plant": PLANT, "Poison": POISON, "Erase": EMPTY}
+
+
+class WorldEditor(Editor):
+    TOOLS: ClassVar[dict[str, str]] = dict.fromkeys(THINGS, "Click or drag over the world")
+    session: WorldSession
+    _painted_over: dict[tuple[int, int], int]
+
+    def begin(self, view: View, point: Point) -> None:
+        self._painted_over = {}
+
+    def apply(self, view: View, points: list[Point]) -> None:
+        grid, thing = self.session.run.world.grid, THINGS[self.tool]
+        cells = {cell_at(view, grid.shape, point) for point in points}
+        if changing := [cell for cell in cells if cell and grid[cell] != thing and grid[cell] in THINGS.values()]:
+            self._painted_over = {cell: int(grid[cell]) for cell in changing} | self._painted_over
+            self.session.paint(dict.fromkeys(changing, thing))
+
+    def finish(self) -> Undo | None:
+        """The level becomes a drawing of the world as it is now, so that a reset or a save keeps it."""
+        if not self._painted_over:
+            return None
+        design, settings = self.session.design, self.session.run.level.settings
+        fertile = parse_terrain(settings.terrain, settings.rows, settings.columns).fertile
+        drawing = draw_terrain(Terrain(self.session.run.world.grid, fertile))
+        missing = self.session.run.world.missing.clip(0).tolist()  # plants that have yet to grow back
+        drawn = {"terrain": drawing, "plants": missing[PLANT], "poison": missing[POISON], "rocks": 0}
+        try:
+            edited = with_settings(design, drawn)
+            with_settings(design, self.session.tweaks() | drawn)  # which is what R would start
+        except InputError as error:
+            self.session.paint(self._painted_over)
+            raise InputError(f"That stroke is undone, as the level could not start again: {error}") from None
+        self.session.redesign(edited)
+        painted_over = self._painted_over
+
+        def undo() -> None:
+            self.session.paint(painted_over)
+            self.session.redesign(design)
+
+        return undo
+
+    def mark(self, pen: Pen, view: View, point: Point) -> None:
+        if cell := cell_at(view, self.session.run.world.grid.shape, point):
+            outline_cell(pen.surface, view, cell, theme.TEXT, 2 * pen.scale)
+
+
+class WorldTools:
+    def __init__(self, session: WorldSession, popups: Popups, worker: Worker) -> None:
+        self.session, self.popups, self.worker = session, popups, worker
+        self.in_hand: int | None = None
+        settings = session.run.level.settings
+        is_one_evolving_crowd = settings.life and settings.life.mutation and not settings.groups
+        self.colour_by = ColourBy.LEARNING if is_one_evolving_crowd else ColourBy.GROUP
+        self._range, self._range_is_for = (0.0, 0.0), object()
+
+    def take(self, thing: int) -> None:
+        """Or put it down again."""
+        self.in_hand = None if thing == self.in_hand else thing
+
+    def choose_colouring(self, by: ColourBy) -> None:
+        self.colour_by = by
+
+    def drop_at(self, view: View, point: Point) -> None:
+        grid = self.session.run.world.grid
+        if self.in_hand is None or not (cell := board.cell_at(view, grid.shape, point)):
+            return
+        if grid[cell] == EMPTY:
+            self.worker.do("Dropping it in", partial(self.session.drop, cell, self.in_hand))
+        else:
+            self.popups.say("That cell is taken: click an empty one.")
+
+    def gene_range(self) -> tuple[float, float]:
+        """One for both sides of a race, so that their colours can be compared."""
+        moment = self.colour_by, self.session.revision, [run.steps for run in self.session.runs]
+        if moment != self._range_is_for and self.colour_by in SYMBOLS:
+            self._range, self._range_is_for = range_of(self.colour_by.value, self.session.runs), moment
+        return self._range
+
+    def colours(self, side: int) -> Colours:
+        return colours_of(self.session.runs[side], self.colour_by, self.gene_range())
+
+    def draw_strip(self, pen: Pen, strip: FRect, side: int, can_drop: bool) -> None:
+        run, x = self.session.runs[side], strip.x
+        if can_drop:
+            x = tool_strip.draw_drops(pen, strip, self.in_hand, self.take)
+        if run.life:
+            x = tool_strip.draw_colourings(pen, strip, x, self.colour_by, self.choose_colouring)
+        if self.colour_by in SYMBOLS:
+            x = tool_strip.draw_key(pen, strip, x, self.colour_by, self.gene_range())
+        tool_strip.draw_food_key(pen, strip, x, run)
+
+    def draw_in_hand(self, pen: Pen, view: View) -> None:
+        """Over the cell where a click would drop it."""
+        world = self.session.run.world
+        if self.in_hand is None or not (pen.mouse and pen.is_over(pen.units(view.port))):
+            return
+        if cell := board.cell_at(view, world.grid.shape, (pen.mouse[0] * pen.scale, pen.mouse[1] * pen.scale)):
+            thing = world.food() if self.in_hand == PLANT else self.in_hand
+            board.outline_cell(pen.surface, view, cell, theme.TEXT, 2 * pen.scale)
+            pen.icon(board.SPRITES[thing], (pen.mouse[0] + 20, pen.mouse[1] - 14), 28, theme.THINGS[thing])

@@ -1,0 +1,286 @@
+"""The cards that show a level's score: the strip above the board, the graph of a try, and the plot of all tries."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from pygame import FRect
+
+from ...lab.campaign.measures import MOST_STARS
+from ...sim.challenge import Bound, Challenge
+from ...sim.goal_measures import is_known_beforehand, measure
+from ..toolkit import theme, widgets
+from ..toolkit.actions import Call, NoAction
+from ..toolkit.charts import Axes, Series
+from ..toolkit.pen import Pen, Point
+
+
+def draw_stars(pen: Pen, centre: Point, earned: int, size: float) -> None:
+    for star in range(MOST_STARS):
+        colour = theme.ACCENT if star < earned else theme.CONTROL_LIT
+        pen.icon("star", (centre[0] + (star - 1) * size * 1.08, centre[1]), size, colour)
+
+
+def draw_star_line(pen: Pen, axes: Axes, value: float) -> None:
+    y = float(axes.y(value))
+    pen.rule((axes.plot.x, y), (axes.plot.right, y), theme.mix(theme.CARD, theme.ACCENT, 0.7), 2)
+    pen.icon("star", (axes.plot.right - 6, y), 12, theme.ACCENT)
+
+
+def figure(value: float | None, bounds: list[Bound] | None = None) -> str:
+    """With more digits if rounding would carry it over one of its bounds."""
+    if value is None:
+        return "–"
+    if abs(value) >= 1e6 or 0 < abs(value) < 0.01:
+        return widgets.amount(value)
+    decimals = 0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2
+    while decimals < 5 and any(b.is_met_by(value) != b.is_met_by(round(value, decimals)) for b in bounds or ()):
+        decimals += 1
+    return widgets.signed(f"{round(value, decimals) + 0:,.10g}")
+
+
+def limit(bound: Bound) -> str:
+    value = "?" if bound.is_hidden else widgets.signed(f"{bound.value:,.10g}")
+    return f"{'≥' if bound.is_least else '≤'} {value}"
+
+
+HEIGHT = 74
+NUMBER_WIDTH, LEAST_BAR, STARS_WIDTH, DOT_PITCH, GAP = 52, 112, 72, 19, 20
+
+
+class Seeds(NamedTuple):
+    title: str
+    meet_goal: tuple[bool | None, ...]  # None before there is anything to tell
+    shown: int
+    show: Callable[[int], object]
+
+
+class Score(NamedTuple):
+    measured: Mapping[str, float | None]
+    status: str
+    share_done: float
+    stars: int  # the best so far
+    seeds: Seeds | None = None
+
+
+def draw_score(pen: Pen, rect: FRect, challenge: Challenge, score: Score) -> None:
+    """Where the card is narrow, the measures and the progress come first."""
+    inside = widgets.card(pen, rect)
+    left, right = inside.x, inside.right
+    seeds_width = max(DOT_PITCH * len(score.seeds.meet_goal), pen.measure(score.seeds.title, 12)) if score.seeds else 0
+    for place, key in enumerate(challenge.measured[:3]):
+        if place < 2 or right - left > LEAST_BAR + 150:
+            left = _draw_measure(pen, FRect(left, inside.y, 0, inside.h), challenge, key, score.measured.get(key)) + GAP
+    if right - left > LEAST_BAR + seeds_width + STARS_WIDTH + 2 * GAP:
+        draw_stars(pen, (right - STARS_WIDTH / 2, inside.centery), score.stars, 22)
+        pen.hot(FRect(right - STARS_WIDTH, inside.y, STARS_WIDTH, inside.h), NoAction.TIP, "Your best so far")
+        right -= STARS_WIDTH + GAP
+    if score.seeds and right - left > LEAST_BAR + seeds_width + GAP:
+        right -= seeds_width
+        _draw_seeds(pen, FRect(right, inside.y, seeds_width, inside.h), score.seeds)
+        right -= GAP
+    status = score.status
+    for part in (", ", " of "):  # its ends are left off until it fits
+        if pen.measure(status, 12) > right - left:
+            status = status.partition(part)[0]
+    pen.text(status, (left, inside.y + 11), 12, theme.MUTED, width=right - left)
+    bar = FRect(left, inside.y + 33, right - left, 10)
+    pen.box(bar, theme.CONTROL, 5)
+    if score.share_done:
+        pen.box(FRect(bar.topleft, (max(bar.h, bar.w * min(1, score.share_done)), bar.h)), theme.ACCENT, 5)
+
+
+def _draw_measure(pen: Pen, place: FRect, challenge: Challenge, key: str, value: float | None) -> float:
+    """Returns where it ends."""
+    goals = [bound for bound in challenge.bounds if bound.key == key]
+    stars = [bound for bound in challenge.star_bounds if bound.key == key]
+    label = pen.text(measure(key).label, (place.x, place.y + 11), 12, theme.MUTED)
+    meets_all = all(bound.is_met_by(value) for bound in goals + stars) and bool(goals + stars)
+    number = figure(value, goals + stars)
+    written = pen.text(number, (place.x, place.y + 38), 23, theme.GOOD if meets_all else theme.TEXT, face="bold")
+    x = place.x + max(NUMBER_WIDTH, written.w + 8)
+    right, rows = label.right, [*goals[:1], *stars]
+    for row, bound in enumerate(rows):
+        y = place.y + 38 + 15 * (row - (len(rows) - 1) / 2)
+        colour = theme.GOOD if bound.is_met_by(value) else theme.MUTED
+        if row < len(rows) - len(stars):
+            end = pen.text(f"goal {limit(bound)}", (x, y), 12, colour).right
+        else:
+            pen.icon("star", (x + 6, y), 12, theme.ACCENT if bound.is_met_by(value) else theme.FAINT)
+            end = pen.text(limit(bound), (x + 16, y), 12, colour).right
+        right = max(right, end)
+    return max(right, written.right)
+
+
+def _draw_seeds(pen: Pen, place: FRect, seeds: Seeds) -> None:
+    pen.text(seeds.title, (place.x, place.y + 11), 12, theme.MUTED)
+    for number, meets_goal in enumerate(seeds.meet_goal):
+        centre = place.x + 8 + DOT_PITCH * number, place.y + 38
+        tip = "Each is run with other dice, and their mean counts. Green meets the goal. Click one to watch it."
+        pen.hot(FRect(centre[0] - 9, centre[1] - 11, DOT_PITCH, 22), Call(seeds.show, number), tip)
+        pen.dot(centre, 6, theme.FAINT if meets_goal is None else theme.GOOD if meets_goal else theme.BAD)
+        if number == seeds.shown:
+            pen.dot(centre, 9, theme.TEXT, ring=1.5)
+
+
+Curve = Sequence[tuple[int, Mapping[str, float | None]]]  # what was measured at each trial or step
+
+
+def graphed(challenge: Challenge) -> list[str]:
+    """The measures that change as a run goes on, with the goal's first."""
+    keys = dict.fromkeys([*(bound.key for bound in challenge.bounds), *challenge.measured])
+    return [key for key in keys if not is_known_beforehand(key)] or list(keys)
+
+
+def draw_score_graph(
+    pen: Pen, rect: FRect, challenge: Challenge, key: str, length: int, now: Curve, before: Curve
+) -> None:
+    unit = "trial" if challenge.trials and not challenge.walk else "step"
+    title, aside = measure(key).label, "this try, and the last"
+    if not before or pen.measure(title, 15, "bold") + pen.measure(aside, 12.5) > rect.w - 50:
+        aside = f"by {unit}"
+    inside = widgets.card(pen, rect, title, aside)
+    lines = [_series(before, key, theme.FAINT), _series(now, key, theme.LINE)]
+    goal = next((bound.value for bound in challenge.bounds if bound.key == key), None)
+    star = next((bound.value for bound in challenge.star_bounds if bound.key == key and not bound.is_hidden), None)
+    marks = [value for value in (goal, star) if value is not None]
+    values = np.concatenate([marks, *(line.y[np.isfinite(line.y)] for line in lines)])
+    reach = 3 * max(map(abs, marks), default=0) or np.inf  # a run that goes far astray leaves the graph
+    low, high = max(values.min(initial=0), -reach), min(values.max(initial=0), reach)
+    axes = Axes(pen, inside, (0, length), (low, high + 0.08 * (high - low)))
+    for line in lines:
+        axes.line(line)
+    if star is not None:
+        draw_star_line(pen, axes, star)
+    if goal is not None:
+        axes.level(goal, theme.GOOD, "goal", 4, below=star is None or star > goal, has_ground=True)
+
+
+def _series(curve: Curve, key: str, colour: theme.Colour) -> Series:
+    values = np.array([measured.get(key) for _, measured in curve], float)
+    return Series(key, colour, np.array([at for at, _ in curve], float), values)
+
+
+LEAST_HEIGHT, MOST_DOTS, RADIUS, LEAST_WHOLE_SPAN = 138, 30, 9, 5
+FARTHEST = 4  # times a bound's size. A try beyond that stays at the edge, so that it does not squash the rest
+COLOURS = (theme.CONTROL_LIT, (58, 140, 106), theme.GOOD, theme.ACCENT)  # by stars
+
+
+class Dot(NamedTuple):
+    number: int
+    stars: int
+    measures: Mapping[str, float | None]
+    is_best: bool
+
+
+class Tries(NamedTuple):
+    dots: tuple[Dot, ...]
+    restore: Callable[[int], object] | None  # is told the number of a try that is clicked
+    now: Mapping[str, float | None] | None = None  # the try that is being set up or watched
+
+
+def draw_tries_card(pen: Pen, rect: FRect, challenge: Challenge, tries: Tries) -> None:
+    up, across = _keys(challenge)
+    caption = f"{measure(up).label.lower()}, by {measure(across).label.lower() if across else 'try'}"
+    _draw_plot(pen, widgets.card(pen, rect, "Your tries", caption), challenge, tries)
+
+
+def _keys(challenge: Challenge) -> tuple[str, str | None]:
+    """With no stars to earn, tries go from left to right."""
+    return challenge.measured[0], challenge.measured[1] if challenge.stars else None
+
+
+def _draw_plot(pen: Pen, rect: FRect, challenge: Challenge, tries: Tries) -> None:
+    up, across = _keys(challenge)
+    latest = tries.dots[-MOST_DOTS:]
+    dots = [*(dot for dot in tries.dots[:-MOST_DOTS] if dot.is_best), *latest]
+    xs = [dot.measures.get(across) if across else dot.number for dot in dots]
+    ys = [dot.measures.get(up) for dot in dots]
+    bounds, now = challenge.bounds + challenge.star_bounds, tries.now or {}
+    now_x, now_y = now.get(across or ""), now.get(up)
+    planned_x = now_x if across and is_known_beforehand(across) else None  # one that moves would shake the axis
+    x_range = _span([*xs, planned_x], [bound for bound in bounds if bound.key == across])
+    axes = Axes(pen, rect, x_range, _span(ys, [bound for bound in bounds if bound.key == up]), least_span=0)
+    plot = axes.plot
+    starred = {bound.key: bound for bound in challenge.star_bounds if not bound.is_hidden}
+    if across in starred and up in starred:
+        _draw_corner(pen, axes, starred[across], starred[up])
+    elif up in starred:
+        draw_star_line(pen, axes, starred[up].value)
+    for bound in challenge.bounds:
+        if bound.key == up:
+            y = float(axes.y(bound.value))
+            pen.rule((plot.x, y), (plot.right, y), theme.GOOD, 4)
+        elif bound.key == across:
+            x = float(axes.x(bound.value))
+            pen.rule((x, plot.y), (x, plot.bottom), theme.GOOD, 4)
+
+    if now_x is not None and x_range[0] <= now_x <= x_range[1]:
+        x = float(axes.x(now_x))
+        if now_y is not None and axes.y_range[0] <= now_y <= axes.y_range[1]:
+            pen.dot((x, float(axes.y(now_y))), RADIUS - 1, theme.ACCENT, ring=1.8)
+        elif planned_x is not None:
+            pen.rule((x, plot.y), (x, plot.bottom), theme.ACCENT, 2)
+
+    covered: list[FRect] = []
+    placed = []
+    for dot, x_value, y_value in reversed(list(zip(dots, xs, ys, strict=True))):  # the latest is on top
+        place = FRect(0, 0, 2 * RADIUS, 2 * RADIUS)
+        place.centerx = float(axes.x(_worst(bounds, across, x_range) if x_value is None else x_value))
+        place.centery = float(axes.y(_worst(bounds, up, axes.y_range) if y_value is None else y_value))
+        place.clamp_ip(plot.inflate(4, 8))
+        placed.append((dot, place, place.collidelist(covered) < 0))
+        covered.append(place)
+    for dot, place, is_clear in reversed(placed):
+        _draw_dot(pen, place, dot, is_clear, dot is latest[-1], tries.restore)
+
+
+def _worst(bounds: list[Bound], key: str | None, span: tuple[float, float]) -> float:
+    """Where a try goes that has no such measure."""
+    return span[0] if any(bound.key == key and bound.is_least for bound in bounds) else span[1]
+
+
+def _span(values: Sequence[float | None], bounds: list[Bound]) -> tuple[float, float]:
+    """Room for the bounds, some way past them, and the tries."""
+    marks = [bound.value for bound in bounds if not bound.is_hidden]
+    known = [value for value in values if value is not None]
+    size = max(map(abs, marks), default=0) or (max(map(abs, known), default=0) or 1) / FARTHEST
+    if marks:
+        known = [min(max(value, min(marks) - FARTHEST * size), max(marks) + FARTHEST * size) for value in known]
+    low, high = min([*marks, *known], default=0), max([*marks, *known], default=1)
+    margin = (high - low) * 0.18 or size * 0.5
+    low, high = max(low - margin, 0) if low >= 0 else low - margin, high + margin
+    are_whole = all(value == round(value) for value in [*marks, *known])
+    if are_whole and high - low < LEAST_WHOLE_SPAN:  # so that no tick falls between two counts
+        low = max(low - 2, 0) if low >= 0 else low - 2
+        high = max(high, low + LEAST_WHOLE_SPAN)
+    return low, high
+
+
+def _draw_corner(pen: Pen, axes: Axes, across: Bound, up: Bound) -> None:
+    """Where three stars are."""
+    plot, x, y = axes.plot, float(axes.x(across.value)), float(axes.y(up.value))
+    left, right = (x, plot.right) if across.is_least else (plot.x, x)
+    top, bottom = (plot.y, y) if up.is_least else (y, plot.bottom)
+    corner = FRect(left, top, right - left, bottom - top)
+    pen.fill(corner, theme.mix(theme.CARD, theme.ACCENT, 0.16))
+    badge = FRect(0, 0, 40, 14)
+    badge.center = corner.right - 22 if across.is_least else corner.x + 22, top + 8 if up.is_least else bottom - 8
+    draw_stars(pen, badge.center, 3, 11)
+
+
+def _draw_dot(
+    pen: Pen, place: FRect, dot: Dot, is_clear: bool, is_latest: bool, restore: Callable[[int], object] | None
+) -> None:
+    figures = ", ".join(f"{measure(key).label.lower()} {figure(value)}" for key, value in dot.measures.items())
+    tip = f"Try {dot.number}{', your best' if dot.is_best else ''}: {widgets.counted(dot.stars, 'star')}, {figures}."
+    if restore:
+        pen.hot(place, Call(restore, dot.number), f"{tip} Click to bring it back.")
+    else:
+        pen.hot(place, NoAction.TIP, tip)
+    pen.dot(place.center, RADIUS + 1, theme.CARD)
+    pen.dot(place.center, RADIUS, COLOURS[dot.stars])
+    if is_latest:
+        pen.dot(place.center, RADIUS + 2.5, theme.TEXT, ring=1.5)
+    if is_clear and dot.number < 100:
+        pen.text(str(dot.number), place.center, 11, theme.INK if dot.stars > 1 else theme.TEXT, "center", "bold")
