@@ -17,7 +17,7 @@ from game.errors import InputError
 from game.levels.formats.legend import UnknownSymbols
 from game.levels.loading import open_level
 from game.levels.opened import Choices
-from game.levels.overwriting import with_edits
+from game.levels.writing import with_edits
 from game.sim.level import MazeLevel
 from game.sim.maze.answers import Answers
 from game.sim.maze.generate import generate
@@ -331,21 +331,10 @@ def test_the_largest_array_in_numpys_default_type_opens(tmp_path):
 
 
 @pytest.mark.parametrize("form", [*LINES, "spreadsheet", "numbered", "JSON strings", "triple quotes"])
-def test_an_edit_is_written_in_the_grids_own_style(form):
-    write, before = FORMS[form][0], bordered(3, 4, 1)
-    after = before.copy()
-    after[1, 1], after[-2, -2], after[1, 3], after[3, 1] = FLOOR, FLOOR, START, GOAL
-    after[2, before[2].tolist().index(FLOOR)] = WALL
-    level = read(write(before)).level
-    edited = MazeLevel(level.settings, read(write(after)).level.maze)
-    assert with_edits(write(before).encode(), False, Choices(), level, edited).data.decode() == write(after)
-
-
-def test_an_edit_never_turns_the_digits_of_a_legend_round():
-    data, choices = b"S 1 1 0\n0 0 1 1\n1 0 1 G\n", Choices(legend={"0": "wall"})
-    level = read(data, legend=choices.legend).level
-    edited = with_edits(data, False, choices, level, MazeLevel(level.settings, level.maze.with_start((0, 1))))
-    assert edited is None or edited.data == b"1 S 1 0\n0 0 1 1\n1 0 1 G\n"
+def test_a_grid_is_never_overwritten(form):
+    data = FORMS[form][0](bordered(3, 4, 1)).encode()
+    level = read(data).level
+    assert with_edits(data, False, Choices(), level, MazeLevel(level.settings, level.maze.with_start((1, 3)))) is None
 
 
 @settings(max_examples=800)

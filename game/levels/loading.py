@@ -123,9 +123,14 @@ def _keys_in(text: str) -> set[str]:
         return set()
 
 
+def without_drawings(toml: str) -> str:
+    """Return TOML text without its triple-quoted strings."""
+    return re.sub(r"'''.*?'''|\"\"\".*?\"\"\"", "", toml, count=100, flags=re.DOTALL)
+
+
 def _parse_toml(text: str) -> dict[str, Any]:
     # The parser is slow on a great many keys, and slower still on one key with a great many dots.
-    settings = re.sub(r"'''.*?'''|\"\"\".*?\"\"\"", "", text, count=100, flags=re.DOTALL)
+    settings = without_drawings(text)
     if len(settings) > MAX_SETTINGS_CHARACTERS or re.search(r"(?:\. *+[\w\"'-][\w\"' -]{0,40}+){50}", settings):
         raise InputError(
             f"the limit is {MAX_SETTINGS_CHARACTERS:,} characters of settings and 50 dots in a key. Is a ''' unclosed?"

@@ -8,8 +8,7 @@ import pytest
 from game.errors import InputError
 from game.levels.loading import open_level, read_level
 from game.levels.opened import Choices
-from game.levels.overwriting import with_edits
-from game.levels.writing import is_bare_maze, level_text
+from game.levels.writing import is_bare_maze, level_text, with_edits
 from game.play.maze import painting
 from game.sim.maze.model import transitions
 from game.sim.maze.new_grid import new_grid

@@ -1,4 +1,4 @@
-"""Overwrite changes what was edited, and not a byte more."""
+"""Saving an edited level: the game's own formats are overwritten with their comments, and any other is copied."""
 
 import random
 import re
@@ -10,7 +10,7 @@ import pytest
 from game.levels.formats.wall_drawing import draw
 from game.levels.loading import open_level, read_level
 from game.levels.opened import Choices
-from game.levels.overwriting import with_edits
+from game.levels.writing import with_edits
 from game.render.critters.board import centre_of
 from game.sim.critters.things import EMPTY, ROCK
 from game.sim.level import MazeLevel
@@ -29,20 +29,15 @@ def build_a_wall_and_save(player):
     player.press("ctrl+s")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-be"])
-@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(("encoding", "end"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("cp1252", "\r\n")])
 @pytest.mark.parametrize(("name", "form"), [("a.toml", TOML), ("a.txt", "Café maze\n\n{}\nDrawn in week 3  \n")])
-def test_notes_encoding_and_line_ends_stay(play, tmp_path, encoding, end, name, form):
-    def stored(drawing):
-        mark = "\ufeff" if encoding == "utf-16-be" else ""
-        return (mark + form.format(drawing)).replace("\n", end).encode(encoding)
-
-    (path := tmp_path / name).write_bytes(stored(PLAIN))
+def test_notes_and_line_ends_stay(play, tmp_path, encoding, end, name, form):
+    (path := tmp_path / name).write_text(form.format(PLAIN), encoding, newline=end)
     path.chmod(0o640)
     mode, player = path.stat().st_mode, play(path, (1024, 640))
     build_a_wall_and_save(player)
     player.click_on("Overwrite")
-    assert (path.read_bytes(), path.stat().st_mode) == (stored(WALLED), mode)
+    assert (path.read_bytes(), path.stat().st_mode) == (form.format(WALLED).replace("\n", end).encode(), mode)
     assert not player.session.has_unsaved_edits
 
 
@@ -72,39 +67,31 @@ def test_a_slider_changes_its_own_line(play, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("before", "after"),
+    "text",
     [
-        (
-            "  o---o---o\n  | s     |\n  o   o   o\n  |     E |\n  o---o---o",
-            "  o---o---o\n  | s |   |\n  o   o   o\n  |     E |\n  o---o---o",
-        ),
-        ("┌─────┐\n│S    │\n│     │\n│  │ G│\n└──┴──┘\n", "┌──┬──┐\n│S │  │\n│  │  │\n│  │ G│\n└──┴──┘\n"),
+        "  o---o---o\n  | s     |\n  o   o   o\n  |     E |\n  o---o---o",
+        "+--+--+\n|*    |\n+  +  +\n|    G|\n+--+--+\n",
+        "┌─────┐\n│S    │\n│     │\n│  │ G│\n└──┴──┘\n",
+        "My level\n\nA..\n.#.\n..B\n\nDue on Friday\n",
+        "title = 'Mine'\nmaze = '''\nS..\n.#.\n..G\n'''\n",
     ],
 )
-def test_the_drawing_keeps_its_style(play, tmp_path, before, after):
-    (path := tmp_path / "a.maze").write_text(before, encoding="utf-8")
+def test_another_format_is_left_alone_and_a_copy_is_saved(play, tmp_path, data_folder, text):
+    (path := tmp_path / "a.maze").write_text(text, encoding="utf-8")
     player = play(path)
     build_a_wall_and_save(player)
-    player.click_on("Overwrite")
-    assert path.read_text(encoding="utf-8") == after
+    (copy,) = (data_folder / "levels").iterdir()
+    assert path.read_text(encoding="utf-8") == text
+    assert copy.name in player.screen
+    assert open_level(copy).level.maze == player.run.maze != open_level(path).level.maze
 
 
-def test_a_grid_takes_a_moved_goal_and_a_thin_wall_goes_in_a_copy(play, tmp_path, data_folder):
-    text = "My level\n\n#####\n#A..#\n#..B#\n#####\n\nDue on Friday\n"
-    (path := tmp_path / "a.maze").write_text(text)
-    player = play(path)
-    player.press("e")
-    player.click_on("Goal")
-    player.click(player.cell(1, 3))
-    player.press("ctrl+s")
-    player.click_on("Overwrite")
-    text = text.replace("#A..#\n#..B#", "#A.B#\n#...#")
-    assert path.read_text() == text
-    player.click_on("Walls")
-    player.click(player.cell(1, 1.45))
-    player.press("ctrl+s")
-    assert path.read_text() == text
-    assert open_level(data_folder / "levels/a-1.maze").level.maze.shortest == 4
+def test_a_file_is_not_overwritten_if_a_comment_would_go():
+    text = "grid = 'S . G'\n[[changes]]\nstep = 5  # early\ngrid = 'S G .'\n"
+    before = read_level(text.encode(), Choices()).level
+    after = read_level(b"grid = 'S . G'", Choices()).level
+    assert with_edits(text.encode(), True, Choices(), before, after) is None
+    assert with_edits(text.replace("  # early", "").encode(), True, Choices(), before, after)
 
 
 def test_a_bare_drawing_cannot_hold_a_slider(play, tmp_path, data_folder):
@@ -123,17 +110,6 @@ def test_notes_added_meanwhile_stay(play, tmp_path):
     rewrite(path, "A new note\n" + PLAIN)
     player.click_on("Overwrite")
     assert path.read_text() == "A new note\n" + WALLED
-
-
-def test_painted_terrain_keeps_its_spacing(play, tmp_path):
-    text = "critters = 0 # none yet\nplants = 0\nrocks = 0\nterrain = '''\n..,.\n  .#..\n'''\n"
-    (path := tmp_path / "a.toml").write_text(text)
-    player = play(path, seed=5)
-    player.press("e")
-    player.click(centre_of(player.scene.views[0], 0, 1))
-    player.press("ctrl+s")
-    player.click_on("Overwrite")
-    assert path.read_text() == text.replace("..,.", ".#,.")
 
 
 @pytest.mark.parametrize("original", sorted((ROOT / "worlds").glob("*.toml")), ids=lambda path: path.stem)
@@ -166,21 +142,14 @@ def test_a_world_resized_on_the_command_line_goes_in_a_copy(play, tmp_path, data
 
 @pytest.mark.parametrize("seed", range(40))
 def test_any_edit_of_a_drawing_gives_the_drawing_of_the_edit(seed):
-    dice = random.Random(seed)
-    before = after = generate(dice.randint(2, 7), dice.randint(2, 7), seed)
+    rng = random.Random(seed)
+    before = after = generate(rng.randint(2, 7), rng.randint(2, 7), seed)
 
     def anywhere():
-        return dice.randrange(before.rows), dice.randrange(before.columns)
+        return rng.randrange(before.rows), rng.randrange(before.columns)
 
-    for _ in range(dice.randint(1, 9)):
-        after = after.with_wall(anywhere(), dice.randrange(4), dice.random() < 0.5)
-    after = dice.choice([after, after.with_start(anywhere()), after.with_goals([anywhere(), anywhere()])])
+    for _ in range(rng.randint(1, 9)):
+        after = after.with_wall(anywhere(), rng.randrange(4), rng.random() < 0.5)
+    after = rng.choice([after, after.with_start(anywhere()), after.with_goals([anywhere(), anywhere()])])
     level = read_level(data := draw(before).encode(), Choices()).level
     assert with_edits(data, False, Choices(), level, MazeLevel(level.settings, after)).data == draw(after).encode()
-
-
-def test_a_grid_that_needs_a_legend_is_overwritten_in_its_own_symbols():
-    data, choices = b"QQQQQ\nQSwwQ\nQwwGQ\nQQQQQ\n", Choices(legend={"Q": "wall", "w": "floor"})
-    before = read_level(data, choices).level
-    after = before.with_maze(before.maze.with_goals([(1, 3)]))
-    assert with_edits(data, False, choices, before, after).data == b"QQQQQ\nQSwGQ\nQwwwQ\nQQQQQ\n"

@@ -8,7 +8,7 @@ from ..opened import Choices
 from . import lists, picture, text_grid, wall_drawing, wall_list
 from .legend import FLOOR, GOAL, START, WALL, Legend, as_option, checked, interpret
 from .parsed_maze import Sketch, sketch_of
-from .symbol_grid import Line, NoMaze, SymbolGrid
+from .symbol_grid import Line, NoMaze, SymbolGrid, numbered_lines
 
 _MOST_LINES = 16 * MAX_SIDE  # room for the tallest drawing, double spaced, with text around it
 _NO_CHOICES = Choices()
@@ -51,7 +51,7 @@ def find_maze(text: str, first_line: int, legend: Legend) -> Sketch | SymbolGrid
         return found
     if (count := text.count("\n")) > _MOST_LINES:
         raise InputError(f"it has {count:,} lines, far more than a maze at the limit of {MAX_SIDE:,} rows")
-    lines = [Line(number, line) for number, line in enumerate(text.split("\n"), first_line)]
+    lines = numbered_lines(text, first_line)
     if grid := text_grid.read_moving_ai(lines):
         return grid
     if drawn := _drawing(lines, legend):

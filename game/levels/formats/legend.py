@@ -74,7 +74,7 @@ class UnknownSymbols(InputError):
         lines = ["what do these symbols stand for?"]
         for symbol in sorted(guesses):
             (row, column), count = grid.first_place(symbol), grid.counts[symbol]
-            place = f"{row},{column}" + (f" (line {grid.source.rows[row].number})" if grid.source else "")
+            place = f"{row},{column}" + (f" (line {grid.line_numbers[row]})" if grid.line_numbers else "")
             lines.append(
                 f"  {symbol[:40]}  " + (f"1 cell, at {place}" if count == 1 else f"{count:,} cells, first at {place}")
             )

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from ...errors import InputError
 from ...sim.limits import MAX_SIDE
-from .symbol_grid import QUOTES, Line, Source, SymbolGrid, check_size
+from .symbol_grid import QUOTES, Line, SymbolGrid, check_size
 
 NPY_MAGIC = npy.MAGIC_PREFIX
 
@@ -186,5 +186,5 @@ def read_literal(literal: Literal) -> SymbolGrid:
     """One whose rows are lists."""
     rows = enumerate(literal.rows)
     grid = SymbolGrid.of_words((f"row {row} (line {line.number})", _cells(line.text)) for row, line in rows)
-    grid.source = Source(literal.rows, "," if "," in literal.rows[0].text else " ", is_code=True)
+    grid.line_numbers = [line.number for line in literal.rows]
     return grid

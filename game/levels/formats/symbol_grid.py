@@ -27,6 +27,10 @@ class Line(NamedTuple):
     text: str
 
 
+def numbered_lines(text: str, first: int = 1) -> list[Line]:
+    return [Line(number, line) for number, line in enumerate(text.split("\n"), first)]
+
+
 def cells_where(grid: Grid, most: int | None = None) -> list[Cell]:
     return [divmod(cell, grid.shape[1]) for cell in np.flatnonzero(grid)[:most].tolist()]
 
@@ -83,21 +87,11 @@ QUOTES = "\"'"
 _WHOLE_NUMBER = re.compile(r"([-+]?\d+)(?:[.,]0*)?(?:e[-+]?0+)?", re.IGNORECASE)
 
 
-class Source(NamedTuple):
-    """Where a grid's cells are in its text."""
-
-    rows: list[Line]  # without indentation, brackets or comments
-    separator: str = ""  # between the cells; none if each is one character
-    step: int = 1  # characters from one such cell to the next
-    first_column: int = 0  # those before it are margin or row numbers
-    is_code: bool = False  # the cells are values in a list, where a bare letter would be an error
-
-
 @dataclass
 class SymbolGrid:
     cells: NDArray[np.int32]  # (rows, columns): each cell's place in `symbols`
     symbols: list[str]  # each of them occurs
-    source: Source | None = None
+    line_numbers: list[int] = field(default_factory=list)  # of the rows, if they came from text
     notes: list[str] = field(default_factory=list)
     is_moving_ai: bool = False
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...errors import InputError
-from .symbol_grid import SPACE, SPARE_LINES, Line, NoMaze, Source, SymbolGrid, bare, check_size, dedent
+from .symbol_grid import SPACE, SPARE_LINES, Line, NoMaze, SymbolGrid, bare, check_size, dedent
 
 SAMPLE = 200  # characters of a line are enough to tell what it is
 # A cell among others with spaces between: one character, a number, or a word such as True.
@@ -233,7 +233,7 @@ def split_cells(rows: list[Line], may_be_indented: bool = True) -> SymbolGrid:
         return grid
     if has_words:
         grid = SymbolGrid.of_words((f"line {number}", text.rstrip(" ;").split()) for number, text in rows)
-        grid.source = Source(rows, " ")
+        grid.line_numbers = [row.number for row in rows]
         return grid
     grid = _characters(flush, step=1)
     floor, width = grid.where([SPACE, "."]), grid.cells.shape[1]
@@ -286,7 +286,7 @@ def _characters(rows: list[Line], step: int) -> SymbolGrid:
             f"line {short.number} has {len(short.text.rstrip())} cells, but line {longest.number} has {width}: "
             "give every row as many"
         )
-    grid.source = Source(rows, step=step)
+    grid.line_numbers = [row.number for row in rows]
     return grid
 
 
@@ -317,7 +317,7 @@ def _table(rows: list[Line], separator: str) -> SymbolGrid:
             notes.append("The empty columns at the side were not taken for floor.")
     if not used_rows.all() or (left, right) != (0, blank.shape[1]):
         grid = grid.part(used_rows, slice(left, right))
-    grid.source = Source([row for row, used in zip(rows, used_rows, strict=True) if used], separator, first_column=left)
+    grid.line_numbers = [row.number for row, used in zip(rows, used_rows, strict=True) if used]
     grid.notes = notes
     return grid
 

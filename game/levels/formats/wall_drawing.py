@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ...errors import InputError
 from ...sim.maze.layout import DOWN, LEFT, RIGHT, UP, Maze
 from .parsed_maze import Sketch
-from .symbol_grid import Grid, Line, cells_where, characters, check_size, classify, complaint, dedent
+from .symbol_grid import Grid, Line, cells_where, characters, check_size, classify, complaint, dedent, numbered_lines
 
 WIDEST_CELL = 8  # characters, unless every post is drawn
 # An arrow's meaning is ARROW + its direction.
@@ -160,3 +160,11 @@ def draw(maze: Maze) -> str:
     cells[maze.goals] = ord("G")
     cells[maze.start] = ord("@" if maze.goals[maze.start] else "*")
     return page.tobytes().decode()
+
+
+def is_classic(drawing: str) -> bool:
+    """Return whether a valid drawing uses only the symbols that `draw` uses, at two characters to a cell."""
+    if not drawing.strip() or not set(drawing) <= set("+-|*G@ \t\n"):
+        return False
+    maze = read(find(numbered_lines(drawing)))
+    return len(drawing.strip().split("\n")[0].rstrip()) == 2 * maze.goals.shape[1] + 1

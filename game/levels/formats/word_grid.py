@@ -1,18 +1,19 @@
 """Grids with a word for each cell, such as `S . # +1`."""
 
+import re
+
 import numpy as np
 
 from ...errors import InputError
 from ...sim.limits import MAX_WORDS
 from ...sim.maze.layout import BLOCK, FLOOR, GOAL, LONE_FLOOR, START, Maze
 from .parsed_maze import Sketch
-from .symbol_grid import Line, check_size
+from .symbol_grid import check_size, numbered_lines
 
 
 def read(text: str, first_line: int, defined: set[str]) -> Sketch:
     """`defined` has the words that the level gives a meaning of its own. Any other `s` or `g` is `S` or `G`."""
-    numbered = enumerate(text.replace("−", "-").split("\n"), first_line)
-    lines = [Line(number, line) for number, line in numbered if line.strip()]
+    lines = [line for line in numbered_lines(text.replace("−", "-"), first_line) if line.text.strip()]
     if not lines:
         raise InputError(f"line {first_line - 1}: the grid is empty: write a word for each cell, such as  S . . G")
     columns = len(lines[0].text.split())
@@ -67,3 +68,18 @@ def can_show(maze: Maze) -> bool:
     """Whether all of its walls are whole cells, and its start is not also a goal."""
     has_only_blocks = np.array_equal(maze.exits, Maze.from_floor(~maze.solid, maze.start, maze.goals).exits)
     return has_only_blocks and not maze.goals[maze.start]
+
+
+def with_edits(written: str, before: str, after: str) -> str:
+    """Change the words of a user's grid that differ between `before` and `after`. The rest stays as it was typed."""
+    if not len(written.split()) == len(before.split()) == len(after.split()):
+        return after
+    pairs = zip(before.split(), after.split(), strict=True)
+
+    def edit(word_and_gap: re.Match[str]) -> str:
+        old, new = next(pairs)
+        if old == new:
+            return word_and_gap[0]
+        return new.ljust(len(word_and_gap[0]) - 1) + " " if word_and_gap[1] else new
+
+    return re.sub(r"\S+( *)", edit, written)

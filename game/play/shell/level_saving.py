@@ -9,9 +9,8 @@ from ...errors import InputError
 from ...levels import catalogue
 from ...levels.files import blaming, new_file, read_limited, replacing, write_text
 from ...levels.opened import Choices
-from ...levels.overwriting import Overwrite, with_edits
 from ...levels.validation import with_settings
-from ...levels.writing import is_bare_maze, level_text
+from ...levels.writing import Overwrite, is_bare_maze, level_text, with_edits
 from ...sim.level import Level
 from ..common.session import AnySession
 
