@@ -1,4 +1,4 @@
-"""Tell one version of the game from another by its code, since a checkout's version number seldom changes."""
+"""Identify a version of the game by hashing its code, since a checkout's version number seldom changes."""
 
 import hashlib
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ _PACKAGE = Path(__file__).resolve().parent
 
 
 def hash_of_sources(paths: Iterable[Path]) -> str:
-    """Line ends make no difference, so a Windows checkout matches any other."""
+    """Hash the contents of files. Line ends are ignored, so a Windows checkout matches any other."""
     digest = hashlib.sha256()
     for path in paths:
         digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
@@ -18,6 +18,6 @@ def hash_of_sources(paths: Iterable[Path]) -> str:
 
 @cache
 def code_version() -> str:
-    """A hash of the code that decides a run's results: the rules, and the code that starts and ends a run."""
+    """Return a hash of the code that decides a run's results: the rules, and the code that starts and ends a run."""
     sources = [*(_PACKAGE / "sim").rglob("*.py"), *(_PACKAGE / "lab").rglob("*.py")]
     return hash_of_sources(sorted(sources, key=Path.as_posix))

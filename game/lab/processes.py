@@ -1,4 +1,4 @@
-"""What the processes that run users' code have in common."""
+"""Helpers for the worker processes that run users' code in sweeps and grading."""
 
 import multiprocessing
 import os
@@ -10,7 +10,7 @@ MOST_PROCESSES = 61 if sys.platform == "win32" else 1024
 
 
 def end_with_parent() -> None:
-    """Leave Ctrl-C to the parent, and end with it, even if it is killed outright."""
+    """Make this process ignore Ctrl-C and exit when its parent does, even if the parent is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def wait_then_end() -> None:

@@ -1,6 +1,6 @@
 import pytest
 
-from game.lab.sweeps import plot_file, workers
+from game.lab.sweeps import plots, workers
 
 
 @pytest.fixture
@@ -8,9 +8,9 @@ def asked(monkeypatch):
     """The cases that have been run."""
     cases, run_cases = [], workers.run_cases
 
-    def counting(sweep, version, missing, pool):
+    def counting(sweep, missing, pool):
         cases.extend(missing)
-        return run_cases(sweep, version, missing, pool)
+        return run_cases(sweep, missing, pool)
 
     monkeypatch.setattr(workers, "run_cases", counting)
     return cases
@@ -20,11 +20,11 @@ def asked(monkeypatch):
 def figures(monkeypatch):
     """The figures that have been saved."""
     pytest.importorskip("matplotlib")
-    saved, save = [], plot_file.save
+    saved, save = [], plots.save
 
     def keeping(figure, *rest):
         saved.append(figure)
         save(figure, *rest)
 
-    monkeypatch.setattr(plot_file, "save", keeping)
+    monkeypatch.setattr(plots, "save", keeping)
     return saved

@@ -1,6 +1,7 @@
 import csv
 import json
 import time
+from pathlib import Path
 
 from tests.helpers import ROOT
 
@@ -24,3 +25,15 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.05)
+
+
+def lock(locked, monkeypatch):
+    """Make a file behave as it does on Windows while Excel has it open: it can be read, but not written."""
+    real_open = Path.open
+
+    def guarded_open(path, mode="r", *args, **kwargs):
+        if path == locked and set(mode) & set("wa+"):
+            raise PermissionError(13, "Permission denied")
+        return real_open(path, mode, *args, **kwargs)
+
+    monkeypatch.setattr(Path, "open", guarded_open)

@@ -4,14 +4,13 @@ import csv
 import io
 import re
 import shutil
-import sys
 
 import pytest
 
 from game import version
 from game.lab.sweeps import workers
 from tests.helpers import ROOT
-from tests.sweeps.helpers import BRAIN, GOOD, MIXED, lines_of, rows_of
+from tests.sweeps.helpers import BRAIN, GOOD, MIXED, lines_of, lock, rows_of
 
 OLD_MAZE = "sweep", "wide", "--vary", "step_limit=20,10000", "--seeds", 2, "--trials", 300, "--json"
 OLD_WORLD = "sweep", "hasty", "--vary", "learning_rate=0.050,1", "--seeds", 2, "--steps", 6, "--curves", "--json"
@@ -25,8 +24,8 @@ def path(tmp_path):
 def test_ctrl_c_keeps_rows_and_a_rerun_does_only_the_rest(cli, path, monkeypatch, asked):
     run_cases = workers.run_cases
 
-    def interrupted(sweep, version, cases, pool):
-        yield from run_cases(sweep, version, cases[:3], pool)
+    def interrupted(sweep, cases, pool):
+        yield from run_cases(sweep, cases[:3], pool)
         if cases[3:]:
             raise KeyboardInterrupt
 
@@ -163,32 +162,56 @@ def test_rows_from_another_version_are_set_aside(cli, path, asked, monkeypatch):
     assert path.with_name("a-old-1.csv").read_bytes() == before
 
 
+@pytest.mark.slow
+def test_rows_from_an_edited_learner_file_are_never_mixed_with_earlier_ones(cli, path, tmp_path):
+    (mine := tmp_path / "mine.py").write_text(BRAIN, encoding="utf-8")
+    alone = "sweep", "safe", "--learner", mine, "--steps", 2, "--out", path
+    varied = "sweep", "safe", "--vary", f"learner={mine}", "--steps", 2, "--out", tmp_path / "b.csv"
+    assert (cli(*alone).status, cli(*varied).status) == (0, 0)
+    before = path.read_bytes(), (tmp_path / "b.csv").read_bytes()
+    mine.write_text(BRAIN + "RATE = 1\n", encoding="utf-8")
+    assert (cli(*alone, "--seeds", 2).status, cli(*alone, "--no-run").status) == (2, 2)
+    assert "another version" in cli(*varied, "--seeds", 2).err
+    assert (path.read_bytes(), (tmp_path / "b-old-1.csv").read_bytes()) == before
+    assert len({row["version"] for row in rows_of(tmp_path / "b.csv")}) == 1
+
+
 @pytest.mark.parametrize(
-    "importing",
+    ("name", "words", "measure"),
     [
-        "import inner",
-        "import outer",
-        "from parts import lazy",
-        "def later():\n    import inner",
-        "import importlib\nimportlib.import_module('in' + 'ner')",
+        ("v1-optimist-sweep.csv", ("optimist", "--vary", "epsilon=0,0.1", "--trials", 40), "last_trial_steps"),
+        ("v2-hasty-sweep.csv", ("hasty", "--vary", "learning_rate=0.05,0.1", "--steps", 400), "alive"),
     ],
 )
-def test_rows_from_another_version_of_an_imported_file_are_set_aside(cli, path, tmp_path, monkeypatch, importing):
-    monkeypatch.setattr(sys, "path", sys.path.copy())
-    (tmp_path / "parts").mkdir()
-    (tmp_path / "parts/lazy.py").write_text("def later():\n    from . import deeper")
-    (tmp_path / "parts/deeper.py").write_text("import inner")
-    (tmp_path / "outer.py").write_text("import inner")
-    (tmp_path / "inner.py").write_text("RATE = 1")
-    (tmp_path / "mine.py").write_text(f"{BRAIN}\n{importing}\n")
-    words = "sweep", "safe", "--learner", tmp_path / "mine.py", "--steps", 2, "--out", path
+def test_a_csv_of_a_bundled_level_that_has_changed_opens_and_is_never_lost(cli, path, name, words, measure):
+    fixture = shutil.copy(ROOT / "tests/fixtures" / name, path.with_name("fixture"))
+    shutil.copy(fixture, path)
+    words, values = ("sweep", *words, "--seeds", 2, "--out", path), [int(row[measure]) for row in rows_of(path)]
+    opened = cli(*words, "--no-run", "--json")
+    assert [line["mean"] for line in lines_of(opened)] == [sum(values[:2]) / 2, sum(values[2:]) / 2]
+    assert "has changed since" in opened.err
+    assert (cli(*words).status, path.read_bytes()) == (2, fixture.read_bytes())
+    assert cli(*words, "--overwrite").status in (0, 1)
+    assert path.with_name("a-old-1.csv").read_bytes() == fixture.read_bytes()
+    assert not {row["setup"] for row in rows_of(path)} & {row["setup"] for row in rows_of(fixture)}
+
+
+def test_excel_can_tell_that_a_csv_is_utf_8(cli, path, asked):
+    words = "sweep", "cs200", "--vary", "title=Zoë,5 × 5", "--trials", 2, "--out", path
     assert cli(*words).status == 0
-    (tmp_path / "unrelated.py").write_text("")
-    assert "already has 1 of the 1" in cli(*words).err
-    (tmp_path / "inner.py").write_text("RATE = 0.5")
-    assert "another version" in cli(*words).err
-    assert rows_of(path)[0]["version"] != rows_of(tmp_path / "a-old-1.csv")[0]["version"]
-    sys.modules.pop("parts", None)
+    assert path.read_bytes().startswith(b"\xef\xbb\xbftitle,")
+    assert cli(*words, "--seeds", 2).status == 0
+    lines = path.read_text(encoding="utf-8-sig").splitlines()
+    assert ([line.split(",")[0] for line in lines], len(asked)) == (["title", "Zoë", "Zoë", "5 × 5", "5 × 5"], 4)
+
+
+@pytest.mark.parametrize("option", ["--out", "--plot"])
+def test_a_locked_file_is_refused_before_any_run(cli, tmp_path, asked, monkeypatch, option):
+    (locked := tmp_path / "a.svg").touch()
+    lock(locked, monkeypatch)
+    outcome = cli(*GOOD, option, locked, "--overwrite")
+    assert (outcome.status, asked) == (2, [])
+    assert "open in another program" in outcome.err
 
 
 @pytest.mark.parametrize("how", [None, "german excel", "columns reversed", "pandas with its index, twice"])

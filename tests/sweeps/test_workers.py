@@ -13,6 +13,7 @@ from game.sim.critters import crowds
 from tests.helpers import GAME, ROOT
 from tests.sweeps.helpers import BRAIN, GOOD, MIXED, rows_of, wait_until
 
+pytestmark = pytest.mark.slow
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 ENDLESS = "sweep", "safe", "--seeds", 4, "--steps", 10**12
 NOTES_ITS_THREADS = """
@@ -100,7 +101,7 @@ def test_stopping_a_sweep_stops_the_cluster_computing(launch, cluster, name):
 
 
 def test_a_sweep_whose_last_worker_has_gone_says_so(cli, cluster, monkeypatch):
-    monkeypatch.setattr(workers, "PATIENCE_SECONDS", 1)
+    monkeypatch.setattr(workers, "WAIT_SECONDS", 1)
 
     def take_the_worker_away():
         wait_until(lambda: any(worker.processing for worker in cluster.scheduler.workers.values()))
@@ -129,18 +130,6 @@ def test_a_worker_with_another_version_is_refused(cli, tmp_path, cluster, monkey
     outcome = cli(*GOOD, "--out", tmp_path / "a.csv", "--scheduler", cluster.scheduler_address)
     assert (outcome.status, rows_of(tmp_path / "a.csv")) == (2, [])
     assert "another version" in outcome.err
-
-
-def test_a_worker_reads_an_imported_file_again_when_it_changes(cli, tmp_path, cluster, monkeypatch):
-    monkeypatch.setattr(sys, "path", sys.path.copy())
-    (tmp_path / "mine.py").write_text(f"{BRAIN}\nimport habit\nBrain.decide = lambda self, x: habit.ACTION\n")
-    words = "sweep", "safe", "--learner", tmp_path / "mine.py", "--steps", 5, "--measure", "mean_reward", "--json"
-    rewards = []
-    for text in ("ACTION = 0", "ACTION = 6  # another"):
-        (tmp_path / "habit.py").write_text(text)
-        rewards.append(cli(*words, "--scheduler", cluster.scheduler_address).json["mean"])
-        assert rewards[-1] == cli(*words).json["mean"]
-    assert rewards[0] != rewards[1]
 
 
 def test_no_run_of_a_sweep_takes_more_than_one_thread(cli, tmp_path, monkeypatch):

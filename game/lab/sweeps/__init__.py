@@ -1,2 +1,4 @@
-"""Every combination of some settings and seeds: `plan` lists the runs, `workers` does them, `results` keeps their
-rows, and `outcomes` sums them up."""
+"""Sweeps run every combination of some settings and seeds.
+
+`plan` lists the runs, `workers` does them, `results_file` stores their rows, and `outcomes` summarises them.
+"""

@@ -1,4 +1,4 @@
-"""A sweep for the Python API: its learners may be classes, and its results are objects in place of files."""
+"""Sweeps for the Python API, whose learners may be classes and whose results are objects in place of files."""
 
 import io
 from collections.abc import Iterable, Mapping
@@ -12,14 +12,15 @@ from ...levels.validation import fold_key
 from ..own_code.learners import OwnLearner, is_users
 from . import plots
 from .outcomes import Outcome, choose_measure, outcomes
-from .plan import Case, Sweep, check_sweep
+from .plan import Case, Sweep, check_settings
 from .rows import Measures, Row, run_case
-from .versions import load_version
 from .workers import local_workers, run_cases
 
 
 @dataclass(frozen=True)
 class SweepResult:
+    """The rows and means of a finished sweep."""
+
     measure: str
     rows: list[dict[str, Any]]  # one for each run, with the columns of the command's CSV
     means: list[dict[str, Any]]  # one for each combination, with the fields of `sweep --json`
@@ -29,14 +30,14 @@ class SweepResult:
     _measures: Measures
 
     def plot(self, curves: bool = False) -> Any:
-        """A matplotlib figure of the means, or of the learning curves."""
+        """Return a matplotlib figure of the means, or of the learning curves."""
         if not curves:
             return plots.outcome_figure(self._title, self._sweep, self._outcomes, self.measure)
         measure = self._measures.with_a_curve(self.measure)
         return plots.curve_figure(self._title, self._sweep, self._outcomes, measure, self._measures)
 
     def _repr_png_(self) -> bytes:
-        """How a notebook shows it."""
+        """Return the learning curves as a PNG, which a notebook displays."""
         picture = io.BytesIO()
         self.plot(curves=True).savefig(picture, format="png", dpi=90)
         return picture.getvalue()
@@ -55,11 +56,12 @@ def sweep_here(
     own_learner: OwnLearner | None,
     fixed: Mapping[str, Any],
 ) -> SweepResult:
+    """Run a sweep on this machine, and return its results."""
     if seeds < 1 or (trials is not None and steps is not None):
         raise InputError("a sweep needs at least one seed, and either trials or steps, not both")
     texts, varied = _as_text(vary)
     sweep = Sweep(opened.level, texts, seeds, trials, steps, own_learner, True, varied)
-    check_sweep(sweep, fixed)
+    check_settings(sweep, fixed)
     measures = Measures.of(sweep)
     measure = choose_measure(sweep, measures, measure)
     found = _run(sweep)
@@ -74,7 +76,7 @@ def sweep_here(
 
 
 def _as_text(vary: Mapping[str, Iterable[Any]]) -> tuple[dict[str, list[str]], dict[str, OwnLearner]]:
-    """The values as the command line would give them, and the users' learners among them."""
+    """Return the values as the command line would give them, and the user's learners among them."""
     texts: dict[str, list[str]] = {}
     varied: dict[str, OwnLearner] = {}
     for key, values in vary.items():
@@ -95,10 +97,10 @@ def _as_text(vary: Mapping[str, Iterable[Any]]) -> tuple[dict[str, list[str]], d
 
 def _run(sweep: Sweep) -> list[tuple[Case, Row]]:
     cases = sweep.cases()
-    if sweep.own_learners:  # another process could not see a notebook's class
+    if sweep.has_own_learner:  # another process could not see a notebook's class
         return [(case, run_case(sweep, case, lambda: True)) for case in cases]
     with local_workers(sweep) as workers:
-        rows = dict(run_cases(sweep, load_version(sweep), cases, workers))
+        rows = dict(run_cases(sweep, cases, workers))
     return [(case, rows[case]) for case in cases]
 
 

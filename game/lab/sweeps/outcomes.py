@@ -1,6 +1,6 @@
-"""A sweep's rows, summed up for each combination of settings.
+"""Summarise a sweep's rows for each combination of settings.
 
-A combination has a mean only if every one of its runs counts. Leaving out those that went badly would flatter it.
+A combination has a mean only if every one of its runs counts. Leaving out the bad runs would bias the mean.
 """
 
 import math
@@ -20,7 +20,7 @@ _NEED_NO_ARRIVAL = (
     *("reached", "cut_trials", "proved"),
     *("rows", "columns", "shortest", "greedy_value", "best_value", "total_reward", "seconds"),
 )
-# These add up over all trials. In a run to the proof they are its cost; in any other, each cut trial flatters them.
+# These add up over all trials. In a run to the proof they are its cost; in any other, a cut trial makes them too low.
 _TOTALS = ("steps", "trials")
 # A mean over the living rises when the worst critters die, so it never stands alone.
 _COMPANIONS = {"mean_reward": ("reward_per_starter", "alive")}
@@ -37,6 +37,8 @@ class Estimate(NamedTuple):
 
 
 class Outcome(NamedTuple):
+    """The runs of one combination of settings, and their means."""
+
     values: tuple[str, ...]  # of the varied settings
     rows: list[Row]
     problems: Counter[str]  # why runs do not count, and how many
@@ -51,7 +53,7 @@ class Outcome(NamedTuple):
         return ", ".join(f"{count:,} of {len(self.rows):,} {problem}" for problem, count in self.problems.items())
 
     def fields(self, sweep: Sweep, measure: str) -> dict[str, Any]:
-        """Those of `sweep --json`."""
+        """Return the object that `sweep --json` prints for this combination."""
         mean, margin = self.estimates[measure]
         figures = {"mean": mean, "margin": margin}
         figures |= {name: each.mean for name, each in self.estimates.items() if name != measure}
@@ -64,6 +66,7 @@ class Outcome(NamedTuple):
 
 
 def choose_measure(sweep: Sweep, measures: Measures, asked: str | None) -> str:
+    """Return the measure that was asked for, once checked, or else the default for the level."""
     if asked is None:
         if not isinstance(sweep.level, MazeLevel):
             return "alive"
@@ -89,14 +92,15 @@ def any_proved(rows: list[Row]) -> bool:
 
 
 def outcomes(sweep: Sweep, found: list[tuple[Case, Row]], measure: str) -> list[Outcome]:
+    """Group the rows by combination, decide which runs count, and estimate each mean."""
     groups: dict[tuple[str, ...], list[Row]] = {}
     for case, row in found:
         groups.setdefault(case[:-1], []).append(row)
     # If no run could prove anything, all ran for the same number of trials, and can be compared.
     needs_proof = sweep.runs_to_proof and measure in _TOTALS and any_proved([row for _, row in found])
     fixed_total = "trials" if sweep.steps is None else "steps"  # the same in every run
-    is_flattered_total = measure in _TOTALS and measure != fixed_total and not needs_proof
-    needs_every_arrival = is_flattered_total or measure == "mean_return"  # which leaves out the cut trials
+    is_biased_total = measure in _TOTALS and measure != fixed_total and not needs_proof
+    needs_every_arrival = is_biased_total or measure == "mean_return"  # a cut trial's return is incomplete
     needs_arrival = isinstance(sweep.level, MazeLevel) and measure not in _NEED_NO_ARRIVAL
     if measure == "total_reward" and sweep.steps is None:  # in so many trials, giving up saves the cost of steps
         needs_every_arrival = isinstance(sweep.level, MazeLevel) and sweep.level.has_ends
@@ -129,6 +133,7 @@ def _value(row: Row, measure: str) -> float:
 
 
 def estimate(samples: list[float]) -> Estimate:
+    """Return the mean of the samples and the margin of its 95% confidence interval."""
     if len(samples) < 2:
         return Estimate(samples[0] if samples else math.nan, math.nan)
     t = np.interp(-1 / (len(samples) - 1), [-1 / freedom for freedom in _FREEDOM], _T_95)

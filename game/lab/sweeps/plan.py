@@ -11,6 +11,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
+from ... import version
 from ...errors import BadValue, InputError
 from ...levels.validation import fold_key, with_settings
 from ...levels.writing import level_text
@@ -23,7 +24,7 @@ Case = tuple[str, ...]  # one run: a value for each varied setting, as it was ty
 
 
 def parse_vary(text: str) -> tuple[str, list[str]]:
-    """`KEY=A,B,C`, where an item may be a range of whole numbers, `A..B`."""
+    """Parse `KEY=A,B,C` into the key and its distinct values. An item may be a range of whole numbers, `A..B`."""
     key, _, listed = text.partition("=")
     items = [item.strip() for item in listed.split(",") if item.strip()]
     if not (key.strip() and items):
@@ -48,7 +49,7 @@ def parse_vary(text: str) -> tuple[str, list[str]]:
 
 @lru_cache(maxsize=4096)
 def _standard_spelling(value: str) -> str:
-    """The same for 0.10 and 1e-1, and for TRUE and true."""
+    """Return one spelling for equal values, such as 0.10 and 1e-1, or TRUE and true."""
     if names_a_file(value):
         return value
     try:
@@ -58,12 +59,14 @@ def _standard_spelling(value: str) -> str:
 
 
 def short_hash(letter: str, value: object, digits: int = 10) -> str:
-    """It starts with a letter, so that a spreadsheet never takes it for a number."""
+    """Hash a value. The hash starts with `letter`, so that a spreadsheet never reads it as a number."""
     return letter + hashlib.sha256(repr(value).encode()).hexdigest()[:digits]
 
 
 @dataclass(frozen=True)
 class Sweep:
+    """An experiment: a level, the values to try for some of its settings, and the number and length of the runs."""
+
     level: Level
     vary: dict[str, list[str]]
     seeds: int = 1
@@ -73,12 +76,20 @@ class Sweep:
     curves: bool = False
     varied_learners: dict[str, OwnLearner] = field(default_factory=dict)  # users' own, among the values of `learner`
 
+    def __post_init__(self) -> None:
+        if (runs := self.seeds * self.combinations) > MAX_RUNS:
+            raise InputError(f"that is {runs:,} runs, and the limit is {MAX_RUNS:,}")
+        if "seed" in self.vary:
+            raise InputError("use --seeds N, with --seed for the first, in place of --vary seed")
+        if self.trials is not None and not isinstance(self.level, MazeLevel):
+            raise InputError("a world has no trials: use --steps")
+
     @property
-    def own_learners(self) -> list[OwnLearner]:
-        return [self.own_learner] if self.own_learner else list(self.varied_learners.values())
+    def has_own_learner(self) -> bool:
+        return bool(self.own_learner or self.varied_learners)
 
     def level_and_learner(self, chosen: dict[str, str]) -> tuple[Level, OwnLearner | None]:
-        """Those of a run with these values."""
+        """Return the level and the user's learner, if any, for a run with the chosen values."""
         varied = self.varied_learners.get(chosen.get("learner", ""))
         level = with_settings(self.level, {**chosen, "learner": None} if varied else chosen)
         own_learner = varied or self.own_learner
@@ -106,17 +117,22 @@ class Sweep:
         return list(itertools.product(*self.vary.values(), seeds))
 
     def case_id(self, case: Case) -> str:
-        """Names a run in the CSV, where a spreadsheet may have rounded or respelt its settings."""
+        """Return a hash that identifies a run in the CSV, even after a spreadsheet has rounded its settings."""
         return short_hash("c", sorted(zip(self.keys, map(_standard_spelling, case), strict=True)), 16)
 
     def in_common(self) -> tuple[object, ...]:
-        """What all the runs share."""
+        """Return what all the runs share: the level, the length and the text of the user's learner."""
         level = level_text(with_settings(self.level, {"seed": None}))
         return level, self.trials, self.steps, self.own_learner.source if self.own_learner else None
 
     def setup(self) -> str:
-        """Names the experiment. More seeds or values leave it the same."""
+        """Return a hash that identifies the experiment. Adding seeds or values does not change it."""
         return short_hash("s", (self.in_common(), sorted(self.vary)))
+
+    def version(self) -> str:
+        """Return a hash of the code that the runs depend on: the game's, and that of the learner files in `vary`."""
+        sources = [learner.source for _, learner in sorted(self.varied_learners.items())]
+        return short_hash("v", (version.code_version(), sources))
 
 
 # A huge sweep is checked in part, so that it starts at once.
@@ -124,18 +140,20 @@ _VALUES_CHECKED = 100  # at each end of a list
 _COMBINATIONS_CHECKED = 2000
 
 
-def check_sweep(sweep: Sweep, fixed: Mapping[str, Any]) -> None:
-    """`fixed` holds the settings that the user gave for every run. A bad combination is only a failed row."""
-    if (runs := sweep.seeds * sweep.combinations) > MAX_RUNS:
-        raise InputError(f"that is {runs:,} runs, and the limit is {MAX_RUNS:,}")
-    if "seed" in sweep.vary:
-        raise InputError("use --seeds N, with --seed for the first, in place of --vary seed")
-    if sweep.trials is not None and not isinstance(sweep.level, MazeLevel):
-        raise InputError("a world has no trials: use --steps")
+def check_settings(sweep: Sweep, fixed: Mapping[str, Any]) -> None:
+    """Refuse a value that can never be valid, or a setting that no run would read.
+
+    `fixed` holds the settings that the user gave for every run. A bad combination of values only makes a failed row.
+    """
     for key, values in sweep.vary.items():
         for value in dict.fromkeys(values[:_VALUES_CHECKED] + values[-_VALUES_CHECKED:]):
-            if not (key == "learner" and value in sweep.varied_learners):
-                _check_value(sweep.level, key, value)
+            try:
+                if not (key == "learner" and value in sweep.varied_learners):
+                    with_settings(sweep.level, {key: value})
+            except BadValue as error:
+                raise InputError(f"--vary {key}: {error}") from None
+            except InputError:
+                pass  # it may fit the other varied settings
 
     fixed_keys = [fold_key(key) for key, value in fixed.items() if value is not None]
     for key in fixed_keys:
@@ -145,22 +163,11 @@ def check_sweep(sweep: Sweep, fixed: Mapping[str, Any]) -> None:
         raise InputError(f"{key} would have no effect: nothing in any run of this sweep reads it")
 
 
-def _check_value(level: Level, key: str, value: str) -> None:
-    try:
-        with_settings(level, {key: value})
-    except BadValue as error:
-        raise InputError(f"--vary {key}: {error}") from None
-    except InputError:
-        pass  # it may fit the other varied settings
-
-
 def _keys_without_effect(sweep: Sweep, keys: list[str]) -> list[str]:
     can_run = False
     if sweep.varied_learners and not sweep.own_learner:
         keys = [key for key in keys if key != "learner"]
-    if not keys:
-        return []
-    for level, own_learner in _possible_runs(sweep):
+    for level, own_learner in _possible_runs(sweep) if keys else ():
         can_run = True
         keys = [key for key in keys if not has_effect(level, key, own_learner is not None)]
         if not keys:

@@ -1,27 +1,33 @@
-"""Draw a sweep's outcomes, or its learning curves, as a matplotlib figure."""
+"""Draw a sweep's outcomes, or its learning curves, as a matplotlib figure, and save it."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ...errors import optional
+from ...errors import InputError, optional
+from ...levels.files import blaming, check_writable, replacing
 from ...sim.engine.state import Array
 from ...sim.level import MazeLevel
 from ..runs import TRIALS_WITHOUT_PROOF, WORLD_STEPS
 from .outcomes import Outcome, any_proved, label_of, with_companions
 from .plan import Sweep
+from .results_file import ResultsFile
 from .rows import CURVE_POINTS, Measures, curve_in
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000000")
 _DASHES = ("-", "--", ":", "-.")
 _MOST_TICKS = 21
+# For each file format, a metadata field that is stored as plain text. It holds a label that names the experiment.
+_LABEL_FIELDS = {".png": "Description", ".svg": "Description", ".pdf": "Subject"}
 
 
 def outcome_figure(title: str, sweep: Sweep, outcomes: list[Outcome], measure: str) -> Any:
-    """The first varied key's values are evenly spaced, in the order given. The other keys get a line each."""
+    """Plot the means against the first varied setting, with a line for each combination of the others."""
     keys, measures = list(sweep.vary), with_companions(measure)
     across = sweep.vary[keys[0]] if keys else [""]
     place_of = {value: place for place, value in enumerate(across)}
@@ -57,6 +63,7 @@ def outcome_figure(title: str, sweep: Sweep, outcomes: list[Outcome], measure: s
 
 
 def curve_figure(title: str, sweep: Sweep, outcomes: list[Outcome], measure: str, measures: Measures) -> Any:
+    """Plot each combination's mean learning curve, with a band for the middle half of its runs."""
     names = with_companions(measure)
     with _figure(f"{title}, {_length(sweep, outcomes)}", [3] * len(names)) as (figure, panels):
         for panel, name in zip(panels, names, strict=True):
@@ -82,7 +89,7 @@ def curve_figure(title: str, sweep: Sweep, outcomes: list[Outcome], measure: str
 
 
 def _curves_of(outcome: Outcome, column: str) -> tuple[Array, Array]:
-    """The times, as far as every run went, and a row of values for each run. Nothing if any run ended badly."""
+    """Return the times that every run reached, and a row of values for each run. Both are empty if a run failed."""
     curves = [] if outcome.failed else [curve_in(row[column]) for row in outcome.rows]
     if not curves or any(curve.size == 0 for curve in curves):
         return np.zeros(0), np.zeros((1, 0))
@@ -94,7 +101,7 @@ def _curves_of(outcome: Outcome, column: str) -> tuple[Array, Array]:
 
 @contextmanager
 def _figure(title: str, heights: list[int]) -> Iterator[tuple[Any, list[Any]]]:
-    """A figure, and its panels from top to bottom."""
+    """Yield a new figure and its panels from top to bottom, and then add the title and the legend."""
     # A title with $ in it is still plain text.
     with optional("matplotlib", "plot").rc_context({"text.parse_math": False}):
         size = (8, max(5, 0.85 * sum(heights)))
@@ -125,3 +132,28 @@ def _name(keys: list[str], values: tuple[str, ...]) -> str:
 def _style(number: int) -> dict[str, str]:
     lap, colour = divmod(number, len(_COLOURS))
     return {"color": _COLOURS[colour], "linestyle": _DASHES[lap % len(_DASHES)]}
+
+
+def check_can_save(path: Path, results: ResultsFile, overwrite: bool) -> None:
+    """Refuse a file that cannot be written, or one that is not an earlier plot of the same experiment.
+
+    An earlier plot has the same setup, and its first and last runs are among this sweep's.
+    """
+    if path.suffix.lower() not in _LABEL_FIELDS:
+        raise InputError(f"cannot plot to {path}: end its name with {', '.join(_LABEL_FIELDS)}")
+    check_writable(path)
+    optional("matplotlib.figure", "plot")
+    if overwrite or not path.exists():
+        return
+    with blaming(path):
+        label = re.search(rf"critterlab-sweep-{results.setup}-(\w+)-(\w+)-end", path.read_text("latin-1"))
+    if not (label and {*label.groups()} <= {*results.cases, *results.rows}):
+        raise InputError(f"{path} is not this sweep's plot: choose another --plot, or add --overwrite")
+
+
+def save(figure: Any, path: Path, results: ResultsFile) -> None:
+    """Write the figure, with the label that `check_can_save` looks for."""
+    names, suffix = list(results.cases), path.suffix.lower()
+    label = f"critterlab-sweep-{results.setup}-{names[0]}-{names[-1]}-end"
+    with replacing(path) as draft:
+        figure.savefig(draft, format=suffix[1:], metadata={_LABEL_FIELDS[suffix]: label})

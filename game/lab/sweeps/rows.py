@@ -22,11 +22,11 @@ _NO_POINTS = "none"
 
 
 class Measures(NamedTuple):
-    """What the runs of a level can tell."""
+    """The names of the numbers and learning curves that a level's runs report."""
 
     names: list[str]
     curve_columns: dict[str, str]  # for each measure that has a learning curve; the first is the usual one
-    curve_axes: dict[str, str]  # what each of those goes by: trial or step
+    curve_axes: dict[str, str]  # each curve's horizontal axis: trial or step
 
     @classmethod
     def of(cls, sweep: Sweep) -> "Measures":
@@ -34,11 +34,12 @@ class Measures(NamedTuple):
         return cls(list(_figures(run.summary())), _curve_columns(run.CURVES), run.CURVES)
 
     def with_a_curve(self, measure: str) -> str:
-        """That measure if it has a learning curve, or else the usual one."""
+        """Return `measure` if it has a learning curve, or else the usual measure that has one."""
         return measure if measure in self.curve_columns else next(iter(self.curve_columns))
 
 
 def run_case(sweep: Sweep, case: Case, keep_going: Callable[[], bool]) -> Row:
+    """Do one run, and return its cells. A run that fails gives a row that says why."""
     chosen = dict(zip(sweep.keys, case, strict=True))
     try:
         run = start(*sweep.level_and_learner(chosen))
@@ -56,7 +57,7 @@ def run_case(sweep: Sweep, case: Case, keep_going: Callable[[], bool]) -> Row:
 
 
 def _figures(summary: Summary) -> dict[str, Any]:
-    """One to a cell: a table is spread out as `table.key`, and a list is left out. `status` tells of divergence."""
+    """Flatten a summary: a table becomes `table.key` cells. Lists are left out, and `status` replaces `diverged`."""
     figures: dict[str, Any] = {}
     for name, value in summary.items():
         if isinstance(value, dict):
@@ -67,14 +68,14 @@ def _figures(summary: Summary) -> dict[str, Any]:
 
 
 def cell_text(value: object) -> str:
-    """Text stays text: a spreadsheet would run a cell that starts like a formula."""
+    """Return a value as a cell on one line, escaped so that a spreadsheet never runs it as a formula."""
     text = "" if value is None else " ".join(str(value).split())
     is_number = re.fullmatch(r"[-+]?[\d.]+([eE][-+]?\d+)?", text)
     return "'" + text if text.startswith(("=", "+", "-", "@")) and not is_number else text
 
 
 def number_in(cell: str) -> float:
-    """True is 1, and an empty cell is NaN. Anything else that is no number raises ValueError."""
+    """Parse a cell as a number, or raise ValueError. True is 1, False is 0, and an empty cell is NaN."""
     return float({"True": "1", "False": "0", "": "nan"}.get(cell, cell))
 
 
@@ -94,7 +95,7 @@ def _curve_text(times: Array, values: Array) -> str:
 
 
 def curve_in(cell: str) -> Array:
-    """A row of times and a row of values. Anything that is no curve raises ValueError."""
+    """Parse a cell as a learning curve, a row of times above a row of values, or raise ValueError."""
     points = [] if cell == _NO_POINTS else [point.split(":") for point in cell.split(" ")]
     return np.array(points, float).reshape(len(points), 2).T
 
@@ -117,7 +118,10 @@ class Table(NamedTuple):
 
 
 def read_table(text: str, known_columns: Iterable[str]) -> Table:
-    """The known columns are put back as the sweep wrote them. Any others are the user's, and stay as they are."""
+    """Parse a sweep's CSV, which a spreadsheet or pandas may have saved again.
+
+    The known columns get back the sweep's own spelling. Any others are the user's, and stay as they are.
+    """
     lines = text.split("\n")
     header_line, delimiter = _find_header(lines)
     try:

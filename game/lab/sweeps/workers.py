@@ -9,7 +9,7 @@ import pickle
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from importlib import import_module
 from importlib.util import find_spec
 from time import monotonic, sleep
@@ -18,57 +18,54 @@ from typing import Any, NamedTuple
 from ...errors import InputError, optional
 from ...sim.engine.crew import usual_threads
 from ..processes import MOST_PROCESSES, end_with_parent
-from .plan import Case, Sweep
+from .plan import MAX_RUNS, Case, Sweep
 from .rows import Row, run_case
-from .versions import require_version
 
-RUNS_AHEAD = 4  # handed out for each core, so that none stands idle between runs
+RUNS_AHEAD = 4  # submitted for each core, so that none stands idle between runs
 _THREAD_LIMITS = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"
 
 
 class Workers(NamedTuple):
+    """A pool of threads, processes or cluster workers."""
+
     executor: Executor
-    room: Callable[[], int]  # how many runs may be handed out at once
-    keep_going: Callable[[], bool]  # asked by each run, wherever it is, about ten times a second
+    capacity: Callable[[], int]  # how many runs may be submitted at once
+    keep_going: Callable[[], bool]  # each run calls this about ten times a second
 
 
-def run_cases(sweep: Sweep, version: str, cases: list[Case], workers: Workers) -> Iterator[tuple[Case, Row]]:
-    """Each case and its row, as it finishes."""
-    waiting, unfinished = iter(cases), len(cases)
+def run_cases(sweep: Sweep, cases: list[Case], workers: Workers) -> Iterator[tuple[Case, Row]]:
+    """Run the cases, and yield each with its row as it finishes."""
+    waiting, unfinished, version = iter(cases), len(cases), sweep.version()
     running: dict[Future[Row], Case] = {}
     while unfinished:
-        for case in itertools.islice(waiting, max(0, workers.room() - len(running))):
+        for case in itertools.islice(waiting, max(0, workers.capacity() - len(running))):
             running[workers.executor.submit(_work, sweep, version, case, workers.keep_going)] = case
-        done, _ = wait(running, timeout=0.2, return_when=FIRST_COMPLETED)  # Windows hears Ctrl-C only between waits
-        problems = [problem for future in done if (problem := _problem_with(future))]
-        for future in done:
-            if not _problem_with(future):
-                unfinished -= 1
-                yield running.pop(future), future.result()
-        if problems:
-            raise InputError(f"a worker failed: {problems[0]}")
+        done, _ = wait(running, timeout=0.2, return_when=FIRST_COMPLETED)  # Windows sees Ctrl-C only between waits
+        # Failures come last, so that the rows which finished beside them are not lost.
+        for future in sorted(done, key=lambda future: bool(_problem_with(future))):
+            if problem := _problem_with(future):
+                raise InputError(f"a worker failed: {problem}")
+            unfinished -= 1
+            yield running.pop(future), future.result()
 
 
 def _work(sweep: Sweep, version: str, case: Case, keep_going: Callable[[], bool]) -> Row:
-    require_version(sweep, version)
+    if sweep.version() != version:
+        raise InputError("it has another version of Critter Lab")
     return run_case(sweep, case, keep_going)
 
 
 def _problem_with(future: Future[Row]) -> str | None:
     if future.cancelled():
         return "its run was cancelled, or the scheduler has gone"
-    error = future.exception()
-    if error is None:
+    if (error := future.exception()) is None:
         return None
     return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
 
 
-@contextmanager
-def local_workers(sweep: Sweep, jobs: int | None = None) -> Iterator[Workers]:
-    """Compiled learners let other threads run, which spares starting processes. Plain Python does not."""
-    jobs = jobs or usual_threads()
-    with _processes(jobs) if sweep.own_learners else _threads(jobs) as workers:
-        yield workers
+def local_workers(sweep: Sweep, jobs: int | None = None) -> AbstractContextManager[Workers]:
+    """Return threads for built-in learners, which release the GIL, or processes for a user's learner."""
+    return (_processes if sweep.has_own_learner else _threads)(jobs or usual_threads())
 
 
 @contextmanager
@@ -84,39 +81,31 @@ def _threads(jobs: int) -> Iterator[Workers]:
 @contextmanager
 def _processes(jobs: int) -> Iterator[Workers]:
     others = set(multiprocessing.active_children())
+    # The new processes inherit these. Without them, a user's NumPy or PyTorch would take every core in each process.
+    limits = {name: "1" for name in _THREAD_LIMITS if name not in os.environ}
     executor = ProcessPoolExecutor(min(jobs, MOST_PROCESSES), multiprocessing.get_context("spawn"), end_with_parent)
     try:
-        with _one_thread_for_libraries():
-            yield Workers(executor, lambda: RUNS_AHEAD * jobs, _until_killed)
+        os.environ.update(limits)
+        yield Workers(executor, lambda: RUNS_AHEAD * jobs, _until_killed)
     finally:
-        for process in set(multiprocessing.active_children()) - others:
-            process.kill()  # a user's code may never come back to be asked
-        executor.shutdown(cancel_futures=True)
-
-
-@contextmanager
-def _one_thread_for_libraries() -> Iterator[None]:
-    """For processes that start meanwhile. In each, a user's NumPy or PyTorch would otherwise take every core."""
-    unset = [name for name in _THREAD_LIMITS if name not in os.environ]
-    os.environ.update(dict.fromkeys(unset, "1"))
-    try:
-        yield
-    finally:
-        for name in unset:
+        for name in limits:
             os.environ.pop(name, None)
+        for process in set(multiprocessing.active_children()) - others:
+            process.kill()  # a user's code may be in an endless loop
+        executor.shutdown(cancel_futures=True)
 
 
 def _until_killed() -> bool:
     return True
 
 
-PATIENCE_SECONDS = 30  # long enough for Dask to restart a worker that crashed
+WAIT_SECONDS = 30  # long enough for Dask to restart a worker that crashed
 SECONDS_BETWEEN_COUNTS = 1
 
 
 @contextmanager
 def cluster_workers(address: str, jobs: int | None, say: Callable[[str], None]) -> Iterator[Workers]:
-    """Leaving closes the connection, and the scheduler then cancels our runs."""
+    """Connect to a Dask cluster. Leaving the block closes the connection, which cancels the unfinished runs."""
     distributed = optional("distributed", "cluster")
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # we say what went wrong, without a traceback
     try:
@@ -124,17 +113,15 @@ def cluster_workers(address: str, jobs: int | None, say: Callable[[str], None]) 
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     with client:
-        threads = _ThreadCount(client, address, say)
-
-        def room() -> int:
-            enough = RUNS_AHEAD * threads.now()
-            return min(jobs, enough) if jobs else enough
-
-        yield Workers(_UnderEitherName(client.get_executor(pure=False)), room, _is_still_wanted)
+        threads, executor = _ThreadCount(client, address, say), _RenamingExecutor(client.get_executor(pure=False))
+        yield Workers(executor, lambda: min(jobs or MAX_RUNS, RUNS_AHEAD * threads.now()), _is_still_wanted)
 
 
-class _UnderEitherName(Executor):
-    """This package is `game` in a checkout and `critterlab` once installed, and a worker may know only the other."""
+class _RenamingExecutor(Executor):
+    """Submits work to workers that may know this package by its other name.
+
+    The package is `game` in a checkout and `critterlab` once installed.
+    """
 
     def __init__(self, executor: Executor) -> None:
         self.executor = executor
@@ -161,7 +148,7 @@ class _UnderEitherName(Executor):
 
 
 def _is_still_wanted() -> bool:
-    """Dask cannot stop a run that has begun. It only marks it as cancelled, so the run must look."""
+    """Stop a cancelled run. Dask only marks a task that has begun as cancelled, so the run must check for that."""
     distributed = optional("distributed", "cluster")
     worker = distributed.get_worker()
     task = worker.state.tasks.get(worker.get_current_task())
@@ -171,7 +158,7 @@ def _is_still_wanted() -> bool:
 
 
 class _ThreadCount:
-    """Workers may join and leave while a sweep runs."""
+    """Counts a cluster's threads again every second, since workers may join and leave during a sweep."""
 
     def __init__(self, client: Any, address: str, say: Callable[[str], None]) -> None:
         self.client, self.address, self.say = client, address, say
@@ -186,8 +173,8 @@ class _ThreadCount:
         return self.threads
 
     def _wait_for_a_worker(self) -> int:
-        self.say(f"The last worker has left {self.address}. Waiting {PATIENCE_SECONDS} seconds for another.")
-        deadline = monotonic() + PATIENCE_SECONDS
+        self.say(f"The last worker has left {self.address}. Waiting {WAIT_SECONDS} seconds for another.")
+        deadline = monotonic() + WAIT_SECONDS
         while monotonic() < deadline:
             sleep(SECONDS_BETWEEN_COUNTS)
             if threads := self._count():
