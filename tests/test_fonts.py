@@ -65,7 +65,7 @@ def test_arabic_is_joined_and_runs_from_the_right():
     ],
 )
 def test_reading_order(read, seen):
-    pairs = list(zip(fonts.levels(read), read, strict=True))
+    pairs = list(zip(fonts.bidi_levels(read), read, strict=True))
     assert "".join(fonts.left_to_right(pairs)) == seen
 
 

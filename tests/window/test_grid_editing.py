@@ -10,6 +10,7 @@ from game.levels.loading import open_level, read_level
 from game.levels.opened import Choices
 from game.levels.writing import is_bare_maze, level_text, with_edits
 from game.play.maze import painting
+from game.render.maze.cell_types import Cliff, Exit, Pays, Pit
 from game.sim.maze.model import transitions
 from game.sim.maze.new_grid import new_grid
 
@@ -55,7 +56,7 @@ def test_every_tool_paints_what_it_says_and_is_saved_and_undone(play, data_folde
     original = player.session.design
     player.press("e")
     player.click_on("Exit")
-    player.slide("amount", to=1)
+    player.slide("Exit", to=1)
     paint(player, "Exit", (5, 0))
     paint(player, "Pit", (5, 2))
     paint(player, "Cliff", (5, 4), (5, 6))
@@ -147,25 +148,25 @@ def test_overwriting_a_grid_changes_only_what_was_edited(play, tmp_path):
     assert path.read_bytes() == wanted.replace("\n", "\r\n").encode()
 
 
-def random_edit(dice, level):
-    stage, kind = dice.randrange(len(level.stages)), dice.randrange(13)
-    cell, other = ((dice.randrange(level.shape[0]), dice.randrange(level.shape[1])) for _ in range(2))
+def random_edit(rng, level):
+    stage, kind = rng.randrange(len(level.stages)), rng.randrange(13)
+    cell, other = ((rng.randrange(level.shape[0]), rng.randrange(level.shape[1])) for _ in range(2))
     if kind == 0:
-        return painting.with_wind(level, [cell[1]], dice.choice([0, 1]))
+        return painting.with_wind(level, [cell[1]], rng.choice([0, 1]))
     if kind < 3:
-        return (painting.with_change_at, painting.without_change_in_force)[kind - 1](level, dice.randrange(1, 1500))
+        return (painting.with_change_at, painting.without_change_in_force)[kind - 1](level, rng.randrange(1, 1500))
     canvas = painting.Canvas(level, stage)
     strokes = [
         lambda: canvas.block(cell),
         lambda: canvas.block(cell),
         lambda: canvas.clear(cell),
         lambda: canvas.start(cell),
-        lambda: canvas.goal(cell, dice.random() < 0.5),
-        lambda: canvas.exit(cell, dice.choice([-1, 0.5, 10])),
-        lambda: dice.choice([canvas.pit, canvas.cliff])(cell, -10),
-        lambda: canvas.pays(cell, 2),
+        lambda: canvas.goal(cell, rng.random() < 0.5),
+        lambda: canvas.paint(cell, Exit, rng.choice([-1, 0.5, 10])),
+        lambda: canvas.paint(cell, rng.choice([Pit, Cliff]), -10),
+        lambda: canvas.paint(cell, Pays, 2),
         lambda: cell != other and canvas.jump(cell, other, 5),
-        lambda: canvas.wall(cell, dice.randrange(4), dice.random() < 0.5),
+        lambda: canvas.wall(cell, rng.randrange(4), rng.random() < 0.5),
     ]
     strokes[kind - 3]()
     return canvas.edit()
@@ -177,10 +178,10 @@ def test_any_edited_level_reads_back_from_a_copy_and_from_its_own_file(name):
     is_toml, overwritten, tries = name != "cs200", 0, 25
     opened = read_level(data, Choices(), is_toml)
     for seed in range(tries):
-        dice, level = random.Random(seed), opened.level
-        for _ in range(dice.choice([2, 6, 30])):
+        rng, level = random.Random(seed), opened.level
+        for _ in range(rng.choice([2, 6, 30])):
             try:
-                level = random_edit(dice, level).applied_to(level)
+                level = random_edit(rng, level).applied_to(level)
             except InputError as error:
                 assert any(words in str(error) for words in ("whole cells", "jump must", "cannot be a jump", "already"))
         copy = level_text(level, opened.toml)

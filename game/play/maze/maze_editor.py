@@ -1,20 +1,21 @@
-"""The maze editor's tools: what a click or a drag with each of them paints."""
+"""Turns clicks and drags into edits of a grid, and asks for the size of a new maze."""
 
 import random
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import ClassVar
 
-from pygame import FRect, Rect
+from pygame import FRect
 
 from ...levels.opened import Opened
-from ...render.maze.actors import highlight
-from ...render.maze.marks import cell_at, cell_rect, centre_of, dotted_arc
-from ...render.toolkit import notices, theme, widgets
-from ...render.toolkit.actions import Call, Slide
+from ...render.dialogs import draw_new_maze
+from ...render.maze import editor_panel
+from ...render.maze.cell_types import CELL_TYPES, Jump
+from ...render.maze.marks import cell_at
+from ...render.toolkit import widgets
+from ...render.toolkit.actions import Call
 from ...render.toolkit.camera import View
 from ...render.toolkit.pen import Pen, Point
-from ...render.toolkit.widgets import Button, Slider
 from ...sim.level import MazeLevel
 from ...sim.maze.generate import generate
 from ...sim.maze.layout import Cell, Maze
@@ -24,35 +25,16 @@ from ..common.popups import Dialog
 from .maze_session import MazeSession
 from .painting import Canvas, Edit, back_to, with_wind
 
-# The tools that paint cells with a reward.
-BRUSHES: dict[str, Callable[[Canvas, Cell, float], None]] = {
-    "Exit": Canvas.exit,
-    "Pit": Canvas.pit,
-    "Cliff": Canvas.cliff,
-    "Pays": Canvas.pays,
-}
+BRUSHES = {each.TOOL: each for each in CELL_TYPES if each is not Jump}  # the tools that paint one cell at a time
 
 
 class MazeEditor(Editor):
-    TOOLS: ClassVar[dict[str, str]] = {
-        "Walls": "Click or drag along a line to build a wall, or along a wall to remove it.",
-        "Blocks": "Click or drag to fill cells in, or over blocks to remove them.",
-        "Erase": "Click or drag to make cells plain floor.",
-        "Start": "Click to move the start.",
-        "Goal": "Click to move the goal.",
-        "More goals": "Click to add a goal, or to remove one.",
-        "Exit": "An exit pays its reward, and ends the trial.",
-        "Pit": "A fall into a pit ends the trial.",
-        "Cliff": "A fall off a cliff sends the robot back to the start.",
-        "Jump": "Drag from the jump to where it leads, or click one and then the other.",
-        "Pays": "A paying cell pays each time that the robot enters it.",
-        "Wind": "Click or drag over columns to set their wind, or again to calm it.",
-    }
+    TOOLS: ClassVar[dict[str, str]] = {name: tool.help for name, tool in editor_panel.TOOLS.items()}
     session: MazeSession
 
     def __init__(self, session: MazeSession) -> None:
         super().__init__(session)
-        self.amounts: dict[str, float] = {"Exit": 1, "Pit": -10, "Cliff": -100, "Jump": 0, "Pays": -5, "Wind": 1}
+        self.amounts = {name: tool.amount for name, tool in editor_panel.TOOLS.items()}
         self._jump_from: Cell | None = None
         self._cell: Cell | None = None  # where the stroke has got to
         self._adds = True  # or else the stroke removes
@@ -79,14 +61,14 @@ class MazeEditor(Editor):
         return partial(self.session.edit, back_to(self._before, self._keys)) if is_changed else None
 
     def make_at_once(self, edit_of: Callable[[MazeLevel], Edit]) -> None:
-        """An edit that is no stroke."""
+        """Make an edit that is not part of a stroke, as one step for undo."""
         self.session.prepare_change()
         self.remember()
         self.make(edit_of(self.session.design))
         self.keep_undo(self._undo())
 
     def _edge(self, view: View, point: Point, reach: float = 0.5) -> tuple[Cell, int] | None:
-        """The nearest side of the cell at `point`, if it is within reach and the point is clear of corners."""
+        """Return the cell at `point` and its nearest side. A `reach` under 0.5 ignores the middle and corners."""
         if (cell := cell_at(view, self.maze, point)) is None:
             return None
         x, y = (place % 1 for place in view.to_grid(point))
@@ -108,7 +90,7 @@ class MazeEditor(Editor):
             self._adds = not self.maze.goals[cell]
         elif self.tool == "Wind":
             self._adds = not wind or wind[cell[1]] != self.amounts["Wind"]
-        elif self.tool == "Jump":
+        elif self.tool == Jump.TOOL:
             self._jump_from = self._jump_from or cell
         self.make(canvas.edit())
 
@@ -137,7 +119,7 @@ class MazeEditor(Editor):
     def _paint(self, canvas: Canvas, cell: Cell) -> None:
         tool, maze = self.tool, canvas.maze
         if tool in BRUSHES:
-            BRUSHES[tool](canvas, cell, self.amounts[tool])
+            canvas.paint(cell, BRUSHES[tool], self.amounts[tool])
         elif tool == "Blocks" and self._adds:
             canvas.block(cell)
         elif tool == "More goals" and self._adds:
@@ -149,37 +131,17 @@ class MazeEditor(Editor):
         if self._jump_from and self._cell and self._cell != self._jump_from:
             source, self._jump_from = self._jump_from, None
             canvas = Canvas(self.session.design, self._stage)
-            canvas.jump(source, self._cell, self.amounts["Jump"])
+            canvas.jump(source, self._cell, self.amounts[Jump.TOOL])
             self.make(canvas.edit())
         return self._undo()
 
     def draw_choices(self, pen: Pen, strip: FRect) -> None:
         """The tools have a panel of their own, so the strip says how to use the chosen one."""
-        widgets.line_or_two(pen, strip, self.TOOLS[self.tool], 13, theme.MUTED)
+        editor_panel.draw_tool_help(pen, strip, self.tool)
 
     def mark(self, pen: Pen, view: View, point: Point) -> None:
-        if not (edge := self._edge(view, point)):
-            return
-        cell, direction = edge
-        if self.tool == "Walls":
-            box = cell_rect(view, cell)
-            sides = (
-                (box.x, box.y, 0, box.h),
-                (*box.bottomleft, box.w, 0),
-                (*box.topright, 0, box.h),
-                (box.x, box.y, box.w, 0),
-            )
-            thickness = max(3, box.w // 10)
-            pen.surface.fill(theme.ACCENT, Rect(sides[direction]).inflate(thickness, thickness).clip(view.port))
-        elif self.tool == "Wind":
-            column = view.area_of(slice(0, self.maze.rows), slice(cell[1], cell[1] + 1)).clip(view.port)
-            pen.outline(pen.units(tuple(column)), theme.ACCENT, 4, 2)
-        else:
-            highlight(pen.surface, view, cell, theme.ACCENT, pen.scale)
-        if self._jump_from:
-            highlight(pen.surface, view, self._jump_from, theme.ACCENT, pen.scale)
-            ends = centre_of(view, self._jump_from), centre_of(view, cell)
-            dotted_arc(pen.surface, *ends, round(5 * pen.scale), theme.ACCENT, clear=view.cell_width * 0.2)
+        if edge := self._edge(view, point):
+            editor_panel.draw_cursor(pen, view, self.tool, *edge, self.maze.rows, self._jump_from)
 
 
 SIDES = (2, 3, 5, 8, 10, 12, 16, 20, 24, 32, 48, 64, 128, 256, 512)
@@ -197,18 +159,8 @@ class NewMaze(Dialog):
         self.values = {"rows": 12, "columns": 12, "loops": 0.05, "seed": random.randrange(100)}
 
     def draw(self, pen: Pen) -> None:
-        inside = notices.dialog_frame(pen, (480, 256), "A new maze")
-        sliders = []
-        for key, value in self.values.items():
-            share = STOPS[key].index(value) / (len(STOPS[key]) - 1)
-            sliders.append(Slider(key, f"{value:g}", share, Slide(key, partial(self.drag, key))))
-        widgets.sliders(pen, inside, sliders, across=2)
-        pen.text("With no loops, there is exactly one way through.", (inside.x, inside.y + 110), 13, theme.MUTED)
-        go = Button("Generate", Call(self.load, "Digging a maze", self.level), True)
-        widgets.buttons(pen, (inside.right, inside.bottom - 16), [go], leftwards=True)
-
-    def drag(self, key: str, share: float, _released: bool) -> None:
-        self.values[key] = STOPS[key][round(share * (len(STOPS[key]) - 1))]
+        sliders = [widgets.stepped_slider(key, stops, self.values) for key, stops in STOPS.items()]
+        draw_new_maze(pen, sliders, Call(self.load, "Digging a maze", self.level))
 
     def level(self) -> Opened:
         rows, columns, seed = (int(self.values[key]) for key in ("rows", "columns", "seed"))

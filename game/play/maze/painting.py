@@ -1,4 +1,4 @@
-"""What each of the editor's tools does to a level. Nothing here changes one: each returns an `Edit`."""
+"""Applies the editor's tools to a level. Levels never change, so each tool produces an `Edit`."""
 
 import itertools
 from collections.abc import Collection
@@ -10,14 +10,17 @@ import numpy as np
 from ...errors import InputError
 from ...levels.formats import word_grid
 from ...levels.validation import validate
+from ...render.maze.cell_types import CellType, Jump, type_of
 from ...sim.level import MazeLevel
-from ...sim.maze.cells import END
+from ...sim.maze.cells import END, Kind
 from ...sim.maze.layout import FLOOR, GOAL, LONE_FLOOR, START, Cell, Maze, neighbour
 from ...sim.settings import MazeSettings
 from ...sim.settings.maze import CellKind
 
 
 class Edit(NamedTuple):
+    """An edit holds a level's new mazes and its changed settings."""
+
     mazes: tuple[Maze, ...]  # one for each stage
     settings: dict[str, Any]  # those that change, as a file would give them. None unsets one
 
@@ -35,13 +38,13 @@ def mazes_of(level: MazeLevel) -> tuple[Maze, ...]:
 
 
 def back_to(level: MazeLevel, keys: Collection[str]) -> Edit:
-    """The edit that brings back a level's mazes, and these of its settings."""
+    """Return the edit that restores a level's mazes, and these of its settings."""
     given = given_in(level) if keys else {}
     return Edit(mazes_of(level), {key: given.get(key) for key in keys})
 
 
 class Canvas:
-    """One stage of a level, being painted."""
+    """A canvas is one stage of a level while it is being painted."""
 
     def __init__(self, level: MazeLevel, stage: int) -> None:
         self.level, self.stage, self.maze = level, stage, mazes_of(level)[stage]
@@ -61,7 +64,7 @@ class Canvas:
         return self.maze.vocabulary[self.maze.words[cell]]
 
     def wall(self, cell: Cell, direction: int, builds: bool) -> None:
-        """A cell that it walls in on every side becomes a block."""
+        """Build or remove a wall. A cell that is then walled in on every side becomes a block."""
         self.maze = self.maze.with_wall(cell, direction, builds)
         self._mark_lone_floor(np.zeros(self.level.shape, np.bool_))
 
@@ -75,7 +78,7 @@ class Canvas:
             self._mark_lone_floor(floor)
 
     def clear(self, cell: Cell) -> None:
-        """Make it plain floor. A jump and the cell where it lands go together."""
+        """Make the cell plain floor. A jump and the cell where it lands are removed together."""
         maze, word, floor = self.maze, self.word_at(cell), ~self.maze.solid
         if maze.solid[cell]:
             for direction in range(4):
@@ -105,17 +108,12 @@ class Canvas:
         self._set_goal(cell, True)
         self._mark_lone_floor(floor)
 
-    def exit(self, cell: Cell, reward: float) -> None:
-        self._paint(cell, f"{reward:+g}")
-
-    def pit(self, cell: Cell, reward: float) -> None:
-        self._paint(cell, self._word_for(CellKind(reward=reward, then=END), "H"))
-
-    def cliff(self, cell: Cell, reward: float) -> None:
-        self._paint(cell, self._word_for(CellKind(reward=reward, then=START), "C"))
-
-    def pays(self, cell: Cell, reward: float) -> None:
-        self._paint(cell, self._word_for(CellKind(reward=reward), "P"))
+    def paint(self, cell: Cell, cell_type: type[CellType], reward: float) -> None:
+        """Make the cell a special one, unless it is the start."""
+        word = self._word_for(cell_type.WORD, reward, cell_type.THEN) if cell_type.WORD else f"{reward:+g}"
+        if cell != self.maze.start and self.word_at(cell) != word:
+            self.clear(cell)
+            self._write(cell, word)
 
     def jump(self, cell: Cell, destination: Cell, reward: float) -> None:
         if cell == self.maze.start:
@@ -129,15 +127,10 @@ class Canvas:
         elif landing in (FLOOR, LONE_FLOOR):
             landing = self._new_word("a")
             self._write(destination, landing)
-        self._write(cell, self._word_for(CellKind(reward=reward, then=landing), "A"))
+        self._write(cell, self._word_for(Jump.WORD, reward, landing))
 
     def kinds_in_use(self) -> Collection[str]:
         return self.level.stages[self.stage].kinds.keys()
-
-    def _paint(self, cell: Cell, word: str) -> None:
-        if cell != self.maze.start and self.word_at(cell) != word:
-            self.clear(cell)
-            self._write(cell, word)
 
     def _set_goal(self, cell: Cell, is_goal: bool) -> None:
         goals = self.maze.goals.copy()
@@ -145,7 +138,7 @@ class Canvas:
         self.maze = replace(self.maze, goals=goals)
 
     def _write(self, cells: Any, word: str) -> None:
-        """`cells` is one cell, or a mask."""
+        """Write a word in one cell, or in the cells of a mask."""
         maze = self.maze
         if maze.words[cells].any() or word != FLOOR:
             words = maze.words.copy()
@@ -153,7 +146,7 @@ class Canvas:
             self.maze = maze.with_words(words, [*maze.vocabulary, word])
 
     def _mark_lone_floor(self, floor: Any) -> None:
-        """Floor with a wall on every side has a word of its own, so as not to be taken for a block."""
+        """Give floor that has a wall on every side a word of its own, so that it is not read as a block."""
         maze = self.maze
         marked = maze.where(LONE_FLOOR)
         is_lone = (maze.exits == 0) & ~maze.goals & (marked | (floor & (maze.words == 0)))
@@ -173,15 +166,22 @@ class Canvas:
         if landing in self.maze.vocabulary and landing not in (*still_used, *self.kinds_in_use()):
             self._write(self.maze.where(landing), FLOOR)
 
-    def _word_for(self, kind: CellKind, letter: str) -> str:
-        """The level's own word for such a cell, if it has one."""
-        word = next((word for word, known in self.kinds.items() if known == kind), None) or self._new_word(letter)
-        self.kinds.setdefault(word, kind)
+    def _word_for(self, stem: str, reward: float, then: str | None) -> str:
+        """Return the level's word for cells with this rule and of this type. If it has none, declare one."""
+        declared = CellKind(reward=reward, then=then) if then else CellKind(reward=reward)
+        rule = Kind(reward, ends=then == END)  # the words compared have one rule, so only their names can differ
+
+        def is_same_type(word: str) -> bool:
+            return type(type_of(word, rule, self.maze)) is type(type_of(stem, rule, self.maze))
+
+        known = (word for word, each in self.kinds.items() if each == declared and is_same_type(word))
+        word = next(known, None) or self._new_word(stem)
+        self.kinds.setdefault(word, declared)
         return word
 
-    def _new_word(self, letter: str) -> str:
+    def _new_word(self, stem: str) -> str:
         taken = {*self.kinds, *(kind.then for kind in self.kinds.values()), *self.maze.vocabulary}
-        words = itertools.chain([letter], (f"{letter}{number}" for number in itertools.count(2)))
+        words = itertools.chain([stem], (f"{stem}{number}" for number in itertools.count(2)))
         return next(word for word in words if word not in taken)
 
 
@@ -193,22 +193,18 @@ def with_wind(level: MazeLevel, columns: Collection[int], strength: int) -> Edit
 
 
 def with_change_at(level: MazeLevel, step: int) -> Edit:
-    """A new stage from `step` on, which starts as a copy of the one in force."""
-    steps, mazes, stage = (
-        [change.step for change in level.settings.changes],
-        list(mazes_of(level)),
-        level.stage_at(step),
-    )
+    """Add a stage from `step` on, which starts as a copy of the one in force."""
+    steps = [change.step for change in level.settings.changes]
     if step == 0 or step in steps:
         raise InputError("A grid already begins at this step. Play or step on to where the change should come.")
+    mazes, stage = mazes_of(level), level.stage_at(step)
     _check_is_grid(mazes[stage])
-    steps.insert(stage, step)
-    mazes.insert(stage + 1, mazes[stage])
-    return Edit(tuple(mazes), {"changes": [{"step": step} for step in steps]})
+    changes = [{"step": each} for each in sorted([*steps, step])]
+    return Edit(mazes[: stage + 1] + mazes[stage:], {"changes": changes})
 
 
 def without_change_in_force(level: MazeLevel, step: int) -> Edit:
-    """The grid before it then holds for longer."""
+    """Remove the stage that is in force at `step`, so that the one before it lasts longer."""
     changes, mazes = [{"step": change.step} for change in level.settings.changes], list(mazes_of(level))
     if stage := level.stage_at(step):
         del changes[stage - 1], mazes[stage]

@@ -1,4 +1,4 @@
-"""The real window, and its loop of sixty frames a second."""
+"""Opens the real window, and runs its loop of sixty frames a second."""
 
 import gc
 import os
@@ -33,6 +33,7 @@ OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def open_window(size: tuple[int, int] | None, may_be_unseen: bool) -> pygame.Window:
+    """Open the window. Without a display that is an error, unless `may_be_unseen` and SDL_VIDEODRIVER is set."""
     os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
     no_display = InputError("there is no display to open a window on. To learn without one: python main.py run LEVEL")
     try:
@@ -56,7 +57,7 @@ def open_window(size: tuple[int, int] | None, may_be_unseen: bool) -> pygame.Win
 
 
 def wait_for(window: pygame.Window, label: str, work: Callable[[], "App"]) -> "App":
-    """Keep the window alive, and saying why, while the game gets ready."""
+    """Run `work` on another thread, and show `label` in the window until it has finished."""
     ready: list[App] = []
     worker, began = Worker(threaded=True), perf_counter()
     worker.do(label, work, ready.append)
@@ -72,7 +73,7 @@ def wait_for(window: pygame.Window, label: str, work: Callable[[], "App"]) -> "A
 
 
 def abandon(status: int = 0) -> NoReturn:
-    """Leave at once. The compiler cannot be stopped, and would crash an interpreter that shut down under it."""
+    """Exit at once. The compiler cannot be stopped, and would crash an interpreter that shut down under it."""
     sys.stdout.flush()
     os._exit(status)
 
@@ -96,7 +97,7 @@ class FrameLoop:
         sleep(max(0, self.due - perf_counter()))
 
     def play_one(self) -> None:
-        """A window that rests, or is minimised, draws nothing and is updated seldom. It still hears every event."""
+        """Handle events, then update and draw. A resting or minimised window is not drawn, and seldom updated."""
         began, has_events = perf_counter(), self._handle_events()
         if has_events:
             self._resting.wake()
@@ -104,8 +105,8 @@ class FrameLoop:
         if is_seen or began - self._last_began >= UNSEEN_FRAME:
             # Dragging the window blocks the loop on Windows, so a long frame counts as a short one.
             seconds, self._last_began = min(began - self._last_began, LONGEST_FRAME), began
-            spare = FRAME_SECONDS - self._overhead - self.app.screen.cache.seconds_due(began + FRAME_SECONDS)
-            simulating = self._update(seconds, max(LEAST_BUDGET, spare) if is_seen else seconds)
+            budget = max(LEAST_BUDGET, FRAME_SECONDS - self._overhead) if is_seen else seconds
+            simulating = self._update(seconds, budget)
             if is_seen:
                 self._draw(seconds)
                 self._overhead += (perf_counter() - began - simulating - self._overhead) / 8
@@ -116,7 +117,7 @@ class FrameLoop:
         self.due = max(self.due + period, perf_counter() - FRAME_SECONDS)
 
     def _update(self, seconds: float, budget: float) -> float:
-        """Returns how long it took."""
+        """Advance the game, and return how many seconds that took."""
         app, began = self.app, perf_counter()
         session = app.scene.session
         before = session.steps_taken
@@ -140,7 +141,7 @@ class FrameLoop:
         self._resting.note_frame(surface, seconds)
 
     def _handle_events(self) -> bool:
-        """Returns whether there were any."""
+        """Pass the waiting events to the game, and return whether there were any."""
         app, events = self.app, waiting_events()
         for event in events:
             if event.type in GOING_OUT_OF_SIGHT + COMING_INTO_SIGHT:
@@ -161,7 +162,7 @@ class FrameLoop:
 
 
 def play(window: pygame.Window, app: "App", frames: int | None) -> dict[str, Any]:
-    """Until the player quits, or for so many frames. Returns the fields of `--json`."""
+    """Play until the player quits, or for `frames` frames. Returns the fields of `--json`."""
     durations: list[float] = []
     loop = FrameLoop(window, app)
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
@@ -186,6 +187,11 @@ CHECK_SECONDS = 0.4
 
 
 class Resting:
+    """Decides when the window may stop drawing, because its picture has stopped changing.
+
+    The pixels themselves are compared, so an animation needs no code of its own to be played to its end.
+    """
+
     def __init__(self) -> None:
         self.is_resting = False
         self._checksum: int | None = None

@@ -1,1 +1,1 @@
-"""The maze and its robot, and their panels."""
+"""Draws the grid, its robot and their panels."""

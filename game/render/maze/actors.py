@@ -1,4 +1,4 @@
-"""What happened in one step, and so where the robot is at each moment of it."""
+"""Draws what moves over the grid: the robot and its animation, its trail, the flags and highlights."""
 
 import itertools
 import math
@@ -20,28 +20,32 @@ from ..toolkit.actions import Overlay
 from ..toolkit.camera import View, ease
 from ..toolkit.pen import Pen
 from ..toolkit.widgets import reward_text
-from .marks import ANGLES, along_arc, cell_rect, centre_of, dotted_arc, tag, towards
+from .cell_types import CellType, Pose, reward_colour, type_of
+from .marks import ANGLES, cell_rect, centre_of, dotted_arc, tag, towards
 from .overlays import shows_wedges
 from .readings import trail_offset
-from .terrain import Look, colour_of, look_of
 
-ARRIVED, FALLEN = 0.45, 0.8  # how far through a step it reaches a pit, cliff or jump, and is out of sight
-IN_A_PIT = 0.45  # of its size
+ARRIVED = 0.45  # how far through a step the robot reaches a cell that has an event, such as a fall
+TRAIL_LENGTH, DOTTED_STEPS = 48, 12
+MOST_FLAGS = 400
+FACING_UP = 270
 
 
 class Move(NamedTuple):
+    """A move records what happened in one step."""
+
     origin: Cell
     aimed: int
-    went: int  # the direction that it really took
+    went: int  # the direction that the robot really took
     unblown: Cell  # where it would have landed with no wind
     landing: Cell
     end: Cell  # after a cliff or a jump has sent it on
-    reward: float  # its mean, where there is noise
-    look: Look | None  # of the cell that paid
+    reward: float  # the mean, where there is noise
+    paid_by: CellType | None
 
     @classmethod
     def of(cls, level: MazeLevel, grid: Grid, origin: Cell, aimed: int) -> Self:
-        """The step that `grid` has just taken."""
+        """Describe the step that `grid` has just taken."""
         maze, went = level.maze, int(grid.note.direction)
         state = maze.state_of(origin)
         next_state, reward, _ = grid.move(state, went)
@@ -50,11 +54,11 @@ class Move(NamedTuple):
             went, unblown, landing = aimed, origin, origin
         else:
             unblown, landing = maze.cell_of(grid.beside(state, went)), maze.cell_of(grid.landing(state, went))
-        word, look = maze.vocabulary[maze.words[landing]], None
-        if word in level.kinds and not maze.goals[landing]:
-            has_paid = is_leaving or (landing != origin and not level.kinds[word].on_leaving)
-            look = look_of(level, word) if has_paid else None
-        return cls(origin, aimed, went, unblown, landing, maze.cell_of(next_state), float(reward), look)
+        word, paid_by = maze.vocabulary[maze.words[landing]], None
+        rule = None if maze.goals[landing] else level.kinds.get(word)
+        if rule and (is_leaving or (landing != origin and not rule.on_leaving)):
+            paid_by = type_of(word, rule, maze)
+        return cls(origin, aimed, went, unblown, landing, maze.cell_of(next_state), float(reward), paid_by)
 
     @property
     def has_slipped(self) -> bool:
@@ -66,26 +70,18 @@ class Move(NamedTuple):
 
     @property
     def has_bumped(self) -> bool:
-        return self.landing == self.origin and self.look is None and not self.is_blown
-
-    @property
-    def has_fallen(self) -> bool:
-        return self.look in (Look.PIT, Look.CLIFF)
+        return self.landing == self.origin and self.paid_by is None and not self.is_blown
 
     def events(self) -> list[str]:
-        """Whatever made it more than a plain step."""
-        happened = {
-            "slipped": self.has_slipped,
-            "blown": self.is_blown,
-            "bumped": self.has_bumped,
-            "fell": self.has_fallen,
-            "jumped": self.look is Look.JUMP,
-        }
+        """List whatever made this more than a plain step."""
+        happened = {"slipped": self.has_slipped, "blown": self.is_blown, "bumped": self.has_bumped}
+        if self.paid_by and self.paid_by.EVENT:
+            happened[self.paid_by.EVENT] = True
         return [event for event, is_so in happened.items() if is_so]
 
 
 def last_move(run: MazeRun) -> Move | None:
-    """None before the first, and after a change to the grid under which it would have gone otherwise."""
+    """Return the run's last step. There is none at the start, or if the grid has changed how that step would go."""
     path, aimed = run.trail(2), int(run.learner.note.action)
     if len(path) < 2 or aimed == NO_ACTION or run.is_sweeping:
         return None
@@ -93,29 +89,15 @@ def last_move(run: MazeRun) -> Move | None:
     return move if move.end == path[1] else None
 
 
-class Pose(NamedTuple):
-    centre: Vector2
-    size: float = 1
-    spin: float = 0  # degrees, on top of its heading
-
-
 def pose_at(view: View, move: Move, phase: float) -> Pose:
-    """`phase` runs from 0 to 1 through the step."""
-    if not (move.has_fallen or move.look is Look.JUMP):
+    """Place the robot during a move. `phase` runs from 0 to 1."""
+    if not (move.paid_by and move.paid_by.EVENT):
         return _travelling(view, move, phase)
     arrived = 0 if move.landing == move.origin else ARRIVED
     if phase < arrived:
         return _travelling(view, move, phase / arrived)
-    landing, end = centre_of(view, move.landing), centre_of(view, move.end)
     share = (phase - arrived) / (1 - arrived)
-    if move.look is Look.JUMP:
-        return Pose(along_arc(landing, end, ease(share)), 1 + 0.35 * math.sin(math.pi * share))
-    if move.look is Look.PIT:
-        return Pose(landing, 1 - (1 - IN_A_PIT) * share, 200 * share)
-    if phase < FALLEN:
-        share = (phase - arrived) / (FALLEN - arrived)
-        return Pose(landing, 1 - 0.85 * share, 270 * share)
-    return Pose(end, 0.3 + 0.7 * (phase - FALLEN) / (1 - FALLEN))
+    return move.paid_by.pose(centre_of(view, move.landing), centre_of(view, move.end), share)
 
 
 def _travelling(view: View, move: Move, phase: float) -> Pose:
@@ -129,19 +111,6 @@ def _travelling(view: View, move: Move, phase: float) -> Pose:
     return Pose(centre, spin=wobble + (18 * swing if move.is_blown else 0))
 
 
-def heading_at(move: Move, before: float | None, phase: float) -> float:
-    """It turns from its heading before to where it aims, whichever way it then goes."""
-    aim = ANGLES[move.aimed]
-    if before is None:
-        return aim
-    return before + ((aim - before + 180) % 360 - 180) * ease(min(1, phase * 2.5))
-
-
-TRAIL_LENGTH, DOTTED_STEPS = 48, 12
-MOST_FLAGS = 400
-FACING_UP = 270
-
-
 def draw_flags(surface: pygame.Surface, view: View, maze: Maze, scale: float) -> None:
     size = round(max(view.cell_width * 0.72, 20 * scale))
     flag, goals = art.sprite("flag", size), maze.goal_cells
@@ -152,22 +121,22 @@ def draw_flags(surface: pygame.Surface, view: View, maze: Maze, scale: float) ->
 def draw_robot(
     surface: pygame.Surface, view: View, path: Sequence[Cell], move: Move | None, phase: float, scale: float
 ) -> None:
-    """`path` ends with the step `move`, and `phase` says how far through that the robot is."""
+    """Draw the robot `phase` of the way through `move`, which is the last step of `path`."""
     size = max(view.cell_width * 0.62, 18 * scale)
     pose, angle = Pose(centre_of(view, path[-1])), float(FACING_UP)
     if move:
-        before = None
-        if len(path) > 2 and path[-3] != path[-2]:
+        pose, angle = pose_at(view, move, phase), ANGLES[move.aimed]
+        if len(path) > 2 and path[-3] != path[-2]:  # it turns from its last heading to where it aims
             before = Vector2(1, 0).angle_to(centre_of(view, path[-2]) - centre_of(view, path[-3]))
-        pose, angle = pose_at(view, move, phase), heading_at(move, before, phase)
-        _draw_signs(surface, view, move, pose, phase)
-    # Sizes and angles go in steps, so that few pictures of the robot are made.
+            angle = before + ((angle - before + 180) % 360 - 180) * ease(min(1, phase * 2.5))
+        _draw_effects(surface, view, move, pose, phase)
+    # Sizes and angles are rounded, so that few sprites are made and cached.
     robot = art.sprite("robot", round(size * round(pose.size, 1)), angle=round((angle + pose.spin) / 6) * 6 % 360)
     art.stamp(surface, robot, pose.centre)
 
 
-def _draw_signs(surface: pygame.Surface, view: View, move: Move, pose: Pose, phase: float) -> None:
-    """Skid marks and the way that it meant to go, gusts behind it, and a spark where it hits a wall."""
+def _draw_effects(surface: pygame.Surface, view: View, move: Move, pose: Pose, phase: float) -> None:
+    """Draw skid marks and the intended direction for a slip, gusts for wind, and a spark for a bump."""
     size, origin = view.cell_width, centre_of(view, move.origin)
     if move.has_slipped:
         aim, end = towards(move.aimed) * size, pose.centre if move.end == move.landing else origin
@@ -185,19 +154,19 @@ def _draw_signs(surface: pygame.Surface, view: View, move: Move, pose: Pose, pha
 
 
 def draw_caption(surface: pygame.Surface, view: View, move: Move, usual_reward: float | None, scale: float) -> None:
-    """Say what befell the robot, and any reward but the usual one."""
+    """Label the robot with the move's events, and with its reward unless that is the usual one."""
     words, colour = move.events(), theme.TEXT
     if move.reward != usual_reward:
-        words, colour = [*words, reward_text(move.reward)], colour_of(move.reward)
+        words, colour = [*words, reward_text(move.reward)], reward_colour(move.reward)
     if words:
         image = tag(", ".join(words), round(13 * scale), colour)
-        cell = move.landing if move.has_fallen else move.end
+        cell = move.landing if "fell" in words else move.end
         above = centre_of(view, cell) - (0, max(view.cell_width * 0.36, 12 * scale))
         surface.blit(image, image.get_rect(midbottom=above).clamp(Rect(view.port)))
 
 
 def draw_run(pen: Pen, view: View, run: MazeRun, overlays: Sequence[Overlay], phase: float) -> None:
-    """The flags, the trail if it is among the overlays, and the robot."""
+    """Draw the flags, the trail if it is among the overlays, and the robot."""
     path, move = run.trail(), last_move(run)
     draw_flags(pen.surface, view, run.maze, pen.scale)
     if Overlay.TRAIL in overlays:
@@ -211,7 +180,7 @@ def draw_run(pen: Pen, view: View, run: MazeRun, overlays: Sequence[Overlay], ph
 def _draw_trail(
     surface: pygame.Surface, view: View, run: MazeRun, path: Sequence[Cell], move: Move | None, phase: float
 ) -> None:
-    """A line where it walked, and dots where a jump or a cliff sent it on."""
+    """Draw a line where the robot walked, and dots where a jump or a cliff sent it on."""
     level, grid, path = run.now, run.state.grid, path[-TRAIL_LENGTH if view.cell_width > 8 else 0 :]
     width, longest = max(2, round(view.cell_width / 20)), max(TRAIL_LENGTH, len(path))
     destinations = {kind.destination for kind in level.kinds.values()} - {NOWHERE}
@@ -262,7 +231,7 @@ def cells_with_key(maze: Maze, k: int, key: int) -> list[Cell]:
 
 
 def draw_ties(surface: pygame.Surface, view: View, cells: list[Cell], scale: float) -> None:
-    """Cells that share one key, and so one prediction."""
+    """Join the cells that share one hash key, and so one prediction."""
     if len(cells) > 1:
         for a, b in itertools.pairwise(cells):
             pygame.draw.aaline(surface, theme.SHARED, centre_of(view, a), centre_of(view, b), max(1, round(2 * scale)))

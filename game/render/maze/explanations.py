@@ -1,4 +1,4 @@
-"""The panel for the update just made: an equation in its own numbers, or the Bellman sum of a cell."""
+"""Explains a run in words and numbers: its last update, a Bellman sum, a walk's moves, and a cell's tooltip."""
 
 from collections.abc import Reversible, Sequence
 
@@ -16,10 +16,10 @@ from ..toolkit import theme, widgets
 from ..toolkit.pen import Pen
 from ..toolkit.widgets import amount, card, counted, draw_equation, draw_formula, precise, reward_text
 from .actors import Move, last_move
+from .cell_types import reward_colour, type_of
 from .marks import ANGLES
-from .terrain import colour_of, look_of
 
-EQUATION_HEIGHT, ROW = 44, 18
+EQUATION_HEIGHT, ROW, MOVE_ROW = 44, 18, 24
 
 
 def step_height(run: MazeRun) -> float:
@@ -30,7 +30,7 @@ def step_height(run: MazeRun) -> float:
 
 
 def draw_step(pen: Pen, rect: FRect, run: MazeRun, hovered: Cell | None = None, name: str = "") -> None:
-    """`name` is that of a race's side."""
+    """Draw the learner's last update, or a solver's sum for the `hovered` cell. `name` is a race's side."""
     learner, path = run.learner, run.trail(2)
     if isinstance(learner, Solver):
         cell = hovered if hovered and run.now.can_stand[hovered] else run.cell
@@ -39,10 +39,10 @@ def draw_step(pen: Pen, rect: FRect, run: MazeRun, hovered: Cell | None = None, 
         return
     title = f"This step: {name}" if name else "This step"
     if len(path) < 2 or learner.note.action == NO_ACTION:
-        story = "Each step, the robot picks one of four moves, is paid a reward, and learns."
+        text = "Each step, the robot picks one of four moves, is paid a reward, and learns."
         if learner.COUNTS_STEPS:
-            story = "Each step, the robot looks at its open neighbours, picks one, and learns."
-        pen.paragraph(story, card(pen, rect, title), 13, theme.MUTED)
+            text = "Each step, the robot looks at its open neighbours, picks one, and learns."
+        pen.paragraph(text, card(pen, rect, title), 13, theme.MUTED)
         return
     move = last_move(run)
     events = f": {', '.join(move.events())}" if move and move.events() else ""
@@ -55,13 +55,14 @@ def draw_step(pen: Pen, rect: FRect, run: MazeRun, hovered: Cell | None = None, 
     for equation in equations:
         draw_equation(pen, FRect(inside.x, top, inside.w, EQUATION_HEIGHT), equation)
         top += EQUATION_HEIGHT
-    story = " ".join([learner.reason(), *(equation.meaning for equation in equations)])
-    pen.paragraph(story, FRect(inside.x, top + 5, inside.w, inside.bottom - top), 12.5, theme.MUTED)
+    text = " ".join([learner.reason(), *(equation.meaning for equation in equations)])
+    pen.paragraph(text, FRect(inside.x, top + 5, inside.w, inside.bottom - top), 12.5, theme.MUTED)
 
 
 def _draw_options(
     pen: Pen, inside: FRect, numbers: Sequence[float], chosen: Sequence[int], is_open: Sequence[bool] = (True,) * 4
 ) -> None:
+    """Draw a chip with a number for each of the four actions, and light the chosen ones."""
     width = (inside.w - 18) / 4
     for direction, name in enumerate(DIRECTION_NAMES):
         chip, is_chosen = FRect(inside.x + direction * (width + 6), inside.y, width, 26), direction in chosen
@@ -76,7 +77,7 @@ def _draw_options(
 
 
 def _draw_bellman_sum(pen: Pen, inside: FRect, run: MazeRun, solver: Solver, cell: Cell) -> None:
-    """Each move's sum, the terms of the one that counts most, and the value that they make."""
+    """Draw each action's expected return, the terms of the best one, and the value that results."""
     state, gamma = run.maze.state_of(cell), run.now.settings.discount_rate
     outcomes = list(transitions(run.state.grid, state).values())
 
@@ -109,10 +110,8 @@ def _draw_bellman_sum(pen: Pen, inside: FRect, run: MazeRun, solver: Solver, cel
     pen.paragraph(solver.reason(), FRect(inside.x, top + 6, inside.w, inside.bottom - top), 12.5, theme.MUTED)
 
 
-MOVE_ROW = 24
-
-
 def draw_moves(pen: Pen, rect: FRect, moves: Reversible[tuple[int, Move]]) -> None:
+    """List the moves of a walk, newest first, each with its events and reward."""
     inside = widgets.card(pen, rect, "Your moves", "reward")
     shown = list(reversed(moves))[: int(inside.h // MOVE_ROW)]
     if not shown:
@@ -122,11 +121,11 @@ def draw_moves(pen: Pen, rect: FRect, moves: Reversible[tuple[int, Move]]) -> No
         pen.text(f"{step:,}", (inside.x + 40, y), 13, theme.FAINT, "midright")
         pen.icon("arrow", (inside.x + 60, y), 13, colour, ANGLES[move.aimed])
         pen.text(", ".join([DIRECTION_NAMES[move.aimed], *move.events()]), (inside.x + 76, y), 13.5, colour)
-        pen.text(widgets.reward_text(move.reward), (inside.right, y), 13.5, colour_of(move.reward), "midright")
+        pen.text(widgets.reward_text(move.reward), (inside.right, y), 13.5, reward_colour(move.reward), "midright")
 
 
 def describe(run: MazeRun, cell: Cell, is_solved: bool) -> str:
-    """Unless `is_solved`, it leaves out the exact answer."""
+    """Return a cell's tooltip. It includes the exact value only if the level `is_solved`."""
     level, rules = run.now, _rules(run.now, cell)
     if not level.can_stand[cell]:
         return f"Cell {cell}: " + "\n".join(rules)
@@ -138,7 +137,7 @@ def describe(run: MazeRun, cell: Cell, is_solved: bool) -> str:
             moves = zip(DIRECTION_NAMES, numbers.ravel().tolist(), strict=True)
             lines.append(f"{name}: " + ", ".join(f"{move} {precise(number)}" for move, number in moves))
     visits = counted(run.visits()[cell], "visit")
-    lines.append(f"{_truth(run, cell)}; {visits}" if is_solved else visits)
+    lines.append(f"{_exact_value(run, cell)}; {visits}" if is_solved else visits)
     return "\n".join(lines + rules)
 
 
@@ -149,7 +148,7 @@ def _knowledge(run: MazeRun, cell: Cell) -> str:
     return f"predicts {precise(value)} steps" if run.learner.COUNTS_STEPS else f"value {precise(value, 3)}"
 
 
-def _truth(run: MazeRun, cell: Cell) -> str:
+def _exact_value(run: MazeRun, cell: Cell) -> str:
     if run.learner.COUNTS_STEPS:
         distance = run.now.safe_maze.distances[cell]
         return "no goal can be reached" if distance < 0 else f"true distance {distance:,}"
@@ -158,7 +157,7 @@ def _truth(run: MazeRun, cell: Cell) -> str:
 
 
 def _rules(level: MazeLevel, cell: Cell) -> list[str]:
-    """What is special about the cell."""
+    """Return a sentence for each thing that is special about the cell."""
     maze, settings, lines = level.maze, level.settings, []
     word = maze.vocabulary[maze.words[cell]]
     if maze.goals[cell]:
@@ -168,7 +167,7 @@ def _rules(level: MazeLevel, cell: Cell) -> list[str]:
         if kind.destination != NOWHERE:
             then = f", and sends the robot to {maze.cell_of(kind.destination)}"
         when = "Leaving" if kind.on_leaving else "Entering"
-        lines.append(f"{look_of(level, word).value}. {when} it pays {reward_text(kind.reward)}{then}.")
+        lines.append(f"{type_of(word, kind, maze).NAME}. {when} it pays {reward_text(kind.reward)}{then}.")
     if settings.wind and (wind := settings.wind[cell[1]]):
         lines.append(f"The wind here pushes the robot {abs(wind)} {'up' if wind > 0 else 'down'}.")
     return lines

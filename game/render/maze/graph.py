@@ -1,4 +1,4 @@
-"""The graph of each trial's steps or return: for one run, the sides of a race, or the mean of many seeds."""
+"""Draws the graph of each trial's steps or return: for one run, the sides of a race, or the mean of many seeds."""
 
 from collections.abc import Sequence
 from enum import Enum
@@ -19,7 +19,7 @@ MOST_POINTS = 50  # of a noisy line. Neighbouring trials are averaged, down to s
 
 
 class Measure(Enum):
-    """The values are the scoreboard's channels."""
+    """What the graph plots. The values are the scoreboard's channels."""
 
     STEPS = LENGTH
     REWARD = RETURN
@@ -95,23 +95,20 @@ def draw_graph(pen: Pen, rect: FRect, graph: Graph) -> None:
 
 
 def _point_below(axes: Axes, trials: Any, values: Any, colour: theme.Colour) -> None:
-    """An arrow at the foot for each value that is too low to show."""
+    """Draw an arrow at the bottom for each value that is too low to show."""
     for x in set(axes.x(trials[values < axes.y_range[0]]).round().tolist()):
         axes.pen.icon("arrow", (x, axes.plot.bottom), 9, colour, 90)
 
 
 def _draw_frame(pen: Pen, rect: FRect, graph: Graph) -> FRect:
-    """The card, its heading and its foot. Returns the room left for the axes."""
+    """Draw the card, its heading and its footer, and return the room left for the axes."""
     inside = widgets.card(pen, rect, graph.title, graph.aside)
     if graph.footnote:
-        inside.h -= 38
-        pen.paragraph(graph.footnote, FRect(inside.x, inside.bottom + 4, inside.w, 36), 12.5)
-    has_cuts = any(len(curve.cut_trials) for curve in graph.curves)
+        pen.paragraph(graph.footnote, widgets.cut_bottom(inside, 38).move(0, 4), 12.5)
     if graph.buttons:
-        inside.h -= 26
-        y, x = inside.bottom + 15, inside.x
+        x, y = widgets.cut_bottom(inside, 26).move(0, 2).midleft
         right = widgets.buttons(pen, (inside.right, y), graph.buttons, 22, 12, leftwards=True) - 8
-        if has_cuts:
+        if any(len(curve.cut_trials) for curve in graph.curves):
             pen.dot((x + 4, y), 3.2, theme.BAD if len(graph.curves) == 1 else theme.MUTED, ring=1.2)
             x = pen.text("cut short", (x + 12, y), 12, theme.MUTED).right + 12
         if graph.band_name:
@@ -120,23 +117,18 @@ def _draw_frame(pen: Pen, rect: FRect, graph: Graph) -> FRect:
 
 
 def _span(graph: Graph) -> tuple[float, float]:
-    """A few dreadful early returns are only pointed to, so that the rest can be told apart."""
-    lows, highs = [], []
+    """Return the range of the y axis. It leaves out a few very low returns, so that the rest can be told apart."""
+    ends = [curve.best for curve in graph.curves if curve.best is not None]
     for curve in graph.curves:
         line = curve.line
         values = np.concatenate([np.ravel(line.y if line.band is None else line.band), curve.cut_values])
-        values = values[np.isfinite(values)]
-        if len(values):
-            usual, lowest = np.quantile(values, 0.08), values.min()
-            is_trimmed = graph.measure is Measure.REWARD and usual - lowest > values.max() - usual > 0
-            lows.append(float(usual if is_trimmed else lowest))
-            highs.append(float(values.max()))
-        if curve.best is not None:
-            lows.append(curve.best)
-            highs.append(curve.best)
+        if len(values := values[np.isfinite(values)]):
+            lowest, usual, highest = values.min(), np.quantile(values, 0.08), values.max()
+            is_trimmed = graph.measure is Measure.REWARD and usual - lowest > highest - usual > 0
+            ends += [float(usual if is_trimmed else lowest), float(highest)]
     if graph.measure is Measure.STEPS:
-        return max(1, min(lows, default=10)), max(1, max(highs, default=10))
-    low, high = min(lows, default=0), max(highs, default=1)
+        return max(1, min(ends, default=10)), max(1, max(ends, default=10))
+    low, high = min(ends, default=0), max(ends, default=1)
     margin = (high - low) * 0.1 or abs(high) or 1
     return (low if low == 0 else low - margin), high + margin
 

@@ -1,10 +1,9 @@
-"""The robot's hash table: its slots, a search's probes, and the two things that can go wrong in it."""
+"""Draws the robot's hash table, with the probes of one search, and the panel that tries each hash k."""
 
 import math
 from collections.abc import Callable
 
 import numpy as np
-import pygame
 from pygame import FRect
 
 from ...lab.k_study import KStudy
@@ -14,7 +13,6 @@ from ...sim.maze.run import MazeRun
 from ..toolkit import art, theme, widgets
 from ..toolkit.actions import Call
 from ..toolkit.pen import Pen
-from ..toolkit.widgets import brief, card
 from .actors import cells_with_key
 from .overlays import value_range
 
@@ -22,7 +20,7 @@ SMALLEST_SLOT, LARGEST_SLOT, MARKED_SLOT = 3, 26, 7
 
 
 def draw_table(pen: Pen, rect: FRect, run: MazeRun, cell: Cell) -> int | None:
-    """It traces the search for `cell`, or for the slot under the mouse. Returns that slot's key."""
+    """Draw the table and the search for `cell`. If the mouse is on a slot, show that one and return its key."""
     table, k = run.table, run.level.k
     assert table is not None
     load = f"{table.used:,} of {table.capacity:,} slots ({table.used / table.capacity:.0%})"
@@ -32,7 +30,7 @@ def draw_table(pen: Pen, rect: FRect, run: MazeRun, cell: Cell) -> int | None:
     inside = widgets.card(pen, rect, "Hash table", aside)
     grid = FRect(inside.x, inside.y, inside.w, inside.h - 40)
 
-    # A large table shows every so-manyth slot.
+    # A large table shows only one slot in every `stride`.
     stride = math.ceil(table.capacity / max(1, (grid.w // SMALLEST_SLOT) * (grid.h // SMALLEST_SLOT)))
     keys = table.keys[:-1:stride].astype(np.int64)
     across = max(int(grid.w // LARGEST_SLOT), int(math.sqrt(len(keys) * grid.w / grid.h)))
@@ -58,7 +56,7 @@ def draw_table(pen: Pen, rect: FRect, run: MazeRun, cell: Cell) -> int | None:
         pixels = np.full(math.ceil(len(keys) / across) * across, art.packed(theme.CARD))
         pixels[: len(keys)] = art.packed(colours)
         area = pen.pixels(FRect(grid.topleft, (grid.w, len(pixels) // across * pitch)))
-        pen.surface.blit(pygame.transform.scale(art.picture(pixels.reshape(-1, across)), area.size), area)
+        art.paint_pixels(pen.surface, pixels.reshape(-1, across), area)
 
     hovered = None
     if pen.mouse and pen.is_over(grid):
@@ -87,6 +85,7 @@ def draw_table(pen: Pen, rect: FRect, run: MazeRun, cell: Cell) -> int | None:
 
 
 def _marks(pen: Pen, box: FRect, displaced: bool, shared: bool) -> None:
+    """Mark a slot whose key collided with another, or is shared by several cells."""
     if shared:
         pen.fill(FRect(box.x, box.bottom - box.h * 0.3, box.w, box.h * 0.3), theme.SHARED)
     if displaced:
@@ -107,11 +106,11 @@ def _search_in_words(run: MazeRun, key: int, path: np.ndarray, is_held: bool) ->
 
 
 def draw_k_study(pen: Pen, rect: FRect, study: KStudy, present_k: int, try_k: Callable[[int], object]) -> None:
-    inside = card(pen, rect, "k study", "the classic robot, 1,000 trials each" if study.is_done else "running…")
+    """Draw two bar charts with a column for each k. A click on a column tries that k."""
+    inside = widgets.card(pen, rect, "k study", "the classic robot, 1,000 trials each" if study.is_done else "running…")
     width, height = inside.w / len(KS), (inside.h - 18) / 2
-    for row, (label, colour) in enumerate(
-        (("steps in the last trial (log scale)", theme.LINE), ("slots used", theme.GOOD))
-    ):
+    charts = ("steps in the last trial (log scale)", theme.LINE), ("slots used", theme.GOOD)
+    for row, (label, colour) in enumerate(charts):
         top = inside.y + row * height
         pen.text(label, (inside.x, top + 5), 11.5, colour)
         most = max((result[row] for result in study.results.values()), default=1) or 1
@@ -120,7 +119,9 @@ def draw_k_study(pen: Pen, rect: FRect, study: KStudy, present_k: int, try_k: Ca
             bar = FRect(inside.x + place * width + 2, 0, width - 4, max(1, (height - 34) * share))
             bar.bottom = top + height - 5
             pen.box(bar, theme.SHARED if KS[place] < study.maze.columns else colour, 2)
-            text = brief(result[row]) if result[row] < 1000 or result[row] >= 1e4 else f"{result[row] / 1000:.0f}k"
+            text = (
+                widgets.brief(result[row]) if result[row] < 1000 or result[row] >= 1e4 else f"{result[row] / 1000:.0f}k"
+            )
             pen.text(text, (bar.centerx, bar.top - 7), min(10, width / 2.2), theme.MUTED, "center")
     for place, k in enumerate(KS):
         column = FRect(inside.x + place * width, inside.y, width, inside.h)

@@ -1,4 +1,4 @@
-"""A learner's numbers as they are drawn in each cell: figures, wedges, arrows and the route that they make."""
+"""Draws a learner's numbers in the cells: values, a wedge for each action, arrows, and the greedy route."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -7,20 +7,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pygame
-from pygame import Rect, Vector2
+from pygame import Vector2
 
 from ...sim.maze.layout import Cell
 from ..toolkit import art, theme
 from ..toolkit.camera import View
 from ..toolkit.widgets import brief, slight
-from .marks import ANGLES, centre_of, tag, towards
+from .marks import ANGLES, Tiles, centre_of, tag, towards
 
 # The least size of a cell, in pixels, at which each is drawn. Numbers and arrows grow with the text size.
 ARROWS, WEDGES, NUMBERS, WEDGE_NUMBERS = 17, 25, 33, 120
+INKS = theme.TEXT, theme.INK
 
 
 class Shading(NamedTuple):
-    """NaN is a cell never visited."""
+    """A value for each visible cell, and its colour. NaN marks a cell that was never visited."""
 
     values: Any  # (rows, columns)
     shares: Any  # each value's place on the ramp, from 0 to 1
@@ -31,7 +32,7 @@ class Shading(NamedTuple):
 
 
 class Readings(NamedTuple):
-    """What the visible cells show."""
+    """Everything that the visible cells show of what the learner knows."""
 
     shading: Shading | None = None
     arrows: Any = None  # a direction for each cell, or −1
@@ -45,7 +46,7 @@ def _has_wedges(readings: Readings, size: int) -> bool:
 
 
 def _beside_wedge_numbers(view: View, scale: float) -> Vector2:
-    """How far from the middles of cells with wedges a line must run, so as not to cross their numbers."""
+    """Return how far from the centres of cells with wedges a line must run, to miss their numbers."""
     size = view.cell_width
     if size < NUMBERS * scale:
         return Vector2()
@@ -53,27 +54,12 @@ def _beside_wedge_numbers(view: View, scale: float) -> Vector2:
 
 
 def trail_offset(view: View, scale: float) -> Vector2:
-    """Among wedges, the trail runs on one side of the numbers and the route on the other."""
+    """Return how far aside to draw the trail among wedges. The route runs on the other side of the numbers."""
     return -_beside_wedge_numbers(view, scale)
 
 
-def _route_offset(view: View, readings: Readings, scale: float) -> Vector2:
-    if _has_wedges(readings, int(view.cell_width)):
-        return _beside_wedge_numbers(view, scale)
-    return Vector2(0.38, 0.28) * view.cell_width  # a cell's one number is at its top left
-
-
-def _is_light(red: Any, green: Any) -> Any:
-    """Whether dark ink reads better on a colour."""
-    return red * 0.3 + green * 0.6 > 122
-
-
-def _ink(is_light: bool) -> theme.Colour:
-    return theme.INK if is_light else theme.TEXT
-
-
 def _label(value: float, decimals: int, room: int = 6) -> str:
-    """In at most `room` characters, if dropping decimals can do that."""
+    """Format a value in at most `room` characters, if dropping decimals can do that."""
     if 0 < abs(value) < 0.5 * 10**-decimals and decimals > 1:
         return slight(value, 1)
     labels = [brief(value, places).replace(",", "") for places in range(decimals, -1, -1)]
@@ -91,17 +77,18 @@ def _wedge_colours(shading: Shading) -> Any:
     return theme.shades((shading.wedge_shares * 31).round() / 31, shading.ramp)
 
 
-def draw_wedges(surface: pygame.Surface, area: Rect, size: int, readings: Readings) -> None:
-    shading = readings.shading
+def draw_wedges(tiles: Tiles, readings: Readings) -> None:
+    shading, surface, size = readings.shading, tiles.surface, tiles.size
     if not (shading and _has_wedges(readings, size)):
         return
-    colours = _wedge_colours(shading).tolist()
-    for row, column in np.argwhere(~np.isnan(shading.values)).tolist():
-        corner = area.x + column * size, area.y + row * size
-        surface.fill(theme.CARD, Rect(corner, (size, size)).clip(surface.get_clip()))
-        surface.fblits([(_wedge(size, way, tuple(colours[row][column][way])), corner) for way in range(4)])
-        if readings.glow is not None and (strength := round(float(readings.glow[row, column]), 1)):
-            surface.blit(_halo(size, strength), corner)
+    visited = ~np.isnan(shading.values)
+    tiles.stamp(art.rounded(size, size, 0, theme.CARD), visited)
+    for corner, colours in zip(tiles.corners(visited).tolist(), _wedge_colours(shading)[visited].tolist(), strict=True):
+        surface.fblits([(_wedge(size, way, tuple(colour)), corner) for way, colour in enumerate(colours)])
+    if readings.glow is not None:
+        strengths = readings.glow.astype(float).round(1)
+        for strength in set(strengths[visited].tolist()) - {0}:
+            tiles.stamp(_halo(size, strength), visited & (strengths == strength))
 
 
 def _halo(size: int, strength: float) -> pygame.Surface:
@@ -111,90 +98,81 @@ def _halo(size: int, strength: float) -> pygame.Surface:
     return art.vector(f'<rect {box} {paint} stroke-width="{edge}"/>', size, size)
 
 
-def draw_readings(
-    surface: pygame.Surface, view: View, area: Rect, readings: Readings, floor: Any, scale: float
-) -> None:
-    """`floor` has each cell's colour."""
-    size, shading = int(view.cell_width), readings.shading
+def draw_readings(tiles: Tiles, readings: Readings, floor: Any) -> None:
+    """Draw the route, the numbers and the arrows. `floor` has each cell's colour, as a packed pixel."""
+    size, scale, shading = tiles.size, tiles.scale, readings.shading
     is_light = _is_light(floor >> 16 & 255, floor >> 8 & 255)
-    has_numbers = shading is not None and size >= NUMBERS * scale
-    _draw_route(surface, view, readings.route, _route_offset(view, readings, scale) if has_numbers else Vector2())
-    offsets = [Vector2(0, size * 0.1 if has_numbers and size < 60 else 0)] * 4
-    side = round(size * 0.24) if size > 40 else round(size * 0.42)
-    if shading and has_numbers:
-        if not _has_wedges(readings, size):
-            _draw_numbers(surface, area, size, shading, is_light, scale)
-        elif size >= WEDGE_NUMBERS * scale:
-            _draw_wedge_numbers(surface, area, size, shading, scale)
-            side = round(size * 0.18)
-        else:
-            _draw_tags(surface, area, size, shading, scale)
-            offsets, side = [towards(way) * size * (0.33 if way % 2 else 0.41) for way in range(4)], round(size * 0.22)
+    side, offsets = round(size * (0.24 if size > 40 else 0.42)), [Vector2()] * 4  # of the arrows
+    if not shading or size < NUMBERS * scale:
+        _draw_route(tiles, readings.route, Vector2())
+    elif not _has_wedges(readings, size):
+        _draw_route(tiles, readings.route, Vector2(0.38, 0.28) * size)
+        _draw_numbers(tiles, shading, is_light)
+        offsets = [Vector2(0, size * 0.1 if size < 60 else 0)] * 4
+    elif size >= WEDGE_NUMBERS * scale:
+        _draw_route(tiles, readings.route, _beside_wedge_numbers(tiles.view, scale))
+        _draw_wedge_numbers(tiles, shading)
+        side = round(size * 0.18)
+    else:
+        _draw_route(tiles, readings.route, _beside_wedge_numbers(tiles.view, scale))
+        _draw_best_values(tiles, shading)
+        side, offsets = round(size * 0.22), [towards(way) * size * (0.33 if way % 2 else 0.41) for way in range(4)]
     if readings.chances is not None:
-        _draw_chances(surface, area, size, readings.chances, is_light)
+        _draw_chances(tiles, readings.chances, is_light)
     elif readings.arrows is not None:
-        _draw_arrows(surface, area, size, readings.arrows, is_light, side, offsets)
+        for way, light in np.ndindex(4, 2):
+            arrow, cells = art.sprite("arrow", side, INKS[light], ANGLES[way], 0.7), readings.arrows == way
+            tiles.stamp(arrow, cells & (is_light == light), offsets[way] + Vector2((size - side) // 2))
 
 
-def _draw_route(surface: pygame.Surface, view: View, route: Sequence[Cell], offset: Vector2) -> None:
-    """Dashed, so that it is not taken for a wall."""
-    width = max(2, round(view.cell_width / 40))
-    for start, end in pairwise(centre_of(view, cell) + offset for cell in route):
+def _is_light(red: Any, green: Any) -> Any:
+    """Return 1 for a colour on which dark text reads better, and otherwise 0: an index into `INKS`."""
+    return (red * 0.3 + green * 0.6 > 122) * 1
+
+
+def _draw_route(tiles: Tiles, route: Sequence[Cell], offset: Vector2) -> None:
+    """Draw the route with dashes, so that it does not look like a wall."""
+    width = max(2, round(tiles.size / 40))
+    for start, end in pairwise(centre_of(tiles.view, cell) + offset for cell in route):
         count = max(2, round(start.distance_to(end) / (6 * width)))
         for number in range(count):
             dash = start.lerp(end, (number + 0.2) / count), start.lerp(end, (number + 0.8) / count)
-            pygame.draw.aaline(surface, theme.CARD, *dash, width + 2)
-            pygame.draw.aaline(surface, theme.TEXT, *dash, width)
+            pygame.draw.aaline(tiles.surface, theme.CARD, *dash, width + 2)
+            pygame.draw.aaline(tiles.surface, theme.TEXT, *dash, width)
 
 
-def _draw_numbers(
-    surface: pygame.Surface, area: Rect, size: int, shading: Shading, is_light: Any, scale: float
-) -> None:
-    pixels, blits = round(min(size * 0.28, 6.5 * scale + size * 0.1)), []
-    room = int(size * 0.86 / (pixels * 0.6))
+def _draw_numbers(tiles: Tiles, shading: Shading, is_light: Any) -> None:
+    """Write each cell's value at its top left."""
+    pixels = round(min(tiles.size * 0.28, 6.5 * tiles.scale + tiles.size * 0.1))
+    room = int(tiles.size * 0.86 / (pixels * 0.6))
     for row, column in np.argwhere(~np.isnan(shading.values)).tolist():
         value = shading.values[row, column]
         label = _label(value, shading.decimals if abs(value) < 99.95 else 0, room)
-        image = art.lettering(label, "mono", pixels, _ink(is_light[row, column]))
-        blits.append((image, (area.x + (column + 0.09) * size, area.y + (row + 0.06) * size)))
-    surface.fblits(blits)
+        image = art.lettering(label, "mono", pixels, INKS[is_light[row, column]])
+        tiles.surface.blit(image, tiles.point(row + 0.06, column + 0.09))
 
 
-def _draw_tags(surface: pygame.Surface, area: Rect, size: int, shading: Shading, scale: float) -> None:
-    """The value of the best move, between the four wedges."""
-    pixels = round(min(size * 0.23, 6.5 * scale + size * 0.085))
-    room = max(3, int(size * 0.52 / (pixels * 0.6)))  # characters, between the arrows at its sides
+def _draw_best_values(tiles: Tiles, shading: Shading) -> None:
+    """Write the value of each cell's best action, between its four wedges."""
+    pixels = round(min(tiles.size * 0.23, 6.5 * tiles.scale + tiles.size * 0.085))
+    room = max(3, int(tiles.size * 0.52 / (pixels * 0.6)))  # characters, between the arrows at its sides
     for row, column in np.argwhere(~np.isnan(shading.values)).tolist():
         image = tag(_label(shading.values[row, column], shading.decimals, room), pixels, face="mono")
-        art.stamp(surface, image, (area.x + (column + 0.5) * size, area.y + (row + 0.5) * size))
+        art.stamp(tiles.surface, image, tiles.point(row + 0.5, column + 0.5))
 
 
-def _draw_wedge_numbers(surface: pygame.Surface, area: Rect, size: int, shading: Shading, scale: float) -> None:
-    colours, pixels = _wedge_colours(shading).tolist(), round(5 * scale + size * 0.05)
-    for row, column, direction in np.argwhere(~np.isnan(shading.wedges)).tolist():
-        label = _label(shading.wedges[row, column, direction], shading.decimals, 5)
-        red, green, blue = colours[row][column][direction]
-        image = tag(label, pixels, _ink(_is_light(red, green)), "mono", (red, green, blue))
-        centre = Vector2(area.x + (column + 0.5) * size, area.y + (row + 0.5) * size)
-        art.stamp(surface, image, centre + towards(direction) * size * 0.31)
+def _draw_wedge_numbers(tiles: Tiles, shading: Shading) -> None:
+    colours, pixels = _wedge_colours(shading).tolist(), round(5 * tiles.scale + tiles.size * 0.05)
+    for row, column, way in np.argwhere(~np.isnan(shading.wedges)).tolist():
+        label, colour = _label(shading.wedges[row, column, way], shading.decimals, 5), tuple(colours[row][column][way])
+        image = tag(label, pixels, INKS[_is_light(*colour[:2])], "mono", colour)
+        art.stamp(tiles.surface, image, tiles.point(row + 0.5, column + 0.5) + towards(way) * tiles.size * 0.31)
 
 
-def _draw_arrows(
-    surface: pygame.Surface, area: Rect, size: int, arrows: Any, is_light: Any, side: int, offsets: list[Vector2]
-) -> None:
-    """`offsets` moves the arrows of each direction from the middle of their cells."""
-    images = [art.sprite("arrow", side, colour, angle, 0.7) for colour in (theme.TEXT, theme.INK) for angle in ANGLES]
-    shown = arrows >= 0
-    corners = np.argwhere(shown)[:, ::-1] * size + area.topleft + (size - side) // 2 + np.array(offsets)[arrows[shown]]
-    kinds = (arrows + 4 * is_light)[shown].tolist()
-    surface.fblits([(images[kind], corner) for kind, corner in zip(kinds, corners.tolist(), strict=True)])
-
-
-def _draw_chances(surface: pygame.Surface, area: Rect, size: int, chances: Any, is_light: Any) -> None:
-    """An arrow for every move, whose area is its chance."""
-    sides = (np.sqrt(np.nan_to_num(chances)) * size * 0.36).round().astype(int)
-    for row, column, direction in np.argwhere(sides > 2).tolist():
-        side = int(sides[row, column, direction])
-        image = art.sprite("arrow", side, _ink(is_light[row, column]), ANGLES[direction], 0.8)
-        centre = Vector2(area.x + (column + 0.5) * size, area.y + (row + 0.58) * size)
-        art.stamp(surface, image, centre + towards(direction) * (size * 0.06 + side * 0.4))
+def _draw_chances(tiles: Tiles, chances: Any, is_light: Any) -> None:
+    """Draw an arrow for every action, with an area in proportion to its probability."""
+    sides = (np.sqrt(np.nan_to_num(chances)) * tiles.size * 0.36).round().astype(int)
+    for row, column, way in np.argwhere(sides > 2).tolist():
+        side, centre = int(sides[row, column, way]), tiles.point(row + 0.58, column + 0.5)
+        image = art.sprite("arrow", side, INKS[is_light[row, column]], ANGLES[way], 0.8)
+        art.stamp(tiles.surface, image, centre + towards(way) * (tiles.size * 0.06 + side * 0.4))

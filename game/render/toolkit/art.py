@@ -1,6 +1,7 @@
-"""Sprites and lettering, drawn at the exact size they are shown and then kept."""
+"""Makes sprites, shapes and text images at the exact size that they are shown, and caches them."""
 
 import io
+from bisect import bisect_right
 from functools import cache, lru_cache
 from typing import Any
 
@@ -11,6 +12,8 @@ from ... import folders
 from . import fonts
 from .theme import TEXT, Colour
 
+_FAST_FORMAT = pygame.Surface((1, 1), pygame.SRCALPHA)  # its byte order is the quickest to blit
+
 
 def css(colour: Colour) -> str:
     return "#{:02x}{:02x}{:02x}".format(*colour)
@@ -18,15 +21,9 @@ def css(colour: Colour) -> str:
 
 @lru_cache(maxsize=2048)
 def vector(shapes: str, width: int, height: int) -> pygame.Surface:
-    """SVG shapes in pixel coordinates, with smooth edges."""
+    """Render SVG shapes, given in pixel coordinates, with smooth edges."""
     svg = f'<svg xmlns="http://www.w3.org/2000/svg" width="{max(1, width)}" height="{max(1, height)}">{shapes}</svg>'
-    drawn = pygame.image.load(io.BytesIO(svg.encode()), "shape.svg")
-    return drawn.convert(_with_alpha())  # the byte order that blits fastest
-
-
-@cache
-def _with_alpha() -> pygame.Surface:
-    return pygame.Surface((1, 1), pygame.SRCALPHA)
+    return pygame.image.load(io.BytesIO(svg.encode()), "shape.svg").convert(_FAST_FORMAT)
 
 
 @cache
@@ -37,27 +34,24 @@ def _shapes_of(name: str) -> str:
 
 @lru_cache(maxsize=2048)
 def sprite(name: str, size: int, colour: Colour = TEXT, angle: int = 0, opacity: float = 1) -> pygame.Surface:
-    """A picture from assets/, turned clockwise by `angle` degrees."""
+    """Render an SVG file from assets/, turned clockwise by `angle` degrees."""
     shapes = _shapes_of(name).replace("currentColor", css(colour))
-    turned = f'<g transform="scale({size / 100}) rotate({angle} 50 50)">{shapes}</g>'
-    if opacity == 1:
-        return vector(turned, size, size)
-    faded = vector(turned, size, size).copy()
-    faded.set_alpha(round(255 * opacity))
-    return faded
+    image = vector(f'<g transform="scale({size / 100}) rotate({angle} 50 50)">{shapes}</g>', size, size).copy()
+    image.set_alpha(round(255 * opacity))
+    return image
 
 
 @lru_cache(maxsize=2048)
 def rounded(width: int, height: int, radius: float, colour: Colour, stroke: float = 0) -> pygame.Surface:
+    """Render a rectangle with rounded corners: filled, or only its outline if `stroke` is given."""
     paint = f'fill="none" stroke="{css(colour)}" stroke-width="{stroke}"' if stroke else f'fill="{css(colour)}"'
     radius = max(0, min(radius, width / 2, height / 2) - stroke / 2)
     size = f'width="{width - stroke}" height="{height - stroke}"'
     return vector(f'<rect x="{stroke / 2}" y="{stroke / 2}" {size} rx="{radius}" {paint}/>', width, height)
 
 
-def wash(size: int, colour: Colour, opacity: float) -> pygame.Surface:
-    """A square that tints what is under it."""
-    return vector(f'<rect width="{size}" height="{size}" fill="{css(colour)}" opacity="{opacity}"/>', size, size)
+def circle(size: int, colour: Colour, stroke: float = 0) -> pygame.Surface:
+    return rounded(size, size, size / 2, colour, stroke)
 
 
 @lru_cache(maxsize=4096)
@@ -66,27 +60,23 @@ def lettering(text: str, face: str, pixels: int, colour: Colour) -> pygame.Surfa
 
 
 def plain(text: str) -> str:
-    """One line that a font can draw, whatever a level's author wrote."""
+    """Turn any text into one line that a font can draw."""
     text = text[:600]
     return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
 
 
 @lru_cache(maxsize=1024)
 def shortened(text: str, face: str, pixels: int, width: int) -> str:
+    """Cut the text to fit `width`, ending it with an ellipsis."""
     if fonts.width(text, face, pixels) <= width:
         return text
-    fits, too_long = 0, len(text)
-    while too_long - fits > 1:
-        middle = (fits + too_long) // 2
-        if fonts.width(text[:middle] + "…", face, pixels) <= width:
-            fits = middle
-        else:
-            too_long = middle
+    fits = bisect_right(range(1, len(text)), width, key=lambda length: fonts.width(text[:length] + "…", face, pixels))
     return text[:fits].rstrip() + "…" if fits else ""
 
 
 @lru_cache(maxsize=256)
 def wrapped(text: str, face: str, pixels: int, width: int) -> tuple[str, ...]:
+    """Break the text into lines that fit `width`."""
     lines = []
     for paragraph in text[:4000].strip().split("\n"):
         line = ""
@@ -108,12 +98,12 @@ def stamp(surface: pygame.Surface, image: pygame.Surface, centre: Any) -> None:
 
 
 def packed(colours: Any) -> Any:
-    """(..., 3) colours as 32-bit pixels."""
+    """Pack an array of (red, green, blue) colours into 32-bit pixels."""
     return (np.asarray(colours, np.uint32) << np.array([16, 8, 0], np.uint32)).sum(axis=-1, dtype=np.uint32)
 
 
-def picture(pixels: Any) -> pygame.Surface:
-    """A surface from (rows, columns) of packed pixels."""
-    surface = pygame.Surface(pixels.shape[::-1], 0, 32)
-    pygame.surfarray.pixels2d(surface).T[:] = pixels
-    return surface
+def paint_pixels(surface: pygame.Surface, pixels: Any, area: pygame.Rect) -> None:
+    """Draw a (rows, columns) array of packed pixels, stretched to fill `area`."""
+    image = pygame.Surface(pixels.shape[::-1], 0, 32)
+    pygame.surfarray.pixels2d(image).T[:] = pixels
+    surface.blit(pygame.transform.scale(image, area.size), area)

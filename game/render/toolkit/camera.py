@@ -1,4 +1,4 @@
-"""Zoom and pan over a grid."""
+"""Zooms and pans over a grid, and converts between grid and screen coordinates."""
 
 import math
 from dataclasses import dataclass
@@ -13,11 +13,12 @@ CLOSEST = 1 / 3  # of the view, for one cell
 
 
 def ease(phase: float) -> float:
+    """Map a time from 0 to 1 onto a motion that starts and ends gently."""
     return phase * phase * (3 - 2 * phase)
 
 
 class View(NamedTuple):
-    """Where a grid lies on the screen, in pixels."""
+    """A view says where a grid lies on the screen, in pixels. `port` is the rectangle that shows it."""
 
     port: tuple[int, int, int, int]
     left: int
@@ -32,7 +33,7 @@ class View(NamedTuple):
         return (point[0] - self.left) / self.cell_width, (point[1] - self.top) / self.cell_height
 
     def visible(self, shape: tuple[int, ...], margin: int = 0) -> tuple[slice, slice]:
-        """The rows and columns in view. Far out, only as many of them as there are pixels."""
+        """Return the rows and columns in view. Where cells are smaller than pixels, the slices skip some."""
         port = Rect(self.port)
         (x0, y0), (x1, y1) = self.to_grid(port.topleft), self.to_grid(port.bottomright)
         stride = math.ceil(1 / self.cell_width - 1e-9)
@@ -58,6 +59,7 @@ class Camera:
     centre: Point = (0.0, 0.0)
 
     def view(self, port: Rect) -> View:
+        """Return the view through `port`, after limiting the zoom and the centre so that the grid stays in it."""
         whole = min(port.w / (self.width + 0.16), port.h / ((self.height + 0.16) * self.aspect))
         whole = max(1e-3, min(whole, min(port.size) * CLOSEST))
         self.zoom = max(1.0, min(self.zoom, min(port.size) * CLOSEST / whole))
@@ -65,13 +67,13 @@ class Camera:
         if across >= CRISP:
             across, down = int(across), int(down)
 
-        def held(centre: float, size: float, room: float) -> float:
+        def clamped(centre: float, size: float, room: float) -> float:
             reach = room / 2 - 0.08
             return size / 2 if size <= 2 * reach else min(max(centre, reach), size - reach)
 
         self.centre = x, y = (
-            held(self.centre[0], self.width, port.w / across),
-            held(self.centre[1], self.height, port.h / down),
+            clamped(self.centre[0], self.width, port.w / across),
+            clamped(self.centre[1], self.height, port.h / down),
         )
         left, top = round(port.centerx - x * across), round(port.centery - y * down)
         return View((port.x, port.y, port.w, port.h), left, top, across, down)
@@ -80,7 +82,7 @@ class Camera:
         self.centre = (self.centre[0] - pixels[0] / view.cell_width, self.centre[1] - pixels[1] / view.cell_height)
 
     def zoom_at(self, view: View, point: Point, factor: float) -> None:
-        """The place under `point` stays under it."""
+        """Zoom so that the place under `point` stays under it."""
         port, (x, y) = Rect(view.port), view.to_grid(point)
         self.zoom *= factor
         closer = self.view(port)

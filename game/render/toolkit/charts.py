@@ -1,4 +1,4 @@
-"""Graphs with axes, a hover read-out, and bands that keep the spikes of merged samples."""
+"""Draws charts: axes, lines, bands around them, and a tooltip for the point under the mouse."""
 
 import math
 from bisect import bisect_left, bisect_right
@@ -26,7 +26,7 @@ class Series(NamedTuple):
 
 
 class Axes:
-    """Draws the grid, and then maps values onto it."""
+    """Creating the axes draws their grid and labels. Their methods then draw values on them."""
 
     def __init__(
         self,
@@ -37,7 +37,7 @@ class Axes:
         log: bool = False,
         least_span: float = 10,
     ) -> None:
-        """`least_span` is along the bottom, which usually counts steps or trials."""
+        """`least_span` is the shortest range of the x axis, which usually counts steps or trials."""
         self.pen, self.log = pen, log
         self.x_range = x_range[0], max(x_range[1], x_range[0] + least_span)
         ticks = _powers(*y_range, rect.h) if log else _round_steps(*y_range, min(max(2, rect.h / 36), MOST_TICKS))
@@ -55,7 +55,7 @@ class Axes:
                 pen.text(label, (x, plot.bottom + 12), 11, theme.MUTED, "center")
 
     def _labels_along(self) -> list[tuple[float, str]]:
-        """As many as have room. The fewer they are, the shorter they may be."""
+        """Return as many ticks and labels for the x axis as have room."""
         low, high = self.x_range
         for most in range(MOST_TICKS, 0, -1):
             ticks = [tick for tick in _round_steps(low, high, most, choices=1) if low <= tick <= high]
@@ -85,7 +85,7 @@ class Axes:
             self.pen.curve(points[stretch], series.colour, width)
 
     def area(self, x: Any, low: Any, high: Any, colour: Colour) -> None:
-        """A column of pixels at a time: a polygon of a thousand spikes is slow to fill."""
+        """Fill between `low` and `high` with thin rectangles. A polygon with a thousand spikes is slower."""
         if len(x) < 2:
             return
         scale, edges = self.pen.scale, self.x(x) * self.pen.scale
@@ -100,7 +100,7 @@ class Axes:
     def level(
         self, value: float, colour: Colour, label: str, dash: float = 0, below: bool = True, has_ground: bool = False
     ) -> None:
-        """A label that `has_ground` hides the lines behind it."""
+        """Draw a labelled horizontal line. With `has_ground`, the label hides the lines behind it."""
         y, width = float(self.y(value)), self.pen.measure(label, 11.5)
         self.pen.rule((self.plot.x, y), (self.plot.right, y), colour, dash)
         if below and y >= self.plot.bottom - 15:  # no room beneath, and above it a curve is calmest at its end
@@ -112,6 +112,7 @@ class Axes:
         self.pen.text(label, (x, y), 11.5, colour)
 
     def moment(self, value: float, colour: Colour, label: str, row: int = 0) -> None:
+        """Draw a labelled vertical line."""
         x = float(self.x(value))
         self.pen.rule((x, self.plot.y), (x, self.plot.bottom), colour, 3)
         on_left = x + self.pen.measure(label, 11.5) + 8 > self.plot.right
@@ -119,7 +120,7 @@ class Axes:
         self.pen.text(label, at, 11.5, colour, "midright" if on_left else "midleft")
 
     def hovered(self, series: Series) -> int | None:
-        """The point nearest the mouse, which gets a mark."""
+        """Mark the point of the series that is nearest the mouse, and return its index."""
         if not len(series.x) or not self.pen.mouse or not self.pen.is_over(self.plot.inflate(10, 10)):
             return None
         nearest = int(np.argmin(abs(self.x(series.x) - self.pen.mouse[0])))
@@ -130,6 +131,7 @@ class Axes:
         return nearest
 
     def read_out(self, lines: Sequence[str]) -> None:
+        """Show these lines as the chart's tooltip."""
         if lines:
             self.pen.hot(self.plot.inflate(10, 10), NoAction.TIP, "\n".join(lines))
 
@@ -142,7 +144,7 @@ def thinned(edges: Any, most: float, *totals: Any) -> tuple[Any, ...]:
 
 
 def _round_steps(low: float, high: float, most: float, choices: int = 3) -> list[float]:
-    """Round numbers that span the range, with as little to spare as they can."""
+    """Return at most about `most` round numbers that cover the range as tightly as they can."""
     span = max(high - low, abs(high) * 1e-6) or 1.0
     power = 10.0 ** math.floor(math.log10(span / most))
 
@@ -156,7 +158,7 @@ def _round_steps(low: float, high: float, most: float, choices: int = 3) -> list
 
 
 def _powers(low: float, high: float, height: float) -> list[float]:
-    """For a log scale: 1, 2, 5, 10 and so on; or, with less room, only the powers of ten."""
+    """Return ticks for a log scale: 1, 2, 5, 10 and so on, or fewer if there is less room."""
     most = max(2, (height - 24) // 19 + 1)
     for sizes in ((1, 2, 5), (1, 3), (1,)):
         ladder = [size * 10.0**power for power in range(16) for size in sizes]
@@ -169,7 +171,7 @@ def _powers(low: float, high: float, height: float) -> list[float]:
 
 
 def tick_labels(ticks: Sequence[float]) -> list[str]:
-    """Brief ones, such as 19k, only if every one of them is exact."""
+    """Label the ticks. Short forms such as 19k are used only if all of them are exact."""
     in_full = [signed(f"{tick:,.12g}") for tick in ticks]
     if any(not math.isclose(float(f"{tick:.3g}"), tick) for tick in ticks if abs(tick) >= 1e4):
         return in_full

@@ -1,4 +1,4 @@
-"""Surfaces become PNG, GIF and MP4 files. A file is replaced only by a whole one; a failure is an InputError."""
+"""Writes PNG, GIF and MP4 files. A file is replaced only by a whole one, and a failure is an InputError."""
 
 import subprocess
 from collections.abc import Iterable
@@ -25,7 +25,7 @@ def write_png(path: Path, picture: pygame.Surface) -> None:
 
 
 def write_gif(path: Path, size: tuple[int, int], pictures: Iterable[pygame.Surface], per_second: int) -> None:
-    """Written a frame at a time, because Pillow's `save_all` holds the whole film in memory."""
+    """Write a GIF one frame at a time, because Pillow's `save_all` holds every frame in memory."""
     header, _ = GifImagePlugin.getheader(Image.new("P", size), info={"loop": 0})
     with replacing(path) as draft, draft.open("wb") as file:
         file.writelines(header)
@@ -39,7 +39,7 @@ def write_gif(path: Path, size: tuple[int, int], pictures: Iterable[pygame.Surfa
 
 
 def _gif_frame(pixels: NDArray[np.uint32], changed: NDArray[np.bool_], milliseconds: int) -> list[bytes]:
-    """Only what changed is stored, which keeps the file small and flat colours steady."""
+    """Encode only the pixels that changed, which keeps the file small and flat colours steady."""
     if not changed.any():
         changed[0, 0] = True  # a frame cannot be empty
     new_pixels = pixels[changed]
@@ -69,7 +69,7 @@ def find_ffmpeg() -> str:
 
 
 def write_mp4(path: Path, size: tuple[int, int], pictures: Iterable[pygame.Surface], per_second: int) -> None:
-    """Runs ffmpeg itself, because imageio-ffmpeg's writer does not say whether it succeeded."""
+    """Pipe the frames to ffmpeg directly, because imageio-ffmpeg's writer does not report a failure."""
     source = f"-f rawvideo -pix_fmt rgb24 -s {size[0]}x{size[1]} -r {per_second} -i -"
     encoding = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -pix_fmt yuv420p -crf 15"  # H.264 needs even sides
     command = [find_ffmpeg(), "-y", "-v", "error", "-xerror", *source.split(), *encoding.split()]
@@ -79,16 +79,14 @@ def write_mp4(path: Path, size: tuple[int, int], pictures: Iterable[pygame.Surfa
             [*command, draft], stdin=subprocess.PIPE, stderr=subprocess.PIPE, restore_signals=False
         )
         assert ffmpeg.stdin is not None
+        took_every_frame = True
         try:
-            for picture in pictures:
-                ffmpeg.stdin.write(pygame.image.tobytes(picture, "RGB"))
+            ffmpeg.stdin.writelines(pygame.image.tobytes(picture, "RGB") for picture in pictures)
         except BrokenPipeError:
             took_every_frame = False
         except BaseException:
             ffmpeg.kill()
             raise
-        else:
-            took_every_frame = True
         finally:
             complaints = ffmpeg.communicate()[1].decode(errors="replace").strip().splitlines()
         if ffmpeg.returncode or complaints or not took_every_frame:

@@ -1,4 +1,4 @@
-"""A line of text as pixels: in the game's own fonts where they have the characters, and else in installed ones."""
+"""Renders a line of text in any script. Characters that the game's own fonts lack come from installed fonts."""
 
 import re
 import unicodedata
@@ -35,7 +35,7 @@ _font_files: dict[str, dict[str, str]] = {face: {} for face in _FACES}
 
 
 class _Run(NamedTuple):
-    """Neighbouring characters that share a font, a direction and a script."""
+    """A run is a stretch of characters that share a font, a direction and a script."""
 
     text: str
     font: pygame.font.Font
@@ -65,11 +65,11 @@ def render(text: str, face: str, pixels: int, colour: Colour) -> pygame.Surface:
 
 
 def _runs(text: str, face: str, pixels: int) -> list[_Run]:
-    """From left to right."""
+    """Split the text into runs, in the order that they appear from left to right."""
     if text.isascii():
         return [_Run(text, _own_font(face, pixels))]
     scripts = [_SCRIPTS.get(unicodedata.name(character, "").split(" ")[0]) for character in text]
-    styles = zip(_files_for(text, face), levels(text), scripts, strict=True)
+    styles = zip(_files_for(text, face), bidi_levels(text), scripts, strict=True)
     runs, start = [], 0
     for (file, level, script), group in groupby(styles):
         end = start + len(list(group))
@@ -79,10 +79,10 @@ def _runs(text: str, face: str, pixels: int) -> list[_Run]:
 
 
 def _files_for(text: str, face: str) -> list[str]:
-    """A font file for each character."""
+    """Choose a font file for each character. A character that no font has is drawn as a box."""
     known, own = _font_files[face], _own_file(face)
     if missing := set(text) - known.keys():
-        known.update(dict.fromkeys(missing, own))  # what no font has is drawn as a box
+        known.update(dict.fromkeys(missing, own))
         missing -= _drawable(own, missing)
         # Listing the installed fonts can take seconds, so it waits for a character that needs one.
         for file in _installed_files(face == "bold") if missing else ():
@@ -99,7 +99,7 @@ def _files_for(text: str, face: str) -> list[str]:
 
 
 def _drawable(file: str, characters: set[str]) -> set[str]:
-    """pygame.font cannot tell a missing character from the box that stands for it; pygame.freetype can."""
+    """Return the characters that a font has. Only pygame.freetype can tell, and not pygame.font."""
     pygame.freetype.init()
     try:
         font = pygame.freetype.Font(file, 12)
@@ -110,7 +110,7 @@ def _drawable(file: str, characters: set[str]) -> set[str]:
 
 @cache
 def _own_file(face: str) -> str:
-    """The fonts come with pygame_gui. Importing it would slow the start."""
+    """Return the path of one of pygame_gui's fonts, without importing it, which would slow the start."""
     spec = find_spec("pygame_gui")
     assert spec is not None and spec.origin is not None
     return str(Path(spec.origin).parent / "data" / _FACES[face])
@@ -149,7 +149,12 @@ _KINDS = {"L": _LEFT, "R": _RIGHT, "AL": _RIGHT}
 _OPENERS = {")": "(", "]": "[", "}": "{"}
 
 
-def levels(text: str) -> list[int]:
+def bidi_levels(text: str) -> list[int]:
+    """Give each character a level by Unicode's bidirectional rules, as far as a title needs them.
+
+    Even levels run left to right and odd ones right to left. A higher level is nested in a lower one: a number in an
+    Arabic phrase in an English line has level 2.
+    """
     kinds = _kinds(text)
     line = next((kind for kind in kinds if kind in (_LEFT, _RIGHT)), _LEFT)  # the first letter decides
 

@@ -1,4 +1,4 @@
-"""What is drawn over other things: notices, dialogs' frames, passing messages and tips."""
+"""Draws what lies over a scene: notices, dialog frames, banners and tooltips."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -26,7 +26,7 @@ class Notice(NamedTuple):
 
 
 def dialog_frame(pen: Pen, size: tuple[float, float], title: str) -> FRect:
-    """A titled card in the middle of the window. Returns the room inside."""
+    """Draw a titled card in the middle of the window, and return the room inside it."""
     rect = FRect(0, 0, min(size[0], pen.area.w - 32), min(size[1], pen.area.h - 32))
     rect.center = pen.area.center
     cover(pen, rect)
@@ -49,13 +49,13 @@ def draw_notice_card(pen: Pen, rect: FRect, notice: Notice, close: Action | None
 
 
 def notice_place(pen: Pen, room: FRect, notice: Notice) -> FRect:
-    """Along the foot of `room`, and a unit inside it, for its edge."""
+    """Return a notice's place along the bottom of `room`, leaving one unit for its border."""
     height = min(room.h * 0.6, notice_height(pen, notice, room.w - 2))
     return FRect(room.x + 1, room.bottom - height - 1, room.w - 2, height)
 
 
 def draw_notice(pen: Pen, room: FRect, notice: Notice, at_bottom: bool = False, close: Action | None = None) -> None:
-    """Over other things, at the middle or the foot of `room`."""
+    """Draw a notice over other things, in the middle of `room` or along its bottom."""
     if at_bottom:
         rect = notice_place(pen, room, notice)
     else:
@@ -67,7 +67,7 @@ def draw_notice(pen: Pen, room: FRect, notice: Notice, at_bottom: bool = False, 
 
 
 def banner_width(pen: Pen, text: str, buttons: Sequence[Button]) -> float:
-    """For its text to be on one line."""
+    """Return the width at which a banner's text fits on one line."""
     return pen.measure(text, BANNER_TEXT) + widgets.row_width(pen, buttons, 26, 12.5) + 40
 
 
@@ -81,7 +81,7 @@ def draw_banner(pen: Pen, rect: FRect, text: str, buttons: Sequence[Button]) -> 
 
 
 def cover(pen: Pen, rect: FRect, edge: theme.Colour = theme.CONTROL_LIT) -> None:
-    """A card over other things, which it hides from the mouse too."""
+    """Draw a card over other things, and hide them from the mouse too."""
     pen.written = [written for written in pen.written if not written.rect.colliderect(rect)]
     pen.cards = [card for card in pen.cards if not card.colliderect(rect)]
     pen.hot(rect, NoAction.COVER)
@@ -96,7 +96,7 @@ def _edged_card(pen: Pen, rect: FRect, edge: theme.Colour) -> None:
 
 
 def draw_tip(pen: Pen, text: str, room: FRect | None = None) -> None:
-    """By the mouse. It stays within `room` if it can, so that it hides no other panel."""
+    """Draw a tooltip by the mouse. It stays within `room` if it can, so that it hides no other panel."""
     assert pen.mouse
     if room is None or room.w < LEAST_TIP_ROOM[0] or room.h < LEAST_TIP_ROOM[1]:
         room = pen.area

@@ -1,4 +1,4 @@
-"""The screen, kept between frames, so that a panel is drawn again only when what it shows has changed."""
+"""Keeps the screen between frames, so that a panel is drawn again only when what it shows has changed."""
 
 from collections.abc import Callable
 from time import perf_counter
@@ -26,7 +26,6 @@ class PanelCache:
         self.surface = pygame.Surface((1, 1), 0, 32)
         self.pen = Pen(self.surface)
         self._drawn: dict[str, _Drawn] = {}
-        self._behind: list[_Drawn] = []  # the panels that had to wait in the last frame
         self._layout: object = None
         self._delay = self._spent = 0.0
 
@@ -41,7 +40,7 @@ class PanelCache:
                 self.surface = pygame.Surface(screen.surface.get_size(), 0, 32)
             self.surface.fill(BACKGROUND)
             self._drawn, self._layout = {}, layout
-        self.pen, self._delay, self._spent, self._behind = screen, delay, 0.0, []
+        self.pen, self._delay, self._spent = screen, delay, 0.0
 
     def panel(
         self,
@@ -52,7 +51,11 @@ class PanelCache:
         moment: object = None,
         hovers: bool = True,
     ) -> None:
-        """A change of `look` or of the mouse shows at once. A new `moment` of the run may have to wait."""
+        """Draw a panel if it is out of date.
+
+        `look` is whatever the player controls: a change of it, or of the mouse, shows at once. `moment` is the state of
+        the run: a change of it may wait for a later frame, so that slow panels leave time for the simulation.
+        """
         mouse = self.pen.mouse if hovers and self.pen.is_over(rect) else None
         look, drawn, began = (look, mouse), self._drawn.get(name), perf_counter()
         if drawn is None or drawn.look != look or (drawn.moment != moment and self._has_waited(drawn, began)):
@@ -63,21 +66,12 @@ class PanelCache:
             ended = perf_counter()
             drawn = self._drawn[name] = _Drawn(look, moment, pen, ended, ended - began)
             self._spent += drawn.took
-        elif drawn.moment != moment:
-            self._behind.append(drawn)
         self.pen.hits += drawn.pen.hits
         self.pen.written += drawn.pen.written
         self.pen.cards += drawn.pen.cards
 
-    def seconds_due(self, when: float) -> float:
-        """What the slowest panel whose wait is over by then will take. The simulation can leave it the time."""
-        return max((drawn.took for drawn in self._behind if when - drawn.ended > self._wait_of(drawn)), default=0)
-
-    def _wait_of(self, drawn: _Drawn) -> float:
-        return min(0.25, drawn.took * self._delay)
-
     def _has_waited(self, drawn: _Drawn, now: float) -> bool:
-        wait, waited = self._wait_of(drawn), now - drawn.ended
+        wait, waited = min(0.25, drawn.took * self._delay), now - drawn.ended
         return not wait or (waited > wait and (self._spent < FRAME_ALLOWANCE or waited > 0.5))
 
     def forget(self) -> None:

@@ -1,4 +1,4 @@
-"""Drawing in layout units, which `scale` turns into pixels, so that every size of window is sharp."""
+"""The pen draws in layout units and scales them to pixels, so that a window of any size is sharp."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pygame
-from pygame import FRect, Rect
+from pygame import FRect, Rect, Vector2
 
 from . import art
 from .actions import Action
@@ -17,6 +17,8 @@ LINE_SPACING = 1.42
 
 
 class Hit(NamedTuple):
+    """A hit is a place that can be clicked or that has a tooltip."""
+
     rect: FRect
     action: Action
     tip: str = ""
@@ -24,6 +26,8 @@ class Hit(NamedTuple):
 
 
 class Written(NamedTuple):
+    """A record of one line of text that was drawn. Tests read the screen through these."""
+
     rect: FRect
     text: str
     is_cut: bool = False  # by an ellipsis, or by the edge of its panel
@@ -71,12 +75,12 @@ class Pen:
         place, corner = self.pixels(rect), round(radius * self.scale)
         if place.w <= 0 or place.h <= 0:
             return
-        if place.w * place.h < 3000 or min(place.size) < 2 * corner:
-            corner = min(corner, place.w // 2, place.h // 2)
+        corner = min(corner, place.w // 2, place.h // 2)
         if place.w * place.h < 1200:
             self.surface.blit(art.rounded(place.w, place.h, corner, colour), place)
             return
-        disc = art.rounded(2 * corner, 2 * corner, corner, colour)
+        # A large box is four quarter circles and plain fills, because blending a large image is slow.
+        disc = art.circle(2 * corner, colour)
         for right in (0, 1):
             for low in (0, 1):
                 spot = place.left + right * (place.w - corner), place.top + low * (place.h - corner)
@@ -89,21 +93,18 @@ class Pen:
         place = self.pixels(rect)
         self.surface.blit(art.rounded(*place.size, radius * self.scale, colour, width * self.scale), place)
 
-    def dot(self, centre: Point, radius: float, colour: Colour, ring: float = 0) -> None:
-        size = max(2, round(2 * radius * self.scale))
-        self.stamp(art.rounded(size, size, size / 2, colour, ring * self.scale), centre)
+    def dot(self, centre: Point | Vector2, radius: float, colour: Colour, ring: float = 0) -> None:
+        self.stamp(art.circle(max(2, round(2 * radius * self.scale)), colour, ring * self.scale), centre)
 
-    def icon(self, name: str, centre: Point, size: float, colour: Colour = TEXT, angle: int = 0) -> None:
+    def icon(self, name: str, centre: Point | Vector2, size: float, colour: Colour = TEXT, angle: int = 0) -> None:
         self.stamp(art.sprite(name, round(size * self.scale), colour, angle), centre)
 
-    def stamp(self, image: pygame.Surface, centre: Point) -> None:
-        width, height = image.get_size()
-        self.surface.blit(
-            image, (round(centre[0] * self.scale - width / 2), round(centre[1] * self.scale - height / 2))
-        )
+    def stamp(self, image: pygame.Surface, centre: Point | Vector2) -> None:
+        x, y = centre[0] * self.scale, centre[1] * self.scale
+        self.surface.blit(image, (round(x - image.width / 2), round(y - image.height / 2)))
 
     def rule(self, start: Point, end: Point, colour: Colour, dash: float = 0) -> None:
-        """A level or upright hairline."""
+        """Draw a thin horizontal or vertical line."""
         thin = max(1, round(self.scale)) / self.scale
         line = FRect(start, (max(end[0] - start[0], thin), max(end[1] - start[1], thin)))
         if not dash:
@@ -135,7 +136,7 @@ class Pen:
         face: str = "regular",
         width: float | None = None,
     ) -> FRect:
-        """One line. Past `width`, it ends in an ellipsis."""
+        """Draw one line of text, cut to `width` with an ellipsis. Returns where it is."""
         pixels, whole = round(size * self.scale), art.plain(text)
         text = whole if width is None else art.shortened(whole, face, pixels, int(width * self.scale))
         image = art.lettering(text, face, pixels, colour)
@@ -151,7 +152,7 @@ class Pen:
         return art.wrapped(text, "regular", round(size * self.scale), int(width * self.scale))
 
     def paragraph(self, text: str, rect: FRect, size: float = 14, colour: Colour = TEXT) -> float:
-        """As many lines as fit. Returns their height."""
+        """Draw as many wrapped lines as fit in `rect`. Returns their height."""
         lines, pitch = self.lines(text, rect.w, size), size * LINE_SPACING
         room = max(1, int(rect.h / pitch + 0.1))
         shown = [*lines[: room - 1], " ".join(lines[room - 1 :])] if len(lines) > room else lines

@@ -1,4 +1,4 @@
-"""Colours. No meaning rests on red against green, and every ramp also runs from dark to light."""
+"""Defines the colours. No meaning rests on red against green, and every ramp also runs from dark to light."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,7 +57,7 @@ WEIGHT_RAMP = _ramp((88, 160, 255), (52, 88, 146), WELL, (146, 98, 54), (255, 16
 
 
 def shades(share: NDArray[np.floating], ramp: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """Colours for shares from 0 to 1."""
+    """Look up the ramp's colour for each number from 0 to 1."""
     return ramp[(np.clip(np.nan_to_num(share), 0, 1) * 255).astype(np.uint8)]
 
 

@@ -1,19 +1,19 @@
-"""Cards, buttons, sliders and key caps."""
+"""Draws cards, buttons, sliders, text fields and equations, and formats numbers for the screen."""
 
 import math
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-import pygame
 from pygame import FRect
 
 from ...sim.learner import Equation, Term
 from . import art, theme
-from .actions import Action, Slide
+from .actions import Action, Call, Slide
 from .pen import LINE_SPACING, Pen, Point
 from .theme import Colour
 
+T = TypeVar("T")
 PAD = 16
 KNOB = 8
 BUTTON_GAP = 0.2  # of a button's height
@@ -38,7 +38,7 @@ class Slider(NamedTuple):
 
 
 def card(pen: Pen, rect: FRect, title: str = "", aside: str = "") -> FRect:
-    """Returns the room inside."""
+    """Draw a card with an optional heading, and return the room inside it."""
     pen.box(rect, theme.CARD, 10)
     pen.cards.append(rect)
     inside = rect.inflate(-2 * PAD, -20)
@@ -46,7 +46,21 @@ def card(pen: Pen, rect: FRect, title: str = "", aside: str = "") -> FRect:
         return inside
     heading = pen.text(title, (inside.x, inside.y + 12), 15, face="bold", width=inside.w)
     pen.text(aside, (inside.right, inside.y + 12), 12.5, theme.MUTED, "midright", width=inside.w - heading.w - 14)
-    return FRect(inside.x, inside.y + 30, inside.w, inside.h - 30)
+    cut_top(inside, 30)
+    return inside
+
+
+def cut_top(room: FRect, height: float) -> FRect:
+    """Take a strip off the top of `room`, which shrinks, and return the strip."""
+    strip = FRect(room.topleft, (room.w, height))
+    room.update(strip.bottomleft, (room.w, room.h - height))
+    return strip
+
+
+def cut_bottom(room: FRect, height: float) -> FRect:
+    """Take a strip off the bottom of `room`, which shrinks, and return the strip."""
+    room.h -= height
+    return FRect(room.bottomleft, (room.w, height))
 
 
 def button(pen: Pen, rect: FRect, what: Button, size: float = 14) -> None:
@@ -59,7 +73,7 @@ def button(pen: Pen, rect: FRect, what: Button, size: float = 14) -> None:
 def buttons(
     pen: Pen, at: Point, row: Sequence[Button], height: float = 32, size: float = 14, leftwards: bool = False
 ) -> float:
-    """A row, starting or ending at `at`, which is level with its middle. Returns where its other end is."""
+    """Draw a row of buttons that starts at `at`, or ends there if `leftwards`. Returns the x of its other end."""
     whole = row_width(pen, row, height, size)
     x = first = at[0] - whole if leftwards else at[0]
     for each in row:
@@ -73,8 +87,29 @@ def row_width(pen: Pen, row: Sequence[Button], height: float = 32, size: float =
     return sum(pen.measure(each.label, size) + height * 0.75 for each in row) + height * BUTTON_GAP * (len(row) - 1)
 
 
+def paged(
+    pen: Pen, at: Point, items: Sequence[T], per_page: int, page: int, turn: Callable[[int], object]
+) -> Sequence[T]:
+    """Return one page of a list. If there are several, draw buttons to turn the page, ending at `at`."""
+    pages = max(1, math.ceil(len(items) / per_page))
+    page %= pages
+    if pages > 1:
+        row = [Button("‹", Call(turn, page - 1)), Button(f"Page {page + 1} of {pages}  ›", Call(turn, page + 1))]
+        buttons(pen, at, row, 28, 13.5, leftwards=True)
+    return items[page * per_page :][:per_page]
+
+
+def stepped_slider(name: str, stops: Sequence[float], values: dict[str, float]) -> Slider:
+    """Make a slider that sets `values[name]` to one of `stops`."""
+
+    def move(share: float, _released: bool) -> None:
+        values[name] = stops[round(share * (len(stops) - 1))]
+
+    return Slider(name, f"{values[name]:g}", stops.index(values[name]) / (len(stops) - 1), Slide(name, move))
+
+
 def track(pen: Pen, rect: FRect, share: float, action: Slide, tip: str = "", stops: int = 0) -> None:
-    """A slider's rail and knob. A click on it gets the share of the way along."""
+    """Draw a slider's rail, with its knob `share` of the way along."""
     hovered = pen.hot(rect, action, tip)
     rail = FRect(rect.x + KNOB, rect.centery - 2, rect.w - 2 * KNOB, 4)
     pen.box(rail, theme.CONTROL, 2)
@@ -89,7 +124,7 @@ def share_along(rect: FRect, x: float) -> float:
 
 
 def sliders(pen: Pen, rect: FRect, row: Sequence[Slider], across: int = 3) -> Slider | None:
-    """In rows of 48 units. A column with a longer label is wider. Returns the one under the mouse."""
+    """Draw sliders in rows 48 units apart, and return the one under the mouse."""
     columns = [row[first::across] for first in range(across)]
     needs = [max([60, *(pen.measure(each.label, 12.5) for each in column)]) for column in columns]
     spare, hovered = (rect.w - 18 * (across - 1) - sum(needs)) / across, None
@@ -110,7 +145,7 @@ def sliders(pen: Pen, rect: FRect, row: Sequence[Slider], across: int = 3) -> Sl
 
 
 def line_or_two(pen: Pen, rect: FRect, text: str, size: float, colour: Colour = theme.TEXT) -> None:
-    """Level with the middle of `rect`: one line if that fits, and otherwise two smaller ones."""
+    """Draw text centred vertically in `rect`: on one line if it fits, and otherwise on two smaller ones."""
     if len(pen.lines(text, rect.w, size)) > 1:
         size -= 1
     height = min(2, len(pen.lines(text, rect.w, size))) * size * LINE_SPACING
@@ -129,7 +164,7 @@ def text_field(pen: Pen, rect: FRect, text: str, placeholder: str, is_selected: 
 
 
 def ending(pen: Pen, text: str, width: float) -> str:
-    """As much of its end as fits. That is where typing goes on, and where a path says most."""
+    """Return as much of the end of the text as fits. That is where typing happens, and where a path says most."""
     shown = text[-150:]
     while shown and pen.measure(f"…{shown}") > width:
         shown = shown[4:]
@@ -148,18 +183,17 @@ def cap_width(pen: Pen, name: str) -> float:
 
 
 def colour_bar(pen: Pen, rect: FRect, ramp: Any) -> None:
-    place = pen.pixels(rect)
-    pen.surface.blit(pygame.transform.scale(art.picture(art.packed(ramp)[None]), place.size), place)
+    art.paint_pixels(pen.surface, art.packed(ramp)[None], pen.pixels(rect))
 
 
 def swatch(pen: Pen, at: Point, colour: Colour, label: str, size: float = 12) -> float:
-    """One entry of a legend. Returns where the next can start."""
+    """Draw one entry of a legend, and return the x where the next can start."""
     pen.box(FRect(at[0], at[1] - 5, 10, 10), colour, 2)
     return pen.text(label, (at[0] + 15, at[1]), size, theme.MUTED).right + 12
 
 
 def brief(value: float, decimals: int = 0) -> str:
-    """A number in a few characters."""
+    """Format a number in a few characters, such as 12.3k."""
     if abs(value) < 9999.5:
         return signed(f"{round(value, decimals) + 0:,.{decimals}f}")
     rounded = float(f"{value:.3g}")
@@ -170,25 +204,23 @@ def brief(value: float, decimals: int = 0) -> str:
 
 
 def figure(value: float, decimals: int = 2) -> str:
-    """A number in an equation."""
-    return signed(
-        f"{round(value, decimals) + 0:.{decimals}f}" if abs(value) < 1e6 or not np.isfinite(value) else f"{value:.3g}"
-    )
+    """Format a number with a fixed count of decimals, unless it is huge."""
+    return signed(f"{round(value, decimals) + 0:.{decimals}f}" if abs(value) < 1e6 else f"{value:.3g}")
 
 
 def precise(value: float, decimals: int = 2) -> str:
-    """The same, but a small number keeps two digits, and so never looks like 0."""
+    """Format a number like `figure`, but keep two digits of a small one, so that it never looks like 0."""
     return slight(value, 2) if 0 < abs(value) < min(0.1, 10 ** (1 - decimals)) else figure(value, decimals)
 
 
 def slight(value: float, digits: int) -> str:
-    """A number near 0, to so many significant digits."""
+    """Format a number near 0 to so many significant digits."""
     text = f"{value:.{digits}g}" if abs(value) >= 0.001 or not value else f"{value:.{digits - 1}e}"
     return signed(text.replace("e-0", "e-"))
 
 
 def amount(value: float) -> str:
-    """A number in a sentence: about three digits, with no zeros to pad it."""
+    """Format a number for a sentence: about three digits, with no trailing zeros."""
     if abs(value) >= 100:
         return brief(value)
     return slight(value + 0.0, 3 if abs(value) >= 0.001 else 1)
@@ -210,6 +242,7 @@ def reward_text(reward: float) -> str:
 
 
 def signed(text: str) -> str:
+    """Replace hyphens with true minus signs."""
     return text.replace("-", "−")
 
 
@@ -226,7 +259,7 @@ def number_of(term: Term) -> str:
 
 
 def _shown(term: Term, before: str) -> str:
-    """A small number keeps its digits, and a negative one that is taken away gets brackets."""
+    """Format a term so that a small number keeps its digits, and a subtracted negative one gets brackets."""
     if term.value is None or term.text in _SETTINGS:
         return number_of(term)
     number = precise(term.value)
@@ -234,7 +267,7 @@ def _shown(term: Term, before: str) -> str:
 
 
 def draw_equation(pen: Pen, rect: FRect, equation: Equation) -> None:
-    """Each number stands under its symbol."""
+    """Draw a learner's equation in symbols, with the numbers of its last step under them."""
     symbols = [term.text for term in equation.terms]
     numbers = [_shown(term, before) for term, before in zip(equation.terms, ["", *symbols], strict=False)]
     widths = [max(len(symbol), len(number)) for symbol, number in zip(symbols, numbers, strict=True)]
@@ -244,6 +277,6 @@ def draw_equation(pen: Pen, rect: FRect, equation: Equation) -> None:
 
 
 def draw_formula(pen: Pen, rect: FRect, line: str, colour: theme.Colour, size: float = 14.5) -> None:
-    """One line in the fixed-width font, smaller if it must be. That font has no prime, so it gets an apostrophe."""
+    """Draw one line in the fixed-width font, shrunk to fit. That font has an apostrophe but no prime."""
     size = min(size, rect.w / (len(line) * _CHARACTER_WIDTH))
     pen.text(line.replace("′", "'"), rect.midleft, size, colour, face="mono")

@@ -1,4 +1,7 @@
-"""What a grid's words stand for: exits, pits, cliffs, jumps and cells that only pay."""
+"""Turns a grid's words into rules: what each cell pays, and where the robot goes next.
+
+How each type of cell looks, and its tool in the editor, are declared in `render/maze/cell_types.py`.
+"""
 
 import re
 from typing import NamedTuple
@@ -24,7 +27,7 @@ class GridError(InputError):
 
 
 class Kind(NamedTuple):
-    """What happens in a cell that is more than floor."""
+    """The rule of a cell that is more than floor."""
 
     reward: float
     ends: bool = False
@@ -36,8 +39,12 @@ class Kind(NamedTuple):
         return self.ends or self.destination != NOWHERE
 
     @property
+    def can_be_stood_on(self) -> bool:
+        return self.on_leaving or not self.takes_robot_away
+
+    @property
     def is_prize(self) -> bool:
-        """An exit that pays something is as good as a goal. Any other is a pit."""
+        """Whether it is an exit with a positive reward, which counts as a goal."""
         return self.ends and self.reward > 0
 
 
@@ -46,7 +53,7 @@ def number_in(word: str) -> float | None:
 
 
 def kinds_in(maze: Maze, settings: MazeSettings) -> dict[str, Kind]:
-    """The kind of each of the maze's words, besides those that are only floor or a jump's destination."""
+    """Return the rule for each of the maze's words, except those that are only floor or a jump's destination."""
     for word in settings.cells:
         if word in (FLOOR, LONE_FLOOR, START, GOAL, "#"):
             advice = "set goal_reward" if word == GOAL else "choose another word"
@@ -70,7 +77,7 @@ def kinds_in(maze: Maze, settings: MazeSettings) -> dict[str, Kind]:
 
 
 def _places_of(maze: Maze, words: set[str | None]) -> dict[str, list[int]]:
-    """The states that have each of some words, in one pass however many words there are."""
+    """Find the states that have each of the words, in one pass over the grid."""
     places = {word: np.flatnonzero(maze.where(word)).tolist() for word in (START, GOAL) if word in words}
     is_wanted = np.array([word in words and word not in (FLOOR, LONE_FLOOR) for word in maze.vocabulary])
     if is_wanted.any():
