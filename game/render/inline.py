@@ -1,4 +1,4 @@
-"""Pictures and short films of a run, in the forms that a notebook shows."""
+"""Makes pictures and short animations of a run, in the forms that a notebook shows."""
 
 import base64
 import io
@@ -36,7 +36,7 @@ class Animation:
 
     @classmethod
     def of(cls, run: Simulation[Any], steps: int, frames: int) -> Self:
-        """It advances the run."""
+        """Advance the run by `steps`, and record about `frames` pictures on the way."""
         if not (steps >= 1 and 1 <= frames <= MOST_FRAMES):
             raise InputError(f"an animation needs at least one step, and from 1 to {MOST_FRAMES} frames")
         frames, first_step, pictures = min(frames, steps), run.steps, [_picture(run)]

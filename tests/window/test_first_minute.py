@@ -9,7 +9,7 @@ import pygame
 import pytest
 
 from game.api import load
-from game.play.shell.saving import describe_save
+from game.play.shell.previews import describe_save
 from game.play.shell.shortcuts import SHORTCUTS
 from tests.helpers import ROOT
 from tests.window.legibility import text_faults

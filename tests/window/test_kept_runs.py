@@ -36,14 +36,14 @@ WAYS_TO_LEAVE = {
 
 
 @pytest.mark.parametrize("way", WAYS_TO_LEAVE)
-@pytest.mark.parametrize("next_sitting", [False, True])
-def test_a_long_run_comes_back_and_goes_on_as_it_would_have(play, way, next_sitting):
+@pytest.mark.parametrize("after_restart", [False, True])
+def test_a_long_run_comes_back_and_goes_on_as_it_would_have(play, way, after_restart):
     player = play("wide")
     player.advance(5000)
     WAYS_TO_LEAVE[way](player)
     assert player.run.steps < 5000
     assert "Cancel" not in player.texts
-    if next_sitting:
+    if after_restart:
         player.quit()
         player = play("wide")
     player.click_on(next(text for text in player.texts if text.startswith("Bring back")))
@@ -134,7 +134,7 @@ def test_two_games_keep_each_others_runs(play, data_folder):
     assert second.run.steps == 2000
 
 
-def test_a_run_that_cannot_be_saved_comes_back_within_the_sitting(play, data_folder):
+def test_a_run_that_cannot_be_saved_comes_back_until_the_game_is_closed(play, data_folder):
     data_folder.touch()
     for player in (play("cs200"), play("cs200", own_learner=OwnLearner.read(ROOT / "examples/my_robot.py"))):
         player.advance(1000)

@@ -8,7 +8,6 @@ from typing import ClassVar
 from pygame import FRect
 
 from ...levels.opened import Opened
-from ...render.dialogs import draw_new_maze
 from ...render.maze import editor_panel
 from ...render.maze.cell_types import CELL_TYPES, Jump
 from ...render.maze.marks import cell_at
@@ -160,7 +159,7 @@ class NewMaze(Dialog):
 
     def draw(self, pen: Pen) -> None:
         sliders = [widgets.stepped_slider(key, stops, self.values) for key, stops in STOPS.items()]
-        draw_new_maze(pen, sliders, Call(self.load, "Digging a maze", self.level))
+        editor_panel.draw_new_maze(pen, sliders, Call(self.load, "Digging a maze", self.level))
 
     def level(self) -> Opened:
         rows, columns, seed = (int(self.values[key]) for key in ("rows", "columns", "seed"))

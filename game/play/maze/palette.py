@@ -6,9 +6,8 @@ from pygame import FRect
 
 from ...lab.campaign.level_settings import value_of
 from ...lab.runs import Finish
-from ...render.maze.editor_panel import TOOLS, draw_editor_panel
-from ...render.maze.terrain import JUMP_COLOURS
-from ...render.toolkit import theme, widgets
+from ...render.maze.editor_panel import PANEL_HEIGHT, TOOLS, draw_editor_panel
+from ...render.toolkit import widgets
 from ...render.toolkit.actions import Call
 from ...render.toolkit.pen import Pen
 from ...render.toolkit.widgets import Button, Slider

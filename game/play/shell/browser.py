@@ -1,29 +1,26 @@
-"""The screen of levels: the campaign's map, the sandboxes, and what is the player's own."""
+"""Runs the screen of levels, with tabs for the campaign, the sandboxes, the player's own levels and kept runs."""
 
-import math
 from collections.abc import Callable, Sequence
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import pygame
-from pygame import FRect
 
 from ...lab.campaign.measures import MOST_STARS
 from ...levels import catalogue
 from ...levels.catalogue import Chapter
-from ...render.campaign.scores import draw_stars
-from ...render.toolkit import bars, theme, widgets
-from ...render.toolkit.actions import Call, Command
+from ...render.level_browser import PICTURE_SIZE, Card, Preview, draw_browser_frame, draw_cards
+from ...render.toolkit.actions import Call
 from ...render.toolkit.pen import Pen
-from ...render.toolkit.widgets import Button, counted
+from ...render.toolkit.widgets import Button, Pager, counted, date_text
 from ..campaign.progress import Progress, solutions_folder
 from ..common.popups import Dialog
 from .kept_runs import KeptRun
+from .keyboard import is_enter
 from .map_page import MapPage
-from .previews import Preview, Previews
-from .saving import date_text
+from .previews import Previews
 
-CARD_HEIGHT, LEAST_CARD_WIDTH, GAP = 140, 430, 10
 CAMPAIGN, CHAPTERS, SANDBOXES, YOURS, KEPT = "Campaign", "Chapters", "Sandboxes", "Yours", "Kept runs"
 ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}
 ADVICE = {
@@ -46,14 +43,14 @@ class Browser(Dialog):
         bring_back: Callable[[KeptRun], object],
         say: Callable[[str], object],
     ) -> None:
-        """It opens at the `current` level, if that is in a chapter."""
+        """The browser opens at the `current` level, if that is in a chapter."""
         self.progress, self.open_file, self.bring_back, self.say = progress, open_file, bring_back, say
         self.cards: dict[str, Sequence[Path | KeptRun]] = {
             SANDBOXES: catalogue.sandboxes(),
             YOURS: catalogue.own_levels(),
             KEPT: kept,
         }
-        self.tab, self.page, self.previews = CAMPAIGN, 0, Previews()
+        self.tab, self.pager, self.previews = CAMPAIGN, Pager(), Previews()
         self._read_maps()
         if current:
             self.choose(current.resolve())
@@ -73,10 +70,7 @@ class Browser(Dialog):
                 self.tab, page.chosen = tab, path
 
     def show_tab(self, tab: str) -> None:
-        self.tab, self.page = tab, 0
-
-    def turn(self, pages: int) -> None:
-        self.page += pages
+        self.tab, self.pager = tab, Pager()
 
     def forget(self, chapter: Chapter) -> None:
         self.progress.forget_chapter(chapter)
@@ -93,7 +87,7 @@ class Browser(Dialog):
             return False
         if event.key in ARROWS:
             page.move(*ARROWS[event.key])
-        elif event.key in (pygame.K_RETURN, pygame.K_KP_ENTER):
+        elif is_enter(event):
             page.open_chosen()
         else:
             return False
@@ -101,13 +95,15 @@ class Browser(Dialog):
 
     def draw(self, pen: Pen) -> None:
         self.previews.begin_frame()
-        pen.fill(pen.area, theme.BACKGROUND)
-        self._draw_top(pen, FRect(0, 0, pen.area.w, bars.TOP_BAR))
-        room = FRect(14, bars.TOP_BAR + 12, pen.area.w - 28, pen.area.h - bars.TOP_BAR - 26)
+        tabs = [Button(tab, Call(self.show_tab, tab), tab == self.tab) for tab in (*self.maps, *self.cards)]
         if page := self.maps.get(self.tab):
+            scored = sum(self.previews.of(path).challenge is not None for path in page.levels)
+            room = draw_browser_frame(pen, tabs, f"{sum(page.stars.values())} of {MOST_STARS * scored}")
             page.draw(pen, room, self.previews, self._buttons_for(page))
         else:
-            self._draw_cards(pen, room)
+            card_of = partial(self._card, picture_size=round(PICTURE_SIZE * pen.scale))
+            notes = ADVICE[self.tab], NOTHING.get(self.tab, "")
+            draw_cards(pen, draw_browser_frame(pen, tabs, ""), self.cards[self.tab], card_of, self.pager, notes)
 
     def _buttons_for(self, page: MapPage) -> list[Button]:
         buttons = []
@@ -117,61 +113,9 @@ class Browser(Dialog):
             buttons.append(Button("Hand in", Call(self.copy_solutions_folder), tip="Where your best solutions are"))
         return buttons
 
-    def _draw_top(self, pen: Pen, bar: FRect) -> None:
-        pen.fill(bar, theme.CARD)
-        y, tabs = bar.centery, [*self.maps, *self.cards]
-        others = [
-            Button("New maze…", Command.NEW_MAZE, tip="M"),
-            Button("Open…", Command.OPEN_FILE, tip="A file, or a folder of levels as a chapter: O"),
-            Button("×", Command.CLOSE, tip="Esc"),
-        ]
-        right = widgets.buttons(pen, (bar.right - 16, y), others, leftwards=True)
-        if page := self.maps.get(self.tab):
-            scored = sum(self.previews.of(path).challenge is not None for path in page.levels)
-            count = f"{sum(page.stars.values())} of {MOST_STARS * scored}"
-            pen.icon("star", (pen.text(count, (right - 20, y), 15, anchor="midright").x - 15, y), 21, theme.ACCENT)
-        pen.icon("critter", (32, y), 32, theme.TEAMS["coral"])
-        left = pen.text("Critter Lab", (58, y), 19, face="bold").right + 28 if bar.w > 1050 else 62
-        widgets.buttons(pen, (left, y), [Button(tab, Call(self.show_tab, tab), tab == self.tab) for tab in tabs])
-
-    def _draw_cards(self, pen: Pen, room: FRect) -> None:
-        items, across = self.cards[self.tab], max(1, int((room.w + GAP) // (LEAST_CARD_WIDTH + GAP)))
-        per_page = across * int((room.h - 30) // (CARD_HEIGHT + GAP))
-        pages = max(1, math.ceil(len(items) / per_page))
-        self.page %= pages
-        width = (room.w - GAP * (across - 1)) / across
-        for place, item in enumerate(items[self.page * per_page :][:per_page]):
-            row, column = divmod(place, across)
-            rect = FRect(room.x + column * (width + GAP), room.y + row * (CARD_HEIGHT + GAP), width, CARD_HEIGHT)
-            if isinstance(item, KeptRun):
-                when = date_text(datetime.fromtimestamp(item.when))
-                preview = Preview(item.title, f"{counted(item.steps, 'step')} with {item.learner}.\nLeft on {when}.")
-                _draw_card(pen, rect, preview, Call(self.bring_back, item), 0)
-            else:
-                preview = self.previews.of(item, round((CARD_HEIGHT - 20) * pen.scale))
-                _draw_card(pen, rect, preview, Call(self.open_file, item), self.progress.stars(item))
-
-        y, left = room.bottom - 14, room.right
-        if pages > 1:
-            pager = [
-                Button("‹", Call(self.turn, -1)),
-                Button(f"Page {self.page + 1} of {pages}  ›", Call(self.turn, 1)),
-            ]
-            left = widgets.buttons(pen, (room.right, y), pager, 28, 13.5, leftwards=True)
-        pen.text(ADVICE[self.tab], (room.x + 4, y), 13, theme.MUTED, width=left - room.x - 14)
-        if not items:
-            pen.text(NOTHING[self.tab], room.center, 15, theme.MUTED, "center")
-
-
-def _draw_card(pen: Pen, rect: FRect, preview: Preview, action: Call, stars: int) -> None:
-    pen.box(rect, theme.WELL if pen.hot(rect, action) else theme.CARD, 10)
-    picture = FRect(rect.x + 10, rect.y + 10, rect.h - 20, rect.h - 20)
-    if preview.picture:
-        pen.stamp(preview.picture, picture.center)
-    else:
-        pen.icon("flag", picture.center, 56)
-    words = FRect(picture.right + 14, rect.y + 36, rect.right - picture.right - 26, rect.h - 42)
-    pen.text(preview.title, (words.x, rect.y + 22), 15, face="bold", width=words.w - (58 if preview.challenge else 0))
-    pen.paragraph(preview.brief, words, 12.5, theme.MUTED)
-    if preview.challenge:
-        draw_stars(pen, (rect.right - 36, rect.y + 22), stars, 15)
+    def _card(self, item: Path | KeptRun, picture_size: int) -> Card:
+        if isinstance(item, Path):
+            return self.previews.of(item, picture_size), Call(self.open_file, item), self.progress.stars(item)
+        when = date_text(datetime.fromtimestamp(item.when))
+        brief = f"{counted(item.steps, 'step')} with {item.learner}.\nLeft on {when}."
+        return Preview(item.title, brief), Call(self.bring_back, item), 0

@@ -1,7 +1,7 @@
-"""Runs that the player has left behind, kept so that they can be brought back.
+"""Keeps the runs that the player has left, so that they can be brought back.
 
-Each is kept in memory for this sitting, and in a folder of its own for the next. Its `about.json` is written
-last, so two games at once never see half of one.
+Each is kept in memory until the game is closed, and in a folder of its own for later. Its `about.json` is written last,
+so a second open game never reads half of one.
 """
 
 import json
@@ -37,13 +37,13 @@ class KeptRun:
     when: float
     size: int
     file: Path | None = None
-    left: LeftRun | None = None  # for one from this sitting
+    left: LeftRun | None = None  # the run itself, while it is still in memory
 
 
 class KeptRuns:
     def __init__(self) -> None:
         self.folder = folders.user_data() / "kept"
-        self.trouble = ""  # for the player to be told once
+        self.trouble = ""  # a warning, which the window shows once
         self._writer = ThreadPoolExecutor(1)
         self._runs: list[KeptRun] = []
         self._in_play: list[KeptRun] = []  # brought back. Their files stay until a later state replaces them
@@ -52,21 +52,21 @@ class KeptRuns:
         return sorted(self._runs, key=lambda kept: kept.when, reverse=True)
 
     def offer(self, level: Path | None) -> KeptRun | None:
-        """The last one left in this sitting; or else this level's; or else the newest."""
+        """Choose the run to offer: the newest in memory, or else this level's newest, or else the newest of all."""
         runs, name = self.newest_first(), _name_of(level)
-        from_this_sitting = [kept for kept in runs if kept.left]
+        in_memory = [kept for kept in runs if kept.left]
         of_this_level = [kept for kept in runs if kept.level == name]
-        return next(iter(from_this_sitting + of_this_level + runs), None)
+        return next(iter(in_memory + of_this_level + runs), None)
 
     def refresh(self) -> None:
-        """Take in what other games have kept, and forget what they have removed."""
+        """Read the folder again, since other open games may have added or removed runs."""
         self.wait()
         ours = [kept for kept in self._runs if kept.left]
         known = {kept.file for kept in ours + self._in_play}
         self._runs = ours + [kept for kept in self._stored() if kept.file not in known]
 
     def keep(self, left: LeftRun) -> None:
-        """It is written in the background: nothing changes a run that has been left."""
+        """Keep a run. It can be written in the background, because nothing changes a run that has been left."""
         run, opened = left.run, left.opened
         learner = "your own learner" if run.own_learner else run.level.settings.learner
         level = _name_of(opened.path)
@@ -82,14 +82,14 @@ class KeptRuns:
             self._writer.submit(self._write, kept, left, earlier)
 
     def take(self, kept: KeptRun) -> None:
-        """It is being played again, so it is no longer on offer."""
+        """Stop offering a run, because it is being played again."""
         self.wait()
         self._runs = [each for each in self._runs if each is not kept and not (kept.file and each.file == kept.file)]
         self._in_play.append(kept)
         kept.left = None
 
     def wait(self) -> None:
-        """Until all that was kept is on the disk."""
+        """Wait until every kept run is on the disk."""
         self._writer.submit(lambda: None).result()
 
     def _write(self, kept: KeptRun, left: LeftRun, earlier: KeptRun | None) -> None:
@@ -100,17 +100,17 @@ class KeptRuns:
                 folder = Path(tempfile.mkdtemp(prefix="run-", dir=self.folder))
             file = folder / f"{left.opened.name}{SAVE_SUFFIX}"
             save_run(left.run, file)
-            about = {"title": kept.title, "level": kept.level, "learner": kept.learner}
-            about_run = {"steps": kept.steps, "seconds": kept.seconds, "when": kept.when}
-            write_text(folder / "about.json", json.dumps(about | about_run))
+            about = {key: getattr(kept, key) for key in ("title", "level", "learner", "steps", "seconds", "when")}
+            write_text(folder / "about.json", json.dumps(about))
         except (InputError, MemoryError) as error:
             self.trouble = f"The run is kept only until you quit: {error}"
             if folder:
                 shutil.rmtree(folder, ignore_errors=True)
             return
         kept.file = file
-        _delete([earlier] if earlier else [])
-        _delete(_surplus(self._stored()))
+        _delete(earlier)
+        for surplus in _surplus(self._stored()):
+            _delete(surplus)
 
     def _stored(self) -> list[KeptRun]:
         stored = []
@@ -125,7 +125,7 @@ class KeptRuns:
 
 
 def read_kept(kept: KeptRun) -> LeftRun:
-    """One from an earlier sitting. It goes back into its level, unless more than the sliders now differ."""
+    """Read a kept run from the disk. It rejoins its level's file, if the two differ only in slider values."""
     if not (kept.file and kept.file.exists()):
         raise InputError("That run is no longer kept: another game has gone on with it, or needed the room.")
     opened = open_level(kept.file)
@@ -153,7 +153,7 @@ def _name_of(level: Path | None) -> str:
 
 
 def _surplus(runs: list[KeptRun]) -> list[KeptRun]:
-    """Those for which there is no room. The very newest always stays."""
+    """Return the runs for which there is no room. The newest always stays."""
     newest = sorted(runs, key=lambda kept: kept.when, reverse=True)
     longest = sorted(newest, key=lambda kept: (kept.seconds, kept.steps), reverse=True)
     staying, room = newest[:1], MOST_BYTES - sum(kept.size for kept in newest[:1])
@@ -164,7 +164,6 @@ def _surplus(runs: list[KeptRun]) -> list[KeptRun]:
     return [kept for kept in runs if kept not in staying]
 
 
-def _delete(runs: list[KeptRun]) -> None:
-    for kept in runs:
-        if kept.file:
-            shutil.rmtree(kept.file.parent, ignore_errors=True)
+def _delete(kept: KeptRun | None) -> None:
+    if kept and kept.file:
+        shutil.rmtree(kept.file.parent, ignore_errors=True)

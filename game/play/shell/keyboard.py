@@ -1,4 +1,4 @@
-"""Key presses become the names that shortcuts use, on any keyboard layout."""
+"""Turns key presses into the names that shortcuts use, on any keyboard layout, and into typed text."""
 
 import itertools
 import string
@@ -17,7 +17,10 @@ US_KEYS = {pygame.KSCAN_A + place: letter for place, letter in enumerate(string.
 
 
 def waiting_events() -> list[pygame.Event]:
-    """Each key press with the text that it typed, which pygame loses when a key goes down twice in one frame."""
+    """Fetch the events, and give each key press the text that it typed.
+
+    pygame loses that text when a key goes down twice in one frame.
+    """
     events = pygame.event.get()
     for press, following in itertools.pairwise(events):
         if press.type == pygame.KEYDOWN and following.type == pygame.TEXTINPUT:
@@ -26,7 +29,7 @@ def waiting_events() -> list[pygame.Event]:
 
 
 def key_names(event: pygame.Event) -> list[str]:
-    """What a press may mean, the likeliest first: the symbol typed, then the key's own name."""
+    """Return the names that a key press may have, the likeliest first: the symbol typed, then the key's own."""
     typed, name = event.unicode.lower(), pygame.key.name(event.key)
     if not name or typed > LAST_LATIN:  # pygame has no names for the letters of other alphabets
         name = US_KEYS.get(event.scancode, name)
@@ -38,14 +41,18 @@ def key_names(event: pygame.Event) -> list[str]:
     return [typed, name]
 
 
+def is_enter(event: pygame.Event) -> bool:
+    return event.type == pygame.KEYDOWN and event.key in (pygame.K_RETURN, pygame.K_KP_ENTER)
+
+
 def is_for_a_field(event: pygame.Event) -> bool:
-    """While there is a field to type in, only a few keys are shortcuts."""
+    """Whether a text field should take the event. While there is one, only a few keys are shortcuts."""
     is_press = event.type == pygame.KEYDOWN and event.key not in (pygame.K_ESCAPE, pygame.K_F11, pygame.K_F12)
     return is_press or event.type == pygame.TEXTINPUT
 
 
 def after_typing(text: str, event: pygame.Event) -> str | None:
-    """What one of those events makes of a field's text. None if it is some other key."""
+    """Return a field's text after the event, or None if the event does not edit text."""
     if event.type == pygame.TEXTINPUT:
         text += event.text
     elif "ctrl+v" in key_names(event):
@@ -58,7 +65,7 @@ def after_typing(text: str, event: pygame.Event) -> str | None:
 
 
 class KeyRepeat:
-    """pygame's own repeating would also repeat the keys that switch things on and off."""
+    """Repeats a held key. pygame's own repeating would also repeat the keys that switch things on and off."""
 
     def __init__(self) -> None:
         self._held: pygame.Event | None = None
@@ -73,13 +80,13 @@ class KeyRepeat:
             self._held, self._wait = press, REPEAT_AFTER
 
     def notice(self, event: pygame.Event) -> None:
-        """Letting go of the key, or pressing another, ends the repeating."""
+        """Stop repeating when the key is released, or another is pressed."""
         is_let_go = event.type == pygame.KEYUP and self._held and event.scancode == self._held.scancode
         if is_let_go or event.type in (pygame.KEYDOWN, pygame.WINDOWFOCUSLOST):
             self._held = None
 
     def due(self, seconds: float) -> pygame.Event | None:
-        """The held key's press, each time that it is to count again."""
+        """Let time pass, and return the held key's press if it is due to repeat."""
         self._wait -= seconds
         if not self._held or self._wait > 0:
             return None

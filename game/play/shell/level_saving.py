@@ -1,4 +1,4 @@
-"""Save an edited level: over its own file if only the edits would change there, and otherwise as a copy."""
+"""Writes an edited level over its own file, if only the edits would change there, and otherwise as a copy."""
 
 import os
 import shutil
@@ -21,7 +21,7 @@ def can_overwrite(session: AnySession) -> bool:
 
 
 def overwrite(session: AnySession) -> Path:
-    """It saves a copy if the file's level has changed since `can_overwrite` was asked."""
+    """Write the level over its file. If the file has changed since `can_overwrite`, save a copy instead."""
     path, edited = session.opened.path, _edited_file(session)
     if not (path and edited):
         return save_copy(session)
@@ -33,10 +33,10 @@ def overwrite(session: AnySession) -> Path:
 
 
 def save_copy(session: AnySession) -> Path:
-    """The level as it is on the screen, in its author's style where that can hold it."""
+    """Save the level in the player's folder, keeping the original file's comments where that is possible."""
     opened, level, folder = session.opened, _level_to_save(session), folders.user_data() / "levels"
     edited = _edited_file(session)
-    if opened.path and edited and _says_it_all(edited.choices):
+    if opened.path and edited and _adds_nothing(edited.choices):
         with new_file(folder, opened.name, opened.path.suffix) as path, replacing(path) as draft:
             draft.write_bytes(edited.data)
         session.note_level_saved(path, edited.choices)
@@ -47,17 +47,18 @@ def save_copy(session: AnySession) -> Path:
     return path
 
 
-def _says_it_all(choices: Choices) -> bool:
+def _adds_nothing(choices: Choices) -> bool:
     """Whether the command line adds nothing that a file could hold. A user's own learner unsets `learner`."""
     return not (choices.start or choices.goals or choices.legend) and dict(choices.settings) in ({}, {"learner": None})
 
 
 def _level_to_save(session: AnySession) -> Level:
-    """The sliders' values go in too, except where they are the answer to the level's own challenge."""
+    """Return the level with the sliders' values, unless those are the answer to its own challenge."""
     return session.design if session.design.settings.challenge else with_settings(session.design, session.tweaks())
 
 
 def _edited_file(session: AnySession) -> Overwrite | None:
+    """Return the level's own file with the edits applied, or None if it cannot hold them."""
     opened = session.opened
     if not opened.path or opened.saved_run or not catalogue.version_of(opened.path):
         return None

@@ -1,11 +1,8 @@
-"""What a list of levels shows of each one. They are read a few to a frame, which keeps the window alive."""
+"""Reads the title, description and picture of each level in a list, a few in each frame so as not to freeze it."""
 
 from functools import lru_cache
 from pathlib import Path
 from time import perf_counter
-from typing import NamedTuple
-
-import pygame
 
 from ...errors import InputError
 from ...levels import catalogue
@@ -13,19 +10,22 @@ from ...levels.formats.legend import UnknownSymbols
 from ...levels.loading import open_level
 from ...levels.opened import Choices
 from ...levels.remembered_legends import with_remembered_legend
-from ...render.thumbnails import thumbnail
-from ...sim.challenge import Challenge
-from .saving import describe_save
+from ...levels.saves import about_save
+from ...render.level_browser import Preview, thumbnail
+from ...render.toolkit.widgets import date_text
 
 QUICK_BYTES, QUICK_CELLS = 100_000, 200_000  # a larger level would hold up the list, so it gets no picture
 SECONDS_A_FRAME = 0.008
 
 
-class Preview(NamedTuple):
-    title: str
-    brief: str
-    challenge: Challenge | None = None
-    picture: pygame.Surface | None = None
+def describe_save(path: Path) -> tuple[str, str]:
+    """Return a save's name, and a sentence on what it holds and when it was made."""
+    try:
+        about = about_save(path)
+    except InputError as error:
+        return path.stem, f"It cannot be opened: {error}."
+    step = "" if about.steps is None else f", at step {about.steps:,}"
+    return path.stem, f"{about.title or 'A run'}{step}. Saved on {date_text(about.when)}."
 
 
 @lru_cache(maxsize=256)
@@ -56,7 +56,7 @@ class Previews:
         self._seconds_left = SECONDS_A_FRAME
 
     def of(self, path: Path, picture_size: int = 0) -> Preview:
-        """Just its file's name, until its turn has come."""
+        """Return a level's preview. If this frame's time is used up, that is only its file's name for now."""
         key = path, picture_size
         if key not in self._read and self._seconds_left > 0:
             began, legend = perf_counter(), tuple(with_remembered_legend(path, Choices()).legend.items())

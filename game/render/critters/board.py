@@ -231,7 +231,7 @@ def _draw_far(
             rows = slice((window[0].start + parity) % 2, None, 2)
             doubled[rows, parity : doubled.shape[1] - 1 + parity] = pixels[rows].repeat(2, axis=1)
         pixels, area.w = doubled, area.w + round(view.cell_width / 2)
-    surface.blit(pygame.transform.scale(art.picture(pixels), area.size), area)
+    art.paint_pixels(surface, pixels, area)
 
     # Animals are bright, and never smaller than a pixel.
     size, clip = max(1, round(view.cell_width) + (1 <= view.cell_width < 2)), surface.get_clip()

@@ -1,4 +1,4 @@
-"""Draws the grid editor: its panel of tools, and the cursor that shows what a click would change."""
+"""Draws the grid editor: its panel of tools, its cursor, and the dialog for a new maze."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -7,8 +7,8 @@ from typing import NamedTuple
 from pygame import FRect, Rect
 
 from ...sim.maze.layout import Cell
-from ..toolkit import theme, widgets
-from ..toolkit.actions import Call
+from ..toolkit import notices, theme, widgets
+from ..toolkit.actions import Action, Call
 from ..toolkit.camera import View
 from ..toolkit.pen import Pen
 from .actors import highlight
@@ -33,7 +33,11 @@ TOOLS = {
     "More goals": Tool("Click to add a goal, or to remove one.", "flag"),
     **{each.TOOL: Tool(each.HELP, each.ICON, each.ICON_COLOUR, each.REWARDS, each.REWARD) for each in CELL_TYPES},
     "Wind": Tool(
-        "Click or drag over columns to set their wind, or again to calm it.", "wind", theme.WIND, (-3, -2, -1, 1, 2, 3), 1
+        "Click or drag over columns to set their wind, or again to calm it.",
+        "wind",
+        theme.WIND,
+        (-3, -2, -1, 1, 2, 3),
+        1,
     ),
 }
 ACROSS, ROW_HEIGHT = 3, 30
@@ -68,6 +72,15 @@ def draw_editor_panel(
     else:
         pen.text(note, (foot.x, foot.y + 8), 12.5, theme.MUTED, width=foot.w)
         widgets.buttons(pen, (foot.x, foot.bottom - 15), buttons, 26, 12.5)
+
+
+def draw_new_maze(pen: Pen, sliders: Sequence[widgets.Slider], generate: Action) -> None:
+    inside = notices.dialog_frame(pen, (480, 256), "A new maze")
+    widgets.sliders(pen, inside, sliders, across=2)
+    pen.text("With no loops, there is exactly one way through.", (inside.x, inside.y + 110), 13, theme.MUTED)
+    widgets.buttons(
+        pen, (inside.right, inside.bottom - 16), [widgets.Button("Generate", generate, True)], leftwards=True
+    )
 
 
 def draw_tool_help(pen: Pen, strip: FRect, tool: str) -> None:

@@ -1,7 +1,8 @@
 """Draws cards, buttons, sliders, text fields and equations, and formats numbers for the screen."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from datetime import datetime
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -87,16 +88,23 @@ def row_width(pen: Pen, row: Sequence[Button], height: float = 32, size: float =
     return sum(pen.measure(each.label, size) + height * 0.75 for each in row) + height * BUTTON_GAP * (len(row) - 1)
 
 
-def paged(
-    pen: Pen, at: Point, items: Sequence[T], per_page: int, page: int, turn: Callable[[int], object]
-) -> Sequence[T]:
-    """Return one page of a list. If there are several, draw buttons to turn the page, ending at `at`."""
-    pages = max(1, math.ceil(len(items) / per_page))
-    page %= pages
-    if pages > 1:
-        row = [Button("‹", Call(turn, page - 1)), Button(f"Page {page + 1} of {pages}  ›", Call(turn, page + 1))]
-        buttons(pen, at, row, 28, 13.5, leftwards=True)
-    return items[page * per_page :][:per_page]
+class Pager:
+    """Remembers which page of a long list is open."""
+
+    def __init__(self) -> None:
+        self.page = 0
+
+    def turn(self, pages: int) -> None:
+        self.page += pages
+
+    def draw(self, pen: Pen, at: Point, items: Sequence[T], per_page: int) -> Sequence[T]:
+        """Draw buttons that end at `at`, if there are several pages. Returns the items of the open page."""
+        pages = max(1, math.ceil(len(items) / per_page))
+        page = self.page % pages
+        if pages > 1:
+            row = [Button("‹", Call(self.turn, -1)), Button(f"Page {page + 1} of {pages}  ›", Call(self.turn, 1))]
+            buttons(pen, at, row, 28, 13.5, leftwards=True)
+        return items[page * per_page :][:per_page]
 
 
 def stepped_slider(name: str, stops: Sequence[float], values: dict[str, float]) -> Slider:
@@ -228,6 +236,10 @@ def amount(value: float) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def date_text(when: datetime) -> str:
+    return f"{when.day} {when:%B %Y at %H:%M}"
 
 
 def speed_text(steps_a_second: float) -> str:

@@ -1,0 +1,176 @@
+"""Draws the dialogs about files: the file picker, the name of a save, and the meaning of a maze file's symbols."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from pygame import FRect
+
+from ..levels.formats.legend import CLIFF, EXIT, FLOOR, GOAL, PIT, ROLES, START, WALL
+from ..levels.formats.symbol_grid import DARK, MISSING, SPACE, SymbolGrid
+from .toolkit import art, notices, theme, widgets
+from .toolkit.actions import Action, Call, NoAction
+from .toolkit.pen import Pen, Point
+from .toolkit.widgets import Button
+
+FILE_ROW, MOST_FILE_ROWS = 28, 13
+SYMBOL_ROW, SYMBOLS_WIDTH, ROLE_WIDTH = 46, 470, 50
+LARGEST_CELL, LEAST_LETTERED_CELL, MOST_LETTERS = 56, 15, 1200
+ROLE_STYLES = {
+    WALL: (theme.BLOCK, "The robot cannot enter it"),
+    FLOOR: (theme.BACKGROUND, "The robot walks over it"),
+    START: (theme.LINE, "Each trial begins here"),
+    GOAL: (theme.GOOD, "Reaching it ends the trial"),
+    PIT: (theme.BAD, "It ends the trial, at a heavy cost"),
+    CLIFF: (theme.SHARED, "It sends the robot back to the start, at a heavy cost"),
+    EXIT: (theme.WALL, ""),
+}
+UNDECIDED = (theme.ACCENT, (255, 232, 170), (196, 128, 48))  # for symbols with no role yet, to tell them apart
+
+
+def _draw_advice(pen: Pen, at: Point, width: float, advice: str, problem: str, size: float = 13) -> None:
+    """Write a line of advice or, if there is one, the problem."""
+    pen.text(problem or advice, at, size, theme.BAD if problem else theme.MUTED, width=width)
+
+
+def draw_save_dialog(pen: Pen, about: str, name: str, is_selected: bool, problem: str, row: Sequence[Button]) -> None:
+    inside = notices.dialog_frame(pen, (600, 226), "Save this run")
+    pen.text(about, (inside.x, inside.y + 8), 14, theme.MUTED, width=inside.w)
+    widgets.text_field(pen, FRect(inside.x, inside.y + 30, inside.w, 36), name, "A name", is_selected)
+    _draw_advice(pen, (inside.x, inside.y + 84), inside.w, "It will be listed with your levels, under Yours.", problem)
+    widgets.buttons(pen, (inside.right, inside.bottom - 16), row, leftwards=True)
+
+
+class FileRow(NamedTuple):
+    name: str
+    is_folder: bool
+    date: str
+    action: Action
+    is_selected: bool
+
+
+class FileList(NamedTuple):
+    folder: str
+    rows: Sequence[FileRow]  # from the first one in view
+    top: int  # the number of rows above those
+    total: int
+    if_empty: str
+
+
+def draw_file_picker(
+    pen: Pen, files: FileList, typed: str, problem: str, places: Sequence[Button], chapter: Button, accept: Action
+) -> int:
+    """Draw the picker, and return how many rows of files it has room for."""
+    inside = notices.dialog_frame(pen, (760, 580), "Open a level or a save")
+    left = widgets.buttons(pen, (inside.x, inside.y + 12), places, 28, 13.5) + 12
+    right = widgets.buttons(pen, (inside.right, inside.y + 12), [chapter], 28, 13.5, leftwards=True) - 12
+    pen.text(widgets.ending(pen, files.folder, right - left), (left, inside.y + 12), 14, theme.MUTED)
+    right = widgets.buttons(pen, (inside.right, inside.bottom - 42), [Button("Open", accept, True)], leftwards=True)
+    field = FRect(inside.x, inside.bottom - 58, right - inside.x - 8, 32)
+    widgets.text_field(pen, field, typed, "Type part of a name, or type or paste a path")
+    advice = "A level with an unusual ending is not listed, but opens if you type its name."
+    _draw_advice(pen, (inside.x, inside.bottom - 6), inside.w, advice, problem, 12.5)
+    return _draw_files(pen, FRect(inside.x, inside.y + 36, inside.w, inside.h - 106), files)
+
+
+def _draw_files(pen: Pen, rect: FRect, files: FileList) -> int:
+    pen.box(rect, theme.WELL)
+    fitting = max(1, int((rect.h - 8) // FILE_ROW))
+    for number, file in enumerate(files.rows[:fitting]):
+        row = FRect(rect.x + 4, rect.y + 4 + number * FILE_ROW, rect.w - 20, FILE_ROW)
+        if pen.hot(row, file.action) or file.is_selected:
+            pen.box(row, theme.CONTROL_LIT if file.is_selected else theme.CONTROL, 6)
+        if file.is_folder:
+            pen.box(FRect(row.x + 9, row.centery - 7, 8, 6), theme.LINE, 2)
+            pen.box(FRect(row.x + 9, row.centery - 5, 17, 12), theme.LINE, 2)
+        else:
+            pen.icon("flag", (row.x + 18, row.centery), 20)
+        date = pen.text(file.date, (row.right - 8, row.centery), 12.5, theme.MUTED, "midright")
+        pen.text(file.name, (row.x + 36, row.centery), width=date.x - row.x - 44)
+    if files.total > fitting:
+        thumb = FRect(rect.right - 11, rect.y + 4, 6, max(20, (rect.h - 8) * fitting / files.total))
+        pen.box(thumb.move(0, (rect.h - 8 - thumb.h) * min(1, files.top / (files.total - fitting))), theme.FAINT, 3)
+    if not files.total:
+        pen.text(files.if_empty, rect.center, 14, theme.MUTED, "center", width=rect.w - 20)
+    return fitting
+
+
+class Symbols(NamedTuple):
+    """The symbols of a maze file, and the roles that the player has given them so far."""
+
+    file_name: str
+    grid: SymbolGrid
+    places: Mapping[str, list[list[int]]]  # for each symbol to list: all its cells if it is rare, or else its first
+    roles: dict[str, str]
+
+    def colour(self, symbol: str) -> theme.Colour:
+        if symbol in self.roles:
+            return ROLE_STYLES[self.roles[symbol]][0]
+        if re.fullmatch("#[0-9a-f]{6}", symbol):  # a picture's own colour
+            red, green, blue = bytes.fromhex(symbol[1:])
+            return red, green, blue
+        return UNDECIDED[list(self.places).index(symbol) % len(UNDECIDED)]
+
+
+def draw_legend_dialog(
+    pen: Pen, symbols: Symbols, pager: widgets.Pager, choose: Callable[[str, str], object], go: Button, problem: str
+) -> None:
+    """Draw the file's grid, and beside it a row for each symbol with a button for each role."""
+    inside = notices.dialog_frame(pen, (1080, 600), "What do the symbols stand for?")
+    about = "{:,} × {:,} cells in {}".format(*symbols.grid.cells.shape, symbols.file_name)
+    pen.text(about, (inside.x, inside.y + 2), 13, theme.MUTED, width=inside.w)
+    body, hovered = FRect(inside.x, inside.y + 22, inside.w, inside.h - 68), None
+    per_page = max(1, int((body.h - (0 if len(symbols.places) * SYMBOL_ROW <= body.h else 30)) // SYMBOL_ROW))
+    for number, symbol in enumerate(pager.draw(pen, (body.right, body.bottom - 14), list(symbols.places), per_page)):
+        row = FRect(body.right - SYMBOLS_WIDTH, body.y + number * SYMBOL_ROW, SYMBOLS_WIDTH, SYMBOL_ROW - 4)
+        _draw_symbol(pen, row, symbols, symbol, choose)
+        hovered = symbol if pen.is_over(row) else hovered
+    _draw_symbol_grid(pen, FRect(body.topleft, (body.w - SYMBOLS_WIDTH - 16, body.h)), symbols, hovered)
+
+    foot = widgets.cut_bottom(inside, 28)
+    foot.w = widgets.buttons(pen, foot.midright, [go], leftwards=True) - foot.x - 12
+    advice = "Click a role for each symbol. Your choice is remembered for this file."
+    widgets.line_or_two(pen, foot, problem or advice, 13, theme.BAD if problem else theme.MUTED)
+
+
+def _draw_symbol(pen: Pen, rect: FRect, symbols: Symbols, symbol: str, choose: Callable[[str, str], object]) -> None:
+    pen.box(rect, theme.WELL)
+    if symbol not in symbols.roles:
+        pen.outline(rect, theme.ACCENT, 8)
+    pen.box(FRect(rect.x + 7, rect.centery - 14, 28, 28), symbols.colour(symbol), 5)
+    x, left = rect.x + 43, rect.right - 4 - len(ROLES) * (ROLE_WIDTH + 3)
+    (row, column), count = symbols.places[symbol][0], symbols.grid.counts[symbol]
+    pen.text(symbol, (x, rect.y + 13), 15, face="bold", width=left - x - 4)
+    where = f"1 cell, at {row},{column}" if count == 1 else f"{count:,} cells"
+    pen.text(where, (x, rect.y + 30), 12, theme.MUTED, width=left - x - 4)
+    pen.hot(FRect(rect.x, rect.y, left - rect.x, rect.h), NoAction.TIP, f"First in row {row}, column {column}")
+    for place, role in enumerate(ROLES):
+        button = Button(role, Call(choose, symbol, role), symbols.roles.get(symbol) == role, ROLE_STYLES[role][1])
+        widgets.button(pen, FRect(left + place * (ROLE_WIDTH + 3), rect.centery - 14, ROLE_WIDTH, 28), button, 13)
+
+
+def _draw_symbol_grid(pen: Pen, room: FRect, symbols: Symbols, hovered: str | None) -> None:
+    """Draw a coloured square for each cell. Large squares get their symbol, and among small ones a rare one a ring."""
+    pen.box(room, theme.WELL)
+    grid, (rows, columns) = symbols.grid, symbols.grid.cells.shape
+    cell = min((room.w - 20) / columns, (room.h - 20) / rows, LARGEST_CELL)
+    rect = FRect(0, 0, cell * columns, cell * rows).move_to(center=room.center)
+    area = pen.pixels(rect)
+    area.size = max(1, area.w), max(1, area.h)
+    colours = [theme.mix(symbols.colour(each), theme.TEXT, 0.3 if each == hovered else 0) for each in grid.symbols]
+    ys, xs = np.arange(area.h) * rows // area.h, np.arange(area.w) * columns // area.w
+    art.paint_pixels(pen.surface, art.packed(colours)[grid.cells[np.ix_(ys, xs)]], area)
+
+    def centre(row: int, column: int) -> Point:
+        return rect.x + (column + 0.5) * cell, rect.y + (row + 0.5) * cell
+
+    if cell < LEAST_LETTERED_CELL:
+        for symbol, places in symbols.places.items():
+            for place in places if len(places) == grid.counts[symbol] else ():
+                pen.dot(centre(*place), 10, theme.TEXT if symbol == hovered else symbols.colour(symbol), ring=2)
+    elif grid.cells.size <= MOST_LETTERS:
+        for index, number in np.ndenumerate(grid.cells):
+            if (symbol := grid.symbols[number]) not in (SPACE, MISSING, DARK) and len(symbol) <= 4:
+                ink = theme.MUTED if symbols.roles.get(symbol) in (WALL, FLOOR) else theme.INK
+                pen.text(symbol, centre(*index), cell * 0.55, ink, "center", width=cell)
