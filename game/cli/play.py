@@ -87,7 +87,7 @@ def create_app(args: argparse.Namespace, opened: "Opened", live: bool) -> "App":
 
 
 def _app_at_first_difference(args: argparse.Namespace, opened: "Opened") -> "App":
-    """Grading and the window play the very same run, so it is enough to take as many steps again."""
+    """Grade the learner, and open the window at its first wrong step. Both play the very same run."""
     from ..levels.opened import Opened
     from ..levels.validation import with_settings
     from ..play.common.session import LaunchOptions
@@ -105,7 +105,7 @@ def _app_at_first_difference(args: argparse.Namespace, opened: "Opened") -> "App
     app = App(Opened(level), LaunchOptions(own_learner=replace(own_learner)), args.speed)
     scene = app.workspace.scene
     scene.session.timeline.advance(difference.step - 1)
-    scene.warm_up()  # a look at its numbers before the step, which the window shows beside those after it
+    scene.board.warm_up()  # reads its values before the step, which the window shows beside those after it
     scene.session.step()
     app.popups.notice = Notice(level.settings.title, difference.describe())
     return app
@@ -121,14 +121,14 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _asks_for_nothing(args: argparse.Namespace) -> bool:
-    """Whether the command line says nothing about what to play, or how to show it."""
+    """Return whether the command line says nothing about what to play, or how to show it."""
     configure(parser := argparse.ArgumentParser())
     defaults = vars(parser.parse_args([]))
     return all(getattr(args, name) == value for name, value in defaults.items() if name not in NOT_ABOUT_THE_RUN)
 
 
 def _chapter_named(name: str | None) -> Path | None:
-    """A folder of levels. A bundled level beats a folder that happens to have its name."""
+    """Return the folder of levels with this name, if any. A bundled level beats a folder of the same name."""
     from ..levels.catalogue import read_chapter
     from ..levels.loading import bundled
 
@@ -176,7 +176,7 @@ def _play(args: argparse.Namespace) -> int:
 
 @contextmanager
 def _quitting_on_signals(app: "App") -> Iterator[list[int]]:
-    """The game ends between two frames, when every run is whole. Gives the signals that have come."""
+    """Make signals end the game between two frames, when every run is whole. Yield the signals received."""
     received: list[int] = []
 
     def end_game(number: int, _frame: object) -> None:

@@ -28,7 +28,7 @@ def execute(args: argparse.Namespace) -> int:
     with compiling():
         from ..lab.runs import Finish
         from ..play.shell import recorder
-        from ..render.toolkit.dialogs import DESIGN_SIZE
+        from ..render.toolkit.layout import DESIGN_SIZE
 
         recorder.check_can_record(args.out)
         app = play.create_app(args, opened, live=False)

@@ -12,9 +12,8 @@ from ..sim.maze.run import MazeRun
 from ..sim.simulation import Simulation
 from .critters import board as world_board
 from .maze import actors
-from .maze.overlays import draw_knowledge
+from .maze.overlays import MAZE_OVERLAYS, draw_knowledge
 from .toolkit import theme
-from .toolkit.actions import Overlay
 from .toolkit.camera import Camera
 from .toolkit.pen import Pen
 
@@ -22,13 +21,13 @@ from .toolkit.pen import Pen
 def still(
     run: Simulation[Any], size: tuple[int, int], overlays: Sequence[str] = ("values", "arrows")
 ) -> NDArray[np.uint8]:
-    """(height, width, 3) bytes of red, green and blue."""
+    """Draw the board, and return it as (height, width, 3) bytes of red, green and blue."""
     surface = pygame.Surface(size, 0, 32)
     surface.fill(theme.CARD)
     port = surface.get_rect().inflate(-8, -8)
     if isinstance(run, MazeRun):
         view = Camera(run.maze.columns, run.maze.rows).view(port)
-        pen, shown = Pen(surface), [Overlay(name) for name in overlays]
+        pen, shown = Pen(surface), [overlay for overlay in MAZE_OVERLAYS if overlay in overlays]
         draw_knowledge(pen, view, run, shown, None)
         actors.draw_run(pen, view, run, shown, phase=1)
     elif isinstance(run, WorldRun):

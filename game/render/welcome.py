@@ -34,7 +34,7 @@ def draw_greeting(pen: Pen, rect: FRect) -> None:
 
 
 def draw_progress(pen: Pen, rect: FRect, run: MazeRun) -> None:
-    """A bar for each trial, green where it took the shortest way. The last is still growing."""
+    """Draw a bar for each trial, green if it took the shortest way. The last bar is the trial under way."""
     trials, steps = run.learning_curve()
     trials, steps = np.append(trials, run.trials + 1), np.append(steps, run.score.length)
     shortest = run.maze.shortest or 1

@@ -8,8 +8,12 @@ from game.levels.opened import Choices
 from game.play.common.session import LaunchOptions
 from game.play.shell import previews
 from game.play.shell.app import App
+from game.render.critters.world_overlays import WORLD_OVERLAYS
+from game.render.maze.overlays import MAZE_OVERLAYS
 from game.render.toolkit import panel_cache
-from game.render.toolkit.actions import Slide
+from game.render.toolkit.actions import Command, Slide
+
+EVERY_KEY = [action.shortcut.keys[0] for action in (*Command, *MAZE_OVERLAYS, *WORLD_OVERLAYS)]
 
 
 def rewrite(path, text):
@@ -18,7 +22,7 @@ def rewrite(path, text):
 
 
 def key_fields(name):
-    """Of the event for a key such as "s" or "ctrl+shift+s"."""
+    """Return the fields of the event for a key such as "s" or "ctrl+shift+s"."""
     key = name.removeprefix("ctrl+").removeprefix("shift+")
     mod = (pygame.KMOD_LCTRL if "ctrl+" in name else 0) | (pygame.KMOD_LSHIFT if "shift+" in name else 0)
     return {"key": pygame.key.key_code(key), "mod": mod, "unicode": key if len(key) == 1 else "", "scancode": 0}
@@ -34,6 +38,7 @@ class Player:
         self.resize(size)
 
     scene = property(lambda self: self.app.scene)
+    board = property(lambda self: self.scene.board)
     session = property(lambda self: self.scene.session)
     run = property(lambda self: self.scene.run)
     texts = property(lambda self: [written.text for written in self.app.screen.pen.written])
@@ -79,7 +84,7 @@ class Player:
         self.click(self.pixels(place.center))
 
     def choose_learner(self, name):
-        """From the list that is open."""
+        """Click a learner in the list that is open."""
         self.click_on(self.run.level.settings.LEARNERS[name].TITLE)
 
     def place_of(self, action):

@@ -1,6 +1,8 @@
 """The campaign, played with the mouse and the keys."""
 
+import errno
 import json
+import os
 import shutil
 
 import numpy as np
@@ -13,7 +15,7 @@ from game.lab.campaign.level_settings import stops
 from game.lab.campaign.solution import read_solution
 from game.lab.own_code.learners import OwnLearner
 from game.levels.loading import bundled, open_level
-from game.play.campaign import by_hand, pace
+from game.play.campaign import judged_run, manual_level
 from game.play.campaign.progress import Profile
 from game.render.critters.board import centre_of
 from game.render.toolkit.actions import Call
@@ -87,12 +89,12 @@ def set_up(player, solution):
 
 def play_by_hand(player, moves):
     for move in map(int, moves):
-        if isinstance(player.scene.stage.level, MazeLevel):
+        if isinstance(player.scene.card.level, MazeLevel):
             player.press(["left", "down", "right", "up"][move])
-            if player.scene.walk_board.is_between_trials:
+            if player.board.is_working:
                 player.frame(1)
         else:
-            click_action(player, Call(player.scene.act, move))
+            click_action(player, Call(player.board.act, move))
     for _ in range(3):
         player.frame(1)
 
@@ -100,7 +102,7 @@ def play_by_hand(player, moves):
 @pytest.mark.parametrize("name", NAMES)
 def test_each_level_is_won_on_the_screen_and_all_of_it_can_be_read(play, name, data_folder, cli, monkeypatch):
     solution = read_solution(SOLUTIONS / f"{name}.toml")
-    monkeypatch.setattr(by_hand, "new_seed", lambda: solution.seed)
+    monkeypatch.setattr(manual_level, "new_seed", lambda: solution.seed)
     player = play(name, SMALL)
     first_board = player.scene.views[:1] and player.scene.views[0]
     if solution.moves:
@@ -132,7 +134,7 @@ def test_each_level_is_won_on_the_screen_and_all_of_it_can_be_read(play, name, d
 def test_watching_takes_twenty_to_thirty_seconds_and_speeds_up(play, name):
     player, steps = play(name, SMALL), [0]
     player.press("space")
-    while not player.scene.result:
+    while not player.scene.card.result:
         player.app.update(1 / 20, 5)
         steps.append(player.run.steps)
     assert 20 <= len(steps) / 20 <= 30
@@ -144,7 +146,7 @@ def test_watching_takes_twenty_to_thirty_seconds_and_speeds_up(play, name):
 def test_any_length_of_run_is_shown_in_the_same_time(total):
     shown = seconds = 0
     while shown < total:
-        shown, seconds = shown + pace.speed_at(int(shown), total) / 60, seconds + 1 / 60
+        shown, seconds = shown + judged_run.speed_at(int(shown), total) / 60, seconds + 1 / 60
     assert 22 <= seconds <= 26
 
 
@@ -164,7 +166,7 @@ def test_hints_come_only_after_losses_and_tries_are_kept_once_each(play):
 
     player = play("twins")
     assert ([each.stars for each in Profile().tries["twins"]], player.run.level.k) == ([0, 0, 1], 9)
-    click_action(player, Call(player.scene.try_restorer(), 3))
+    click_action(player, Call(player.scene.restore_try, 3))
     assert player.run.level.k == 12
     player.press("return")
     assert "1.4  A crowded table" in player.texts
@@ -211,7 +213,7 @@ def test_each_blind_try_has_a_new_maze_and_the_robots_is_none_of_them(play):
     player = play("blindfold")
     mazes = [player.run.maze]
     for _ in range(4):
-        mazes.append(player.scene.walk_board.level.maze)
+        mazes.append(player.board.walker.level.maze)
         player.press("r")
     assert len({maze.exits.tobytes() for maze in mazes}) == 5
     assert len({maze.shortest for maze in mazes}) == 1
@@ -221,18 +223,18 @@ def test_each_of_five_seeds_can_be_watched(play, cli):
     player = play("numb")
     skip(player)
     player.press("escape")
-    click_action(player, Call(player.scene.show_seed, 3))
+    click_action(player, Call(player.scene.attempt.show_seed, 3))
     player.frame()
     level = open_level("numb").level.settings
     alone = cli("run", "numb", "--json", "--seed", level.seed + 3, "--steps", level.challenge.steps).json
-    assert (player.run.digest(), player.scene.result) == (alone["digest"], None)
+    assert (player.run.digest(), player.scene.card.result) == (alone["digest"], None)
 
 
-def test_a_divergence_is_told_once_beside_the_critter_that_it_blames(play):
+def test_a_divergence_is_explained_once_beside_the_critter_that_it_blames(play):
     player = play("blowup", SMALL)
     skip(player)
     assert player.screen.count("diverged") == 1
-    assert player.scene.sandbox.focus.animal == player.run.diverged_animal
+    assert player.board.card.focus.animal == player.run.diverged_animal
 
 
 def test_a_piece_cannot_wall_the_flag_in_and_a_second_click_lifts_it(play):
@@ -329,7 +331,7 @@ def test_the_players_own_learner_is_judged_but_leaves_no_solution(play, data_fol
     assert (Profile().won, (data_folder / "solutions").exists()) == ({"ripples"}, False)
 
 
-def test_a_mended_learner_is_judged_afresh(play, tmp_path):
+def test_a_corrected_learner_is_judged_afresh(play, tmp_path):
     source, path = (ROOT / "examples/my_robot.py").read_text(), tmp_path / "robot.py"
     path.write_text(source.replace("self.settings.learning_rate", "0.01"))
     player = play("twins", own_learner=OwnLearner.read(path), k=12)
@@ -368,3 +370,35 @@ def test_a_slider_can_be_set_to_what_another_learner_has_by_default(play, tmp_pa
     set_slider(player, "learner", "q")
     set_slider(player, "learning_rate", 0.1)
     assert player.run.level.settings.value("learning_rate") == 0.1
+
+
+@pytest.fixture
+def full_disk(monkeypatch):
+    """No file can be written until `undo` is called."""
+
+    def fail(_descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", fail)
+        yield patch
+
+
+def test_a_star_won_on_a_full_disk_is_saved_on_quitting(play, full_disk, data_folder):
+    player = play("twins", k=12)
+    skip(player)
+    assert Profile().won == set()
+    full_disk.undo()
+    assert player.quit() == []
+    assert [each.stars for each in Profile().tries["twins"]] == [1]
+    assert read_solution(data_folder / "solutions/twins.toml").settings == {"k": 12}
+
+
+def test_a_full_disk_warns_that_the_progress_is_not_saved(play, full_disk):
+    player = play("twins", k=12)
+    skip(player)
+    warning = player.app.popups.toast
+    assert warning.startswith("Your progress is not saved") and "No space left on device" in warning
+    assert warning.endswith("The game will try again when you quit.")
+    (remark,) = player.quit()
+    assert remark.startswith("Your progress is not saved") and "try again" not in remark

@@ -5,12 +5,13 @@ import pytest
 
 from game.api import load
 from game.lab.own_code.learners import OwnLearner
-from game.play.shell.shortcuts import SHORTCUTS, shortcut_for
-from game.render.toolkit.actions import Call, Command, Overlay
+from game.render.critters.world_overlays import NETWORK, WORLD_OVERLAYS
+from game.render.maze.overlays import MAZE_OVERLAYS
+from game.render.toolkit.actions import Call, Command, action_for
 from game.render.toolkit.panel_cache import PanelCache
 from game.sim.maze.run import MazeRun
 from tests.helpers import EVERY_LEARNER, ROOT
-from tests.window.conftest import key_fields
+from tests.window.conftest import EVERY_KEY, key_fields
 
 GRIDS = ["cliff", "jumps", "corners", "blocking", "lake", "windy"]
 
@@ -47,16 +48,17 @@ def test_every_command_has_its_own_key_and_a_line_in_the_help(play):
     offered = set()
     for level in ("cs200", "safe", "blindfold"):
         player = play(level)
-        player.scene.best_stars = 1  # a level that has been won leads on
+        if level == "blindfold":
+            player.scene.card.best_stars = 1  # a level that has been won leads on
         player.press("f1")
-        offered |= (possible := player.app.possible())
-        for shortcut in (each for each in SHORTCUTS if each.action in possible):
-            assert all(shortcut_for([key], possible) is shortcut for key in shortcut.keys)
-            assert player.place_of(Call(player.app.choose_from_help, shortcut.action))
-    assert offered == {*Command, *Overlay} == {each.action for each in SHORTCUTS}
+        offered |= (possible := player.app.commands()).keys()
+        for action in possible:
+            assert all(action_for([key], possible) is action for key in action.shortcut.keys)
+            assert player.place_of(Call(player.app.choose_from_help, action))
+    assert offered == {*Command, *MAZE_OVERLAYS, *WORLD_OVERLAYS}
 
 
-@pytest.mark.parametrize("action", [Command.NEXT_CRITTER, Overlay.NETWORK, ("pause",), "pause"])
+@pytest.mark.parametrize("action", [Command.NEXT_CRITTER, NETWORK, ("pause",), "pause"])
 def test_an_action_that_nothing_can_do_is_an_error(play, action):
     with pytest.raises((LookupError, AssertionError)):
         play("cs200").app.perform(action)
@@ -75,10 +77,9 @@ def test_saving_the_sliders_values_takes_away_the_button_that_puts_them_back(pla
 @pytest.mark.parametrize(("level", "settings"), EVERY_LEARNER)
 def test_overlays_panels_and_speed_never_change_the_run(play, level, settings):
     player = play(level, **settings)
-    keys = {shortcut.action: shortcut.keys[0] for shortcut in SHORTCUTS}
-    for name in player.scene.OVERLAYS * 2:
-        player.press(keys[name])
-        player.advance(random.Random(name).randrange(1, 40))
+    for overlay in player.board.available_overlays * 2:
+        player.press(overlay.key)
+        player.advance(random.Random(overlay.name).randrange(1, 40))
         player.hover((400, 300))
         player.hover((1200, 200))
     assert player.run.digest() == load(level, **settings).advance(player.run.steps)["digest"]
@@ -151,7 +152,7 @@ def test_a_students_brain_has_the_network_view_and_rewinds(play):
     player.press("n", ".", ",")
     assert player.run.digest() == digest
     assert "Your learner learned from" in player.screen
-    player.click(player.pixels(player.place_of(Call(player.scene.card.imagine, 0, 1)).center))
+    player.click(player.pixels(player.place_of(Call(player.board.card.imagine, 0, 1)).center))
     assert "Back to live" in player.texts
 
 
@@ -165,33 +166,32 @@ def test_divergence_is_explained(play):
     ("seed", "level"), list(enumerate(["cs200", "safe", "twins", "hunted", "blindfold", "oasis", *GRIDS]))
 )
 def test_random_keys_clicks_and_resizes_never_crash_it_or_leave_a_stale_panel(play, seed, level):
-    dice, player = random.Random(seed), play(level, (1024, 640))
-    keys = [shortcut.keys[0] for shortcut in SHORTCUTS]
+    rng, player = random.Random(seed), play(level, (1024, 640))
     screens = set()
     random.seed(seed)  # the new-maze dialog's first suggestion
 
     def somewhere():
         hits = player.app.screen.pen.hits
-        rect = dice.choice(hits).rect if hits and dice.random() < 0.7 else player.app.screen.pen.area
-        return player.pixels((rect.x + dice.random() * rect.w, rect.y + dice.random() * rect.h))
+        rect = rng.choice(hits).rect if hits and rng.random() < 0.7 else player.app.screen.pen.area
+        return player.pixels((rect.x + rng.random() * rect.w, rect.y + rng.random() * rect.h))
 
     for _ in range(200):
-        kind = dice.random()
+        kind = rng.random()
         if kind < 0.45:
-            key = "escape" if player.app.popups.dialog and kind < 0.3 else dice.choice(keys)
+            key = "escape" if player.app.popups.dialog and kind < 0.3 else rng.choice(EVERY_KEY)
             for change in (pygame.KEYDOWN, pygame.KEYUP):
                 pygame.event.post(pygame.Event(change, **key_fields(key)))
         elif kind < 0.9:
-            button, points = dice.choice([1, 1, 1, 1, 3]), [tuple(somewhere()) for _ in range(dice.choice([1, 1, 3]))]
+            button, points = rng.choice([1, 1, 1, 1, 3]), [tuple(somewhere()) for _ in range(rng.choice([1, 1, 3]))]
             pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, pos=points[0], button=button))
             for point in points[1:]:
                 pygame.event.post(pygame.Event(pygame.MOUSEMOTION, pos=point))
             pygame.event.post(pygame.Event(pygame.MOUSEBUTTONUP, pos=points[-1], button=button))
         elif kind < 0.96:
-            pygame.event.post(pygame.Event(pygame.MOUSEWHEEL, y=dice.randint(-6, 6), x=0))
+            pygame.event.post(pygame.Event(pygame.MOUSEWHEEL, y=rng.randint(-6, 6), x=0))
         else:
-            player.surface = pygame.Surface((dice.randint(300, 1700), dice.randint(200, 1000)), 0, 32)
-        player.frame(dice.random() / 10, budget=0.002)
+            player.surface = pygame.Surface((rng.randint(300, 1700), rng.randint(200, 1000)), 0, 32)
+        player.frame(rng.random() / 10, budget=0.002)
         screens.add(player.screen)
         for _ in range(2):
             player.app.draw(player.surface)  # what the mouse is over comes a frame late

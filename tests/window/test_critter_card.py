@@ -14,6 +14,7 @@ from game.render.critters import board
 from game.render.critters.board import BERRY, ripe_sides
 from game.render.critters.life_stories import latest_news
 from game.render.critters.senses_tab import draw_surroundings
+from game.render.critters.world_overlays import DIAGRAM
 from game.render.toolkit import theme
 from game.render.toolkit.actions import Call
 from game.render.toolkit.pen import Pen
@@ -35,7 +36,7 @@ def value(text):
 def card(player, size=MIDDLING, scale=1):
     """The pen that has drawn the card alone."""
     pen = Pen(pygame.Surface((round(size[0] * scale), round(size[1] * scale)), 0, 32), scale)
-    player.scene.critter_card().draw(pen, FRect((0, 0), size))
+    player.board.card.panel(DIAGRAM in player.board.overlays, can_close=False).draw(pen, FRect((0, 0), size))
     return pen
 
 
@@ -61,10 +62,10 @@ def q_of(layers, x, textures):
 
 
 def open_first(player, tab):
-    player.scene.show_senses()
-    player.scene.card.show(tab)
+    player.board.show_senses()
+    player.board.card.show(tab)
     player.frame()
-    return player.scene.focus.animal
+    return player.board.card.focus.animal
 
 
 def click_cell(player, cell):
@@ -79,7 +80,7 @@ def test_q_is_the_sum_of_the_lit_rows_on_screen(play, cells, textures, size):
     animal, run = open_first(player, Tab.WEIGHTS), player.run
     for step in range(40):
         run.advance(1)
-        player.scene.card.unfold(step % cells)
+        player.board.card.unfold(step % cells)
         pen = card(player, size)
         labels = [each for each in pen.written if each.text in (*THING_NAMES, "full", "sum")]
         lit = [each for each in labels if pen.surface.get_at((154, int(each.rect.centery)))[:3] == theme.ACCENT]
@@ -122,15 +123,15 @@ def test_the_table_and_the_sentence_are_true(play, learner, cells):
         assert [int(each) for each in re.findall(r"(\d+)%", said)] == pytest.approx(100 * odds / odds.sum(), abs=0.51)
         (wish,) = re.findall(r"It (?:wants|leans) to (.*?)\.", said)
         assert wish.replace("ing", "").removesuffix("e") == DOINGS[q.argmax()].replace("ing", "")
-        if told := re.search(
+        if found := re.search(
             rf"The (\w+) .* (?:lifts that Q|lowers the Q of (.*)) from ({NUMBER}) to ({NUMBER})", said
         ):
-            action, causes = DOINGS.index(told[2]) if told[2] else q.argmax(), causes + 1
-            suspects = np.flatnonzero(x == THING_NAMES.index(told[1]))
+            action, causes = DOINGS.index(found[2]) if found[2] else q.argmax(), causes + 1
+            suspects = np.flatnonzero(x == THING_NAMES.index(found[1]))
             without = [q_of(layers, np.where(np.arange(cells) == cell, EMPTY, x), 4)[action] for cell in suspects]
-            assert min(abs(np.array(without) - value(told[3]))) < 0.0051
-            assert value(told[4]) == pytest.approx(q[action], abs=0.0051)
-            assert (value(told[3]) > value(told[4])) == bool(told[2])
+            assert min(abs(np.array(without) - value(found[3]))) < 0.0051
+            assert value(found[4]) == pytest.approx(q[action], abs=0.0051)
+            assert (value(found[3]) > value(found[4])) == bool(found[2])
         assert run.digest() == digest
     assert causes > 10
 
@@ -164,7 +165,7 @@ def test_what_if_in_the_senses_tab(play):
     digest, x = run.digest(), run.sense()[animal]
     click_cell(player, 3)
     x[3] = (x[3] + 1) % 4
-    player.click(player.pixels(player.place_of(Call(player.scene.card.take, ROCK)).center))
+    player.click(player.pixels(player.place_of(Call(player.board.card.take, ROCK)).center))
     click_cell(player, 0)
     x[0] = ROCK
     np.testing.assert_allclose(q_in_table(card(player)), q_of(run.weights(animal), x, 4), atol=0.0051)
@@ -176,16 +177,16 @@ def test_what_if_in_the_senses_tab(play):
 
 def test_where_the_player_chooses_the_senses_a_click_names_the_cell(play):
     player, clicked = play("safe", touch_cells=2), []
-    player.scene.on_cell_click = clicked.append
+    player.board.card.on_cell_click = clicked.append
     open_first(player, Tab.SENSES)
     assert player.texts.count("not felt") == 4
     assert "Click a cell to feel it or not." in player.texts
-    player.scene.cells_offered = 18
+    player.board.card.cells_offered = 18
     player.frame()
     for cell in range(18):
         click_cell(player, cell)
     assert clicked == list(range(18))
-    player.click(player.pixels(player.place_of(Call(player.scene.card.take, PLANT)).center))
+    player.click(player.pixels(player.place_of(Call(player.board.card.take, PLANT)).center))
     click_cell(player, 1)
     assert len(clicked) == 18
     assert "Back to live" in player.texts
@@ -225,7 +226,7 @@ def test_no_text_in_the_card_is_tiny_clipped_or_overlapped(play, learner, cells,
     for change in (player.frame, lambda: player.click_on("Weights"), lambda: player.press("d")):
         change()
         for (size, scale), layer in itertools.product(((SHORT, 0.86), (MIDDLING, 1), (TALL, 1.2)), (0, 1)):
-            player.scene.card.show_layer(layer)
+            player.board.card.show_layer(layer)
             written = card(player, size, scale).written
             places = [each.rect.inflate(-1, -1.5) for each in written]
             for each, place in zip(written, places, strict=True):
@@ -248,7 +249,7 @@ def test_berries_are_on_the_sides_from_which_a_plant_is_good(play):
     assert set(seen) == {True, False}
 
 
-def test_a_divergence_is_told_once_in_plain_words_with_its_critter_on_show(play):
+def test_a_divergence_is_explained_once_in_plain_words_with_its_critter_on_show(play):
     player = play("safe", (1024, 640), learning_rate=1)
     player.advance(1000)
     blamed = int(player.run.state.brains[0].alarm.critter)
@@ -277,26 +278,26 @@ def test_the_feed_tells_how_a_critter_starved(play):
     assert f"{name_of(0)} starved, stuck at a rock, having never eaten" in player.texts
 
 
-def test_the_feed_tells_only_of_lessons_that_are_in_the_weights(play):
-    player, told = play("safe", critters=4, start_energy=1e4, max_energy=1e4), set()
-    run, lessons = player.run, player.scene.lessons
+def test_the_feed_tells_only_of_skills_that_are_in_the_weights(play):
+    player, found = play("safe", critters=4, start_energy=1e4, max_energy=1e4), set()
+    run, skills = player.run, player.board.skills
     for _ in range(400):
         run.advance(5)
-        lessons.watch(run)
-        for news in (news for news in lessons.news if news.step == run.steps):
+        skills.watch(run)
+        for news in (news for news in skills.news if news.step == run.steps):
             name, skill = news.text.split(" has learned to ")
             layers = run.weights([name_of(number) for number in range(4)].index(name))
             thing, cell, action = {"eat": (PLANT, 0, 0), "turn to a plant": (PLANT, 5, 5)}.get(skill, (ROCK, 0, 0))
             best = q_of(layers, np.where(np.arange(6) == cell, TEXTURE_OF[4][thing], EMPTY), 4).argmax()
             assert (best == action) == (thing == PLANT)
-            told.add(skill)
-    assert told == {"eat", "turn to a plant", "keep off rocks"}
-    assert any("has learned to" in news.text for news in latest_news(run, 4, lessons.news))
+            found.add(skill)
+    assert found == {"eat", "turn to a plant", "keep off rocks"}
+    assert any("has learned to" in news.text for news in latest_news(run, 4, skills.news))
     player.press("r")
     assert "has learned" not in player.screen
 
 
-def test_a_divergence_in_a_race_is_told_once(play):
+def test_a_divergence_in_a_race_is_explained_once(play):
     player = play("safe", learning_rate=1)
     player.session.start_race({"learning_rate": 0.05})
     player.advance(1000)

@@ -10,8 +10,8 @@ import pytest
 
 from game.api import load
 from game.play.shell.previews import describe_save
-from game.play.shell.shortcuts import SHORTCUTS
 from tests.helpers import ROOT
+from tests.window.conftest import EVERY_KEY
 from tests.window.legibility import text_faults
 
 
@@ -60,10 +60,10 @@ def test_the_other_button_opens_the_campaign(play):
 
 
 def test_no_key_breaks_the_welcome(play, data_folder):
-    for shortcut in SHORTCUTS:
+    for key in dict.fromkeys(EVERY_KEY):
         shutil.rmtree(data_folder, ignore_errors=True)
         player = start(play, (1024, 640))
-        player.press(shortcut.keys[0])
+        player.press(key)
         assert player.app.popups.notice is None
 
 

@@ -168,11 +168,13 @@ def test_unbounded_values_are_said_to_be(play):
 
 def test_a_grid_is_solved_off_the_windows_thread_and_never_during_a_stroke(play, monkeypatch):
     player, threads, solve = play("four_by_three", learner="value_iteration"), [], maze_session.solve
-    monkeypatch.setattr(maze_session, "solve", lambda answers: (threads.append(threading.current_thread()), solve(answers)))
+    monkeypatch.setattr(
+        maze_session, "solve", lambda answers: (threads.append(threading.current_thread()), solve(answers))
+    )
     player.app.worker.threaded = True
     player.press("d", "e")
     player.click_on("Pit")
-    player.scene.stroke(player.scene.views[0], player.cell(2, 2))
+    player.scene.tool.stroke(player.scene.views[0], player.cell(2, 2))
     player.session.clock.paused = False
     player.frame(20)
     assert "Working out the exact values…" in player.texts
@@ -203,7 +205,7 @@ def test_the_graph_has_the_best_return_where_it_is_comparable(play, level, best)
 def test_cut_trials_are_no_part_of_the_line(play):
     player = play("cliff", step_limit=30)
     player.advance(1200)
-    curve = player.scene.graph._curve(0, "")
+    curve = player.board.graph._curve(0, "")
     returns = player.run.state.scoreboard.latest_returns(50)
     assert len(curve.cut_trials) == player.run.score.cut_trials > 0
     assert np.isnan(curve.line.y[curve.cut_trials - 1]).all()
@@ -216,7 +218,7 @@ def test_a_race_names_every_difference_shares_its_scale_and_its_sliders_and_show
     start_race(player, "monte_carlo", epsilon=1)
     player.advance(3000)
     ours, theirs = player.session.runs
-    assert player.scene.is_stacked
+    assert player.board.is_stacked
     assert {"learning rate 0.5, epsilon 0.1", "learning rate 0.1, epsilon 1"} <= set(player.texts)
     assert value_range(ours, [theirs]) == value_range(theirs, [ours])
     player.click(player.scene.views[1].to_screen(0.5, 0.5))
@@ -250,7 +252,7 @@ def test_many_seeds_are_the_runs_that_those_seeds_give_and_name_the_result(play)
     player.advance(2500)
     digests = [run.digest() for run in player.session.runs]
     player.click_on("Many seeds")
-    study = player.scene.graph.study
+    study = player.board.graph.study
     while not study.is_done:
         player.frame()
     check_words(player)
@@ -260,7 +262,7 @@ def test_many_seeds_are_the_runs_that_those_seeds_give_and_name_the_result(play)
         run.advance(trials=study.trials)
         returns.append(run.returns())
     assert np.array_equal(study.results(1, RETURN), returns)
-    line, last = player.scene.graph._curve(1, "").line, np.mean(np.array(returns)[:, -study.trials // 50 :], axis=1)
+    line, last = player.board.graph._curve(1, "").line, np.mean(np.array(returns)[:, -study.trials // 50 :], axis=1)
     assert line.band[1][-1] == pytest.approx(last.mean() + 2.04523 * last.std(ddof=1) / 30**0.5)
     assert "Ahead: Expected SARSA" in player.screen
     assert digests == [run.digest() for run in player.session.runs]

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 from pygame import FRect
 
 from game.levels.loading import bundled
-from game.play.campaign.level_scene import LevelScene
-from game.play.campaign.watched import WatchedLevel
+from game.play.campaign.manual_level import ManualLevel
+from game.play.campaign.watched_level import WatchedLevel
+from game.render.maze.overlays import EQUATION, GRAPH, TABLE
 from game.render.toolkit import widgets
-from game.render.toolkit.actions import NoAction, Overlay
+from game.render.toolkit.actions import NoAction
 from game.render.toolkit.charts import Axes
 from game.render.toolkit.pen import Pen
 from tests.window.legibility import text_faults
@@ -48,7 +49,7 @@ def test_each_kind_of_fault_is_found():
 
 
 def moments_of(player):
-    """It plays a level in the way that suits it, and names each moment that is worth a look."""
+    """Play a level in the way that suits it, and yield a name for each moment to check."""
     yield "the start"
     if isinstance(player.scene, WatchedLevel):
         player.press("space")
@@ -56,13 +57,13 @@ def moments_of(player):
             player.frame(1, budget=0.02)
         yield "while it is watched"
         player.press("j")
-        while not player.scene.result:
+        while not player.scene.card.result:
             player.frame()
         player.frame(5)
         yield "the result"
         player.press("escape")
         yield "after the result"
-    elif isinstance(player.scene, LevelScene):
+    elif isinstance(player.scene, ManualLevel):
         player.press("up", "right", "left", "up")
         yield "after some moves"
     else:
@@ -184,7 +185,7 @@ def test_the_board_makes_room_for_the_notice_at_the_end_of_a_walk(play):
 def test_a_cells_tooltip_stays_off_the_bellman_sum(play):
     player = play("four_by_three", SMALL, learner="value_iteration")
     player.press(".")
-    column = pygame.Rect(player.pixels(player.scene.board.topright), (14, 560))
+    column = pygame.Rect(player.pixels(player.board.area.topright), (14, 560))
     before = pygame.image.tobytes(player.surface.subsurface(column), "RGB")
     player.hover(player.cell(2, 3.3))
     assert "(2, 3)" in player.app.pointer.hit(player.app.screen.pen).tip
@@ -194,10 +195,10 @@ def test_a_cells_tooltip_stays_off_the_bellman_sum(play):
 def test_a_panel_with_no_room_leaves_a_tab_and_the_sliders_stay(play):
     player = play("cs200", SMALL)
     player.press("k")
-    assert not player.scene.shows(Overlay.TABLE)
-    for tab, overlay in (("Hash table", Overlay.TABLE), ("Graph", Overlay.GRAPH), ("This step", Overlay.EQUATION)):
+    assert not player.board.shows(TABLE)
+    for tab, overlay in (("Hash table", TABLE), ("Graph", GRAPH), ("This step", EQUATION)):
         player.click_on(tab)
-        assert player.scene.shows(overlay)
+        assert player.board.shows(overlay)
         assert "learning rate" in player.texts
 
 
@@ -215,7 +216,7 @@ def test_escape_puts_a_tool_down_while_a_tip_shows(play):
     assert "Pick one" in player.texts
     player.click_on("rock")
     player.press("escape")
-    assert player.scene.tools.in_hand is None
+    assert player.board.tools.in_hand is None
 
 
 @pytest.mark.parametrize("size", SIZES)

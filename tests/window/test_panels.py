@@ -41,18 +41,18 @@ def test_a_cell_lights_its_slot_and_a_slot_its_cells(play):
     assert "cells (1, 4) = (2, 1): key 8, slot 8, 1 probe" in player.texts
     title = next(written.rect for written in player.app.screen.pen.written if written.text == "Hash table")
     player.hover(player.pixels((title.x + 26 * 4.5, title.bottom + 22)))
-    assert player.scene.hovered_key == 4
+    assert player.board.hovered_key == 4
     assert "cells (0, 3) = (1, 0): key 4, slot 4, 1 probe" in player.texts
 
 
 def test_the_k_study_is_the_classic_table(play):
     player = play("wide")
     player.press("space", "k")
-    while not (player.scene.study and player.scene.study.is_done):
+    while not (player.board.study and player.board.study.is_done):
         player.frame()
     for k in (5, 16):
         summary = load("wide", k=k).advance(trials=1000)
-        assert player.scene.study.results[k] == (summary["last_trial_steps"], summary["table_used"])
+        assert player.board.study.results[k] == (summary["last_trial_steps"], summary["table_used"])
         assert str(summary["table_used"]) in player.texts
 
 
@@ -85,7 +85,7 @@ def test_the_network_panel(play, capsys):
     assert f"target = {number(reward)} + 0.8 × {number(q.max())} = {number(reward + 0.8 * q.max())}" in player.texts
 
     (weights,) = player.run.weights(0)
-    switch = player.place_of(Call(player.scene.card.imagine, 0, 1))
+    switch = player.place_of(Call(player.board.card.imagine, 0, 1))
     player.click(player.pixels((switch.right + 20, switch.centery)))
     player.hover((5, 5))
     assert f"weight from front: plant to move = {number(weights[1, 0], 4)}" in player.texts

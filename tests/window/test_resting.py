@@ -7,7 +7,7 @@ from game.play.shell import window
 from tests.window.conftest import key_fields, rewrite
 
 
-class Desk:
+class FakeWindow:
     """The real frame loop, around a window that counts its flips."""
 
     size = (1024, 640)
@@ -38,11 +38,11 @@ class Desk:
 @pytest.fixture
 def paused(play, monkeypatch):
     def paused(level, *keys):
-        player = play(level, Desk.size)
+        player = play(level, FakeWindow.size)
         player.press("space", *keys)
-        desk = Desk(player, monkeypatch)
-        desk.frames_drawn_in(1.5)
-        return desk
+        fake = FakeWindow(player, monkeypatch)
+        fake.frames_drawn_in(1.5)
+        return fake
 
     return paused
 
@@ -51,72 +51,72 @@ def paused(play, monkeypatch):
     ("level", "keys"), [("cliff", ""), ("cliff", "w"), ("cliff", "f1"), ("safe", "n"), ("cliff", "l")]
 )
 def test_it_rests_while_paused_and_answers_a_key_in_the_next_frame(paused, level, keys):
-    desk = paused(level, *keys.split())
-    assert desk.frames_drawn_in(10) == 0
-    desk.press("u")
-    assert desk.frames_drawn_in(0.05) == 1
-    assert desk.player.app.screen.pen.scale > 0.86
+    fake = paused(level, *keys.split())
+    assert fake.frames_drawn_in(10) == 0
+    fake.press("u")
+    assert fake.frames_drawn_in(0.05) == 1
+    assert fake.player.app.screen.pen.scale > 0.86
 
 
 def test_a_scored_level_is_judged_to_its_end_and_then_the_window_rests(paused):
-    desk = paused("ripples", "space")
-    assert desk.frames_drawn_in(2) == 0
-    desk.press("j")
-    while not desk.player.scene.result:
-        assert desk.frames_drawn_in(0.05) == 1
-    desk.frames_drawn_in(6)
-    assert desk.frames_drawn_in(2) == 0
+    fake = paused("ripples", "space")
+    assert fake.frames_drawn_in(2) == 0
+    fake.press("j")
+    while not fake.player.scene.card.result:
+        assert fake.frames_drawn_in(0.05) == 1
+    fake.frames_drawn_in(6)
+    assert fake.frames_drawn_in(2) == 0
 
 
 def test_a_running_game_draws_every_frame_even_at_one_step_a_second(paused):
-    desk = paused("cliff", "-", "-", "-", "space")
-    assert desk.frames_drawn_in(3) == 60
+    fake = paused("cliff", "-", "-", "-", "space")
+    assert fake.frames_drawn_in(3) == 60
 
 
 def test_tips_come_and_toasts_go_while_it_rests(paused):
-    desk = paused("cs200")
-    assert "V hides" not in desk.player.screen
-    desk.frames_drawn_in(3)
-    assert "V hides" in desk.player.screen
-    desk.press("ctrl+s")
-    desk.frames_drawn_in(1.5)
-    assert desk.frames_drawn_in(2) == 0
-    assert "Saved the run" in desk.player.screen
-    desk.frames_drawn_in(15)
-    assert "Saved the run" not in desk.player.screen
+    fake = paused("cs200")
+    assert "V hides" not in fake.player.screen
+    fake.frames_drawn_in(3)
+    assert "V hides" in fake.player.screen
+    fake.press("ctrl+s")
+    fake.frames_drawn_in(1.5)
+    assert fake.frames_drawn_in(2) == 0
+    assert "Saved the run" in fake.player.screen
+    fake.frames_drawn_in(15)
+    assert "Saved the run" not in fake.player.screen
 
 
 def test_a_held_key_repeats(paused):
-    desk = paused("cliff")
-    desk.press(".", [pygame.KEYDOWN])
-    desk.frames_drawn_in(3)
-    assert desk.player.run.steps > 25
+    fake = paused("cliff")
+    fake.press(".", [pygame.KEYDOWN])
+    fake.frames_drawn_in(3)
+    assert fake.player.run.steps > 25
 
 
 def test_a_study_goes_on_to_its_end_and_then_the_window_rests(paused):
-    desk = paused("cs200")
-    desk.press("k")
-    desk.frames_drawn_in(0.05)
-    while desk.player.app.is_working:
-        assert desk.frames_drawn_in(0.05) == 1
-    assert desk.player.scene.study.is_done
-    desk.frames_drawn_in(5)
-    assert desk.frames_drawn_in(2) == 0
+    fake = paused("cs200")
+    fake.press("k")
+    fake.frames_drawn_in(0.05)
+    while fake.player.app.is_working:
+        assert fake.frames_drawn_in(0.05) == 1
+    assert fake.player.board.study.is_done
+    fake.frames_drawn_in(5)
+    assert fake.frames_drawn_in(2) == 0
 
 
 def test_a_changed_file_is_seen(paused, tmp_path):
     (path := tmp_path / "mine.maze").write_text("S.G\n")
-    desk = paused(path)
+    fake = paused(path)
     rewrite(path, "S...G\n")
-    desk.frames_drawn_in(1)
-    assert "1 × 5 cells" in desk.player.screen
+    fake.frames_drawn_in(1)
+    assert "1 × 5 cells" in fake.player.screen
 
 
 def test_minimised_it_draws_nothing_and_the_run_keeps_its_speed(paused):
-    desk = paused("cliff", "space")
+    fake = paused("cliff", "space")
     pygame.event.post(pygame.Event(pygame.WINDOWMINIMIZED))
-    before = desk.player.run.steps
-    assert desk.frames_drawn_in(10) == 0
-    assert desk.player.run.steps - before == pytest.approx(80, abs=3)
+    before = fake.player.run.steps
+    assert fake.frames_drawn_in(10) == 0
+    assert fake.player.run.steps - before == pytest.approx(80, abs=3)
     pygame.event.post(pygame.Event(pygame.WINDOWRESTORED))
-    assert desk.frames_drawn_in(1) == 20
+    assert fake.frames_drawn_in(1) == 20

@@ -18,11 +18,12 @@ from ...lab.campaign.measures import Verdict
 from ...lab.campaign.solution import Solution
 from ...levels import catalogue
 from ...levels.catalogue import Chapter, progress_key
-from ...levels.files import blaming, new_file, replacing, write_text
+from ...levels.files import blaming, new_file, write_text
 from ...sim.challenge import Challenge
 from ...sim.level import Level, MazeLevel
 
 TEXT_SIZES = (1.0, 1.15, 1.35, 1.6)
+TRYING_AGAIN = "The game will try again when you quit."
 
 
 class Try(NamedTuple):
@@ -34,7 +35,7 @@ class Try(NamedTuple):
 
 
 class _Stored(BaseModel):
-    """Keys that a later version has added stay in the file."""
+    """The progress file. Keys that a later version has added stay in the file."""
 
     model_config = ConfigDict(extra="allow", allow_inf_nan=False, defer_build=True)
 
@@ -48,8 +49,10 @@ class _Stored(BaseModel):
 
 
 class Profile:
+    """The player's progress and preferences. Losing the file never stops the game."""
+
     def __init__(self, stored: bool = True) -> None:
-        """One that is not `stored` starts empty, and is never written."""
+        """Read the progress file. A profile that is not `stored` starts empty, and is never written."""
         self.is_stored = stored
         self.path = folders.user_data() / "progress.json"
         self.won: set[str] = set()
@@ -57,7 +60,8 @@ class Profile:
         self.tries: dict[str, list[Try]] = {}
         self.drafts: dict[str, Solution] = {}
         self.chapters: list[str] = []  # the folders that have been opened as chapters
-        self.trouble = ""  # for the player to be told once
+        self.trouble = ""  # a message for the player, to be shown once
+        self.is_saved = True  # or else the file lacks something
         self._new_drafts: dict[str, Solution] = {}  # since the file was last written
         self._forgotten: set[str] = set()
         found = self._merge() if stored else None
@@ -90,8 +94,9 @@ class Profile:
         self.save()
 
     def keep_draft(self, level: str, solution: Solution) -> None:
-        """It is written with the next save, since a drag makes many."""
+        """Remember a draft. It is written with the next save, since a drag makes many."""
         self.drafts[level] = self._new_drafts[level] = solution
+        self.is_saved = False
 
     def remember_chapter(self, folder: str) -> None:
         self._forgotten.discard(folder)
@@ -103,26 +108,23 @@ class Profile:
         self.chapters = [each for each in self.chapters if each != folder]
         self.save()
 
-    def save_drafts(self) -> None:
-        if self._new_drafts:
-            self.save()
-
     def save(self) -> None:
         if not self.is_stored:
             return
         earlier = self._merge() or _Stored(won=[], hints_seen=[])
         ours = {"won": sorted(self.won), "hints_seen": sorted(self.hints_seen), "text_size": self.text_size}
-        stored = earlier.model_copy(
-            update=ours | {"tries": self.tries, "drafts": self.drafts, "chapters": self.chapters}
-        )
-        self._new_drafts = {}
+        ours |= {"tries": self.tries, "drafts": self.drafts, "chapters": self.chapters}
         try:
-            with blaming(self.path.parent):
-                self.path.parent.mkdir(parents=True, exist_ok=True)
-            with replacing(self.path) as draft:
-                draft.write_text(json.dumps(stored.model_dump(mode="json")), encoding="utf-8")
+            _write(self.path, json.dumps(earlier.model_copy(update=ours).model_dump(mode="json")))
+            self._new_drafts, self.is_saved = {}, True
         except InputError as error:
-            self.trouble = f"Your progress is kept only until you quit: {error}"
+            self.trouble, self.is_saved = f"Your progress is not saved: {error}. {TRYING_AGAIN}", False
+
+
+def _write(path: Path, text: str) -> None:
+    with blaming(path.parent):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    write_text(path, text)
 
 
 def solutions_folder() -> Path:
@@ -130,7 +132,7 @@ def solutions_folder() -> Path:
 
 
 def _merit(challenge: Challenge, attempt: Try) -> list[float]:
-    """Its stars, and then each measure in turn, signed so that higher is better."""
+    """Rank a try by its stars, and then by each measure in turn, signed so that higher is better."""
     wanted_high = {bound.key for bound in challenge.bounds + challenge.star_bounds if bound.is_least}
     merits = [float(attempt.stars)]
     for key in challenge.measured:
@@ -142,7 +144,7 @@ def _merit(challenge: Challenge, attempt: Try) -> list[float]:
 
 
 def _edition_of(level: Level) -> str:
-    """It changes with the level's rules, but not with its words."""
+    """Hash a level's rules, but not its words."""
     rules = level.settings.model_dump_json(exclude={"title": True, "brief": True, "challenge": {"hints", "lesson"}})
     digest = hashlib.sha256(rules.encode())
     for maze in (level.maze, *level.later_mazes) if isinstance(level, MazeLevel) else ():
@@ -154,10 +156,11 @@ def _edition_of(level: Level) -> str:
 class Progress:
     def __init__(self, profile: Profile) -> None:
         self.profile = profile
+        self._unwritten: dict[str, Solution] = {}  # by level: solutions whose files could not be written
 
     @cached_property
     def chapters(self) -> list[Chapter]:
-        """The campaign's, and then those of the player's folders that are still there."""
+        """The campaign's chapters, and then those of the player's folders that are still there."""
         chapters = catalogue.campaign()
         for folder in self.profile.chapters:
             with suppress(InputError):
@@ -174,7 +177,7 @@ class Progress:
         return chapter
 
     def forget_chapter(self, chapter: Chapter) -> None:
-        """Its tries stay, for when the folder is opened again."""
+        """Take a chapter off the list. Its tries stay, for when the folder is opened again."""
         self.profile.forget_chapter(str(chapter.levels[0].parent))
         self.read_chapters_again()
 
@@ -189,7 +192,7 @@ class Progress:
         return self.profile.tries.get(progress_key(path), [])
 
     def stars(self, path: Path) -> int:
-        """A level that was won before there were stars has one."""
+        """Count a level's stars. A level that was won before there were stars has one."""
         was_won = progress_key(path) in self.profile.won
         return max(int(was_won), *(each.stars for each in self.tries(path)), 0)
 
@@ -197,14 +200,14 @@ class Progress:
         return max(self.tries(path), key=partial(_merit, challenge), default=None)
 
     def draft(self, path: Path) -> Solution:
-        """The level as the player left it."""
+        """Return the solution as the player left it."""
         return self.profile.drafts.get(progress_key(path), Solution())
 
     def keep_draft(self, path: Path, solution: Solution) -> None:
         self.profile.keep_draft(progress_key(path), solution)
 
     def record(self, path: Path, level: Level, solution: Solution | None, verdict: Verdict) -> bool:
-        """Returns whether it beats an earlier win. A try with the player's own learner has no `solution`."""
+        """Keep a try, and say whether it beats an earlier win. With the player's own learner it has no `solution`."""
         challenge = challenge_of(level)
         attempt = Try(time.time(), verdict.stars, verdict.measures, solution, _edition_of(level))
         before, merit = self.best(path, challenge), partial(_merit, challenge)
@@ -213,14 +216,24 @@ class Progress:
         can_be_replayed = [each for each in self.tries(path) if each.solution and each.edition == attempt.edition]
         best = max(can_be_replayed, key=merit, default=None)
         if best and best.solution and best.stars and self.profile.is_stored:
-            self._write_solution(best.solution.but(level=catalogue.portable_name(path)))
+            name = catalogue.portable_name(path)
+            self._unwritten[name] = best.solution.but(level=name)
+            self._write_solutions()
         return before is not None and before.stars > 0 and merit(attempt) > merit(before)
 
-    def _write_solution(self, solution: Solution) -> None:
-        file = solutions_folder() / f"{solution.level}.toml"
-        try:
-            with blaming(file.parent):
-                file.parent.mkdir(parents=True, exist_ok=True)
-            write_text(file, solution.as_text())
-        except InputError as error:
-            self.profile.trouble = f"Your solution has no file to hand in: {error}"
+    def _write_solutions(self) -> None:
+        for level, solution in list(self._unwritten.items()):
+            try:
+                _write(solutions_folder() / f"{level}.toml", solution.as_text())
+                del self._unwritten[level]
+            except InputError as error:  # a warning that the stars are not saved matters more, so it stays
+                warning = f"Your solution has no file to hand in: {error}. {TRYING_AGAIN}"
+                self.profile.trouble = self.profile.trouble or warning
+
+    def save_on_quitting(self) -> str:
+        """Write the drafts, and whatever could not be written earlier. Return a message if that fails too."""
+        self.profile.trouble = ""
+        if not self.profile.is_saved:
+            self.profile.save()
+        self._write_solutions()
+        return self.profile.trouble.removesuffix(f" {TRYING_AGAIN}")

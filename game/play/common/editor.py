@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import ClassVar
+from typing import ClassVar, Protocol
 
 from pygame import FRect, Vector2
 
 from ...errors import InputError
-from ...render.toolkit.actions import Call, Command
+from ...render.toolkit.actions import Call
+from ...render.toolkit.bars import draw_editor_buttons
 from ...render.toolkit.camera import View
 from ...render.toolkit.pen import Pen, Point
 from ...render.toolkit.widgets import Button, buttons
@@ -15,6 +16,19 @@ from .session import AnySession
 
 MOST_UNDOS = 100
 Undo = Callable[[], None]
+
+
+class Tool(Protocol):
+    """What a drag over the board paints with."""
+
+    def stroke(self, view: View, point: Point) -> None:
+        """Paint up to the point that the drag has reached."""
+
+
+def points_between(view: View, start: Point, end: Point, per_cell: int) -> list[Point]:
+    """Fill in the way between two places of the mouse, which skips when it moves fast."""
+    count = min(2000, int(Vector2(start).distance_to(end) / view.cell_width * per_cell) + 1)
+    return [(x, y) for x, y in (Vector2(start).lerp(end, (step + 1) / count) for step in range(count))]
 
 
 class Editor(ABC):
@@ -33,7 +47,7 @@ class Editor(ABC):
 
     @abstractmethod
     def finish(self) -> Undo | None:
-        """What undoes the stroke; None if it changed nothing."""
+        """End the stroke, and return the function that undoes it, or None if it changed nothing."""
 
     @abstractmethod
     def mark(self, pen: Pen, view: View, point: Point) -> None:
@@ -44,14 +58,12 @@ class Editor(ABC):
         return self._last is not None
 
     def stroke(self, view: View, point: Point) -> None:
-        """The mouse skips, so the way from its last place is filled in."""
         if self._last is None:
             self.session.prepare_change()
             self.begin(view, point)
-        last, self._last = Vector2(self._last or point), point
-        count = min(2000, int(last.distance_to(point) / view.cell_width * 4) + 1)
+        last, self._last = self._last or point, point
         try:
-            self.apply(view, [(x, y) for x, y in (last.lerp(point, (n + 1) / count) for n in range(count))])
+            self.apply(view, points_between(view, last, point, 4))
         except InputError:
             self.end_stroke()  # the mouse may have been let go already
             raise
@@ -78,19 +90,13 @@ class Editor(ABC):
             undo = self.undos.pop()
             undo()
 
-    def draw_tools(self, pen: Pen, strip: FRect) -> None:
-        others = [
-            Button("Undo", Command.UNDO, tip="Ctrl+Z"),
-            Button("Save level", Command.SAVE, self.session.has_unsaved_edits, "Ctrl+S"),
-            Button("Done", Command.EDIT, tip="E"),
-        ]
-        right = buttons(pen, strip.midright, others, 26, 12.5, leftwards=True) - 10
-        self.draw_choices(pen, FRect(strip.topleft, (right - strip.x, strip.h)))
+    def draw(self, pen: Pen, strip: FRect, view: View) -> None:
+        """Draw the tools in a strip above the board, and the cursor on it."""
+        self.draw_choices(pen, draw_editor_buttons(pen, strip, self.session.has_unsaved_edits))
+        if pen.mouse:
+            with pen.clipped(pen.units(view.port)):
+                self.mark(pen, view, (pen.mouse[0] * pen.scale, pen.mouse[1] * pen.scale))
 
     def draw_choices(self, pen: Pen, strip: FRect) -> None:
         tools = [Button(name, Call(self.choose_tool, name), name == self.tool, tip) for name, tip in self.TOOLS.items()]
         buttons(pen, strip.midleft, tools, 26, 12.5)
-
-    def draw_cursor(self, pen: Pen, view: View) -> None:
-        if pen.mouse:
-            self.mark(pen, view, (pen.mouse[0] * pen.scale, pen.mouse[1] * pen.scale))

@@ -16,7 +16,7 @@ TOAST_SECONDS, LETTERS_READ_A_SECOND = 5, 25
 
 
 class Dialog(ABC):
-    """It takes the mouse, and most keys, while it is open."""
+    """A dialog takes the mouse, and most keys, while it is open."""
 
     COVERS_ALL = False  # then the scene behind it waits, and is not drawn
 
@@ -24,16 +24,18 @@ class Dialog(ABC):
     def draw(self, pen: Pen) -> None: ...
 
     def handle(self, event: pygame.Event) -> bool:
-        """Whether it has used the event, which then goes no further."""
+        """Return whether the dialog has used the event, which then goes no further."""
         return False
 
 
-class Question(Dialog):
-    def __init__(self, notice: Notice) -> None:
-        self.notice = notice
+class FixedDialog(Dialog):
+    """A dialog with no state of its own, which one function draws."""
+
+    def __init__(self, draw: Callable[[Pen], object]) -> None:
+        self._draw = draw
 
     def draw(self, pen: Pen) -> None:
-        notices.draw_notice(pen, pen.area, self.notice)
+        self._draw(pen)
 
 
 class Popups:
@@ -49,7 +51,7 @@ class Popups:
         return self.dialog is not None and self.dialog.COVERS_ALL
 
     def say(self, text: str) -> None:
-        """It replaces a message that has been seen, and joins one that has not."""
+        """Show a passing message. It replaces one that has been seen, and joins one that has not."""
         if self.is_toast_seen:
             self.toast = text
         elif text not in self.toast:
@@ -68,9 +70,10 @@ class Popups:
         self.notice = None
 
     def ask(self, title: str, text: str, answers: Mapping[str, Callable[[], object]], advised: str = "") -> None:
-        """A button for each answer, and one to cancel."""
+        """Ask a question, with a button for each answer and one to cancel."""
         buttons = [Button(label, Call(self.close_then, answer), label == advised) for label, answer in answers.items()]
-        self.dialog = Question(Notice(title, text, (Button("Cancel", Command.CLOSE), *buttons)))
+        question = Notice(title, text, (Button("Cancel", Command.CLOSE), *buttons))
+        self.dialog = FixedDialog(lambda pen: notices.draw_notice(pen, pen.area, question))
 
     def close_then(self, answer: Callable[[], object]) -> None:
         self.dialog = None

@@ -1,4 +1,4 @@
-"""Racing a run against a changed copy of itself: naming the sides, and choosing which goes on."""
+"""Racing a run against a changed copy of itself: setting up the copy, naming the sides, and choosing which goes on."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,57 +6,53 @@ from typing import Any
 
 from pygame import FRect
 
-from ...render.toolkit import theme, widgets
-from ...render.toolkit.actions import Call, NoAction
+from ...errors import InputError
+from ...lab.campaign.level_settings import value_of
+from ...lab.starting import has_effect
+from ...levels.validation import with_settings
+from ...render.toolkit import bars, dialogs
+from ...render.toolkit.actions import Call
 from ...render.toolkit.pen import Pen
-from ...render.toolkit.widgets import Button
-from .controls import Controls
-from .differences import differences
-from .race_dialog import RaceDialog
+from . import sliders
+from .board import AnyRunBoard
+from .popups import Dialog
 
-COLOURS = theme.LINE, theme.ACCENT
-ONLY_AT_THE_START = ("seed", "initial_weight")  # settings that would change nothing in a copy
+NOT_IN_A_COPY = ("learner", "seed", "initial_weight")  # one has its own list, and the others act only at the start
 
 
 class Race:
-    def __init__(self, controls: Controls, keys: tuple[str, ...], is_stacked: Callable[[], bool]) -> None:
-        self.controls, self.session, self.popups = controls, controls.session, controls.popups
-        self.keys = [key for key in keys if key not in ("learner", *ONLY_AT_THE_START)]
-        self._is_stacked = is_stacked
-        self._named: tuple[int, list[list[str]]] = -1, []  # at a revision of the session
+    def __init__(self, board: AnyRunBoard, keys: tuple[str, ...]) -> None:
+        self.board, self.session, self.popups = board, board.session, board.popups
+        self.keys = [key for key in keys if key not in NOT_IN_A_COPY]
+        self._cached: tuple[int, list[list[str]]] = -1, []  # at a revision of the session
 
     @property
-    def _parts(self) -> list[list[str]]:
+    def _differences(self) -> list[list[str]]:
         """For each side, all that sets it apart from the other."""
-        if self._named[0] != self.session.revision:
-            ours, theirs = self.session.runs[0].level, self.session.runs[-1].level
-            is_own = bool(self.session.options.own_learner)
-            left, right = differences(ours, theirs, is_own), differences(theirs, ours, is_own)
-            parts = [left or ["this run"], right or ["the copy" if left else "an unchanged copy"]]
-            self._named = self.session.revision, parts
-        return self._named[1]
+        if self._cached[0] != self.session.revision:
+            (ours, theirs), is_own = (run.level for run in self.session.runs), self.session.has_own_learner
+            left, right = sliders.differences(ours, theirs, is_own), sliders.differences(theirs, ours, is_own)
+            sides = [left or ["this run"], right or ["the copy" if left else "an unchanged copy"]]
+            self._cached = self.session.revision, sides
+        return self._cached[1]
 
     @property
     def names(self) -> list[str]:
-        """Short ones, for graphs and buttons."""
-        return [parts[0] for parts in self._parts]
+        """A short name for each side, for graphs and buttons. A run with no rival has an empty name."""
+        return [parts[0] for parts in self._differences] if self.session.rival else [""]
 
     def toggle(self) -> None:
         if self.session.rival:
             self.end_then(lambda: None)
         else:
-            self.popups.dialog = RaceDialog(self.session, self.keys, self.start)
+            self.popups.dialog = RaceDialog(self)
 
     def start(self, changes: dict[str, Any]) -> None:
-        def work() -> None:
-            self.session.start_race(changes)
-            self.controls.warm_up()
-
-        self.popups.dialog, self.session.clock.paused = None, False
-        self.controls.worker.do("Forking the run", work)
+        self.popups.dialog, self.session.clock.paused, self.board.editor.is_open = None, False, False
+        self.board.change_run("Forking the run", partial(self.session.start_race, changes))
 
     def end_then(self, go_on: Callable[[], object]) -> None:
-        """Go on at once if there is no race. Otherwise, first ask which side to keep."""
+        """Call `go_on`. If there is a race, first ask which side to keep."""
         if not self.session.rival:
             go_on()
             return
@@ -65,27 +61,45 @@ class Race:
             self.session.end_race(keep_copy)
             go_on()
 
-        places = ("top", "bottom") if self._is_stacked() else ("left", "right")
-        lines = [f"{place.title()}: {', '.join(parts)}." for place, parts in zip(places, self._parts, strict=True)]
+        places = ("top", "bottom") if self.board.is_stacked else ("left", "right")
+        lines = [f"{place.title()}: {', '.join(self._differences[side])}." for side, place in enumerate(places)]
         answers = {f"Keep the {place}": partial(keep, side == 1) for side, place in enumerate(places)}
         self.popups.ask("Which side goes on?", "\n".join([*lines, "Z brings the other side back later."]), answers)
 
-    def draw_heading(self, pen: Pen, strip: FRect, side: int, status: str) -> None:
-        """The side's name, and under it the other settings that differ, or else a line about its learner."""
-        name, *others = self._parts[side]
-        settings = self.session.runs[side].level.settings
-        learner = settings.LEARNERS[settings.learner]
-        label = f"Keep {name}" if pen.measure(f"Keep {name}", 12.5) < strip.w / 4 else "Keep this one"
-        keep = Button(label, Call(self.session.end_race, side == 1), tip="End the race, and go on with this side")
-        y = strip.y + 9
-        right = widgets.buttons(pen, (strip.right, y), [keep], 22, 12.5, leftwards=True) - 10
-        right = pen.text(status, (right, y), 12.5, theme.MUTED, "midright", width=strip.w * 0.4).x - 12
-        pen.dot((strip.x + 5, y), 5, COLOURS[side])
-        heading = pen.text(name, (strip.x + 16, y), 15, COLOURS[side], face="bold", width=right - strip.x - 16)
-        at, width, detail = (strip.x + 16, y + 20), strip.w - 16, ", ".join(others)
-        if detail:
-            pen.hot(pen.text(detail, at, 12, width=width), NoAction.TIP, detail)
-        elif name == learner.TITLE:
-            pen.hot(heading, NoAction.TIP, learner.SUMMARY)
-            if pen.measure(learner.SUMMARY, 12) <= width:
-                pen.text(learner.SUMMARY, at, 12, theme.MUTED)
+    def draw_heading(self, pen: Pen, strip: FRect, side: int) -> None:
+        differences, learner = self._differences[side], sliders.learner_of(self.session.runs[side].level)
+        summary = learner.SUMMARY if differences[0] == learner.TITLE else ""
+        keep = Call(self.session.end_race, side == 1)
+        bars.draw_race_heading(pen, strip, side, differences, summary, self.board.status(side), keep)
+
+
+class RaceDialog(Dialog):
+    """Asks what the copy should do differently."""
+
+    def __init__(self, race: Race) -> None:
+        self.race, self.session = race, race.session
+        self.level = self.rival = self.session.level
+        self.changes: dict[str, Any] = {}
+        self.problem = ""
+        can_choose = has_effect(self.level, "learner", self.session.has_own_learner)
+        self.learners = sliders.learner_choices(self.level, partial(self._change, "learner")) if can_choose else []
+
+    def draw(self, pen: Pen) -> None:
+        keys = [key for key in self.race.keys if has_effect(self.rival, key, self.session.has_own_learner)]
+        row = [sliders.slider(self.rival, self.level, key, value_of(self.rival, key), self.drag) for key in keys]
+        row, start = [slider._replace(restarts=False) for slider in row], Call(self.race.start, dict(self.changes))
+        dialogs.draw_race_dialog(pen, self.learners, sliders.learner_of(self.rival).TITLE, row, start, self.problem)
+
+    def drag(self, key: str, share: float, _released: bool) -> None:
+        self._change(key, sliders.value_at(self.rival, self.level, key, share))
+
+    def _change(self, key: str, value: object) -> None:
+        changes = self.changes | {key: value}
+        # Another learner has other defaults, so with one even an unchanged value must be passed on.
+        if value == value_of(self.level, key) and "learner" not in changes:
+            del changes[key]
+        try:
+            self.rival = self.session.checked(with_settings(self.level, changes))
+            self.changes, self.problem = changes, ""
+        except InputError as error:
+            self.problem = str(error)

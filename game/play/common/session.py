@@ -27,6 +27,8 @@ SINGLE_STEP_SECONDS, LONGEST_STEP_SECONDS = 0.25, 0.7
 
 
 class Clock:
+    """Turns the time of each frame into a number of steps, and tracks how far the picture is through the last."""
+
     def __init__(self) -> None:
         self.speed: float = SPEEDS[0]
         self.paused = False
@@ -48,7 +50,7 @@ class Clock:
         self.speed = SPEEDS[min(max(notch, 0), len(SPEEDS) - 1)]
 
     def due(self, seconds: float) -> int:
-        """Steps that the machine cannot fit in are dropped, not saved up."""
+        """Return the steps to take in this frame. Any that the machine cannot fit in are dropped, not saved up."""
         self.phase = min(1.0, self.phase + seconds / self._duration)
         if self.paused:
             return 0
@@ -72,7 +74,7 @@ class Clock:
 
 CHECKPOINT_SECONDS = 0.05  # of simulating: about the longest that a step back has to work
 COPY_RARITY = 60  # copying a large run holds up a frame, so it is done that much less often
-LONG_STEPS, LONG_SECONDS = 1000, 30  # a run that has reached either is worth keeping
+LONG_STEPS, LONG_SECONDS = 1000, 30  # a run that has reached either is kept when it is left
 
 
 class LaunchOptions(NamedTuple):
@@ -102,7 +104,7 @@ class Session(ABC, Generic[RunType]):
     _continues: object
 
     def __init__(self, opened: Opened, options: LaunchOptions, left: LeftRun | None = None) -> None:
-        """It goes on with `left`, if that is given."""
+        """Start a run of the level, or continue `left` if that is given."""
         self.opened, self.options, self.clock = opened, options, Clock()
         self.file_version, self.file_level = version_of(opened.path), opened.level  # as the file last was
         self.design: Level = opened.level  # the level as edited, without what the sliders changed
@@ -110,13 +112,13 @@ class Session(ABC, Generic[RunType]):
         self.revision = 0  # counts the changes to the run that are not just steps
         self.steps_taken = 0
         self.finish: Finish | None = None  # where a scored try ends. It is quickly shown again, so it is not kept
-        self._take_up(left.run if left else begin(opened, options.own_learner, options.brains))
+        self._adopt(left.run if left else begin(opened, options.own_learner, options.brains))
         if left:
             self.design, self.seconds, self._continues = left.design, left.seconds, left.continues
         elif opened.saved_run:
             self.note_run_saved()
 
-    def _take_up(self, run: Simulation[Any]) -> None:
+    def _adopt(self, run: Simulation[Any]) -> None:
         run.warm_up()
         self.timeline = Timeline(run)
         self.rival: Timeline | None = None
@@ -135,7 +137,7 @@ class Session(ABC, Generic[RunType]):
 
     @property
     def level(self) -> Level:
-        """The run's, with what the sliders have changed."""
+        """The run's level, with what the sliders have changed."""
         return self.run.level
 
     @property
@@ -151,11 +153,23 @@ class Session(ABC, Generic[RunType]):
         return self.failure or next(filter(None, (run.halt for run in self.runs)), None)
 
     @property
+    def steps(self) -> list[int]:
+        return [run.steps for run in self.runs]
+
+    @property
+    def is_running(self) -> bool:
+        return self.jumping_to is not None or not (self.clock.paused or self.halt)
+
+    @property
+    def has_own_learner(self) -> bool:
+        return self.options.own_learner is not None
+
+    @property
     def has_unsaved_edits(self) -> bool:
         return self.design is not self.opened.level and self.design != self.opened.level
 
     def tweaks(self) -> dict[str, Any]:
-        """The settings that the sliders have changed from the level's."""
+        """Return the settings that the sliders have changed from the level's."""
         now, own = self.level.settings, self.design.settings
         return {key: getattr(now, key) for key in now.adjustable() if getattr(now, key) != getattr(own, key)}
 
@@ -163,13 +177,13 @@ class Session(ABC, Generic[RunType]):
         self.start_with(with_settings(self.design, tweaks))
 
     def start_with(self, level: Level) -> None:
-        """It may compile. A user's own learner is read again, so that a fix to it takes effect."""
+        """Start a new run, which may compile. A user's own learner is read again, so that a fix takes effect."""
         own_learner = self.options.own_learner and self.options.own_learner.read_again()
         run = begin(Opened(level), own_learner, self.options.brains)
         run.warm_up()
         self.leave()
         self.options = self.options._replace(own_learner=own_learner)
-        self._take_up(run)
+        self._adopt(run)
 
     def note_run_saved(self) -> None:
         self._saved_step = self.run.steps
@@ -181,7 +195,7 @@ class Session(ABC, Generic[RunType]):
         self.file_version, self.revision = version_of(path), self.revision + 1
 
     def leave(self) -> None:
-        """Hand over what is worth keeping, because it is about to be replaced or the game is ending."""
+        """Put the long runs in `left_runs`, because they are about to be replaced or the game is ending."""
         end = self.timeline.end
         is_long = end >= LONG_STEPS or self.seconds >= LONG_SECONDS
         if self._continues or self.rival or (is_long and end != self._saved_step and not self.finish):
@@ -190,7 +204,7 @@ class Session(ABC, Generic[RunType]):
             self._leave(self.rival)
 
     def _leave(self, timeline: Timeline) -> None:
-        """At the furthest step that it has reached, even if it has been rewound."""
+        """Keep a run at the furthest step that it has reached, even if it has been rewound."""
         with suppress(LearnerError):
             timeline.seek(timeline.end)
         if timeline is self.timeline:
@@ -223,7 +237,7 @@ class Session(ABC, Generic[RunType]):
             self.rival.note_change()
 
     def change_run(self, level: Level) -> None:
-        """New rules may bring in another learner. The run is then kept as it was, if the old one had learned long."""
+        """Change the run's level. If that replaces a learner that had learned for long, keep a copy of the run."""
         run = self.run
         if level.settings.learner != run.level.settings.learner and not run.own_learner:
             if run.steps - self._learner_since >= LONG_STEPS:
@@ -232,11 +246,11 @@ class Session(ABC, Generic[RunType]):
         run.change(level)
 
     def checked(self, level: Level) -> Level:
-        """It raises an InputError if the run could not go on in that level."""
+        """Return the level, or raise an InputError if the run could not go on in it."""
         return level
 
     def prepare_change(self) -> None:
-        """Call it before changing the run by hand, which replaces any steps that have been rewound."""
+        """Get ready for a change by hand, which replaces any steps that have been rewound."""
         self._leave_future()
         self._restore_edits()
 
@@ -253,7 +267,7 @@ class Session(ABC, Generic[RunType]):
         self.note_change()
 
     def start_race(self, settings: dict[str, Any]) -> None:
-        """Both futures begin from the present state. It may compile."""
+        """Copy the run as it is now, and give the copy these settings. This may compile."""
         self.prepare_change()
         rival = self.run.fork()
         rival.change(with_settings(rival.level, settings))
@@ -262,7 +276,7 @@ class Session(ABC, Generic[RunType]):
         self.rival = Timeline(rival)
 
     def end_race(self, keep_copy: bool) -> None:
-        """One side goes on, and the other is left."""
+        """Go on with one side, and put the other in `left_runs`."""
         if not self.rival:
             return
         self._leave(self.timeline if keep_copy else self.rival)
@@ -271,7 +285,7 @@ class Session(ABC, Generic[RunType]):
         self.rival, self.revision, self.jumping_to = None, self.revision + 1, None
 
     def update(self, seconds: float, budget: float) -> None:
-        """Take the steps that `seconds` are worth, in at most `budget` seconds."""
+        """Take the steps that are due after `seconds`, in at most `budget` seconds."""
         due, before, began = self.clock.due(seconds), self.steps_taken, perf_counter()
         self._checkpoint_if_due()
         budget, began = max(budget / 4, budget - (perf_counter() - began)), perf_counter()
@@ -287,7 +301,7 @@ class Session(ABC, Generic[RunType]):
             self._since_checkpoint += perf_counter() - began
 
     def _checkpoint_if_due(self) -> None:
-        """The sides of a race take turns, so that no frame has two runs to copy."""
+        """Take a snapshot for rewinding. The sides of a race take turns, so that no frame copies two runs."""
         rewindable = [timeline for timeline in self.timelines if timeline.snapshots]
         if not rewindable:
             return
@@ -296,17 +310,20 @@ class Session(ABC, Generic[RunType]):
             self._since_checkpoint = 0
             timeline.checkpoint()
 
+    def toggle_pause(self) -> None:
+        self.clock.paused, self.jumping_to = not self.clock.paused, None
+
     def step(self) -> None:
         self.jumping_to = None
         self.clock.single_step()
         self._advance(1, Finish())
 
     def span(self) -> tuple[int, int]:
-        """The steps that can be sought."""
+        """Return the first and the last step that `seek` can reach."""
         return max(each.start for each in self.timelines), min(each.end for each in self.timelines)
 
     def seek(self, step: int) -> None:
-        """What a snapshot leaves to do is done over the next frames."""
+        """Go to a step: back to a snapshot at once, and forward from there over the next frames."""
         first, last = self.span()
         step = min(max(step, first), last)
         self.clock.paused, self.clock.phase, self.failure = True, 1.0, None
@@ -321,7 +338,7 @@ class Session(ABC, Generic[RunType]):
         return self.jumping_to is not None
 
     def _advance(self, steps: int, finish: Finish) -> bool:
-        """False once there is nothing more to do."""
+        """Take up to `steps` steps on each side. Return False once there is nothing more to do."""
         if self.failure:
             return False
         timeline, rival = self.timeline, self.rival

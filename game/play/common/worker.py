@@ -27,7 +27,7 @@ class Job(Generic[T]):
         self.done.set()
 
     def finish(self) -> None:
-        """On the window's own thread."""
+        """Pass on the result, or raise the error. Call it on the window's own thread."""
         if self._error:
             raise self._error
         if self._then:
@@ -35,7 +35,7 @@ class Job(Generic[T]):
 
 
 class Worker:
-    """One job at a time. The scenes stand still until it is done."""
+    """Runs one job at a time. The scenes stand still until the job is done."""
 
     def __init__(self, threaded: bool) -> None:
         self.threaded = threaded

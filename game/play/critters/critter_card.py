@@ -7,13 +7,14 @@ from functools import partial
 
 from pygame import FRect
 
-from ...render.critters.inspection import Focus, Part, network_of, things_shown
+from ...render.critters.inspection import RING_ONE, Focus, Part, network_of, things_shown
 from ...render.critters.life_stories import Biography, draw_biography, draw_heading
 from ...render.critters.senses_tab import SensesControls, draw_senses
 from ...render.critters.weights_tab import MatrixActions, NetworkControls, draw_network
+from ...render.critters.world_overlays import NETWORK
 from ...render.toolkit import theme, widgets
-from ...render.toolkit.actions import Call, Overlay
-from ...render.toolkit.layout import Panel
+from ...render.toolkit.actions import Call
+from ...render.toolkit.layout import Draw, Panel
 from ...render.toolkit.pen import Pen
 from ...render.toolkit.widgets import Button
 from ...sim.critters.chronicle import NOBODY
@@ -46,6 +47,8 @@ class CritterCard:
         self.who: Biography | None = None  # the chosen critter, as it last was while it had its slot
         self.tab = Tab.WEIGHTS
         self.layer = 0
+        self.on_cell_click: Callable[[int], object] | None = None  # set where the player chooses the felt cells
+        self.cells_offered = RING_ONE  # to choose them from: one ring, or all 18
         self.in_hand: int | None = None  # a texture, to imagine in the cells that are clicked
 
     @property
@@ -71,23 +74,18 @@ class CritterCard:
         else:
             self.focus, self.who = Focus(slot), Biography.of(self.run, slot)
 
-    def panel(
-        self, is_diagram: bool, can_close: bool, on_cell: Callable[[int], object] | None, cells_offered: int
-    ) -> Panel:
-        """`on_cell` is told of a click on any of the first `cells_offered` cells, in place of a what-if."""
-        offered = cells_offered if on_cell else 0
-        click = partial(self._click_cell, on_cell)
-        senses = SensesControls(click, self.take, self.in_hand, self.stop_imagining, offered)
+    def panel(self, is_diagram: bool, can_close: bool) -> Panel:
+        offered = self.cells_offered if self.on_cell_click else 0
+        senses = SensesControls(self._click_cell, self.take, self.in_hand, self.stop_imagining, offered)
         matrix = MatrixActions(self.imagine, self.unfold)
         network = NetworkControls(is_diagram, self.layer, self.show_layer, self.pin, matrix, self.stop_imagining)
         is_slow = self.session.clock.speed <= KEPT_IN_STEP_UP_TO and not self.session.jumping_to
         step = self.run.steps if is_slow else None
-        look = self.focus, bool(self.chosen), self.tab, network, self.in_hand, on_cell, offered, can_close, step
-        draw = partial(self._draw, senses=senses, network=network, can_close=can_close)
-        return Panel(Overlay.NETWORK, LEAST_HEIGHT, 1, draw, look)
+        draw = Draw(self._draw, senses, network, can_close)
+        return Panel(NETWORK, LEAST_HEIGHT, 1, draw, (draw, self.focus, bool(self.chosen), self.tab, step), True)
 
     def _draw(self, pen: Pen, rect: FRect, senses: SensesControls, network: NetworkControls, can_close: bool) -> None:
-        """Once its slot is another's, there is no brain left to show, but its life can still be told."""
+        """Draw the open tab. Once another critter has taken the slot, only the life story is left to show."""
         focus, inside = self.chosen, widgets.card(pen, rect)
         who = Biography.of(self.run, focus.animal) if focus else self.who
         if not who:
@@ -96,7 +94,7 @@ class CritterCard:
         offered = [tab for tab in Tab if focus and (self.run.life or tab != Tab.LIFE)]
         tabs = [Button(tab, Call(self.show, tab), tab == self.tab, _TIPS[tab]) for tab in offered]
         if can_close:
-            tabs.append(Button("×", Overlay.NETWORK, tip="Close"))
+            tabs.append(Button("×", NETWORK, tip="Close"))
         room = draw_heading(pen, inside, self.run, who, tabs)
         if not focus or self.tab == Tab.LIFE:
             draw_biography(pen, room, self.run, who, self.open_critter)
@@ -120,20 +118,20 @@ class CritterCard:
             self.focus = replace(self.focus, pinned=None if part == self.focus.pinned else part)
 
     def take(self, texture: int) -> None:
-        """Or put it down again."""
+        """Pick up a texture to imagine, or put it down again."""
         self.in_hand = None if texture == self.in_hand else texture
 
-    def _click_cell(self, on_cell: Callable[[int], object] | None, cell: int) -> None:
-        """With nothing in hand, and nobody else to tell, each click imagines the next texture there."""
+    def _click_cell(self, cell: int) -> None:
+        """Imagine the texture in hand in a cell. With none, call `on_cell_click`, or imagine the next texture."""
         felt, textures = self.run.level.settings.felt, self.run.level.settings.textures
-        if on_cell and self.in_hand is None:
-            on_cell(cell)
+        if self.on_cell_click and self.in_hand is None:
+            self.on_cell_click(cell)
         elif (focus := self.chosen) and cell in felt:
             following = TEXTURE_OF[textures][things_shown(self.run, focus)[cell]] + 1
             self.imagine(felt.index(cell), (following if self.in_hand is None else self.in_hand) % textures)
 
     def imagine(self, place: int, texture: int) -> None:
-        """What if one of its felt cells had this texture? Each texture has the number of a thing that feels so."""
+        """Show what the critter would do if a felt cell had this texture. A texture has the number of its thing."""
         if not (focus := self.chosen):
             return
         things = list(things_shown(self.run, focus))

@@ -35,8 +35,8 @@ class Paint(NamedTuple):
 class WorldSession(Session[WorldRun]):
     design: WorldLevel
 
-    def _take_up(self, run: Simulation[Any]) -> None:
-        super()._take_up(run)
+    def _adopt(self, run: Simulation[Any]) -> None:
+        super()._adopt(run)
         self._paints: list[Paint] = []
 
     def tweaks(self) -> dict[str, Any]:
@@ -52,7 +52,7 @@ class WorldSession(Session[WorldRun]):
         self.note_change()
 
     def drop(self, cell: Cell, thing: int) -> None:
-        """Into an empty cell of this run alone: the level stays as it is. A predator may need compiling."""
+        """Put a thing into an empty cell of this run, but not of its level. A predator may need compiling."""
         self.prepare_change()
         if thing == PREDATOR:
             drop_predator(self.run, cell)
@@ -86,7 +86,7 @@ class WorldEditor(Editor):
             self.session.paint(dict.fromkeys(changing, thing))
 
     def finish(self) -> Undo | None:
-        """The level becomes a drawing of the world as it is now, so that a reset or a save keeps it."""
+        """Make the level a drawing of the world as it is now, so that a reset or a save keeps the stroke."""
         if not self._painted_over:
             return None
         design, settings = self.session.design, self.session.run.level.settings
@@ -115,6 +115,8 @@ class WorldEditor(Editor):
 
 
 class WorldTools:
+    """The strip under the world: what the player holds to drop, and how the crowd is coloured."""
+
     def __init__(self, session: WorldSession, popups: Popups, worker: Worker) -> None:
         self.session, self.popups, self.worker = session, popups, worker
         self.in_hand: int | None = None
@@ -124,7 +126,7 @@ class WorldTools:
         self._range, self._range_is_for = (0.0, 0.0), object()
 
     def take(self, thing: int) -> None:
-        """Or put it down again."""
+        """Pick up a thing to drop, or put it down again."""
         self.in_hand = None if thing == self.in_hand else thing
 
     def choose_colouring(self, by: ColourBy) -> None:
@@ -140,8 +142,8 @@ class WorldTools:
             self.popups.say("That cell is taken: click an empty one.")
 
     def gene_range(self) -> tuple[float, float]:
-        """One for both sides of a race, so that their colours can be compared."""
-        moment = self.colour_by, self.session.revision, [run.steps for run in self.session.runs]
+        """Return the ends of the colour scale. Both sides of a race share it, so their colours can be compared."""
+        moment = self.colour_by, self.session.revision, self.session.steps
         if moment != self._range_is_for and self.colour_by in SYMBOLS:
             self._range, self._range_is_for = range_of(self.colour_by.value, self.session.runs), moment
         return self._range
@@ -158,13 +160,3 @@ class WorldTools:
         if self.colour_by in SYMBOLS:
             x = tool_strip.draw_key(pen, strip, x, self.colour_by, self.gene_range())
         tool_strip.draw_food_key(pen, strip, x, run)
-
-    def draw_in_hand(self, pen: Pen, view: View) -> None:
-        """Over the cell where a click would drop it."""
-        world = self.session.run.world
-        if self.in_hand is None or not (pen.mouse and pen.is_over(pen.units(view.port))):
-            return
-        if cell := board.cell_at(view, world.grid.shape, (pen.mouse[0] * pen.scale, pen.mouse[1] * pen.scale)):
-            thing = world.food() if self.in_hand == PLANT else self.in_hand
-            board.outline_cell(pen.surface, view, cell, theme.TEXT, 2 * pen.scale)
-            pen.icon(board.SPRITES[thing], (pen.mouse[0] + 20, pen.mouse[1] - 14), 28, theme.THINGS[thing])

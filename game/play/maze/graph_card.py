@@ -8,9 +8,11 @@ from pygame import FRect
 
 from ...lab.pacing import Pacer
 from ...render.maze.graph import MOST_POINTS, Curve, Graph, Measure, curve_of, draw_graph
-from ...render.toolkit import theme
+from ...render.maze.overlays import GRAPH
 from ...render.toolkit.actions import Call
+from ...render.toolkit.bars import SIDE_COLOURS
 from ...render.toolkit.charts import Series
+from ...render.toolkit.layout import Draw, Panel
 from ...render.toolkit.pen import Pen
 from ...render.toolkit.theme import Colour
 from ...render.toolkit.widgets import Button, amount
@@ -18,7 +20,7 @@ from ...sim.engine.state import Array
 from ...sim.level import MazeLevel
 from ...sim.maze.run import MazeRun
 from ...sim.maze.scoreboard import CUT, LENGTH
-from ..common.race import COLOURS, Race
+from ..common.worker import Worker
 from .maze_session import MazeSession, is_solved, is_waiting, next_wait
 
 SEEDS = 30
@@ -26,12 +28,12 @@ LENGTHS = (50, 100, 200, 500, 1000)  # in trials. Up to the last, a run's histor
 
 
 def length_for(trials: int) -> int:
-    """Enough trials to cover a run that has had so many."""
+    """Choose a study's length, to cover a run that has had this many trials."""
     return next((length for length in LENGTHS if length >= trials), LENGTHS[-1])
 
 
 def margin(samples: Array) -> Array:
-    """Half the width of the 95% interval for the mean of the rows, by Student's t."""
+    """Return half the width of the 95% interval for the mean of the rows, by Student's t."""
     from scipy import special  # slow to load
 
     count = len(samples)
@@ -39,7 +41,7 @@ def margin(samples: Array) -> Array:
 
 
 class SeedStudy:
-    """Each level is run from its start with seeds 0, 1, 2 and so on. A seed counts once every level has had it."""
+    """Runs each level with seeds 0, 1, 2 and so on, a little in each frame. A seed counts once all have had it."""
 
     def __init__(self, levels: Sequence[MazeLevel], trials: int) -> None:
         self.levels, self.trials = levels, trials
@@ -57,11 +59,11 @@ class SeedStudy:
 
     @property
     def waiting_runs(self) -> list[MazeRun]:
-        """Those that cannot go on until they are solved."""
+        """The runs that cannot go on until their level is solved."""
         return [self._run] if self._run and is_waiting(self._run) else []
 
     def advance(self, steps: int) -> bool:
-        """False once there is nothing more to do for now."""
+        """Take up to `steps` steps. Return False once there is nothing more to do for now."""
         if self._run is None:
             level = self.levels[len(self._results) % len(self.levels)]
             self._run = MazeRun(replace(level, settings=level.settings.model_copy(update={"seed": self.seeds})))
@@ -78,12 +80,12 @@ class SeedStudy:
         return not self.is_done
 
     def results(self, side: int, channel: int) -> Array:
-        """(seeds, trials)"""
+        """Return one measure of one side, as an array of (seeds, trials)."""
         own = self._results[side : self.seeds * len(self.levels) : len(self.levels)]
         return np.array([result[channel] for result in own]).reshape(-1, self.trials)
 
     def curve(self, side: int, measure: Measure, name: str, colour: Colour) -> Curve:
-        """The mean and its interval. A point that has a cut trial in it, under any seed, is marked as cut."""
+        """Make the curve of the mean and its interval. A point is marked if any of its trials was cut short."""
         if self.seeds < 2:
             nothing = np.zeros(0)
             return Curve(Series(name, colour, nothing, nothing), nothing, nothing)
@@ -101,7 +103,7 @@ RECENT, FEWEST = 100, 3  # trials
 
 
 def result_of_runs(runs: Sequence[MazeRun], names: Sequence[str], measure: Measure) -> str:
-    """By who proved the shortest path first, if both can, or else by their latest trials."""
+    """Say who is winning: by the first proof of the shortest path if both can prove, or else by recent trials."""
     proofs = sorted((int(run.proof.step), side) for side, run in enumerate(runs) if run.proved)
     if proofs and all(run.learner.COUNTS_STEPS for run in runs):
         (step, side), *later = proofs
@@ -117,7 +119,7 @@ def result_of_runs(runs: Sequence[MazeRun], names: Sequence[str], measure: Measu
 
 
 def _latest(run: MazeRun, measure: Measure, count: int) -> tuple[float, bool]:
-    """The mean of about the last `count` trials, and whether any was cut short.
+    """Return the mean of about the last `count` trials, and whether any was cut short.
 
     The trial under way counts once it is longer than those were, or a robot that is stuck would keep its old lead.
     """
@@ -132,7 +134,7 @@ def _latest(run: MazeRun, measure: Measure, count: int) -> tuple[float, bool]:
 
 
 def result_of_seeds(study: SeedStudy, names: Sequence[str], measure: Measure) -> str:
-    """Over all the trials, so that learning sooner counts. The sides share seeds, so they are compared in pairs."""
+    """Say who is winning over all trials, so that learning sooner counts. Runs with the same seed are paired."""
     if study.seeds < FEWEST:
         return "No result yet."
     ours, theirs = (study.results(side, measure.value).mean(axis=1) for side in (0, 1))
@@ -153,14 +155,14 @@ def _sentence(
 
 
 def usual_measure(run: MazeRun) -> Measure:
-    """Steps, where the return would say no more: it is minus the steps, or the same whenever the robot arrives."""
+    """Choose the return, unless it is just minus the steps, or is the same whenever the robot arrives."""
     level = run.now
     only_the_goal_pays = level.settings.step_reward == 0 and level.has_ends and not level.kinds
     return Measure.STEPS if level.is_plain or only_the_goal_pays else Measure.REWARD
 
 
 def best_possible(run: MazeRun, measure: Measure) -> float | None:
-    """None where a trial cannot be measured against it: a return is not discounted, and a best value may be."""
+    """Return the best that a trial can do. It is None under discounting, since the graph's returns have none."""
     if not is_solved(run):
         return None
     if measure is Measure.STEPS:
@@ -169,8 +171,8 @@ def best_possible(run: MazeRun, measure: Measure) -> float | None:
 
 
 class GraphCard:
-    def __init__(self, session: MazeSession, race: Race) -> None:
-        self.session, self.race = session, race
+    def __init__(self, session: MazeSession, worker: Worker) -> None:
+        self.session, self.worker = session, worker
         self.study: SeedStudy | None = None
         self.shows_seeds = False
         self._chosen: Measure | None = None
@@ -182,29 +184,30 @@ class GraphCard:
 
     @property
     def is_simple(self) -> bool:
-        """One robot counting steps in a plain maze has one line to show, and nothing to choose."""
+        """Whether there is only one line to show: that of a robot which counts steps in a plain maze."""
         run = self.session.run
         return run.learner.COUNTS_STEPS and run.now.is_plain and not self.session.rival
 
     @property
     def has_seeds(self) -> bool:
-        """A user's own learner is not run out of sight, as it may print, or share the global dice."""
+        """Whether many seeds are offered. A user's own learner may print, or use the global random generator."""
         return not (self.is_simple or self.session.run.own_learner)
 
-    @property
-    def look(self) -> object:
+    def panel(self, names: list[str]) -> Panel:
         study = self.study and (self.study, self.study.seeds, self.study.problem)
-        return self.measure, study, [is_solved(run) for run in self.session.runs]
+        look = self.measure, study, [is_solved(run) for run in self.session.runs]
+        height = 150 if self.is_simple else 230 if self.session.rival else 180
+        return Panel(GRAPH, height, 1.2, Draw(self._draw, names), look, True, Button("Graph", GRAPH))
 
     def choose(self, measure: Measure) -> None:
         self._chosen = measure
 
     def toggle_seeds(self) -> None:
         self.shows_seeds = not self.shows_seeds
-        self.race.controls.worker.do("Getting the seeds ready", _load_statistics)
+        self.worker.do("Getting the seeds ready", lambda: margin(np.eye(2)))  # which loads SciPy
 
     def update(self, budget: float) -> float:
-        """Work on the seeds for some of a frame's time. Returns the time that is left."""
+        """Work on the seeds for some of a frame's time, and return the time that is left."""
         runs = self.session.runs
         if not (self.shows_seeds and self.has_seeds):
             self.study = None
@@ -219,9 +222,8 @@ class GraphCard:
         self._pacer.spend(budget / 2, study.advance)
         return budget / 2
 
-    def draw(self, pen: Pen, rect: FRect) -> None:
+    def _draw(self, pen: Pen, rect: FRect, names: list[str]) -> None:
         runs, measure, study = self.session.runs, self.measure, self.study
-        names = self.race.names if self.session.rival else [""]
         has_other_ends = any(kind.ends for kind in runs[0].now.kinds.values())  # so a short trial may be a bad one
         title = "Steps in each trial" if has_other_ends else "Steps to goal, per trial"
         title = title if measure is Measure.STEPS else "Return of each trial"
@@ -241,14 +243,12 @@ class GraphCard:
         draw_graph(pen, rect, graph)
 
     def _curve(self, side: int, name: str) -> Curve:
-        run, measure = self.session.runs[side], self.measure
-        colour = COLOURS[side] if self.session.rival else theme.LINE
-        study = self.study
+        run, measure, study, colour = self.session.runs[side], self.measure, self.study, SIDE_COLOURS[side]
         curve = study.curve(side, measure, name, colour) if study else curve_of(run, measure, name, colour)
         return curve._replace(best=best_possible(run, measure))
 
     def _best_name(self) -> str:
-        """Where there is chance, a lucky trial can beat the best return; and an earlier grid had its own best."""
+        """Label the best line. With chance a lucky trial can beat it, and an earlier grid had another best."""
         runs = self.session.runs
         name = "shortest"
         if self.measure is Measure.REWARD:
@@ -273,7 +273,3 @@ class GraphCard:
             tip = f"One run is noise. Show the mean of {SEEDS} runs from the start, with the present settings."
             row.append(Button("Many seeds", Call(self.toggle_seeds), self.study is not None, tip))
         return row
-
-
-def _load_statistics() -> None:
-    margin(np.eye(2))

@@ -1,114 +1,135 @@
-"""The robot in its maze or grid."""
+"""The board and the panels of a robot in its maze or grid."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from pygame import FRect, Rect
+from pygame import FRect
 
 from ...lab.k_study import KStudy
 from ...lab.pacing import Pacer
-from ...levels.opened import Opened
-from ...render.maze import actors
-from ...render.maze.actors import last_move
+from ...render.maze import actors, marks, player_views
 from ...render.maze.explanations import describe, draw_step, step_height
-from ...render.maze.graph import Measure
 from ...render.maze.hash_panels import draw_k_study, draw_table
-from ...render.maze.marks import cell_at
-from ...render.maze.overlays import SHADINGS, draw_knowledge
+from ...render.maze.overlays import (
+    EQUATION,
+    GRAPH,
+    MAZE_OVERLAYS,
+    POLICY,
+    STUDY,
+    TABLE,
+    TRAIL,
+    VALUES,
+    draw_knowledge,
+)
 from ...render.toolkit import theme
-from ...render.toolkit.actions import Board, Command, Commands, Overlay
+from ...render.toolkit.actions import SETTINGS, Command, OnBoard, Overlay
 from ...render.toolkit.camera import Camera, View
-from ...render.toolkit.layout import Panel
+from ...render.toolkit.layout import Draw, Panel
 from ...render.toolkit.pen import Pen, Point
-from ...render.toolkit.widgets import brief, counted
+from ...render.toolkit.widgets import Button, brief, counted
+from ...sim.challenge import Challenge
 from ...sim.maze.layout import Cell
 from ...sim.maze.run import MazeRun
 from ...sim.maze.solver import Solver
-from ..common import race
+from ..common.board import RunBoard, Tip, mouse_on
 from ..common.popups import Popups
-from ..common.run_scene import RunScene
-from ..common.session import SMOOTH_UP_TO, LaunchOptions, LeftRun
+from ..common.session import SMOOTH_UP_TO
 from ..common.worker import Worker
-from . import maze_session as exact
 from . import palette
-from .graph_card import GraphCard, best_possible
+from .graph_card import GraphCard
 from .maze_editor import MazeEditor
-from .maze_session import MazeSession
-from .walk import WalkScene
+from .maze_session import MazeSession, Solving, is_solved, solve
 
 QUICKLY_SOLVED = 10_000  # cells
+VALUES_TIP = "Each number is the robot's guess at the steps to the flag. V hides and shows them."
+CRITTERS_TIP = "Tab shows critters that learn to eat, each with its own neural network."
+TIPS = (
+    Tip("values", 3, VALUES_TIP, "Speed it up", (Command.FASTER,) * 3),
+    Tip("critters", 12, CRITTERS_TIP, "Show me", (Command.SWITCH,)),
+)
 
 
-class MazeScene(RunScene[MazeRun]):
-    NAME = "maze"
-    FIRST_OVERLAYS = (
-        Overlay.VALUES,
-        Overlay.ARROWS,
-        Overlay.TRAIL,
-        Overlay.TABLE,
-        Overlay.GRAPH,
-        Overlay.SETTINGS,
-        Overlay.EQUATION,
-    )
-    EVERY_OVERLAY = (*FIRST_OVERLAYS, Overlay.VISITS, Overlay.ERROR, Overlay.STUDY, Overlay.BRIEF)
+class MazeBoard(RunBoard[MazeRun]):
+    NAME, RUNS = "maze", "robots"
+    OVERLAYS = MAZE_OVERLAYS
+    FIRST_OVERLAYS = (VALUES, POLICY, TRAIL, TABLE, GRAPH, SETTINGS, EQUATION)
     SLIDERS = ("learning_rate", "epsilon", "k", "capacity", "learner")
     LAST_SLIDERS = ("discount_rate", "slip", "step_reward", "reward_noise", "step_limit")
-    LEGEND_HEIGHT = 26
+    EDITOR_SLIDERS = palette.RULES
     HAS_PANELS_IN_A_RACE = MAY_STACK = True
-    session: MazeSession
 
-    def __init__(
-        self, opened: Opened, options: LaunchOptions, left: LeftRun | None, popups: Popups, worker: Worker
-    ) -> None:
-        session = MazeSession(opened, options, left)
-        camera, editor = Camera(session.run.maze.columns, session.run.maze.rows), MazeEditor(session)
-        super().__init__(session, popups, worker, camera, editor)
-        self.palette, self.graph = palette.Palette(editor), GraphCard(session, self.race)
+    def __init__(self, session: MazeSession, popups: Popups, worker: Worker) -> None:
+        editor = MazeEditor(session)
+        super().__init__(session, popups, worker, Camera(session.run.maze.columns, session.run.maze.rows), editor)
+        self.palette, self.graph = palette.Palette(editor), GraphCard(session, worker)
         self.study: KStudy | None = None
-        self.hovered_cell: Cell | None = None  # on the inspected board
-        self.hovered_key: int | None = None  # of the slot under the mouse
-        self._side = 0
-        self._study_pacer, self._solving = Pacer(), exact.Solving()
+        self.hovered_cell: Cell | None = None  # on the inspected side
+        self.hovered_key: int | None = None  # of the hash table's slot under the mouse
+        self._study_pacer, self._solving = Pacer(), Solving()
         self._warm_learners: set[type] = set()
-        self._announced_learner = type(self.run.learner)
-        self._fit_overlays()
+        self._announced["learner"] = type(self.run.learner)
+
+    def warm_up(self) -> None:
+        for run in self.session.runs:
+            run.warm_up()
+            run.value_at((0, 0))
+            run.chances((slice(1), slice(1)))
+            if run.now.is_plain or run.is_sweeping or run.maze.exits.size <= QUICKLY_SOLVED:
+                solve(run.answers)
+            self._warm_learners.add(type(run.learner))
+        if self.run.is_sweeping and not (self.run.steps or self.session.rival):
+            self.session.clock.paused = True  # the player steps it sweep by sweep
+
+    def update(self, seconds: float, budget: float) -> None:
+        is_drawing = self.editor.is_drawing
+        if any(type(run.learner) not in self._warm_learners for run in self.session.runs):
+            if not is_drawing:
+                self.worker.do("Getting the learner ready", self.warm_up)
+            return
+        if not is_drawing:
+            seeds = self.graph.study.waiting_runs if self.graph.study else []
+            self._solving.update(self.session.runs + seeds, self.worker.threaded)
+            budget = self.graph.update(budget) if self.shows(GRAPH) else budget
+        if is_drawing or not self.shows(STUDY):
+            self.session.update(seconds, budget)
+        elif self.study is None or self.study.maze is not self.run.now.safe_maze:
+            self.study = KStudy(self.run.now.safe_maze)
+            self.worker.do("Preparing the k study", self.study.run.warm_up)
+        elif self.study.is_done:
+            self.session.update(seconds, budget)
+        else:
+            with ThreadPoolExecutor(1) as pool:  # compiled code releases the GIL, so the study has a core of its own
+                studying = pool.submit(self._study_pacer.spend, budget, self.study.advance)
+                self.session.update(seconds, budget)
+            studying.result()
 
     @property
-    def side(self) -> int:
-        """Of a race: the one that the panels are about."""
-        return self._side if self.session.rival else 0
+    def is_calculating(self) -> bool:
+        has_k_to_try = self.shows(STUDY) and not (self.study and self.study.is_done)
+        has_seeds_to_run = self.shows(GRAPH) and self.graph.study is not None and not self.graph.study.is_done
+        return has_k_to_try or has_seeds_to_run or not self._is_solved
 
     @property
-    def inspected(self) -> MazeRun:
-        return self.session.runs[self.side]
+    def _is_solved(self) -> bool:
+        return all(map(is_solved, self.session.runs))
 
-    def click(self, view: View, point: Point, scale: float) -> None:
-        self._side = self.views.index(view)
+    @property
+    def is_proved(self) -> bool:
+        return self.run.proved
 
-    def commands(self) -> Commands:
-        return super().commands() | {Command.WALK: lambda: self.race.end_then(self.walk)}
-
-    def walk(self) -> None:
-        self.popups.notice, self.editor.is_open = None, False
-        self.worker.do("Asking the robot", self._start_walk)
-
-    def _start_walk(self) -> None:
-        best = best_possible(self.run, Measure.REWARD)
-        self.in_front = WalkScene(self.session, self.popups, self.camera, best, self._end_walk)
-
-    def _end_walk(self) -> None:
-        self.popups.notice = self.in_front = None
+    @property
+    def tips(self) -> Sequence[Tip]:
+        return TIPS if self.run.learner.COUNTS_STEPS else ()
 
     def announce(self) -> None:
         super().announce()
-        run, session = self.run, self.session
-        newest = session.runs[-1]
-        if type(newest.learner) is not self._announced_learner and not self.editor.is_drawing:
-            if "learner" not in newest.level.settings.model_fields_set:
-                self.popups.say(f"{newest.learner.TITLE} takes over, as it suits the level's new rules.")
-            self._announced_learner = type(newest.learner)
-        if self.editor.is_drawing or not exact.is_solved(run):
+        run, session, newest = self.run, self.session, self.session.runs[-1]
+        if self.editor.is_drawing:
+            return
+        if self.is_news("learner", type(newest.learner)) and "learner" not in newest.level.settings.model_fields_set:
+            self.popups.say(f"{newest.learner.TITLE} takes over, as it suits the level's new rules.")
+        if not is_solved(run):
             return
         if self.is_news("proof", run.proved) and not session.rival:
             trial, length = run.proof.trial, counted(run.proof.length, "step")
@@ -123,64 +144,21 @@ class MazeScene(RunScene[MazeRun]):
         if self.is_news("first sweep", run.is_sweeping and not run.steps and session.clock.paused):
             self.popups.say("Press . or Step for one sweep, and point at a cell to see its sum.")
 
-    def warm_up(self) -> None:
-        for run in self.session.runs:
-            run.warm_up()
-            run.value_at((0, 0))
-            run.chances((slice(1), slice(1)))
-            if run.now.is_plain or run.is_sweeping or run.maze.exits.size <= QUICKLY_SOLVED:
-                exact.solve(run.answers)
-            self._warm_learners.add(type(run.learner))
-        if self.run.is_sweeping and not (self.run.steps or self.session.rival):
-            self.session.clock.paused = True  # the player steps it sweep by sweep
-        self._fit_overlays()
-
-    def _fit_overlays(self) -> None:
-        """Only a learner that keeps a hash table has one to show, and the k study is for those that count steps."""
-        run = self.inspected
-        lacks = {Overlay.TABLE: run.table is None, Overlay.STUDY: not run.learner.COUNTS_STEPS}
-        self.OVERLAYS = tuple(overlay for overlay in self.EVERY_OVERLAY if not lacks.get(overlay))
-
-    def shows(self, overlay: Overlay) -> bool:
-        return overlay in self.OVERLAYS and super().shows(overlay)
+    def status(self, side: int) -> str:
+        run = self.session.runs[side]
+        if isinstance(run.learner, Solver) and run.is_sweeping:
+            return f"sweep {run.learner.progress.sweeps:,}" if is_solved(run) else "solving…"
+        return f"trial {brief(run.trials + 1)}, proved" if run.proved else f"trial {run.trials + 1:,}"
 
     def toggle(self, overlay: Overlay) -> None:
         super().toggle(overlay)
-        if overlay in SHADINGS:  # the floor has one colour at a time
-            self.hide(*set(SHADINGS) - {overlay})
-            if overlay is not Overlay.VALUES and overlay not in self.overlays:
-                self.bring_forward(Overlay.VALUES)
+        if overlay.shade:  # the floor has one colour at a time
+            self.hide(*(other for other in self.overlays if other.shade and other is not overlay))
+            if overlay is not VALUES and overlay not in self.overlays:
+                self.bring_forward(VALUES)
 
-    def update(self, seconds: float, budget: float) -> None:
-        is_drawing = self.editor.is_drawing
-        if any(type(run.learner) not in self._warm_learners for run in self.session.runs):
-            if not is_drawing:
-                self.worker.do("Getting the learner ready", self.warm_up)
-            return
-        if not is_drawing:
-            seeds = self.graph.study.waiting_runs if self.graph.study else []
-            self._solving.update(self.session.runs + seeds, self.worker.threaded)
-        if self.shows(Overlay.GRAPH) and not is_drawing:
-            budget = self.graph.update(budget)
-        if self.shows(Overlay.STUDY) and not is_drawing:
-            if self.study is None or self.study.maze is not self.run.now.safe_maze:
-                self.study = KStudy(self.run.now.safe_maze)
-                self.worker.do("Preparing the k study", self.study.run.warm_up)
-                return
-            if not self.study.is_done:
-                # Compiled code lets go of Python's lock, so the study has a core of its own.
-                with ThreadPoolExecutor(1) as beside:
-                    studying = beside.submit(self._study_pacer.spend, budget, self.study.advance)
-                    super().update(seconds, budget)
-                studying.result()
-                return
-        super().update(seconds, budget)
-
-    @property
-    def is_working(self) -> bool:
-        has_k_to_try = self.shows(Overlay.STUDY) and not (self.study and self.study.is_done)
-        has_seeds_to_run = self.shows(Overlay.GRAPH) and self.graph.study is not None and not self.graph.study.is_done
-        return super().is_working or has_k_to_try or has_seeds_to_run or not self._is_solved
+    def click(self, view: View, point: Point, scale: float) -> None:
+        self.side = self.views.index(view)
 
     def end_drag(self) -> None:
         self.palette.pending = {}
@@ -191,95 +169,72 @@ class MazeScene(RunScene[MazeRun]):
     def wanted_panels(self) -> Sequence[str]:
         if self.is_editing:
             return [*self.overlays, "palette"]
-        if self.session.rival and Overlay.GRAPH in self.overlays:  # it has the result
-            return [*(name for name in self.overlays if name is not Overlay.GRAPH), Overlay.GRAPH]
+        if self.session.rival:  # the graph has the result
+            return sorted(self.overlays, key=lambda overlay: overlay is GRAPH)
         return self.overlays
 
-    def panels(self) -> list[Panel]:
-        run, study, is_race = self.inspected, self.study, self.session.rival is not None
-        pointed = self.hovered_cell if isinstance(run.learner, Solver) else None
-        name = self.race.names[self.side] if is_race else ""
-        step = partial(draw_step, run=run, hovered=pointed, name=name)
-        graph_height = 150 if self.graph.is_simple else 230 if is_race else 180
-        study_look = study, study and len(study.results), run.level.k
+    def panels(self, side_names: list[str], change_setting: Callable[[str, object], object]) -> list[Panel]:
+        draw_study = partial(self._draw_study, try_k=partial(change_setting, "k"))
+        study_look = self.study, self.study and len(self.study.results), self.inspected.level.k
         panels = [
-            Panel("palette", palette.HEIGHT, 0, self.palette.draw, self.palette.look),
-            Panel(Overlay.EQUATION, step_height(run), 0, step, (self.side, pointed), title="This step"),
-            Panel(Overlay.GRAPH, graph_height, 1.2, self.graph.draw, self.graph.look, title="Graph"),
-            Panel(Overlay.STUDY, 190, 1, self._draw_study, study_look, follows_run=False, title="k study"),
-            Panel(Overlay.TABLE, 168, 1, self._draw_table, (self.side, self.hovered_cell), title="Hash table"),
+            Panel("palette", palette.HEIGHT, 0, self.palette.draw, self.palette.look, True),
+            self._step_panel(side_names[self.side] if self.session.rival else ""),
+            self.graph.panel(side_names),
+            Panel(STUDY, 190, 1, draw_study, study_look, tab=Button("k study", STUDY)),
+            self._table_panel(),
         ]
-        self._fit_overlays()
-        self.settings.shown_elsewhere = palette.RULES if self.is_editing else ()
-        return [panel for panel in panels if panel.name in ("palette", *self.OVERLAYS)]
+        return [panel for panel in panels if panel.name in ("palette", *self.available_overlays)]
 
-    def _draw_study(self, pen: Pen, rect: FRect) -> None:
-        draw_k_study(pen, rect, self.study or KStudy(self.run.now.safe_maze), self.run.level.k, self.try_k)
+    def level_panels(self, challenge: Challenge, second_graph: Panel | None) -> tuple[list[Panel], Panel]:
+        has_table = {"k", "capacity"} & set(challenge.allow) and TABLE.applies(self.run)
+        return [*([self._table_panel()] if has_table else []), self._step_panel("")], self.graph.panel([""])
 
-    def try_k(self, k: int) -> None:
-        self.settings.set("k", k)
+    def _step_panel(self, name: str) -> Panel:
+        draw = Draw(draw_step, self.inspected, self.hovered_cell, name)
+        return Panel(EQUATION, step_height(self.inspected), 0, draw, None, True, Button("This step", EQUATION))
+
+    def _table_panel(self) -> Panel:
+        return Panel(TABLE, 168, 1, self._draw_table, (self.side, self.hovered_cell), True, Button("Hash table", TABLE))
 
     def _draw_table(self, pen: Pen, rect: FRect) -> None:
-        run = self.inspected
-        self.hovered_key = draw_table(pen, rect, run, self.hovered_cell or run.trail(2)[0])
+        self.hovered_key = draw_table(pen, rect, self.inspected, self.hovered_cell or self.inspected.trail(2)[0])
 
-    def graph_below(self, room: float) -> Panel | None:
-        return None
+    def _draw_study(self, pen: Pen, rect: FRect, try_k: Callable[[int], object]) -> None:
+        draw_k_study(pen, rect, self.study or KStudy(self.run.now.safe_maze), self.run.level.k, try_k)
 
-    def status(self, side: int) -> str:
-        run = self.session.runs[side]
-        if isinstance(run.learner, Solver) and run.is_sweeping:
-            return f"sweep {run.learner.progress.sweeps:,}" if exact.is_solved(run) else "solving…"
-        if run.proved:
-            return f"trial {brief(run.trials + 1)}, proved"
-        return f"trial {run.trials + 1:,}"
+    # The picture.
 
-    # The board.
+    def cell_at(self, view: View, point: Point) -> Cell | None:
+        return marks.cell_at(view, self.run.maze, point)
 
-    @property
-    def _is_solved(self) -> bool:
-        return all(map(exact.is_solved, self.session.runs))
+    def mark_cell(self, pen: Pen, view: View, cell: Cell, colour: theme.Colour) -> None:
+        actors.highlight(pen.surface, view, cell, colour, pen.scale)
 
-    def ground_look(self) -> object:
-        return tuple(self.overlays), self._is_solved
+    def ground_state(self, view: View) -> tuple[object, object]:
+        return (tuple(self.overlays), self._is_solved, self.session.revision), self.session.steps
 
     def draw_ground(self, pen: Pen, view: View, side: int, legend: FRect) -> None:
         runs = self.session.runs
-        draw_knowledge(pen, view, runs[side], self.overlays, legend, runs[:side] + runs[side + 1 :], self._is_solved)
-
-    def draw_heading(self, pen: Pen, strip: FRect, side: int) -> None:
-        super().draw_heading(pen, strip, side)
-        if self.session.rival and side == self.side:
-            port = pen.units(self.views[side].port)
-            pen.fill(
-                FRect(port.x - 10, strip.y + 4, 3, port.bottom - strip.y + self.LEGEND_HEIGHT - 6), race.COLOURS[side]
-            )
+        shown = [overlay for overlay in self.overlays if overlay.applies(runs[side])]
+        draw_knowledge(pen, view, runs[side], shown, legend, runs[:side] + runs[side + 1 :], self._is_solved)
 
     def draw_actors(self, pen: Pen, view: View, side: int) -> None:
-        surface, scale, run, clock = pen.surface, pen.scale, self.session.runs[side], self.session.clock
-        point = pen.mouse and (pen.mouse[0] * scale, pen.mouse[1] * scale)
-        hovered = cell_at(view, run.maze, point) if point and Rect(view.port).collidepoint(point) else None
-        hovered = None if self.editor.is_open or (hovered and run.maze.solid[hovered]) else hovered
-        if side == self.side:
+        run, clock, point = self.session.runs[side], self.session.clock, mouse_on(pen, view)
+        hovered = self.cell_at(view, point) if point and not self.editor.is_open else None
+        hovered, is_inspected = None if hovered and run.maze.solid[hovered] else hovered, run is self.inspected
+        if is_inspected:
             self.hovered_cell = hovered
-        self._draw_shared_keys(pen, view, side, hovered or run.trail(2)[-1])
+        key = self.hovered_key if self.shows(TABLE) and is_inspected else None
+        player_views.draw_shared_keys(pen, view, run, key, hovered or run.trail(2)[-1])
         if hovered:
-            actors.highlight(surface, view, hovered, theme.TEXT, scale)
-            tip = describe(run, hovered, exact.is_solved(run))
-            if side != self.side:
-                tip += "\nClick to see this side's steps."
-            pen.hot(pen.units(view.port), Board(side), tip)
+            self.mark_cell(pen, view, hovered, theme.TEXT)
+            advice = "" if is_inspected else "\nClick to see this side's steps."
+            pen.hot(pen.units(view.port), OnBoard(side), describe(run, hovered, is_solved(run)) + advice)
         actors.draw_run(pen, view, run, self.overlays, clock.phase)
-        is_readable = clock.paused or clock.speed < SMOOTH_UP_TO / 2
-        if is_readable and (move := last_move(run)):
-            actors.draw_caption(surface, view, move, run.now.settings.step_reward, scale)
+        if (clock.paused or clock.speed < SMOOTH_UP_TO / 2) and (move := actors.last_move(run)):  # slow enough to read
+            actors.draw_caption(pen.surface, view, move, run.now.settings.step_reward, pen.scale)
 
-    def _draw_shared_keys(self, pen: Pen, view: View, side: int, cell: Cell) -> None:
-        """The cells of the slot under the mouse, or else those that share a key with `cell`."""
-        run = self.session.runs[side]
-        key = self.hovered_key if self.shows(Overlay.TABLE) and side == self.side else None
-        if run.table is not None and (key or run.level.shares_keys):
-            cells = actors.cells_with_key(run.maze, run.level.k, key or int(run.table.keys_of(run.maze.state_of(cell))))
-            actors.draw_ties(pen.surface, view, cells, pen.scale)
-            if key and len(cells) == 1:
-                actors.highlight(pen.surface, view, cells[0], theme.ACCENT, pen.scale)
+    def draw_over(self, pen: Pen) -> None:
+        super().draw_over(pen)
+        if self.session.rival:
+            player_views.mark_side(pen, self.views[self.side], self.side)

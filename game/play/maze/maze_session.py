@@ -16,7 +16,7 @@ from ..common.session import Session
 from ..common.worker import Job
 from .painting import Edit, back_to, mazes_of
 
-MOMENT = 0.004  # seconds. A small grid is solved within it, and so is never seen to be unsolved
+SOLVING_WAIT = 0.004  # seconds. A small grid is solved within it, and so is never seen to be unsolved
 _solved: WeakSet[Answers] = WeakSet()  # they remember their results, so asking these takes no time
 
 
@@ -25,12 +25,12 @@ def is_solved(run: MazeRun) -> bool:
 
 
 def is_waiting(run: MazeRun) -> bool:
-    """A sweep needs the exact answers, to leave out any cells whose values would never settle."""
+    """Say whether a solver must wait for the exact solution, which tells it the cells whose values never settle."""
     return run.is_sweeping and not is_solved(run)
 
 
 def next_wait(run: MazeRun) -> int:
-    """The step at which a solver is given a new grid, and so must wait again."""
+    """Return the step at which a solver is given a new grid, and so must wait again."""
     coming = run.level.settings.changes[run.stage :]
     return coming[0].step if coming and isinstance(run.learner, Solver) else FOREVER
 
@@ -43,7 +43,7 @@ def solve(answers: Answers) -> None:
 
 
 class Solving:
-    """One level at a time, so that dragging a slider does not pile up work."""
+    """Solves one level at a time in the background, so that dragging a slider does not pile up work."""
 
     def __init__(self) -> None:
         self._job: Job[None] | None = None
@@ -61,14 +61,14 @@ class Solving:
         elif unsolved:
             self._job = Job("Solving", partial(solve, unsolved[0]), None)
             threading.Thread(target=self._job.run, daemon=True).start()
-            self._job.done.wait(MOMENT)
+            self._job.done.wait(SOLVING_WAIT)
 
 
 class MazeSession(Session[MazeRun]):
     design: MazeLevel
 
-    def _take_up(self, run: Simulation[Any]) -> None:
-        super()._take_up(run)
+    def _adopt(self, run: Simulation[Any]) -> None:
+        super()._adopt(run)
         self._edited_at: dict[str, int] = {}  # for each setting that the editor has changed, the latest step it did
 
     def edit(self, edit: Edit) -> None:
@@ -90,7 +90,7 @@ class MazeSession(Session[MazeRun]):
         return [key for key, step in self._edited_at.items() if step > self.run.steps]
 
     def tweaks(self) -> dict[str, Any]:
-        """An edit that has been rewound is no slider's doing, and nor is a learner that the level chose."""
+        """Return the sliders' changes, without edits that have been rewound or a learner that the level chose."""
         ignored = self._rewound_keys()
         if "learner" not in self.run.level.settings.model_fields_set:
             ignored.append("learner")

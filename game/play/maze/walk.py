@@ -1,58 +1,122 @@
-"""The player walks a sandbox under the robot's own rules."""
+"""The player walks a maze under the robot's own rules. A plain maze is walked in fog, as the robot walks it."""
 
+from collections import deque
 from collections.abc import Callable
-from functools import partial
 
+import numpy as np
 from pygame import FRect
 
 from ...lab.walker import Walker
+from ...render.maze import player_views
+from ...render.maze.actors import Move
 from ...render.maze.explanations import draw_moves
-from ...render.toolkit import bars, theme, widgets
-from ...render.toolkit.actions import Action, Call, Command, Commands
+from ...render.maze.graph import Measure
+from ...render.maze.marks import cell_at
+from ...render.toolkit.actions import Call, Command, Commands
+from ...render.toolkit.bars import TopBar
 from ...render.toolkit.camera import Camera, View
-from ...render.toolkit.layout import Panel
+from ...render.toolkit.layout import Draw, Panel, Placed, main_and_column, stack
 from ...render.toolkit.notices import Notice
 from ...render.toolkit.pen import LINE_SPACING, Pen, Point
-from ...render.toolkit.widgets import Button, amount, counted, reward_text
-from ...sim.maze.run import MazeRun
-from ..common.popups import Popups
+from ...render.toolkit.widgets import PAD, Button, amount, counted
+from ...sim.level import MazeLevel
+from ...sim.maze.layout import COLUMN_STEP, ROW_STEP
+from ..common.board import AnyRunBoard, Board
 from ..common.scene import Scene
-from ..common.session import Session
-from .walk_board import WalkBoard
+from .graph_card import best_possible
+
+BETWEEN_TRIALS_SECONDS, LEAST_CELL_PIXELS, MOVES_KEPT = 0.9, 30, 30
 
 
-class WalkScene(Scene[MazeRun]):
-    def __init__(
-        self, session: Session[MazeRun], popups: Popups, camera: Camera, best: float | None, leave: Callable[[], None]
-    ) -> None:
-        """`best` is the best return that can be expected, if that is known."""
-        super().__init__(session, popups, camera)
-        self.level, self.best, self.leave = session.run.now, best, leave
-        self.attempt = 1
-        self.walk_board = WalkBoard(Walker(self.level, self.attempt), has_fog=self.level.is_plain)
+class WalkBoard(Board):
+    """A board on which the arrow keys and clicks move the robot. Call `start` before drawing it."""
 
-    @property
-    def walker(self) -> Walker:
-        return self.walk_board.walker
+    def __init__(self, level: MazeLevel, camera: Camera) -> None:
+        super().__init__(camera)
+        self.level, self.has_fog = level, level.is_plain
 
-    @property
-    def is_working(self) -> bool:
-        return False
-
-    def commands(self) -> Commands:
-        return super().commands() | {Command.RESET: self.reset, Command.WALK: self.leave}
-
-    def is_on(self, action: Action) -> bool:
-        return action is Command.WALK
+    def start(self, walker: Walker, step: Callable[[int], bool]) -> None:
+        """Begin a walk. `step` takes an action, and returns whether it was allowed."""
+        self.walker, self._step = walker, step
+        self.move: Move | None = None  # the last
+        self._seconds = 0.0  # since then
+        self.latest_moves: deque[tuple[int, Move]] = deque(maxlen=MOVES_KEPT)  # each with its step
 
     @property
     def moment(self) -> object:
-        return self.walk_board.moment
+        return self.walker, self.walker.steps, len(self.walker.path), self.has_fog
 
-    def announce(self) -> None:
-        walker = self.walker
-        if not self.is_news("arrival", walker.is_over and self.attempt):
-            return
+    @property
+    def is_working(self) -> bool:
+        """Whether the next trial is about to begin."""
+        return self.walker.is_between_trials and not self.walker.is_over
+
+    def arrow(self, right: int, down: int) -> None:
+        walker, here = self.walker, self.walker.path[-1]
+        action = list(zip(COLUMN_STEP, ROW_STEP, strict=True)).index((right, down))
+        if not walker.is_between_trials and self._step(action):
+            self.move = Move.of(walker.level, walker.grid, here, action)._replace(reward=walker.last_reward)
+            self._seconds = 0
+            self.latest_moves.append((walker.steps, self.move))
+
+    def click(self, view: View, point: Point, scale: float) -> None:
+        """Take one step towards the click."""
+        here = self.walker.path[-1]
+        if (cell := cell_at(view, self.level.maze, point)) and cell != here:
+            down, right = np.subtract(cell, here).tolist()
+            if abs(right) >= abs(down):
+                self.arrow(int(np.sign(right)), 0)
+            else:
+                self.arrow(0, int(np.sign(down)))
+
+    def update(self, seconds: float, budget: float) -> None:
+        self._seconds += seconds
+        if self.is_working and self._seconds > BETWEEN_TRIALS_SECONDS:
+            self.walker.begin_next_trial()
+            self.move = None
+        if self.views and self.views[0].cell_width < LEAST_CELL_PIXELS:
+            self.camera.zoom *= 1.2
+        row, column = self.walker.path[-1]
+        self.camera.centre = column + 0.5, row + 0.5
+
+    def toggle_fog(self) -> None:
+        self.has_fog = not self.has_fog
+
+    def draw_ground(self, pen: Pen, view: View, side: int, legend: FRect) -> None:
+        player_views.draw_walked_maze(pen, view, self.walker, self.has_fog and not self.walker.is_over)
+
+    def draw_actors(self, pen: Pen, view: View, side: int) -> None:
+        is_hidden = self.has_fog and not self.walker.is_over
+        player_views.draw_walker(pen, view, self.walker, is_hidden, self.move, self._seconds)
+
+
+class WalkScene(Scene[WalkBoard]):
+    """A walk through a sandbox's maze, against the robot's first trial."""
+
+    def __init__(self, behind: AnyRunBoard, leave: Callable[[], None]) -> None:
+        super().__init__(behind.session, WalkBoard(behind.run.now, behind.camera))
+        self.level, self.popups, self.leave, self.attempt = behind.run.now, behind.popups, leave, 0
+        self.best = best_possible(behind.run, Measure.REWARD)
+        self.reset()
+
+    def reset(self) -> None:
+        self.attempt, self.popups.notice, self._has_announced = self.attempt + 1, None, False
+        self.walker = Walker(self.level, self.attempt)
+        self.board.start(self.walker, self.walker.step)
+
+    def commands(self) -> Commands:
+        return self.board.commands() | {Command.RESET: self.reset, Command.WALK: self.leave}
+
+    @property
+    def lit_keys(self) -> list[Command]:
+        return [Command.WALK]
+
+    def update(self, seconds: float, budget: float) -> None:
+        self.board.update(seconds, budget)
+        if self.walker.is_over and not self._has_announced:
+            self.popups.notice, self._has_announced = self._result(self.walker), True
+
+    def _result(self, walker: Walker) -> Notice:
         if self.level.is_plain:
             text = f"You took {counted(walker.steps, 'step')}, and the robot's first trial {walker.robots_steps:,}. "
             text += f"The shortest path is {self.level.maze.shortest:,}. " if walker.has_ended else ""
@@ -61,71 +125,24 @@ class WalkScene(Scene[MazeRun]):
             text += f"The robot's first trial earned {amount(walker.robots_reward)}, in {walker.robots_steps:,}. "
             text += "" if self.best is None else f"The best policy can expect {amount(self.best)}. "
         title = "You beat the robot" if walker.is_ahead else "The robot did no worse"
-        self.popups.notice = Notice(title, text, (Button("Again", Command.RESET, True),))
+        return Notice(title, text, (Button("Again", Command.RESET, True),))
 
-    def reset(self) -> None:
-        self.popups.close_notice()
-        self.attempt += 1
-        self.walk_board = WalkBoard(Walker(self.level, self.attempt), self.walk_board.has_fog)
-
-    def toggle_fog(self) -> None:
-        self.walk_board.has_fog = not self.walk_board.has_fog
-
-    def arrow(self, right: int, down: int) -> None:
-        self.walk_board.arrow(right, down)
-
-    def click(self, view: View, point: Point, scale: float) -> None:
-        self.walk_board.click(view, point)
-
-    def update(self, seconds: float, budget: float) -> None:
-        self.walk_board.update(seconds, self.camera, self.views)
-
-    def top_bar(self) -> bars.TopBar:
+    def top_bar(self) -> TopBar:
         task = "Find the flag" if self.level.is_plain else "Earn all that you can,"
-        return bars.TopBar(self.session.opened.title, f"{task} with the arrow keys.")
+        return TopBar(self.session.opened.title, f"{task} with the arrow keys.")
 
-    def side_panels(self, pen: Pen, column: FRect) -> list[Panel]:
-        story_height = len(pen.lines(self._story(), column.w - 2 * widgets.PAD, 14)) * 14 * LINE_SPACING
-        moves = partial(draw_moves, moves=self.walk_board.latest_moves)
-        return [Panel("score", 246 + story_height, 0, self._draw_score), Panel("moves", 100, 1, moves)]
-
-    def wanted_panels(self) -> list[str]:
-        return ["moves", "score"]
-
-    def _draw_score(self, pen: Pen, rect: FRect) -> None:
-        inside = widgets.card(pen, rect, "You against the robot")
-        draw_race_with_robot(pen, inside, self.walker)
-        height = pen.paragraph(self._story(), FRect(inside.x, inside.y + 140, inside.w, 140), 14, theme.MUTED)
+    def lay_out(self, pen: Pen, body: FRect) -> tuple[Placed, FRect]:
+        board, (main, column) = self.board, main_and_column(body)
+        text = "Your moves follow the same rules as the robot's, and each one's reward shows above you."
+        if board.has_fog:
+            text = "You see what the robot sees: each cell that you have stood in, and no flag until you are on it."
+        text += " Move with the arrow keys, or click the way you want to go."
         choices = [
             Button("Start again", Command.RESET),
             Button("Watch the robot", Command.WALK),
-            Button("Fog", Call(self.toggle_fog), self.walk_board.has_fog, "See only where you have been"),
+            Button("Fog", Call(board.toggle_fog), board.has_fog, "See only where you have been"),
         ]
-        widgets.buttons(pen, (inside.x, inside.y + 174 + height), choices)
-
-    def _story(self) -> str:
-        story = "Your moves follow the same rules as the robot's, and each one's reward shows above you."
-        if self.walk_board.has_fog:
-            story = "You see what the robot sees: each cell that you have stood in, and no flag until you are on it."
-        return f"{story} Move with the arrow keys, or click the way you want to go."
-
-    def draw_ground(self, pen: Pen, view: View, side: int, legend: FRect) -> None:
-        self.walk_board.draw_ground(pen, view)
-
-    def draw_actors(self, pen: Pen, view: View, side: int) -> None:
-        self.walk_board.draw_actors(pen, view)
-
-
-def draw_race_with_robot(pen: Pen, rect: FRect, walker: Walker) -> None:
-    robot = "The robot's first trial" if walker.trials == 1 else f"The robot's first {walker.trials} trials"
-    rows = (
-        ("You", walker.steps, walker.earned, theme.ACCENT),
-        (robot, walker.robots_steps, walker.robots_reward, theme.LINE),
-    )
-    for number, (name, steps, earned, colour) in enumerate(rows):
-        y, score = rect.y + 20 + 62 * number, counted(steps, "step")
-        score = score if walker.level.is_plain else f"{reward_text(earned)} in {score}"
-        pen.text(name, (rect.x, y), 14, theme.MUTED)
-        pen.text(score, (rect.right, y), 18, colour, "midright", "bold")
-        pen.box(FRect(rect.x, y + 17, rect.w, 8), theme.WELL, 4)
-        pen.box(FRect(rect.x, y + 17, rect.w * steps / max(1, walker.steps, walker.robots_steps), 8), colour, 4)
+        height = 246 + len(pen.lines(text, column.w - 2 * PAD, 14)) * 14 * LINE_SPACING
+        score = Panel("score", height, 0, Draw(player_views.draw_walk_score, self.walker, text, choices), None, True)
+        moves = Panel("moves", 100, 1, Draw(draw_moves, board.latest_moves), None, True)
+        return stack(column, [score, moves], ["moves", "score"]), main

@@ -14,25 +14,25 @@ from ... import folders
 from ...errors import InputError
 from ...levels.files import new_file
 from ...levels.opened import Opened
-from ...render.toolkit import bars
-from ...render.toolkit.actions import Action, Board, Call, Command, Commands, NoAction, Overlay, Slide
-from ...render.toolkit.dialogs import draw_waiting, scale_for
+from ...render.toolkit import actions, bars
+from ...render.toolkit.actions import Action, Call, Command, Commands, KeyAction, Overlay
+from ...render.toolkit.dialogs import draw_help, draw_waiting
+from ...render.toolkit.layout import scale_for
+from ...render.toolkit.panel_cache import PanelCache
 from ...render.toolkit.pen import Pen
 from ...render.toolkit.widgets import Button
-from ..campaign.level_scene import LevelScene
 from ..campaign.progress import TEXT_SIZES, Profile, Progress
-from ..campaign.tips import Tip, Tips
-from ..common.popups import Dialog, Popups
+from ..campaign.tips import Tips
+from ..common.board import AnyRunBoard, Tip
+from ..common.popups import Dialog, FixedDialog, Popups
 from ..common.scene import AnyScene
 from ..common.session import LaunchOptions
 from ..common.worker import Worker
 from ..maze.maze_editor import NewMaze
 from .browser import Browser
 from .file_picker import FilePicker
-from .help import Help
 from .keyboard import KeyRepeat, key_names
 from .screen import Footer, Pointer, Screen
-from .shortcuts import SHORTCUTS, shortcut_for
 from .welcome import WelcomeScene
 from .workspace import Workspace
 
@@ -40,9 +40,13 @@ REPEATED_IN_DIALOGS = (pygame.K_UP, pygame.K_DOWN, pygame.K_PAGEUP, pygame.K_PAG
 UNANNOUNCED_WAIT = 0.25  # seconds
 
 
+class Help(FixedDialog):
+    """The list of keys that do something in the present scene."""
+
+
 class App:
     def __init__(self, opened: Opened, options: LaunchOptions, speed: float | None = None, live: bool = True) -> None:
-        """It may compile. A game that is not `live` is being recorded: it reads and writes nothing of the player's."""
+        """Open a level, which may compile. A game that is not `live` is a recording, and leaves the player's files."""
         self.live, self.popups, self.worker = live, Popups(), Worker(threaded=live)
         self.profile = Profile(stored=live)
         self.progress = Progress(self.profile)
@@ -64,37 +68,39 @@ class App:
         return self.workspace.scene.in_front or self.workspace.scene
 
     @property
+    def _sandbox_board(self) -> AnyRunBoard | None:
+        """The sandbox's board, unless another scene is in front."""
+        return None if self.workspace.scene.in_front else self.workspace.scene.board
+
+    @property
     def is_working(self) -> bool:
-        """Whether it needs every frame, even with nobody touching it."""
+        """Whether the game needs every frame, even with no input."""
         is_playing = self.scene.is_working and not self.popups.covers_all
         return self.worker.job is not None or self.key_repeat.is_holding or is_playing
 
     @property
     def look(self) -> object:
-        """All that can change on the screen while it is neither working nor touched."""
-        scene, popups = self.scene, self.popups
-        return scene, scene.session.revision, popups.toast, popups.notice, popups.dialog, self.tips.due(scene)
+        """All that can change on the screen while the game has no work and no input."""
+        scene, popups, tip = self.scene, self.popups, self.tips.due(self._sandbox_board)
+        return scene, scene.session.revision, popups.toast, popups.notice, popups.dialog, tip
 
     def welcome_if_new(self) -> None:
-        behind = self.workspace.scene
-
-        def explore() -> None:
-            behind.in_front = None
+        sandbox = self.workspace.scene
 
         def open_campaign() -> None:
-            explore()
+            sandbox.show_in_front(None)
             self.perform(Command.LEVELS)
 
         if self.tips.claim_welcome():
-            behind.in_front = WelcomeScene(behind.session.opened, self.popups, explore, open_campaign)
+            sandbox.in_front = WelcomeScene(sandbox.session.opened, sandbox.show_in_front, open_campaign)
 
     # Actions.
 
     def _window_commands(self) -> Commands:
-        """Those whose keys work even while a dialog is open."""
+        """Return the commands whose keys work even while a dialog is open."""
         return {
             Command.CLOSE: self.close_something,
-            Command.HELP: partial(self._toggle_dialog, Help, lambda: Help(self.possible(), self.choose_from_help)),
+            Command.HELP: partial(self._toggle_dialog, Help, self._new_help),
             Command.LEVELS: partial(self._toggle_dialog, Browser, self._new_browser),
             Command.NEW_MAZE: partial(self._toggle_dialog, NewMaze, lambda: NewMaze(self.workspace.load)),
             Command.OPEN_FILE: self.open_picker,
@@ -106,26 +112,20 @@ class App:
     def commands(self) -> Commands:
         workspace = self.workspace
         commands: Commands = {Command.BRING_BACK: workspace.bring_back_last}
-        if not isinstance(self.scene, LevelScene):
+        if self.scene.CAN_SWITCH:
             commands[Command.SWITCH] = workspace.switch
         if self.scene is workspace.scene:
             commands |= {Command.SAVE: workspace.save, Command.SAVE_AS: workspace.save_as}
         return commands | self._window_commands() | self.scene.commands()
 
-    def possible(self) -> set[Command | Overlay]:
-        return {*self.commands(), *self.scene.OVERLAYS}
-
     def perform(self, action: Action) -> None:
+        """Carry out an action. A command or an overlay that the scene does not have raises a KeyError."""
         match action:
-            case Command() | Overlay() if action not in self.possible():
-                raise LookupError(f"{type(self.scene).__name__} cannot do {action!r}")
-            case Command():
+            case Command() | Overlay():
                 self.commands()[action]()
-            case Overlay():
-                self.scene.toggle(action)
             case Call():
                 action.run()
-            case Slide() | Board() | NoAction():
+            case actions.Slide() | actions.OnBoard() | actions.NoAction():
                 pass  # the pointer carries out drags itself
             case _:
                 assert_never(action)
@@ -168,23 +168,23 @@ class App:
             self._forget_places()
 
     def _press(self, event: pygame.Event) -> None:
-        shortcut = shortcut_for(key_names(event), self._window_commands() if self.popups.dialog else self.possible())
-        if shortcut:
-            if shortcut.repeats:
+        possible = self._window_commands() if self.popups.dialog else self.commands()
+        if action := actions.action_for(key_names(event), possible):
+            if action.shortcut.repeats:
                 self.key_repeat.hold(event)
             self._end_drag()
-            self.perform(shortcut.action)
+            self.perform(action)
 
     def _end_drag(self) -> None:
         self.pointer.held = None
         self.scene.end_drag()
 
     def _forget_places(self) -> None:
-        """Until the next frame, so that a click cannot reach a scene or a dialog that has gone."""
+        """Ignore clicks until the next frame, so that none reaches a scene or a dialog that has gone."""
         self.screen.pen.hits, self.pointer.held = [], None
 
     def update(self, seconds: float, budget: float) -> None:
-        """`budget` is the most time to spend simulating."""
+        """Move on by `seconds`, and spend at most `budget` seconds on simulating."""
         self.popups.update(seconds)
         scene = self.scene
         with self._showing_errors():
@@ -199,12 +199,12 @@ class App:
             if not (self.worker.job or self.popups.covers_all):
                 self.scene.update(seconds, budget)
             if self.live and not self.worker.job:
-                self._look_after_player(seconds)
+                self._inform_player(seconds)
 
-    def _look_after_player(self, seconds: float) -> None:
-        scene = self.scene
-        scene.announce()
-        self.tips.update(scene, seconds)
+    def _inform_player(self, seconds: float) -> None:
+        if board := self._sandbox_board:
+            board.announce()
+        self.tips.update(board, seconds)
         if self.profile.trouble:
             self.popups.say(self.profile.trouble)
             self.profile.trouble = ""
@@ -215,28 +215,28 @@ class App:
     def draw(self, surface: pygame.Surface) -> None:
         scale, job = scale_for(surface.get_size(), self.profile.text_size), self.worker.job
         if not job:
-            self.screen.draw(surface, scale, self.scene, self._footer)
+            try:
+                self.screen.draw(surface, scale, self.scene, self._footer)
+            except InputError as error:  # a user's own learner failed while it was being inspected
+                self.scene.session.failure, self.workspace.scene.board.overlays = str(error), [actions.SETTINGS]
+                self.screen.cache = PanelCache()
+                self.screen.draw(surface, scale, self.scene, self._footer)
             self._last_frame = None
         elif (waited := perf_counter() - job.began) > UNANNOUNCED_WAIT:
             self._last_frame = self._last_frame or surface.copy()
             draw_waiting(Pen(surface, scale), job.label, waited, self._last_frame)
 
     def _footer(self) -> Footer:
-        if not (tip := self.tips.due(self.scene)):
-            return Footer(self._hints())
-        follow = Button(tip.button, Call(self.follow_tip, tip), True)
-        close = Button("×", Call(self.tips.mark_seen, tip.name))
-        return Footer(self._hints(), tip.text, (follow, close))
-
-    def _hints(self) -> list[bars.Hint]:
-        scene, possible, hints = self.scene, self.possible(), []
-        for shortcut in SHORTCUTS:
-            action = shortcut.action
-            is_hidden_by_race = scene.session.rival and action in scene.crowded_out
-            if shortcut.hint and action in possible and not is_hidden_by_race:
-                label = self.workspace.hidden_kind.hint if action is Command.SWITCH else shortcut.hint
-                hints.append(bars.Hint(shortcut.cap, label, action, scene.is_on(action)))
-        return hints
+        scene, hints, lit = self.scene, [], self.scene.lit_keys
+        hidden_by_race = self.workspace.scene.board.crowded_out if scene.session.rival else ()
+        for action in actions.in_help_order(self.commands()):
+            label = self.workspace.hidden_kind.hint if action is Command.SWITCH else action.shortcut.hint
+            if label and action not in hidden_by_race:
+                hints.append(bars.Hint(action.shortcut.cap, label, action, action in lit))
+        if not (tip := self.tips.due(self._sandbox_board)):
+            return hints, "", ()
+        follow, close = Call(self.follow_tip, tip), Call(self.tips.mark_seen, tip.name)
+        return hints, tip.text, (Button(tip.button, follow, True), Button("×", close))
 
     # The window's own commands.
 
@@ -253,7 +253,7 @@ class App:
         for command in tip.commands:
             self.perform(command)
 
-    def choose_from_help(self, action: Command | Overlay) -> None:
+    def choose_from_help(self, action: KeyAction) -> None:
         self.popups.dialog = None
         if action not in (Command.HELP, Command.CLOSE):
             self.perform(action)
@@ -261,21 +261,17 @@ class App:
     def _toggle_dialog(self, kind: type[Dialog], create: Callable[[], Dialog]) -> None:
         self.popups.dialog = None if isinstance(self.popups.dialog, kind) else create()
 
+    def _new_help(self) -> Help:
+        return Help(partial(draw_help, actions=actions.in_help_order(self.commands()), choose=self.choose_from_help))
+
     def _new_browser(self) -> Browser:
         workspace = self.workspace
         workspace.kept.refresh()
-        kept = workspace.kept.newest_first()
-        return Browser(
-            self.progress,
-            workspace.scene.session.opened.path,
-            kept,
-            workspace.open,
-            workspace.bring_back,
-            self.popups.say,
-        )
+        current, kept = workspace.scene.session.opened.path, workspace.kept.newest_first()
+        return Browser(self.progress, current, kept, workspace.open, workspace.bring_back, self.popups.say)
 
     def open(self, path: Path) -> None:
-        """A level, a save, or a folder of levels, which becomes a chapter."""
+        """Open a level, a save, or a folder of levels, which becomes a chapter."""
         if not os.path.isdir(path):
             self.workspace.open(path)
             return
@@ -301,7 +297,7 @@ class App:
         self.popups.say(f"Saved a screenshot as {path}")
 
     def enlarge_text(self) -> None:
-        """Past the largest that fits, back to the smallest."""
+        """Choose the next text size. After the largest that fits comes the smallest."""
         size = self.screen.pen.surface.get_size()
         larger = [each for each in TEXT_SIZES if scale_for(size, each) > scale_for(size, self.profile.text_size)]
         self.profile.text_size = min(larger, default=TEXT_SIZES[0])

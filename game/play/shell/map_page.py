@@ -8,10 +8,8 @@ from typing import NamedTuple
 from pygame import FRect
 
 from ...levels.catalogue import Chapter
-from ...render.campaign import level_map as chapter_rows
-from ...render.campaign.level_map import Stop
+from ...render.campaign import level_map
 from ...render.campaign.scores import figure
-from ...render.toolkit import theme, widgets
 from ...render.toolkit.actions import Call
 from ...render.toolkit.layout import GAP, cut
 from ...render.toolkit.pen import Pen
@@ -61,44 +59,42 @@ class MapPage:
         self.open_file(self.chosen)
 
     def draw(self, pen: Pen, room: FRect, previews: Previews, extra: Sequence[Button]) -> None:
-        """`extra` are buttons to go beside the one that plays."""
+        """Draw the page. The `extra` buttons go beside the one that plays."""
         detail = cut(room, DETAIL_HEIGHT if room.h > 620 else DETAIL_HEIGHT - 20)
-        fitting = int((room.w - chapter_rows.heading_width(room.w) - 24) // chapter_rows.LEAST_PITCH)
+        fitting = int((room.w - level_map.heading_width(room.w) - 24) // level_map.LEAST_PITCH)
         across = min(fitting, max(LEAST_ACROSS, *(min(len(chapter.levels), 10) for chapter in self.chapters)))
         self._rows = [
             Row(chapter, chapter.levels[first : first + across])
             for chapter in self.chapters
             for first in range(0, len(chapter.levels), across)
         ]
-        self._rows_a_page = min(len(self._rows), max(1, int((room.h + GAP) // (chapter_rows.LEAST_ROW_HEIGHT + GAP))))
+        self._rows_a_page = min(len(self._rows), max(1, int((room.h + GAP) // (level_map.LEAST_ROW_HEIGHT + GAP))))
         self.pages = math.ceil(len(self._rows) / self._rows_a_page)
-        pitch = min((room.h + GAP) / self._rows_a_page, chapter_rows.MOST_ROW_HEIGHT + GAP)
+        pitch = min((room.h + GAP) / self._rows_a_page, level_map.MOST_ROW_HEIGHT + GAP)
         has_moved, self._mouse = self._mouse not in (None, pen.mouse), pen.mouse
         for place, row in enumerate(self._rows[self.page * self._rows_a_page :][: self._rows_a_page]):
-            stops = [self._stop(row.chapter, path, previews) for path in row.levels]
+            levels = [self._on_map(row.chapter, path, previews) for path in row.levels]
             rect = FRect(room.x, room.y + place * pitch, room.w, pitch - GAP)
-            hovered = chapter_rows.draw_chapter(pen, rect, row.chapter, stops, across)
+            hovered = level_map.draw_chapter(pen, rect, row.chapter, levels, across)
             if hovered is not None and has_moved:
                 self.chosen = row.levels[hovered]
-        self._draw_detail(pen, detail, previews, extra)
+        level_map.draw_details(pen, detail, *self._details(previews, extra))
 
-    def _stop(self, chapter: Chapter, path: Path, previews: Previews) -> Stop:
+    def _on_map(self, chapter: Chapter, path: Path, previews: Previews) -> level_map.MapLevel:
         preview = previews.of(path)
         tag, stars = (preview.challenge.tag, self.stars[path]) if preview.challenge else ("watch", None)
-        return Stop(chapter.number_of(path), preview.title, tag, stars, path == self.chosen, Call(self.open_file, path))
+        number, action = chapter.number_of(path), Call(self.open_file, path)
+        return level_map.MapLevel(number, preview.title, tag, stars, path == self.chosen, action)
 
-    def _draw_detail(self, pen: Pen, rect: FRect, previews: Previews, extra: Sequence[Button]) -> None:
-        inside, preview, tries = widgets.card(pen, rect), previews.of(self.chosen), self.progress.tries(self.chosen)
+    def _details(self, previews: Previews, extra: Sequence[Button]) -> tuple[str, str, str, list[Button]]:
+        """Describe the chosen level: its heading, the player's record, its brief, and the buttons."""
+        preview, tries = previews.of(self.chosen), self.progress.tries(self.chosen)
         buttons = [*extra, Button("Continue" if tries else "Play", Call(self.open_chosen), True, "Enter")]
         if self.pages > 1:
             buttons.insert(0, Button(f"Page {self.page + 1} of {self.pages}  ›", Call(self.turn, 1)))
-        inside.w = widgets.buttons(pen, inside.midright, buttons, 40, 15, leftwards=True) - inside.x - 16
-        heading = f"{self.progress.number_of(self.chosen)}  {preview.title}"
-        title = pen.text(heading, (inside.x, inside.y + 13), 18, face="bold", width=inside.w)
         record = "Won before there were stars." if self.stars[self.chosen] else ""
         if preview.challenge and (best := self.progress.best(self.chosen, preview.challenge)):
             figures = [f"{measure(key).label.lower()} {figure(value)}" for key, value in best.measures.items()][:2]
             record = f"{len(tries)} {'try' if len(tries) == 1 else 'tries'}. "
             record += f"Best: {counted(best.stars, 'star')}, {', '.join(figures)}."
-        pen.text(record, (title.right + 16, inside.y + 14), 13, theme.MUTED, width=inside.right - title.right - 16)
-        pen.paragraph(preview.brief, FRect(inside.x, inside.y + 31, inside.w, inside.h - 30), 13.5, theme.MUTED)
+        return f"{self.progress.number_of(self.chosen)}  {preview.title}", record, preview.brief, buttons

@@ -7,9 +7,8 @@ import pygame
 
 from ...errors import InputError
 from ...levels.files import check_writable
+from ...render.critters.world_overlays import FOLLOW, NETWORK
 from ...render.toolkit import export
-from ...render.toolkit.actions import Overlay
-from ..maze.maze_board import MazeScene
 from .app import App
 
 FRAMES_PER_SECOND = {".png": 1, ".gif": 20, ".mp4": 30}
@@ -26,29 +25,28 @@ def check_can_record(path: Path) -> None:
 
 def compose(app: App, overlays: Sequence[str] | None, critter: int | None, zoom: float = 1) -> None:
     """Choose what the picture shows. `overlays` of None keeps the game's own."""
-    scene = app.workspace.scene
-    app.popups.notice = None
-    scene.session.clock.paused, scene.camera.zoom = False, zoom
+    board = app.workspace.scene.board
+    app.popups.notice, board.session.clock.paused, board.camera.zoom = None, False, zoom
     if critter is not None:
-        scene.open_critter(critter)
+        board.open_critter(critter)
     if overlays is not None:
-        if unknown := set(overlays) - {*scene.OVERLAYS, "none"}:
-            known = ",".join(scene.OVERLAYS)
-            raise InputError(f"a {scene.NAME} has no overlay {min(unknown)!r}: use none, or some of {known}")
-        scene.overlays = [] if critter is None else [Overlay.NETWORK]
+        known = {overlay.name: overlay for overlay in board.available_overlays}
+        if unknown := set(overlays) - {*known, "none"}:
+            raise InputError(f"a {board.NAME} has no overlay {min(unknown)!r}: use none, or some of {','.join(known)}")
+        board.overlays = [] if critter is None else [NETWORK]
         for name in overlays:
-            if name != "none" and name not in scene.overlays:
-                scene.toggle(Overlay(name))
+            if name != "none" and name not in board.overlays:
+                board.toggle(known[name])
     if critter is not None and zoom > 1:
-        scene.bring_forward(Overlay.FOLLOW)
+        board.bring_forward(FOLLOW)
 
 
 def frames(app: App, size: tuple[int, int], count: int, seconds_each: float) -> Iterator[pygame.Surface]:
-    """Time is the film's, not the clock's, so a recording is the same on any machine."""
-    surface, scene = pygame.Surface(size, 0, 32), app.scene
+    """Draw a film's frames. Time is the film's, not the clock's, so a recording is the same on any machine."""
+    surface, board = pygame.Surface(size, 0, 32), app.workspace.scene.board
     app.draw(surface)  # lays the scene out
-    while isinstance(scene, MazeScene) and scene.shows(Overlay.STUDY) and not (scene.study and scene.study.is_done):
-        scene.update(0, 1)
+    while board.is_calculating:
+        board.update(0, 1)
     for number in range(count):
         app.update(seconds_each if number else 0, FOREVER)
         app.screen.cache.forget()

@@ -14,7 +14,8 @@ import pygame
 from ...errors import InputError
 from ...lab.own_code.looking import Hurry
 from ...render.toolkit import art
-from ...render.toolkit.dialogs import DESIGN_SIZE, draw_waiting, scale_for
+from ...render.toolkit.dialogs import draw_waiting
+from ...render.toolkit.layout import DESIGN_SIZE, scale_for
 from ...render.toolkit.pen import Pen
 from ..common.worker import Worker
 from .keyboard import waiting_events

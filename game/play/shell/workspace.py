@@ -2,26 +2,37 @@
 
 import gc
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import InputError
+from ...lab.campaign.referee import solution_from
+from ...lab.campaign.solution import Solution, check_could_be_played, check_offers
 from ...levels import catalogue
-from ...levels.loading import bundled
+from ...levels.loading import bundled, open_level
 from ...levels.opened import Opened
 from ...levels.validation import with_settings
-from ...render.toolkit.actions import Command, Overlay
+from ...render.critters.world_overlays import FOLLOW, NETWORK
+from ...render.toolkit.actions import Command
 from ...render.toolkit.widgets import Button, brief, counted
 from ...sim.level import Level, MazeLevel, WorldLevel
+from ..campaign.manual_level import ManualBoard, ManualLevel, SteeredBoard, WalkedBoard
 from ..campaign.progress import Progress
-from ..campaign.staging import scored_scene
+from ..campaign.scorecard import Scorecard
+from ..campaign.watched_level import WatchedLevel
+from ..common.board import AnyRunBoard
 from ..common.popups import Popups
-from ..common.run_scene import AnyRunScene
+from ..common.sandbox import NewWalk, Sandbox
+from ..common.scene import AnyScene
 from ..common.session import AnySession, LaunchOptions, LeftRun
 from ..common.worker import Worker
-from ..critters.world_board import WorldScene
-from ..maze.maze_board import MazeScene
+from ..critters.world_board import WorldBoard
+from ..critters.world_session import WorldSession
+from ..maze.maze_board import MazeBoard
+from ..maze.maze_session import MazeSession
+from ..maze.walk import WalkScene
 from . import level_saving
 from .file_opening import FileOpening
 from .kept_runs import KeptRun, KeptRuns, read_kept
@@ -33,15 +44,18 @@ WATCH_SECONDS = 0.5
 class Kind(NamedTuple):
     """How the window plays one kind of level."""
 
-    new_scene: Callable[[Opened, LaunchOptions, LeftRun | None, Popups, Worker], AnyRunScene]
+    new_session: Callable[[Opened, LaunchOptions, LeftRun | None], AnySession]
+    new_board: Callable[..., AnyRunBoard]  # from its session, the popups and the worker
+    new_manual_board: Callable[..., ManualBoard]  # from the level and a camera
+    new_walk: NewWalk | None
     first_level: str
     first_speed: float
     hint: str  # beside Tab, while the other kind is shown
 
 
 KINDS: dict[type[Level], Kind] = {
-    MazeLevel: Kind(MazeScene, "cs200", 8, "maze"),
-    WorldLevel: Kind(WorldScene, "safe", 15, "critters"),
+    MazeLevel: Kind(MazeSession, MazeBoard, WalkedBoard, WalkScene, "cs200", 8, "maze"),
+    WorldLevel: Kind(WorldSession, WorldBoard, SteeredBoard, None, "safe", 15, "critters"),
 }
 
 
@@ -56,7 +70,7 @@ class Workspace:
         self.popups, self.worker, self.progress = popups, worker, progress
         self.saving, self.kept = Saving(popups, worker), KeptRuns()
         self.opening = FileOpening(popups, worker, self._start)
-        self.scenes: dict[Kind, AnyRunScene] = {}
+        self.scenes: dict[Kind, Sandbox] = {}
         self.kind = kind_of(opened)  # the one on the screen
         self._since_watch = 0.0
         self._may_drop_edits = False  # the player has been asked about them
@@ -68,7 +82,7 @@ class Workspace:
             self._show(self._build(opened, options))
 
     @property
-    def scene(self) -> AnyRunScene:
+    def scene(self) -> Sandbox:
         return self.scenes[self.kind]
 
     @property
@@ -83,7 +97,7 @@ class Workspace:
         self.opening.open(Path(path))
 
     def open_as_sandbox(self, level: Level) -> None:
-        """What the player has built is no file's level, so saving it can only make a copy."""
+        """Open what the player has built, with no goal. It is no file's level, so saving it makes a copy."""
         opened, options = self.scene.session.opened, self.scene.session.options._replace(is_scored=False)
         if level != opened.level:
             opened = Opened(with_settings(level, {"challenge": None}))
@@ -102,13 +116,13 @@ class Workspace:
             self.open(bundled()[self.hidden_kind.first_level])
 
     def save(self) -> None:
-        if self.scene.is_editing:
+        if self.scene.board.is_editing:
             self.saving.save_level(self.scene.session)
         else:
             self.saving.save_run(self.scene.session)
 
     def save_as(self) -> None:
-        if self.scene.is_editing:
+        if self.scene.board.is_editing:
             self.save()
         else:
             self.saving.ask_for_name(self.scene.session)
@@ -122,27 +136,44 @@ class Workspace:
 
         self.saving.once_edits_are_safe(self._replaced_by(opened), build)
 
-    def _build(self, opened: Opened, options: LaunchOptions, left: LeftRun | None = None) -> AnyRunScene:
-        """It may compile. A level that is read again keeps its speed and its overlays."""
+    def _build(self, opened: Opened, options: LaunchOptions, left: LeftRun | None = None) -> Sandbox:
+        """Make a level's scenes, which may compile. A level that is read again keeps its speed and its overlays."""
         if self.scenes:  # earlier ones may hold large arrays, and the window seldom collects by itself
             gc.collect()
         kind = kind_of(opened)
-        scene = kind.new_scene(opened, options, left, self.popups, self.worker)
-        scene.session.clock.speed = kind.first_speed
-        scene.session.clock.paused = bool(left or opened.saved_run)
-        previous = self.scenes.get(kind)
+        session, previous = kind.new_session(opened, options, left), self.scenes.get(kind)
+        session.clock.speed, session.clock.paused = kind.first_speed, bool(left or opened.saved_run)
+        board = kind.new_board(session, self.popups, self.worker)
+        scene = Sandbox(board, kind.new_walk)
         if previous and not previous.in_front and opened.path and previous.session.opened.path == opened.path:
-            scene.session.clock.speed, scene.overlays = previous.session.clock.speed, list(previous.overlays)
-            scene.hide(Overlay.NETWORK, Overlay.FOLLOW)
+            session.clock.speed, board.overlays = previous.session.clock.speed, list(previous.board.overlays)
+            board.hide(NETWORK, FOLLOW)
         if opened.level.settings.challenge and options.is_scored and not left:
             try:
-                scene.in_front = scored_scene(scene, self.progress, self)
+                scene.in_front = self._scored_scene(board, opened, options)
             except InputError as error:
                 self.popups.say(f"This is a sandbox, with no goal: {error}.")
-        scene.warm_up()
+        board.warm_up()
         return scene
 
-    def _show(self, scene: AnyRunScene) -> None:
+    def _scored_scene(self, board: AnyRunBoard, opened: Opened, options: LaunchOptions) -> AnyScene:
+        """Make the scene that plays for a level's goal. Raise an InputError, saying why, if this run cannot count."""
+        solution = solution_from(opened, options.choices, options.own_learner is not None, options.brains)
+        level = open_level(opened.path).level if opened.path and options.choices.settings else opened.level
+        if options.own_learner:
+            level = options.own_learner.fit(with_settings(level, {"learner": None}))
+        check_offers(level)
+        check_could_be_played(level, solution)
+        card = Scorecard(opened, level, self.progress, self)
+        if card.challenge.walk:
+            return ManualLevel(board.session, kind_of(opened).new_manual_board(level, board.camera), card)
+        if solution == Solution():
+            with suppress(InputError):  # the level may have changed since the draft was made
+                check_could_be_played(level, self.progress.draft(card.path))
+                solution = self.progress.draft(card.path)
+        return WatchedLevel(board, card, solution)
+
+    def _show(self, scene: Sandbox) -> None:
         opened = scene.session.opened
         for session in self._replaced_by(opened):
             session.leave()
@@ -161,7 +192,7 @@ class Workspace:
             self._reload_if_changed()
 
     def _reload_if_changed(self) -> None:
-        """A file that has been touched, but holds the same level, changes nothing."""
+        """Start the level again if its file has changed. A file that was only touched changes nothing."""
         session, path = self.scene.session, self.scene.session.opened.path
         version = catalogue.version_of(path)
         if not (path and version) or version == session.file_version or session.opened.saved_run:
@@ -205,7 +236,7 @@ class Workspace:
             self.popups.say("No run has been left behind yet.")
 
     def bring_back(self, kept: KeptRun) -> None:
-        def build() -> AnyRunScene:
+        def build() -> Sandbox:
             self.kept.wait()
             try:
                 left = (kept.left or read_kept(kept))._replace(continues=kept)
@@ -214,7 +245,7 @@ class Workspace:
                 raise
             return self._build(left.opened, left.options, left)
 
-        def show(scene: AnyRunScene) -> None:
+        def show(scene: Sandbox) -> None:
             for session in self._replaced_by(scene.session.opened):
                 if session.opened.path == scene.session.opened.path:  # the file may have changed since it was left
                     scene.session.file_level = session.file_level
@@ -222,7 +253,7 @@ class Workspace:
             self._show(scene)
             self.popups.close_notice()
 
-        def ask(scene: AnyRunScene) -> None:
+        def ask(scene: Sandbox) -> None:
             at_risk = [each for each in self._replaced_by(scene.session.opened) if each.design != scene.session.design]
             self.saving.once_edits_are_safe(at_risk, partial(show, scene))
 
@@ -237,9 +268,8 @@ class Workspace:
         self.saving.once_edits_are_safe(self.sessions, answered)
 
     def close(self) -> list[str]:
-        """Keep the runs, and a copy of any edits that the player was not asked about. Returns what to say."""
-        remarks = []
-        self.progress.profile.save_drafts()
+        """Keep the runs, and a copy of any edits that the player was not asked about. Return what to say."""
+        remarks = [self.progress.save_on_quitting()]
         for session in self.sessions:
             try:
                 if session.has_unsaved_edits and not self._may_drop_edits:
@@ -251,4 +281,4 @@ class Workspace:
             for left in session.left_runs:
                 self.kept.keep(left)
         self.kept.wait()
-        return [*remarks, self.kept.trouble] if self.kept.trouble else remarks
+        return list(filter(None, [*remarks, self.kept.trouble]))

@@ -1,4 +1,7 @@
-"""The maze's scene, without all that would need to run the user's loop backwards or twice."""
+"""The window for a user's own training loop.
+
+The loop owns the thread, so the window lives inside `env.step`, and holds each step back until it is due.
+"""
 
 from time import perf_counter
 
@@ -7,41 +10,42 @@ from pygame import FRect
 
 from ...lab.own_code.loop_run import LoopRun
 from ...levels.opened import Opened
-from ...render.toolkit.actions import Action, Command, Commands, Overlay
-from ...render.toolkit.layout import Panel
+from ...render.maze.overlays import MAZE_OVERLAYS, STUDY, TABLE
+from ...render.toolkit.actions import BRIEF, SETTINGS, Action, Command, Commands, KeyAction, Overlay
+from ...render.toolkit.bars import TopBar
+from ...render.toolkit.layout import Placed
 from ...render.toolkit.pen import Pen
-from ..common.popups import Popups
+from ..common.board import AnyRunBoard
+from ..common.scene import Playback, Scene
 from ..common.session import LaunchOptions
-from ..common.worker import Worker
-from ..maze.maze_board import MazeScene
 from ..shell.app import App
-from ..shell.screen import Footer
 from ..shell.window import FrameLoop, open_window
 
-_KEPT = (
-    *(Command.PAUSE, Command.SLOWER, Command.FASTER, Command.ZOOM_IN, Command.ZOOM_OUT, Command.SHOW_ALL),
-    *(Command.LEFT, Command.RIGHT, Command.UP, Command.DOWN),
-)
-LEFT_OUT = (Overlay.SETTINGS, Overlay.BRIEF, Overlay.TABLE, Overlay.STUDY)
+LEAST_TURN = 0.008  # seconds that the loop has between two frames, however slow they are
+WINDOW_COMMANDS = (Command.CLOSE, Command.HELP, Command.SCREENSHOT, Command.TEXT_SIZE, Command.FULL_SCREEN)
 
 
-class WatchingScene(MazeScene):
-    def __init__(self, opened: Opened, popups: Popups, worker: Worker) -> None:
-        super().__init__(opened, LaunchOptions(), None, popups, worker)
-        self.hide(*LEFT_OUT)
+class WatchingScene(Scene[AnyRunBoard]):
+    """A maze's board and panels, without all that would need to run the user's loop backwards or twice."""
+
+    def __init__(self, board: AnyRunBoard) -> None:
+        super().__init__(board.session, board)
+        board.OVERLAYS = tuple(each for each in MAZE_OVERLAYS if each not in (SETTINGS, BRIEF, TABLE, STUDY))
+        self.playback, self.session.clock.paused = Playback(self.session, board.popups), False
         self.steps_allowed = 0  # that the loop may take before the next frame
         self._due = self._single_steps = self._steps_seen = 0
 
     def commands(self) -> Commands:
-        commands = super().commands()
-        return {command: commands[command] for command in _KEPT} | {Command.STEP: self.step}
+        commands = self.board.commands() | self.playback.commands() | {Command.STEP: self.step}
+        del commands[Command.BACK], commands[Command.JUMP]
+        return commands
 
     def step(self) -> None:
         self.session.clock.paused = True
         self._single_steps += 1
 
     def update(self, seconds: float, budget: float) -> None:
-        super().update(0, budget)
+        self.board.update(0, budget)
         clock, taken = self.session.clock, self.run.steps - self._steps_seen
         last_due, self._due, self._steps_seen = self._due, clock.due(seconds), self.run.steps
         clock.count(0 if clock.paused else taken, last_due, seconds)
@@ -51,40 +55,33 @@ class WatchingScene(MazeScene):
 
     @property
     def is_working(self) -> bool:
-        return super().is_working or self.steps_allowed > 0
+        return self.board.is_working or self.steps_allowed > 0
 
-    def side_panels(self, pen: Pen, column: FRect) -> list[Panel]:
-        return [panel for panel in super().side_panels(pen, column) if panel.name not in LEFT_OUT]
+    @property
+    def lit_keys(self) -> list[KeyAction]:
+        return [*filter(self.board.shows, self.board.overlays)]
 
-    def panels_below(self, room: FRect) -> list[Panel]:
-        return []
+    def top_bar(self) -> TopBar:
+        return self.playback.top_bar(self.board.status(0))
 
-
-LEAST_TURN = 0.008  # seconds that the loop has between two frames, however slow they are
-_KEPT_BY_APP = (Command.CLOSE, Command.HELP, Command.SCREENSHOT, Command.TEXT_SIZE, Command.FULL_SCREEN)
+    def lay_out(self, pen: Pen, body: FRect) -> tuple[Placed, FRect]:
+        return self.board.place_panels(body, self.board.panels([""], lambda key, value: None))
 
 
 class WatchingApp(App):
     def __init__(self, run: LoopRun) -> None:
-        opened = Opened(run.level, saved_run=run)
-        super().__init__(opened, LaunchOptions(), live=False)
-        workspace = self.workspace
-        self.watching = workspace.scenes[workspace.kind] = WatchingScene(opened, self.popups, self.worker)
-        self.watching.session.clock.speed = workspace.kind.first_speed
-        self.watching.warm_up()
+        super().__init__(Opened(run.level, saved_run=run), LaunchOptions(), live=False)
+        self.watching = self.workspace.scene.in_front = WatchingScene(self.workspace.scene.board)
 
     def _window_commands(self) -> Commands:
         commands = super()._window_commands()
-        return {command: commands[command] for command in _KEPT_BY_APP}
+        return {command: commands[command] for command in WINDOW_COMMANDS}
 
     def commands(self) -> Commands:
         return self._window_commands() | self.scene.commands()
 
-    def possible(self) -> set[Command | Overlay]:
-        return super().possible() - set(LEFT_OUT)
-
     def perform(self, action: Action) -> None:
-        if isinstance(action, Command | Overlay) and action not in self.possible():
+        if isinstance(action, Command | Overlay) and action not in self.commands():
             self.popups.say("Your own loop drives this run, so the window can only pause, step and pace it.")
         else:
             super().perform(action)
@@ -93,12 +90,9 @@ class WatchingApp(App):
         if event.type != pygame.DROPFILE:
             super().handle(event)
 
-    def _footer(self) -> Footer:
-        return Footer(self._hints())
-
 
 class LoopWindow:
-    """Once the player has closed it, the loop goes on unseen, so that its learning is not lost."""
+    """Paces the user's loop. Once the player closes the window, the loop goes on unseen, so no learning is lost."""
 
     def __init__(self, run: LoopRun) -> None:
         self.app = WatchingApp(run)
@@ -110,7 +104,7 @@ class LoopWindow:
         return self._frames is not None
 
     def wait_for_turn(self) -> None:
-        """Returns when the loop may take one step."""
+        """Draw frames until the loop may take one step."""
         scene = self.app.watching
         while self._frames and (scene.steps_allowed < 1 or perf_counter() > self._turn_ends):
             self.draw()

@@ -28,7 +28,7 @@ def draw_star_line(pen: Pen, axes: Axes, value: float) -> None:
 
 
 def figure(value: float | None, bounds: list[Bound] | None = None) -> str:
-    """With more digits if rounding would carry it over one of its bounds."""
+    """Format a measure. It gets more digits if rounding would carry it over one of its bounds."""
     if value is None:
         return "–"
     if abs(value) >= 1e6 or 0 < abs(value) < 0.01:
@@ -44,13 +44,13 @@ def limit(bound: Bound) -> str:
     return f"{'≥' if bound.is_least else '≤'} {value}"
 
 
-HEIGHT = 74
+STRIP_HEIGHT = 74
 NUMBER_WIDTH, LEAST_BAR, STARS_WIDTH, DOT_PITCH, GAP = 52, 112, 72, 19, 20
 
 
 class Seeds(NamedTuple):
     title: str
-    meet_goal: tuple[bool | None, ...]  # None before there is anything to tell
+    meet_goal: tuple[bool | None, ...]  # None until a seed has been measured
     shown: int
     show: Callable[[int], object]
 
@@ -59,12 +59,12 @@ class Score(NamedTuple):
     measured: Mapping[str, float | None]
     status: str
     share_done: float
-    stars: int  # the best so far
+    is_final: bool
     seeds: Seeds | None = None
 
 
-def draw_score(pen: Pen, rect: FRect, challenge: Challenge, score: Score) -> None:
-    """Where the card is narrow, the measures and the progress come first."""
+def draw_score(pen: Pen, rect: FRect, challenge: Challenge, score: Score, best_stars: int) -> None:
+    """Draw the strip above the board. If it is narrow, it leaves out the stars, and then the seeds."""
     inside = widgets.card(pen, rect)
     left, right = inside.x, inside.right
     seeds_width = max(DOT_PITCH * len(score.seeds.meet_goal), pen.measure(score.seeds.title, 12)) if score.seeds else 0
@@ -72,7 +72,7 @@ def draw_score(pen: Pen, rect: FRect, challenge: Challenge, score: Score) -> Non
         if place < 2 or right - left > LEAST_BAR + 150:
             left = _draw_measure(pen, FRect(left, inside.y, 0, inside.h), challenge, key, score.measured.get(key)) + GAP
     if right - left > LEAST_BAR + seeds_width + STARS_WIDTH + 2 * GAP:
-        draw_stars(pen, (right - STARS_WIDTH / 2, inside.centery), score.stars, 22)
+        draw_stars(pen, (right - STARS_WIDTH / 2, inside.centery), best_stars, 22)
         pen.hot(FRect(right - STARS_WIDTH, inside.y, STARS_WIDTH, inside.h), NoAction.TIP, "Your best so far")
         right -= STARS_WIDTH + GAP
     if score.seeds and right - left > LEAST_BAR + seeds_width + GAP:
@@ -91,7 +91,7 @@ def draw_score(pen: Pen, rect: FRect, challenge: Challenge, score: Score) -> Non
 
 
 def _draw_measure(pen: Pen, place: FRect, challenge: Challenge, key: str, value: float | None) -> float:
-    """Returns where it ends."""
+    """Draw a measure beside its bounds, and return its right edge."""
     goals = [bound for bound in challenge.bounds if bound.key == key]
     stars = [bound for bound in challenge.star_bounds if bound.key == key]
     label = pen.text(measure(key).label, (place.x, place.y + 11), 12, theme.MUTED)
@@ -127,7 +127,7 @@ Curve = Sequence[tuple[int, Mapping[str, float | None]]]  # what was measured at
 
 
 def graphed(challenge: Challenge) -> list[str]:
-    """The measures that change as a run goes on, with the goal's first."""
+    """List the measures that change as a run goes on, with the goal's first."""
     keys = dict.fromkeys([*(bound.key for bound in challenge.bounds), *challenge.measured])
     return [key for key in keys if not is_known_beforehand(key)] or list(keys)
 
@@ -161,7 +161,7 @@ def _series(curve: Curve, key: str, colour: theme.Colour) -> Series:
     return Series(key, colour, np.array([at for at, _ in curve], float), values)
 
 
-LEAST_HEIGHT, MOST_DOTS, RADIUS, LEAST_WHOLE_SPAN = 138, 30, 9, 5
+TRIES_HEIGHT, MOST_DOTS, RADIUS, LEAST_WHOLE_SPAN = 138, 30, 9, 5
 FARTHEST = 4  # times a bound's size. A try beyond that stays at the edge, so that it does not squash the rest
 COLOURS = (theme.CONTROL_LIT, (58, 140, 106), theme.GOOD, theme.ACCENT)  # by stars
 
@@ -175,23 +175,15 @@ class Dot(NamedTuple):
 
 class Tries(NamedTuple):
     dots: tuple[Dot, ...]
-    restore: Callable[[int], object] | None  # is told the number of a try that is clicked
+    restore: Callable[[int], object] | None  # called with the number of a try that is clicked
     now: Mapping[str, float | None] | None = None  # the try that is being set up or watched
 
 
-def draw_tries_card(pen: Pen, rect: FRect, challenge: Challenge, tries: Tries) -> None:
-    up, across = _keys(challenge)
+def draw_tries(pen: Pen, card: FRect, challenge: Challenge, tries: Tries) -> None:
+    """Plot each try by the two measures that earn stars. With no such stars, the tries go from left to right."""
+    up, across = challenge.measured[0], challenge.measured[1] if challenge.stars else None
     caption = f"{measure(up).label.lower()}, by {measure(across).label.lower() if across else 'try'}"
-    _draw_plot(pen, widgets.card(pen, rect, "Your tries", caption), challenge, tries)
-
-
-def _keys(challenge: Challenge) -> tuple[str, str | None]:
-    """With no stars to earn, tries go from left to right."""
-    return challenge.measured[0], challenge.measured[1] if challenge.stars else None
-
-
-def _draw_plot(pen: Pen, rect: FRect, challenge: Challenge, tries: Tries) -> None:
-    up, across = _keys(challenge)
+    rect = widgets.card(pen, card, "Your tries", caption)
     latest = tries.dots[-MOST_DOTS:]
     dots = [*(dot for dot in tries.dots[:-MOST_DOTS] if dot.is_best), *latest]
     xs = [dot.measures.get(across) if across else dot.number for dot in dots]
@@ -236,12 +228,12 @@ def _draw_plot(pen: Pen, rect: FRect, challenge: Challenge, tries: Tries) -> Non
 
 
 def _worst(bounds: list[Bound], key: str | None, span: tuple[float, float]) -> float:
-    """Where a try goes that has no such measure."""
+    """Return the bad end of an axis, for a try that lacks its measure."""
     return span[0] if any(bound.key == key and bound.is_least for bound in bounds) else span[1]
 
 
 def _span(values: Sequence[float | None], bounds: list[Bound]) -> tuple[float, float]:
-    """Room for the bounds, some way past them, and the tries."""
+    """Choose an axis's range, to hold the bounds and the tries with a margin."""
     marks = [bound.value for bound in bounds if not bound.is_hidden]
     known = [value for value in values if value is not None]
     size = max(map(abs, marks), default=0) or (max(map(abs, known), default=0) or 1) / FARTHEST
@@ -258,7 +250,7 @@ def _span(values: Sequence[float | None], bounds: list[Bound]) -> tuple[float, f
 
 
 def _draw_corner(pen: Pen, axes: Axes, across: Bound, up: Bound) -> None:
-    """Where three stars are."""
+    """Shade the corner of the plot that earns three stars."""
     plot, x, y = axes.plot, float(axes.x(across.value)), float(axes.y(up.value))
     left, right = (x, plot.right) if across.is_least else (plot.x, x)
     top, bottom = (plot.y, y) if up.is_least else (y, plot.bottom)

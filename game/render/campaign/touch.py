@@ -1,4 +1,4 @@
-"""The world as a critter has it: textures that mean nothing until a reward gives them a meaning."""
+"""The screen of a player who steers a critter: each texture is a symbol, and only rewards show what it means."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
@@ -42,7 +42,7 @@ def _symbol(number: int, size: int) -> pygame.Surface:
 def draw_touch(
     pen: Pen, rect: FRect, symbols: Mapping[int, int], reward: float | None, act: Callable[[int], object]
 ) -> None:
-    """A click on one of the six nearest cells turns to it, or moves into the one in front."""
+    """Draw the felt cells. A click on one of the six nearest turns to it, or moves into the one in front."""
     inside = widgets.card(pen, rect)
     room = inside.inflate(-260, 0)
     draw_surroundings(pen, room, dict.fromkeys(symbols, EMPTY), 2)
@@ -70,7 +70,7 @@ def _colour_of(reward: float) -> theme.Colour:
 
 
 def draw_memories(pen: Pen, rect: FRect, symbols: Sequence[int], memories: Mapping[int, Memory], reveals: bool) -> None:
-    """The player's own table of values. Its rows are in the symbols' order, which gives nothing away."""
+    """Draw the mean reward of each texture so far. The rows are in the symbols' order, which gives nothing away."""
     inside = widgets.card(pen, rect, "What you have learned", "the reward for moving onto it")
     pitch = min(48, inside.h / len(symbols))
     for row, symbol in enumerate(sorted(symbols)):

@@ -1,4 +1,7 @@
-"""What a run's robot knows, as colours, arrows and a legend for the board."""
+"""The maze's overlays, and how they show what the robot has learned: as colours, arrows and a legend.
+
+To add an overlay, add it to `MAZE_OVERLAYS`, with a function to `shade` the floor or to `draw` on the board.
+"""
 
 import math
 from collections.abc import Sequence
@@ -12,14 +15,13 @@ from ...sim.maze.learner import NO_ACTION
 from ...sim.maze.run import MazeRun, Window
 from ...sim.maze.solver import Solver
 from ..toolkit import theme, widgets
-from ..toolkit.actions import Overlay
+from ..toolkit.actions import BRIEF, SETTINGS, Overlay
 from ..toolkit.camera import View
 from ..toolkit.pen import Pen
 from . import terrain
 from .readings import ARROWS, Readings, Shading
 from .terrain import draw_board
 
-SHADINGS = (Overlay.VALUES, Overlay.VISITS, Overlay.ERROR)
 MOST_DETAILED = 2500  # cells, for wedges and the route
 FINEST_SCALE = 1e-6
 
@@ -32,7 +34,7 @@ class Legend(NamedTuple):
 
 
 def _round_up(value: float, least: float = 1) -> float:
-    """A scale's end, which moves seldom enough for colours to be compared from step to step."""
+    """Round up the end of a colour scale, so that it seldom moves and colours can be compared between steps."""
     if not value > least:
         return least
     power = 10.0 ** math.floor(math.log10(min(value, 1e300)))
@@ -40,13 +42,13 @@ def _round_up(value: float, least: float = 1) -> float:
 
 
 def _sample(run: MazeRun) -> Window:
-    """Cells from all over the maze, for a scale that panning does not move."""
+    """Pick cells from all over the maze, so that panning does not change the colour scale."""
     stride = slice(None, None, max(1, max(run.maze.exits.shape) // 64))
     return stride, stride
 
 
 def _comparable(run: MazeRun, rivals: Sequence[MazeRun]) -> list[MazeRun]:
-    """The runs whose numbers are in this one's units. In a plain maze, a step is a reward of −1."""
+    """List the runs whose values have the same units as this run's. In a plain maze, a step is a reward of −1."""
     return [run] + [
         other
         for other in rivals
@@ -55,7 +57,7 @@ def _comparable(run: MazeRun, rivals: Sequence[MazeRun]) -> list[MazeRun]:
 
 
 def value_range(run: MazeRun, rivals: Sequence[MazeRun] = ()) -> tuple[float, float]:
-    """The ends of the colour scale, which the sides of a race share."""
+    """Return the ends of the colour scale, which the sides of a race share."""
     lowest = highest = 0.0
     runs = _comparable(run, rivals)
     for each in runs:
@@ -102,7 +104,7 @@ def _shade_errors(run: MazeRun, window: Window, rivals: Sequence[MazeRun]) -> tu
 
 
 def shows_wedges(run: MazeRun) -> bool:
-    """A solver works out Q on its way, but what it keeps is V."""
+    """Say whether each cell is drawn as four Q-values. A solver computes Q too, but it keeps only V."""
     return not isinstance(run.learner, Solver) and run.q_values((slice(1), slice(1))) is not None
 
 
@@ -119,7 +121,7 @@ def _shade_values(run: MazeRun, window: Window, rivals: Sequence[MazeRun]) -> tu
 
 
 def policy(run: MazeRun, window: Window) -> Any:
-    """The way that the robot would go from each cell, or −1 where it has learned nothing to choose by."""
+    """Return the greedy action of each cell, or −1 where the robot has no preference yet."""
     has_no_choice = np.isnan(run.values(window))
     if (q := run.q_values(window)) is not None:
         has_no_choice |= q.max(axis=-1) == q.min(axis=-1)
@@ -127,7 +129,7 @@ def policy(run: MazeRun, window: Window) -> Any:
 
 
 def route(run: MazeRun) -> list[Cell]:
-    """Where the arrows lead from the start, if that is straight to the end of a trial with nothing left to chance."""
+    """List the cells of the greedy route. It is empty unless the route ends a trial, with no loop, jump or chance."""
     maze, grid = run.maze, run.state.grid
     if run.learner.COUNTS_STEPS or grid.slip or maze.exits.size >= MOST_DETAILED:
         return []
@@ -145,6 +147,19 @@ def route(run: MazeRun) -> list[Cell]:
     return [maze.cell_of(state) for state in states]
 
 
+VALUES = Overlay("values", "v", "The learner's values", "values", in_campaign=True, shade=_shade_values)
+POLICY = Overlay("arrows", "a", "The way it would go", "arrows", in_campaign=True)
+TRAIL = Overlay("trail", "t", "Where it has just been", "trail", in_campaign=True)
+GRAPH = Overlay("graph", "g", "Steps or return per trial", "graph")
+TABLE = Overlay("table", "h", "The hash table", "hash table", applies=lambda run: run.table is not None)
+EQUATION = Overlay("equation", "s", "This step's update", "this step")
+VISITS = Overlay("visits", "c", "Visit counts", "visits", in_campaign=True, shade=_shade_visits)
+ERROR = Overlay("error", "d", "Error against the exact values", "error", shade=_shade_errors)
+STUDY = Overlay("study", "k", "The k study", "k study", applies=lambda run: run.learner.COUNTS_STEPS)
+MAZE_OVERLAYS = (VALUES, POLICY, TRAIL, GRAPH, TABLE, EQUATION, VISITS, ERROR, STUDY, BRIEF, SETTINGS)
+Overlay.VALUES, Overlay.TRAIL = VALUES, TRAIL
+
+
 def draw_knowledge(
     pen: Pen,
     view: View,
@@ -154,17 +169,16 @@ def draw_knowledge(
     rivals: Sequence[MazeRun] = (),
     is_solved: bool = True,
 ) -> None:
-    """Unless `is_solved`, it does not touch the level's exact answers, which may take seconds."""
+    """Draw the maze with these overlays. Unless `is_solved`, it avoids the exact solution, which may take seconds."""
     window = view.visible(run.maze.exits.shape)
-    kind = next((name for name in SHADINGS if name in overlays), None)
+    kind = next((overlay for overlay in overlays if overlay.shade), None)
     shading, legend = None, Legend("")
-    if kind is Overlay.ERROR and not is_solved:
+    if kind is ERROR and not is_solved:
         legend = Legend("Working out the exact values…")
-    elif kind:
-        shade = {Overlay.VALUES: _shade_values, Overlay.VISITS: _shade_visits, Overlay.ERROR: _shade_errors}[kind]
-        shading, legend = shade(run, window, rivals)
-    readings = Readings(shading, glow=run.highlight(window) if kind is Overlay.VALUES and not run.proved else None)
-    if Overlay.ARROWS in overlays and view.cell_width >= ARROWS * pen.scale:
+    elif kind and kind.shade:
+        shading, legend = kind.shade(run, window, rivals)
+    readings = Readings(shading, glow=run.highlight(window) if kind is VALUES and not run.proved else None)
+    if POLICY in overlays and view.cell_width >= ARROWS * pen.scale:
         if (chances := run.chances(window)) is not None:
             chances = np.where(run.has_learned(window)[..., None], chances, np.nan)
         readings = readings._replace(arrows=policy(run, window), chances=chances, route=route(run))
@@ -172,12 +186,15 @@ def draw_knowledge(
         draw_board(pen.surface, view, run.now, readings, pen.scale)
         if run.stage < len(run.level.later_mazes):
             terrain.draw_coming_change(pen.surface, view, run.maze, run.level.later_mazes[run.stage])
+        for overlay in overlays:
+            if overlay.draw:
+                overlay.draw(pen, view, run)
     if legend_at:
         _draw_legend(pen, legend_at, legend, _entries(run, readings))
 
 
 def _entries(run: MazeRun, readings: Readings) -> list[tuple[theme.Colour, str]]:
-    """What the other colours on the board mean. The last are the first to give way."""
+    """List what the other colours on the board mean. A narrow legend drops the last ones."""
     settings, entries = run.level.settings, []
     if run.stage < len(settings.changes):
         entries.append((theme.CHANGE, f"changes at step {settings.changes[run.stage].step:,}"))

@@ -1,73 +1,105 @@
-"""What a click or a key can ask of the game. Drawing attaches an action to a place, and `App.perform` does it."""
+"""What a click or a key can ask of the game. Drawing attaches an action to a place, and `App.perform` does it.
 
-from collections.abc import Callable
+Each command and overlay is declared once, with its keys. The keyboard, the hint bar and the help all read that.
+"""
+
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from enum import Enum, StrEnum, auto
+from enum import Enum, auto
 from functools import partial
-from typing import ParamSpec
+from typing import Any, ClassVar, NamedTuple, ParamSpec, Self
 
 P = ParamSpec("P")
+SECTIONS = RUN, SEE, TRY, VIEW = "Run", "See", "Try", "View"  # the columns of the help
+_CAPS = {"escape": "Esc", "return": "Enter", "page up": "PgUp", "page down": "PgDn", "-": "−"}
+
+
+class Shortcut(NamedTuple):
+    section: str
+    keys: tuple[str, ...]  # as pygame names them; the first is the one shown
+    help: str
+    hint: str = ""  # its label in the hint bar, if it has a place there
+    repeats: bool = False  # while its key is held
+
+    @property
+    def cap(self) -> str:
+        return _CAPS.get(self.keys[0]) or self.keys[0].title()
 
 
 class Command(Enum):
-    """Something that any part of the screen may ask for, without knowing who does it."""
+    """A request that any part of the screen can make, without knowing which object carries it out."""
 
-    PAUSE = auto()
-    STEP = auto()
-    BACK = auto()
-    SLOWER = auto()
-    FASTER = auto()
-    RESET = auto()
-    BRING_BACK = auto()
-    JUMP = auto()
-    PREVIOUS_CRITTER = auto()
-    NEXT_CRITTER = auto()
-    PRINT_WEIGHTS = auto()
-    EDIT = auto()
-    UNDO = auto()
-    RACE = auto()
-    WALK = auto()
-    NEW_MAZE = auto()
-    LEVELS = auto()
-    NEXT_LEVEL = auto()
-    SANDBOX = auto()
-    OPEN_FILE = auto()
-    SAVE = auto()
-    SAVE_AS = auto()
-    SCREENSHOT = auto()
-    ZOOM_IN = auto()
-    ZOOM_OUT = auto()
-    SHOW_ALL = auto()
-    LEFT = auto()
-    RIGHT = auto()
-    UP = auto()
-    DOWN = auto()
-    TEXT_SIZE = auto()
-    FULL_SCREEN = auto()
-    CLOSE = auto()
-    SWITCH = auto()
-    HELP = auto()
+    PAUSE = Shortcut(RUN, ("space",), "Pause or play", "play/pause")
+    STEP = Shortcut(RUN, (".", "[.]"), "Take one step", repeats=True)
+    BACK = Shortcut(RUN, (",",), "Go back one step", repeats=True)
+    SLOWER = Shortcut(RUN, ("-", "[-]"), "Slower", repeats=True)
+    FASTER = Shortcut(RUN, ("+", "=", "[+]"), "Faster", "faster", repeats=True)
+    RESET = Shortcut(RUN, ("r",), "Start again")
+    NEXT_LEVEL = Shortcut(RUN, ("return", "enter"), "The next level", "next level")
+    BRING_BACK = Shortcut(RUN, ("z",), "Bring back the last run")
+    JUMP = Shortcut(RUN, ("j",), "Jump to the result")
+    PREVIOUS_CRITTER = Shortcut(SEE, ("[",), "The previous critter", repeats=True)
+    NEXT_CRITTER = Shortcut(SEE, ("]",), "The next critter", repeats=True)
+    PRINT_WEIGHTS = Shortcut(SEE, ("p",), "Print its weights")
+    EDIT = Shortcut(TRY, ("e",), "Edit the level as it runs", "edit")
+    SANDBOX = Shortcut(TRY, ("e",), "Open it as a sandbox", "sandbox")
+    UNDO = Shortcut(TRY, ("ctrl+z",), "Undo an edit", repeats=True)
+    RACE = Shortcut(TRY, ("x",), "Race a changed copy", "race")
+    WALK = Shortcut(TRY, ("w",), "Walk the level yourself", "walk")
+    NEW_MAZE = Shortcut(TRY, ("m",), "Make a new maze")
+    LEVELS = Shortcut(TRY, ("l",), "Levels and the campaign")
+    OPEN_FILE = Shortcut(TRY, ("o", "ctrl+o"), "Open a file")
+    SAVE = Shortcut(TRY, ("ctrl+s",), "Save the run, or your edits")
+    SAVE_AS = Shortcut(TRY, ("ctrl+shift+s",), "Save under a name")
+    SCREENSHOT = Shortcut(TRY, ("f12",), "Save a screenshot")
+    ZOOM_IN = Shortcut(VIEW, ("page up",), "Zoom in, as the wheel does", repeats=True)
+    ZOOM_OUT = Shortcut(VIEW, ("page down",), "Zoom out", repeats=True)
+    SHOW_ALL = Shortcut(VIEW, ("0", "home"), "Show the whole level")
+    LEFT = Shortcut(VIEW, ("left",), "Move left", repeats=True)
+    RIGHT = Shortcut(VIEW, ("right",), "Move right", repeats=True)
+    UP = Shortcut(VIEW, ("up",), "Move up", repeats=True)
+    DOWN = Shortcut(VIEW, ("down",), "Move down", repeats=True)
+    TEXT_SIZE = Shortcut(VIEW, ("u",), "Larger text, for a projector")
+    FULL_SCREEN = Shortcut(VIEW, ("f11",), "Fill the screen")
+    CLOSE = Shortcut(VIEW, ("escape",), "Close the top panel")
+    SWITCH = Shortcut(VIEW, ("tab",), "Maze or critters", "switch")
+    HELP = Shortcut(VIEW, ("f1", "?"), "This help", "help")
+
+    @property
+    def shortcut(self) -> Shortcut:
+        return self.value
 
 
-class Overlay(StrEnum):
-    """Something that can be shown or hidden; as an action, it toggles. The values are the names for --overlays."""
+@dataclass(frozen=True, eq=False)
+class Overlay(str):
+    """Something that a key shows or hides. As an action, it toggles. As a string, it is its name for --overlays."""
 
-    BRIEF = auto()
-    SETTINGS = auto()
-    VALUES = auto()
-    ARROWS = auto()
-    TRAIL = auto()
-    GRAPH = auto()
-    TABLE = auto()
-    EQUATION = auto()
-    VISITS = auto()
-    ERROR = auto()
-    STUDY = auto()
-    NETWORK = auto()
-    SENSES = auto()
-    GRAPHS = auto()
-    FOLLOW = auto()
-    DIAGRAM = auto()
+    name: str
+    key: str
+    help: str
+    hint: str = ""  # its label in the hint bar, if it has a place there
+    applies: Callable[[Any], bool] = lambda run: True
+    in_campaign: bool = False  # whether scored levels offer it too
+    draw: Callable[..., object] | None = None  # draw(pen, view, run) paints it on the board
+    shade: Callable[..., Any] | None = None  # shade(run, window, rivals) gives the colours of a maze's floor
+    section: str = SEE
+
+    # For the drawing code that the tables of overlays import, and which therefore cannot import them.
+    VALUES: ClassVar[Any]
+    TRAIL: ClassVar[Any]
+    DIAGRAM: ClassVar[Any]
+
+    def __new__(cls, name: str, *_fields: Any, **_named_fields: Any) -> Self:
+        return super().__new__(cls, name)
+
+    @property
+    def shortcut(self) -> Shortcut:
+        return Shortcut(self.section, (self.key,), self.help, self.hint)
+
+
+# Every kind of level has these two. Each kind declares its own beside its drawing code.
+BRIEF = Overlay("brief", "b", "What this level is about", "brief", section=RUN)
+SETTINGS = Overlay("settings", "i", "The sliders")
 
 
 class Call:
@@ -83,15 +115,15 @@ class Call:
 
 @dataclass(frozen=True)
 class Slide:
-    """A slider's rail. `move` is told how far along the mouse is, from 0 to 1, and whether it has been let go."""
+    """A slider's rail. `move` gets the mouse's place along it, from 0 to 1, and whether the button was released."""
 
     name: str
     move: Callable[[float, bool], object]
 
 
 @dataclass(frozen=True)
-class Board:
-    """A maze or a world, which can be clicked, dragged and zoomed. A race has two."""
+class OnBoard:
+    """The area of a board, which can be clicked, dragged and zoomed. A race has two sides."""
 
     side: int
 
@@ -101,5 +133,17 @@ class NoAction(Enum):
     COVER = auto()  # a card that hides what is under it from the mouse
 
 
-Action = Command | Overlay | Call | Slide | Board | NoAction
-Commands = dict[Command, Callable[[], object]]
+KeyAction = Command | Overlay
+Action = KeyAction | Call | Slide | OnBoard | NoAction
+Commands = dict[KeyAction, Callable[[], object]]
+
+
+def in_help_order(actions: Iterable[KeyAction]) -> list[KeyAction]:
+    """Sort actions by section. In each, a level's own overlays come first, and the two common ones last."""
+    ranks = {action: rank for rank, action in enumerate([*Command, BRIEF, SETTINGS], 1)}
+    return sorted(actions, key=lambda action: (SECTIONS.index(action.shortcut.section), ranks.get(action, 0)))
+
+
+def action_for(key_names: Iterable[str], possible: Commands) -> KeyAction | None:
+    """Find the action of a key press, which may have several names. The first name that has an action wins."""
+    return next((action for name in key_names for action in possible if name in action.shortcut.keys), None)

@@ -1,18 +1,20 @@
-"""What surrounds every scene: the top bar, the hint bar, the settings and the rewind bar."""
+"""What surrounds a board: the top bar, the footer, the settings, the rewind bar and the strips above a board."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from pygame import FRect
 
-from . import theme, widgets
-from .actions import Action, Command, Overlay, Slide
+from . import notices, theme, widgets
+from .actions import BRIEF, Action, Command, NoAction, Slide
 from .pen import LINE_SPACING, Pen
 from .widgets import Button, Slider
 
 TOP_BAR, HINT_BAR, SETTINGS_HEIGHT = 56, 44, 112
 SPEED_WIDTH, PAUSE_WIDTH = 196, 70
 SUBTITLE, MOST_SUBTITLE_ROWS = 14, 2
+LEAST_HINTS_WIDTH = 240
+SIDE_COLOURS = theme.LINE, theme.ACCENT  # of the two sides of a race
 
 LEVELS = Button("Levels", Command.LEVELS, tip="L")
 SAVE = Button("Save", Command.SAVE_AS, tip="Save under a name. Ctrl+S saves at once")
@@ -47,7 +49,7 @@ class Hint(NamedTuple):
 
 
 def top_bar_height(pen: Pen, bar: TopBar) -> float:
-    """A subtitle that does not fit beside the title gets rows of its own."""
+    """Measure the top bar. A subtitle that does not fit beside the title gets rows of its own."""
     _, beside = _places_of_words(pen, bar)
     if len(pen.lines(bar.subtitle, beside.w, SUBTITLE - 1)) <= 2:
         return TOP_BAR
@@ -72,8 +74,8 @@ def draw_top_bar(pen: Pen, rect: FRect, bar: TopBar) -> None:
     else:
         widgets.line_or_two(pen, subtitle.move(0, 1), bar.subtitle, SUBTITLE, theme.MUTED)
     if bar.controls:
-        pen.hot(title, Overlay.BRIEF)
-        pen.hot(subtitle, Overlay.BRIEF)
+        pen.hot(title, BRIEF)
+        pen.hot(subtitle, BRIEF)
 
 
 def _one_line(text: str) -> str:
@@ -85,7 +87,7 @@ def _window_buttons(bar: TopBar) -> list[Button]:
 
 
 def _places_of_words(pen: Pen, bar: TopBar) -> tuple[FRect, FRect]:
-    """The title's, and the room beside it."""
+    """Return the title's place, and the room beside it."""
     left = 32 + widgets.row_width(pen, [LEVELS])
     right = pen.area.w - 32 - widgets.row_width(pen, _window_buttons(bar))
     if bar.controls:
@@ -105,8 +107,29 @@ def _draw_controls(pen: Pen, right: float, controls: RunControls, read_out: tupl
     widgets.button(pen, FRect(left, y - 16, PAUSE_WIDTH, 32), pause)
 
 
-def draw_hint_bar(pen: Pen, rect: FRect, hints: Sequence[Hint]) -> None:
-    """As many as fit, in order; the last two always do."""
+def draw_footer(pen: Pen, rect: FRect, hints: Sequence[Hint], message: str, buttons: Sequence[Button]) -> None:
+    """Draw the hints along the bottom. A message takes their place, so that it covers nothing."""
+    if message:
+        width = notices.banner_width(pen, message, buttons)
+        leaves_room = width <= rect.w - LEAST_HINTS_WIDTH
+        banner = FRect(rect.x + 15, rect.y + 4, width if leaves_room else rect.w - 30, rect.h - 8)
+        notices.draw_banner(pen, banner, message, buttons)
+        if not leaves_room:
+            return
+        rect = FRect(banner.right, rect.y, rect.right - banner.right, rect.h)
+    _draw_hints(pen, rect, hints)
+
+
+def draw_toast(pen: Pen, message: str) -> None:
+    """Draw a message over a screen that has no footer to hold it."""
+    width = min(pen.area.w - 30, notices.banner_width(pen, message, ()))
+    banner = FRect(15, pen.area.h - HINT_BAR, width, HINT_BAR - 8)
+    notices.cover(pen, banner)
+    notices.draw_banner(pen, banner, message, ())
+
+
+def _draw_hints(pen: Pen, rect: FRect, hints: Sequence[Hint]) -> None:
+    """Draw as many hints as fit, in order. The last two are always drawn."""
 
     def width(hint: Hint) -> float:
         return widgets.cap_width(pen, hint.key) + pen.measure(hint.label, 13) + 21
@@ -144,7 +167,7 @@ def draw_settings(pen: Pen, rect: FRect, sliders: Sequence[Slider], controls: Se
 
 
 def draw_tabs(pen: Pen, rect: FRect, tabs: Sequence[Button]) -> None:
-    """For the panels that are switched on, but that a small window has no room for."""
+    """Draw a tab for each panel that is switched on, but that a small window has no room for."""
     label = pen.text("Also on:", (rect.x + 4, rect.centery), 12.5, theme.MUTED)
     widgets.buttons(pen, (label.right + 10, rect.centery), tabs, rect.h, 12.5)
 
@@ -166,3 +189,34 @@ def draw_rewind_bar(
     widgets.track(pen, rail, share, slide, "Drag to any earlier step. Blue marks are your changes.")
     count = f"{step:,}" if step < 1e10 else widgets.brief(step)
     pen.text(f"step {count}", (rect.right - 16, rect.centery), 12.5, theme.MUTED, "midright")
+
+
+def draw_editor_buttons(pen: Pen, strip: FRect, has_unsaved_edits: bool) -> FRect:
+    """Draw the buttons that every editor has, at the right of a strip. Return the room that is left."""
+    row = [
+        Button("Undo", Command.UNDO, tip="Ctrl+Z"),
+        Button("Save level", Command.SAVE, has_unsaved_edits, "Ctrl+S"),
+        Button("Done", Command.EDIT, tip="E"),
+    ]
+    right = widgets.buttons(pen, strip.midright, row, 26, 12.5, leftwards=True) - 10
+    return FRect(strip.topleft, (right - strip.x, strip.h))
+
+
+def draw_race_heading(
+    pen: Pen, strip: FRect, side: int, differences: Sequence[str], summary: str, status: str, keep: Action
+) -> None:
+    """Name a side of a race by its first difference. Below come the others, or else its learner's `summary`."""
+    name, *others = differences
+    label = f"Keep {name}" if pen.measure(f"Keep {name}", 12.5) < strip.w / 4 else "Keep this one"
+    y, button = strip.y + 9, Button(label, keep, tip="End the race, and go on with this side")
+    right = widgets.buttons(pen, (strip.right, y), [button], 22, 12.5, leftwards=True) - 10
+    right = pen.text(status, (right, y), 12.5, theme.MUTED, "midright", width=strip.w * 0.4).x - 12
+    pen.dot((strip.x + 5, y), 5, SIDE_COLOURS[side])
+    heading = pen.text(name, (strip.x + 16, y), 15, SIDE_COLOURS[side], face="bold", width=right - strip.x - 16)
+    at, width, detail = (strip.x + 16, y + 20), strip.w - 16, ", ".join(others)
+    if detail:
+        pen.hot(pen.text(detail, at, 12, width=width), NoAction.TIP, detail)
+    elif summary:
+        pen.hot(heading, NoAction.TIP, summary)
+        if pen.measure(summary, 12) <= width:
+            pen.text(summary, at, 12, theme.MUTED)

@@ -1,18 +1,81 @@
-"""The weights from one felt cell, to be set by hand."""
+"""The cards with which the player builds a solution: pieces, sliders and wiring."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from pygame import FRect
 
+from ...lab.campaign.level_settings import challenge_of
 from ...sim.critters.hexes import CELL_NAMES
-from ...sim.critters.things import ACTION_NAMES, ACTIONS, texture_names
+from ...sim.critters.terrain import SYMBOLS
+from ...sim.critters.things import ACTION_NAMES, ACTIONS, EMPTY, THING_NAMES, texture_names
 from ...sim.engine.state import Array
+from ...sim.level import Level, MazeLevel
+from ...sim.maze.layout import BLOCK, FLOOR
 from ..toolkit import theme, widgets
 from ..toolkit.actions import Call
 from ..toolkit.pen import Pen
-from ..toolkit.widgets import Button
+from ..toolkit.widgets import Button, reward_text
+
+TRAY_HEIGHT, SLIDERS_FOOT = 118, 46
+
+
+def _name_and_icon(level: Level, word: str) -> tuple[str, str]:
+    if not isinstance(level, MazeLevel):
+        thing, _ = SYMBOLS[word]
+        return ("Fertile ground", "plant") if thing == EMPTY else (THING_NAMES[thing].title(), THING_NAMES[thing])
+    if word in (BLOCK, FLOOR):
+        return ("Block", "block") if word == BLOCK else ("Clear a reward", "restart")
+    kind = level.settings.cells[word]
+    reward = level.settings.step_reward if kind.reward is None else kind.reward
+    if kind.then:
+        name, icon = ("Pit", "pit") if kind.then.lower() == "end" else ("Jump", "jump")
+    else:
+        name, icon = ("Coin", "coin") if reward > 0 else ("Thorns", "thorns")
+    return f"{name} {reward_text(reward)}", icon
+
+
+def draw_tray(
+    pen: Pen, rect: FRect, level: Level, in_hand: str, placed: int, take: Callable[[str], object], buttons: list[Button]
+) -> None:
+    """Draw the pieces that a level offers. A click on one calls `take`."""
+    challenge = challenge_of(level)
+    inside = widgets.card(pen, rect, "Pieces", f"{placed} of {challenge.most_pieces} placed")
+    width = min(170, (inside.w + 6) / len(challenge.pieces))
+    for place, word in enumerate(challenge.pieces):
+        box, (name, icon) = FRect(inside.x + place * width, inside.y, width - 6, 36), _name_and_icon(level, word)
+        is_hovered = pen.hot(box, Call(take, word))
+        pen.box(box, theme.CONTROL_LIT if is_hovered else theme.CONTROL)
+        if word == in_hand:
+            pen.outline(box, theme.ACCENT, 8, 2)
+        pen.icon(icon, (box.x + 20, box.centery), 22)
+        pen.text(name, (box.x + 38, box.centery), 13, width=box.w - 42)
+    y = inside.bottom - 12
+    right = widgets.buttons(pen, (inside.right, y), buttons, 24, 12, leftwards=True)
+    advice = "Click a cell to place one, and again to lift it."
+    pen.text(advice, (inside.x, y), 12.5, theme.MUTED, width=right - inside.x)
+
+
+def sliders_height(count: int) -> float:
+    return 10 + 48 * math.ceil(count / _sliders_across(count)) + SLIDERS_FOOT
+
+
+def _sliders_across(count: int) -> int:
+    return min(count, 2 if count <= 4 else 3)
+
+
+def draw_sliders(pen: Pen, rect: FRect, row: list[widgets.Slider], room_for: int, buttons: list[Button]) -> None:
+    """Draw a level's sliders in a grid with `room_for` of them, above the meaning of the one under the mouse."""
+    inside = widgets.card(pen, rect)
+    hovered = widgets.sliders(pen, inside, row, _sliders_across(room_for))
+    foot = FRect(inside.x, rect.bottom - SLIDERS_FOOT + 2, inside.w, 38)
+    foot.w = widgets.buttons(pen, (foot.right, foot.centery), buttons, 24, 12, leftwards=True) - foot.x - 10
+    meaning = (hovered or row[0]).meaning if hovered or len(row) == 1 else "Point at a slider to see what it means."
+    foot.y += 8 if len(pen.lines(meaning, foot.w, 12.5)) == 1 else 0
+    pen.paragraph(meaning, foot, 12.5, theme.MUTED)
+
 
 MOST_WEIGHT, ROW, LABELS, TOP = 9, 24, 62, 88
 TABS_AT_ONCE = 6
@@ -37,7 +100,7 @@ def draw_wiring(
     nudge: Callable[[int, int, int], object],
     buttons: list[Button],
 ) -> None:
-    """`nudge` is told a texture, an action, and 1 or −1."""
+    """Draw the weights from one felt cell. A click on one calls `nudge` with its texture, its action, and 1 or −1."""
     inside = widgets.card(pen, rect)
     title = pen.text("Wiring", (inside.x, inside.y + 10), 15, face="bold")
     right = widgets.buttons(pen, (inside.right, inside.y + 10), buttons, 22, 12, leftwards=True)
@@ -59,7 +122,7 @@ def draw_wiring(
 
 
 def _draw_tabs(pen: Pen, strip: FRect, wiring: Wiring, open_cell: Callable[[int], object]) -> None:
-    """A dot marks a cell whose weights the player has changed. With many cells, the tabs follow the open one."""
+    """Draw a tab for each felt cell near the open one. A dot marks a cell whose weights the player has changed."""
     count = min(len(wiring.felt), TABS_AT_ONCE)
     first = min(max(0, wiring.place - count // 2), len(wiring.felt) - count)
     names = [CELL_NAMES[cell] for cell in wiring.felt[first : first + count]]

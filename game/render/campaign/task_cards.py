@@ -1,4 +1,4 @@
-"""The end of a try: its stars land one by one, above what each of them asked."""
+"""The cards that say what a level asks, and how a try ended."""
 
 import math
 from typing import NamedTuple
@@ -9,12 +9,58 @@ from ...lab.campaign.measures import MOST_STARS, Verdict
 from ...sim.challenge import Bound, Challenge
 from ...sim.goal_measures import measure
 from ..toolkit import theme, widgets
-from ..toolkit.actions import Command
+from ..toolkit.actions import Command, NoAction
 from ..toolkit.pen import LINE_SPACING, Pen
 from ..toolkit.widgets import Button
 from .scores import figure, limit
 
-TOP, ROW, FOOT, SIZE, MARGIN = 116, 25, 54, 13.5, 22
+SIZE, INDENT, HEADING = 13, 50, 48
+
+
+class Task(NamedTuple):
+    text: str  # the brief, or a hint in its place
+    is_hint: bool
+    buttons: tuple[Button, ...]
+
+
+def _rows(challenge: Challenge, task: Task) -> list[tuple[str, str, theme.Colour]]:
+    goal = challenge.describe()
+    mean = f", as the mean of {challenge.seeds} runs" if challenge.seeds > 1 and not challenge.walk else ""
+    rows = [
+        ("Hint" if task.is_hint else "", task.text, theme.LINE),
+        ("Goal", f"{goal[0].upper()}{goal[1:]}{mean}.", theme.GOOD),
+    ]
+    if challenge.stars:
+        first, second = (bound.describe() for bound in challenge.star_bounds)
+        text = f"One for the goal, one for {first}, and one for {second}"
+        is_partly_hidden = any(bound.is_hidden for bound in challenge.star_bounds)
+        rows.append(("Stars", f"{text}. Win once to see the number." if is_partly_hidden else f"{text}.", theme.ACCENT))
+    return rows
+
+
+def task_height(pen: Pen, width: float, challenge: Challenge, task: Task) -> float:
+    inside = width - 2 * widgets.PAD
+    rows = _rows(challenge, task)
+    lines = sum(len(pen.lines(text, inside - (INDENT if label else 0), SIZE)) for label, text, _ in rows)
+    return HEADING + lines * SIZE * LINE_SPACING + 3 * len(rows)
+
+
+def draw_task(pen: Pen, rect: FRect, challenge: Challenge, task: Task) -> None:
+    inside = widgets.card(pen, rect, "Your task")
+    widgets.buttons(pen, (inside.right, inside.y - 19), task.buttons, 24, 12.5, leftwards=True)
+    rows, y = _rows(challenge, task), inside.y - 1
+    for place, (label, text, colour) in enumerate(rows):
+        x = inside.x + (INDENT if label else 0)
+        later_rows = (len(rows) - 1 - place) * (SIZE * LINE_SPACING + 3)
+        room = FRect(x, y, inside.right - x, inside.bottom + 4 - y - later_rows)
+        pen.text(label, (inside.x, y + SIZE * LINE_SPACING / 2), SIZE, colour, face="bold")
+        height = pen.paragraph(text, room, SIZE)
+        if height < len(pen.lines(text, room.w, SIZE)) * SIZE * LINE_SPACING - 1:
+            pen.hot(FRect(room.topleft, (room.w, height)), NoAction.TIP, text)
+        y += height + 3
+
+
+TOP, ROW, FOOT, RESULT_SIZE, MARGIN = 116, 25, 54, 13.5, 22
 STAR_SECONDS, SPARK_SECONDS, SPARKS = 0.35, 0.7, 10
 LAST_SECONDS = 2  # by when all has settled
 TITLES = ("Not this time", "Goal reached", "Two stars", "Perfect")
@@ -22,18 +68,18 @@ TITLES = ("Not this time", "Goal reached", "Two stars", "Perfect")
 
 class Result(NamedTuple):
     verdict: Verdict
-    text: str  # why it lost, a hint, or the lesson
+    text: str  # why the try lost, a hint, or the lesson
     is_new_best: bool
     buttons: tuple[Button, ...]
 
 
 def result_height(pen: Pen, width: float, challenge: Challenge, result: Result) -> float:
-    lines = len(pen.lines(result.text, width - 2 * MARGIN, SIZE))
-    return TOP + ROW * len(_checks(challenge, result.verdict)) + 12 + lines * SIZE * LINE_SPACING + FOOT
+    lines = len(pen.lines(result.text, width - 2 * MARGIN, RESULT_SIZE))
+    return TOP + ROW * len(_checks(challenge, result.verdict)) + 12 + lines * RESULT_SIZE * LINE_SPACING + FOOT
 
 
 def draw_result(pen: Pen, rect: FRect, challenge: Challenge, result: Result, seconds: float) -> None:
-    """`seconds` is how long it has been showing."""
+    """Draw the result of a try, as it looks `seconds` after it appeared. Its stars land one by one."""
     verdict, inside = result.verdict, rect.inflate(-2 * MARGIN, 0)
     widgets.card(pen, rect)
     pen.outline(rect, theme.ACCENT if verdict.won else theme.CONTROL_LIT, 10, 1.5)
@@ -52,12 +98,12 @@ def draw_result(pen: Pen, rect: FRect, challenge: Challenge, result: Result, sec
         _draw_check(pen, FRect(inside.x, y, inside.w, ROW), label, asked, is_met, verdict)
         y += ROW
     y += 8 + spare * 0.1
-    pen.paragraph(result.text, FRect(inside.x, y, inside.w, rect.bottom - FOOT + 4 - y), SIZE)
+    pen.paragraph(result.text, FRect(inside.x, y, inside.w, rect.bottom - FOOT + 4 - y), RESULT_SIZE)
     widgets.buttons(pen, (inside.right, rect.bottom - 30), result.buttons, 32, 14, leftwards=True)
 
 
 def _draw_landing(pen: Pen, centre: Vector2, seconds: float) -> None:
-    """A star swells past its size and settles, throwing off sparks."""
+    """Draw a star that swells past its size and settles, throwing off sparks."""
     if seconds <= 0:
         return
     share = min(1, seconds / STAR_SECONDS)
@@ -69,16 +115,14 @@ def _draw_landing(pen: Pen, centre: Vector2, seconds: float) -> None:
 
 
 def _checks(challenge: Challenge, verdict: Verdict) -> list[tuple[str, Bound | None, bool]]:
-    """All that was asked: its name, its bound if it has one, and whether it is met."""
+    """List each requirement: its name, its bound if it has one, and whether it is met."""
     checks: list[tuple[str, Bound | None, bool]] = []
     if challenge.prove or not challenge.bounds:
         checks.append(("Goal: prove the path" if challenge.prove else "Goal: beat the robot", None, verdict.won))
-    for bound in challenge.bounds:
-        checks.append(
-            (f"Goal: {measure(bound.key).label.lower()}", bound, bound.is_met_by(verdict.measures[bound.key]))
-        )
-    for bound in challenge.star_bounds:
-        checks.append((measure(bound.key).label, bound, bound.is_met_by(verdict.measures[bound.key])))
+    for number, bound in enumerate(challenge.bounds + challenge.star_bounds):
+        label = measure(bound.key).label
+        label = f"Goal: {label.lower()}" if number < len(challenge.bounds) else label
+        checks.append((label, bound, bound.is_met_by(verdict.measures[bound.key])))
     return checks
 
 
@@ -92,4 +136,4 @@ def _draw_check(pen: Pen, row: FRect, label: str, asked: Bound | None, is_met: b
         left = pen.text(limit(asked), row.midright, 12.5, theme.MUTED, "midright").x
         value = figure(verdict.measures[asked.key], [asked])
         left = pen.text(value, (min(left, row.right - 60) - 12, row.centery), 15, anchor="midright", face="bold").x
-    pen.text(label, (row.x + 24, row.centery), SIZE, width=left - row.x - 28)
+    pen.text(label, (row.x + 24, row.centery), RESULT_SIZE, width=left - row.x - 28)

@@ -1,0 +1,173 @@
+"""A scored level in which the player takes the learner's place: walking a maze, or steering a critter."""
+
+import random
+import secrets
+from functools import partial
+
+from pygame import FRect
+
+from ...lab.campaign.manual_play import CritterLife, Walk
+from ...lab.runs import Finish
+from ...render.campaign.scores import Score
+from ...render.campaign.task_cards import Result
+from ...render.campaign.touch import Memory, draw_memories, draw_touch
+from ...render.critters.board import draw_chosen, draw_ground, draw_life
+from ...render.maze.player_views import draw_walk_score
+from ...render.toolkit.actions import BRIEF, Command, Commands, KeyAction
+from ...render.toolkit.bars import TopBar
+from ...render.toolkit.camera import Camera, View
+from ...render.toolkit.layout import Draw, Panel, Placed
+from ...render.toolkit.panel_cache import PanelCache
+from ...render.toolkit.pen import Pen
+from ...sim.critters.things import EMPTY, MOVE
+from ...sim.level import WorldLevel
+from ..common.board import Board
+from ..common.scene import Scene
+from ..common.session import AnySession
+from ..maze.walk import WalkBoard
+from .scorecard import Scorecard
+
+SECONDS_BEFORE_RESULT = 0.7  # to see the last move, and what was hidden
+KEY_ACTIONS = {Command.UP: MOVE, Command.RIGHT: 1, Command.DOWN: 3, Command.LEFT: 5}  # a turn is in sixths of a circle
+
+
+def new_seed() -> int:
+    return secrets.randbelow(10**6)
+
+
+class WalkedBoard(WalkBoard):
+    def begin(self, seed: int) -> Walk:
+        walk = Walk(self.level, seed)
+        self.start(walk.walker, walk.step)
+        return walk
+
+    def progress(self) -> tuple[str, float]:
+        trials, done = self.walker.trials, len(self.walker.lengths)
+        return f"Trial {done + (not self.walker.is_between_trials)} of {trials}", done / trials
+
+    def panel(self) -> Panel:
+        walker, text = self.walker, "Move with the arrow keys, or click the way that you want to go."
+        if self.has_fog:
+            text += " You see what the robot sees: only the cells that you have stood in."
+        if walker.lengths and walker.trials > 1:
+            lengths = ", ".join(f"{length:,}" for length in walker.lengths)
+            text = f"Steps in each trial: {lengths}. {'' if walker.is_over else 'Now again, from the start.'}"
+        return Panel("walk", 250, 0.4, Draw(draw_walk_score, walker, text, []), follows_run=True)
+
+
+class SteeredBoard(Board):
+    """Shows only what the player's critter touches. Its world is revealed once the try is over."""
+
+    def __init__(self, level: WorldLevel, camera: Camera) -> None:
+        super().__init__(camera)
+        self.level = level
+
+    def begin(self, seed: int) -> CritterLife:
+        self.life = CritterLife(self.level, seed)
+        # Which symbol stands for which texture is new in each try, so that only the rewards can tell.
+        self.symbols = [EMPTY, *random.Random(seed).sample(range(1, 6), self.level.settings.textures - 1)]
+        self.memories: dict[int, Memory] = {}  # for each texture that has been moved into
+        self.last_reward: float | None = None
+        return self.life
+
+    def _sense(self) -> dict[int, int]:
+        return dict(zip(self.level.settings.felt, self.life.run.sense()[0].tolist(), strict=True))
+
+    def act(self, action: int) -> None:
+        ahead = self._sense().get(0)
+        if self.life.step(action):
+            self.last_reward = float(self.life.body["reward"])
+            if action == MOVE and ahead is not None:
+                times, total = self.memories.get(ahead, Memory(0, 0))
+                self.memories[ahead] = Memory(times + 1, total + self.last_reward)
+
+    def commands(self) -> Commands:
+        return super().commands() | {key: partial(self.act, action) for key, action in KEY_ACTIONS.items()}
+
+    @property
+    def moment(self) -> object:
+        return self.life, len(self.life.moves)
+
+    def progress(self) -> tuple[str, float]:
+        steps, length = len(self.life.moves), self.life.challenge.length
+        return f"Step {steps:,} of {length:,}", steps / length
+
+    def panel(self) -> Panel:
+        draw = Draw(draw_memories, self.symbols, self.memories, reveals=self.life.is_over)
+        return Panel("memories", 90 + 36 * len(self.symbols), 0.4, draw, follows_run=True)
+
+    def draw(self, cache: PanelCache, room: FRect, sides: int = 1, heading: float = 0) -> None:
+        if self.life.is_over:
+            super().draw(cache, room)
+        else:
+            self.views, symbols = [], {cell: self.symbols[texture] for cell, texture in self._sense().items()}
+            cache.panel("board 0", room, Draw(draw_touch, symbols, self.last_reward, self.act), self.moment)
+
+    def draw_ground(self, pen: Pen, view: View, side: int, legend: FRect) -> None:
+        with pen.clipped(pen.units(view.port)):
+            draw_ground(pen.surface, view, self.life.run.world, self.life.run.teams)
+
+    def draw_actors(self, pen: Pen, view: View, side: int) -> None:
+        draw_life(pen.surface, view, self.life.run.world, self.life.run.teams, 1, 1)
+        draw_chosen(pen.surface, view, self.life.run.world, 0, 1, self.level.settings.felt, pen.scale)
+
+
+ManualBoard = WalkedBoard | SteeredBoard
+
+
+class ManualLevel(Scene[ManualBoard]):
+    """Each try has a new seed."""
+
+    CAN_SWITCH = False
+
+    def __init__(self, session: AnySession, board: ManualBoard, card: Scorecard) -> None:
+        """Start the first try, which may compile."""
+        super().__init__(session, board)
+        self.card, session.finish, session.clock.paused = card, Finish(steps=0), True
+        self._begin()
+
+    def _begin(self) -> None:
+        self.attempt = self.board.begin(new_seed())
+        self._curve, self.card.result, self._is_recorded = [(0, self.attempt.measured())], None, False
+        self._coming: Result | None = None  # the result, which is recorded at once but shown after a moment
+
+    def retry(self) -> None:
+        self._record_if_over()
+        if self.attempt.is_over:
+            self.card.last_curve = self._curve
+        self._begin()
+
+    def _record_if_over(self) -> None:
+        if self.attempt.is_over and not self._is_recorded:
+            self._coming, self._is_recorded = self.card.record(self.attempt.solution(), self.attempt.verdict()), True
+
+    def update(self, seconds: float, budget: float) -> None:
+        self.card.result_seconds += seconds
+        if len(self.attempt.moves) > self._curve[-1][0]:
+            self._curve = [*self._curve, (len(self.attempt.moves), self.attempt.measured())]
+        self._record_if_over()
+        if self._coming and self.card.result_seconds > SECONDS_BEFORE_RESULT:
+            self.card.result, self.card.result_seconds, self._coming = self._coming, 0, None
+        self.board.update(seconds, budget)
+
+    @property
+    def is_working(self) -> bool:
+        return self.board.is_working or self._coming is not None or (self.attempt.is_over and not self._is_recorded)
+
+    def commands(self) -> Commands:
+        return self.board.commands() | self.card.commands(self.card.level) | {Command.RESET: self.retry}
+
+    @property
+    def lit_keys(self) -> list[KeyAction]:
+        return [BRIEF] if self.card.shows_task else []
+
+    def close_something(self) -> None:
+        self.card.result = None
+
+    def top_bar(self) -> TopBar:
+        return self.card.top_bar()
+
+    def lay_out(self, pen: Pen, body: FRect) -> tuple[Placed, FRect]:
+        card, score = self.card, Score(self.attempt.measured(), *self.board.progress(), self.attempt.is_over)
+        length = card.challenge.steps or max(at for at, _ in [self._curve[-1], *card.last_curve[-1:]])
+        return card.lay_out(pen, body, score, [self.board.panel()], card.graphs(self._curve, length)[:1])
