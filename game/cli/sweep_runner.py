@@ -116,10 +116,9 @@ def _run_the_rest(args: Namespace, results: ResultsFile) -> bool:
     if not cases:
         return True
 
+    starting = workers.local_workers(results.sweep, args.jobs)
     if args.scheduler:
         starting = workers.cluster_workers(args.scheduler, args.jobs, options.remark)
-    else:
-        starting = workers.local_workers(results.sweep, args.jobs)
     try:
         with starting as pool, progress_bar() as show:
             if results.has_old_rows:

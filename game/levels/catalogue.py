@@ -16,10 +16,12 @@ LEVEL_SUFFIXES = (
     *(".maze", ".toml", SAVE_SUFFIX, ".txt", ".maz", ".num", ".map", ".lay"),
     *(".csv", ".tsv", ".json", ".npy", ".png", ".bmp", ".gif"),
 )
-MOST_IN_A_CHAPTER = 200
+MAX_CHAPTER_LEVELS = 200
 
 
 class Chapter(NamedTuple):
+    """An ordered list of levels: a part of the campaign, or a teacher's folder."""
+
     title: str
     summary: str
     icon: str
@@ -53,7 +55,7 @@ def campaign() -> list[Chapter]:
 
 
 def read_chapter(folder: Path) -> Chapter:
-    """A folder's levels by their names, in which numbers count by value: 2 comes before 10."""
+    """Make a chapter of a folder's levels, sorted by name. Numbers sort by value, so 2 comes before 10."""
 
     def order(path: Path) -> list[tuple[int, str]]:
         parts = re.findall(r"([0-9]{1,18})|([^0-9]+)", path.stem.casefold())
@@ -62,8 +64,8 @@ def read_chapter(folder: Path) -> Chapter:
     with blaming(folder):
         folder = folder.resolve()
         levels = sorted(sorted(filter(_is_level, folder.iterdir())), key=order)
-        if not 0 < len(levels) <= MOST_IN_A_CHAPTER:
-            raise InputError(f"a chapter is a folder of 1 to {MOST_IN_A_CHAPTER} levels, and this has {len(levels):,}")
+        if not 0 < len(levels) <= MAX_CHAPTER_LEVELS:
+            raise InputError(f"a chapter is a folder of 1 to {MAX_CHAPTER_LEVELS} levels, and this has {len(levels):,}")
     return Chapter(folder.name, "Your own chapter", "star", tuple(levels))
 
 
@@ -73,11 +75,13 @@ def _is_level(path: Path) -> bool:
 
 
 def sandboxes() -> list[Path]:
+    """Return the bundled levels that are not in the campaign."""
     known, in_campaign = bundled(), {path for chapter in campaign() for path in chapter.levels}
     return [known[name] for name in dict.fromkeys([*FIRST_SANDBOXES, *known]) if known[name] not in in_campaign]
 
 
 def own_levels() -> list[Path]:
+    """Return the levels and saves in the player's data folder, newest first."""
     own = [path for folder in ("levels", "saves") for path in (folders.user_data() / folder).glob("[!.]*")]
     return sorted(own, key=lambda path: version_of(path) or (0, 0), reverse=True)
 
@@ -87,16 +91,17 @@ def is_bundled(path: Path) -> bool:
 
 
 def progress_key(path: Path) -> str:
+    """Return the key under which the player's progress on a level is stored."""
     return path.stem if is_bundled(path) else str(path.resolve())
 
 
 def portable_name(path: Path) -> str:
-    """What a solution calls its level. It is the same on a student's computer as on the teacher's."""
+    """Return the name that a solution uses for its level. It is the same on every computer."""
     return path.stem if is_bundled(path) else f"{path.resolve().parent.name}/{path.stem}"
 
 
 def named_level(name: str, chapters: Sequence[Chapter] = ()) -> Path:
-    """From a portable name. A download may have added to the chapter's name, as in "week3 (1)"."""
+    """Find a level by its portable name. A download may have added to the chapter's name, as in "week3 (1)"."""
     folder, _, stem = name.casefold().rpartition("/")
     if not folder and stem in bundled():
         return bundled()[stem]
@@ -114,7 +119,7 @@ def chapter_with(path: Path, chapters: Sequence[Chapter]) -> Chapter | None:
 
 
 def next_after(path: Path, chapters: Sequence[Chapter]) -> Path | None:
-    """The campaign runs on from one chapter into the next. A folder ends with its last level."""
+    """Return the next level, if any. The campaign continues across chapters, but a folder ends with its last level."""
     chapter = chapter_with(path, chapters)
     if not chapter:
         return None
@@ -124,7 +129,7 @@ def next_after(path: Path, chapters: Sequence[Chapter]) -> Path | None:
 
 
 def version_of(path: Path | None) -> tuple[int, int] | None:
-    """It changes when the file does. None if there is no such file."""
+    """Return a file's modification time and size, or None if there is no such file."""
     with suppress(OSError):
         if path and path.is_file():
             status = path.stat()

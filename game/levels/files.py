@@ -1,4 +1,4 @@
-"""Bytes in and out."""
+"""Read and write files safely: within size limits, with errors that name the file, and never half written."""
 
 import itertools
 import os
@@ -12,11 +12,11 @@ from charset_normalizer import from_bytes
 
 from ..errors import InputError
 from ..sim.limits import MAX_ARRAY_BYTES, MAX_LEVEL_BYTES
-from .formats.legend import UnknownSymbols
 from .formats.lists import NPY_MAGIC
 
 
 def read_limited(stream: BinaryIO) -> bytes:
+    """Read a stream to its end, or raise an InputError if it is larger than a level may be."""
     data = stream.read(MAX_ARRAY_BYTES + 1)
     if len(data) > (MAX_ARRAY_BYTES if data.startswith(NPY_MAGIC) else MAX_LEVEL_BYTES):
         raise InputError(f"the file is larger than the limit of {MAX_LEVEL_BYTES // 2**20} MB for a level")
@@ -24,7 +24,7 @@ def read_limited(stream: BinaryIO) -> bytes:
 
 
 def to_text(data: bytes) -> str:
-    """With plain line ends and plain spaces, however the file was saved or pasted."""
+    """Decode a file, and make its line ends and spaces plain."""
     # A drawing looks like noise to the detector, so no amount of it may count against an encoding.
     # Left to itself, it would also take a short text in UTF-8 for Windows-1252.
     matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1000)
@@ -37,21 +37,19 @@ def to_text(data: bytes) -> str:
 
 @contextmanager
 def blaming(source: object) -> Iterator[None]:
-    """Name the file in any error about it."""
+    """Put the name of `source` in front of any InputError or OSError, which becomes an InputError."""
     try:
         yield
-    except UnknownSymbols as question:  # the window needs the grid that it carries
-        question.args = (f"{source}: {question}",)
-        raise
     except InputError as error:
-        raise InputError(f"{source}: {error}") from None
+        error.args = (f"{source}: {error}",)  # the error keeps its class, which callers may test
+        raise
     except OSError as error:
         raise InputError(f"{source}: {error.strerror or error}") from None
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A draft to write, which takes the place of `path` only once it is whole and on the disk."""
+    """Yield a temporary file to write, which replaces `path` only once it is complete and on the disk."""
     with blaming(f"cannot write {path}"):
         path = path.resolve()
         draft = path.with_name(f".{path.stem[:100]}.{os.getpid()}.draft{path.suffix}")
@@ -81,7 +79,7 @@ def check_writable(path: Path) -> None:
 
 @contextmanager
 def new_file(folder: Path, stem: str, suffix: str) -> Iterator[Path]:
-    """Claim a name that is not in use, so that nothing is overwritten. It is given up if the writing fails."""
+    """Yield a new, numbered file in `folder`, so that nothing is overwritten. It is removed if the writing fails."""
     with blaming(f"cannot write in {folder}"):
         folder.mkdir(parents=True, exist_ok=True)
         for number in itertools.count(1):
@@ -97,5 +95,6 @@ def new_file(folder: Path, stem: str, suffix: str) -> Iterator[Path]:
 
 
 def write_text(path: Path, text: str) -> None:
+    """Replace a file with UTF-8 text, all at once."""
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8", newline="\n")

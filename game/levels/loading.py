@@ -5,7 +5,8 @@ import io
 import os
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,14 +21,16 @@ from ..sim.maze.layout import Maze
 from ..sim.settings import MazeSettings, WorldSettings
 from .files import blaming, read_limited, to_text
 from .formats import word_grid
-from .formats.detection import read_binary, read_rows, read_sketch
-from .formats.parsed_maze import Sketch
-from .formats.symbol_grid import NoMaze
+from .formats.detection import parse_binary, parse_rows, parse_text
+from .formats.parsed_maze import ParsedMaze
+from .formats.symbol_grid import NoMazeError
 from .opened import Choices, Opened
 from .saves import SAVE_MAGIC, load_run
 from .validation import fold_key, line_of, validate, with_live_settings
 
 InlineMap = Sequence[Any] | NDArray[Any]
+Drawing = tuple[str, int]  # its text, and the line of the file on which that begins
+UNUSED_LEGEND = "The legend has no effect, since this is not a grid of symbols."
 _SETTING_LINE = re.compile(r'^[ \t]*+(?:"?[A-Za-z][\w. -]*+"?[ \t]*+=|\[\[?\w+\]\]?[ \t]*+$)', re.MULTILINE)
 _DRAWING_SETTING = re.compile(r"""^[ \t]*+"?(?:maze|grid|terrain)"?[ \t]*+=[ \t]*+["']""", re.MULTILINE | re.IGNORECASE)
 _LIST_SETTING = re.compile(
@@ -36,12 +39,13 @@ _LIST_SETTING = re.compile(
 
 
 def bundled() -> dict[str, Path]:
+    """Return the levels that come with the game, by name."""
     paths = [*folders.MAZES.glob("*.maze"), *folders.MAZES.glob("*.toml"), *folders.WORLDS.glob("*.toml")]
     return {path.stem: path for path in sorted(paths)}
 
 
 def find_level(name: str | Path) -> Path:
-    """A file that exists beats a bundled level of the same name."""
+    """Return the path of a file or a bundled level. An existing file beats a bundled level of the same name."""
     path, known = Path(name), bundled()
     with blaming(name):
         if path.exists() and not path.is_dir():
@@ -57,66 +61,61 @@ def find_level(name: str | Path) -> Path:
 
 
 def open_level(name: str | Path | InlineMap, choices: Choices | None = None) -> Opened:
-    """In place of a name, it takes the map itself: its rows, a 2-D array, or text of several lines."""
+    """Open a level or a save by its path or name. A map itself also works: rows, a 2-D array, or multi-line text."""
     choices = choices or Choices()
-    if isinstance(name, os.PathLike) or (isinstance(name, str) and "\n" not in name):
-        return _open_file(name, choices)
-    with blaming("the map"):
-        if isinstance(name, str):
-            return read_level(read_limited(io.BytesIO(name.encode(errors="replace"))), choices)
-        return from_sketch(read_rows(name, choices), choices)
-
-
-def _open_file(name: str | Path, choices: Choices) -> Opened:
+    if not (isinstance(name, os.PathLike) or (isinstance(name, str) and "\n" not in name)):
+        with blaming("the map"):
+            if isinstance(name, str):
+                return read_level(read_limited(io.BytesIO(name.encode(errors="replace"))), choices)
+            return _maze_level(parse_rows(name, choices), {}, "", choices)
     path = find_level(name)
     with blaming(name), path.open("rb") as file:
         if file.peek(len(SAVE_MAGIC)).startswith(SAVE_MAGIC):
-            opened = _resume(path, choices)
-        else:
-            opened = read_level(read_limited(file), choices, is_toml=path.suffix.lower() == ".toml")
-    opened.path = path
-    return opened
+            return _resume(path, choices)
+        return replace(read_level(read_limited(file), choices, path.suffix.lower() == ".toml"), path=path)
 
 
 def read_level(data: bytes, choices: Choices, is_toml: bool = False) -> Opened:
-    if sketch := read_binary(data, choices):
-        return from_sketch(sketch, choices)
-    text = to_text(data)
-    if sketch := _bare_maze(text, choices, is_toml):
-        return from_sketch(sketch, choices)
+    """Read a level from the contents of its file, in any format."""
+    if walls := parse_binary(data, choices) or _bare_maze(text := to_text(data), choices, is_toml):
+        return _maze_level(walls, {}, "", choices)
     if not (table := _parse_toml(text)):
         raise InputError("it has only comments: set at least one key, such as title")
     if {"maze", "grid"} & set(map(fold_key, table)):
-        return from_toml(table, text, choices)
+        drawing = _take(table, "maze", text, 0)
+        return _maze_level(parse_text(drawing[0], choices, drawing[1]) if drawing else None, table, text, choices)
     if choices.start or choices.goals:
         raise InputError("--start and --goal are for mazes, and this is a world")
     level = WorldLevel(validate(WorldSettings, table, choices.settings, text))
-    return Opened(level, notes=[IDLE_LEGEND] if choices.legend else [], toml=text)
+    return Opened(level, notes=[UNUSED_LEGEND] if choices.legend else [], toml=text)
 
 
-def _bare_maze(text: str, choices: Choices, is_toml: bool) -> Sketch | None:
-    """None if the text is settings. A line such as `size = 5` or `maze = [` may also stand above a bare maze."""
+def _bare_maze(text: str, choices: Choices, is_toml: bool) -> ParsedMaze | None:
+    """Read the text as a maze with no settings, or return None if it is TOML.
+
+    A line such as `size = 5` or `maze = [` may also stand above a bare maze.
+    """
     if text.strip() and (is_toml or _DRAWING_SETTING.search(text)):
         return None
     if not _SETTING_LINE.search(text, 0, 100_000):
-        return read_sketch(text, choices=choices)
+        return parse_text(text, choices)
     keys = _keys_in(text)
     if keys & {"maze", "grid"} and keys & MazeSettings.model_fields.keys():
         return None  # its settings must not be skipped as if they were a title
     is_a_world = bool(keys) and keys <= WorldSettings.model_fields.keys()
     try:
-        sketch = read_sketch(text, choices=choices)
+        parsed = parse_text(text, choices)
     except InputError as error:
-        if isinstance(error, NoMaze) and _LIST_SETTING.search(text):
+        if isinstance(error, NoMazeError) and _LIST_SETTING.search(text):
             raise InputError("it begins a list, but no rows follow: write them as [[0, 1, 0], [0, 0, 0]]") from None
-        if isinstance(error, NoMaze) or is_a_world:
+        if isinstance(error, NoMazeError) or is_a_world:
             return None
         raise
-    return None if is_a_world and len(sketch.goals) < 3 else sketch  # a comment's rule of # is no maze
+    return None if is_a_world and len(parsed.goals) < 3 else parsed  # a comment's rule of # is no maze
 
 
 def _keys_in(text: str) -> set[str]:
-    """None if it is not TOML."""
+    """Return the text's top-level keys, or an empty set if it is not TOML."""
     try:
         return set(map(fold_key, _parse_toml(text)))
     except InputError:
@@ -153,75 +152,55 @@ def _resume(path: Path, choices: Choices) -> Opened:
     if choices.start or choices.goals or choices.legend:
         raise InputError("the cells, start and goals of a saved run are fixed: start from its level instead")
     run.change(with_live_settings(run.level, choices.settings))
-    return Opened(run.level, saved_run=run)
+    return Opened(run.level, path, saved_run=run)
 
 
-IDLE_LEGEND = "The legend has no effect, since this is not a grid of symbols."
-Drawing = tuple[str, int]  # its text, and the line of the file on which that begins
+def _maze_level(walls: ParsedMaze | None, table: dict[str, Any], text: str, choices: Choices) -> Opened:
+    """Make a level from a maze's walls, the `grid` of words in its TOML table, or both.
 
-
-def from_sketch(sketch: Sketch, choices: Choices) -> Opened:
-    """A bare maze file."""
-    settings = validate(MazeSettings, sketch.settings, choices.settings)
-    level = MazeLevel(settings, sketch.finish(choices.start, list(choices.goals)))
-    return _opened(level, sketch, choices)
-
-
-def from_toml(table: Mapping[str, Any], text: str, choices: Choices) -> Opened:
-    """A `maze` drawing, a `grid` of words, or both: then the drawing adds walls between the grid's cells."""
-    table = dict(table)
-    drawing, grid = _take(table, "maze", text, 0), _take(table, "grid", text, 0)
+    With both, the drawing adds walls between the grid's cells. A bare maze file has an empty `table` and `text`.
+    """
+    grid = _take(table, "grid", text, 0)
     later_grids = _take_later_grids(table, text, grids_above=int(grid is not None))
-    walls = read_sketch(*drawing, choices) if drawing else None
     settings = validate(MazeSettings, table, choices.settings, text, walls.settings if walls else {})
-
     defined = {*settings.cells, *(kind.then for kind in settings.cells.values() if kind.then)}
-    sketch = word_grid.read(*grid, defined).within(walls) if grid else walls
-    assert sketch is not None
-    maze = sketch.finish(choices.start, list(choices.goals))
-    later_mazes: list[Maze] = []
-    for later_grid in later_grids:
-        later_mazes.append(_later_maze(word_grid.read(*later_grid, defined), later_grid[1], maze, choices))
+    parsed = word_grid.read(*grid, defined).within(walls) if grid else walls
+    assert parsed is not None
+    maze = parsed.finish(choices.start, choices.goals)
+    later_mazes = tuple(_later_maze(word_grid.read(*each, defined), each[1], maze, choices) for each in later_grids)
     try:
-        level = MazeLevel(settings, maze, tuple(later_mazes))
+        level = MazeLevel(settings, maze, later_mazes)
     except GridError as error:
         at_fault = [grid, *later_grids][error.stage]
         if error.word and at_fault:
             raise InputError(f"line {word_grid.line_of_word(*at_fault, error.word)}: {error}") from None
         is_chosen = any((key.lower(),) == error.key[:1] for key in choices.settings)  # not by the file
         raise InputError(("" if is_chosen else line_of(error.key, text)) + str(error)) from None
-    if walls and walls is not sketch:
-        sketch.has_used_legend = walls.has_used_legend
-    return _opened(level, sketch, choices, text)
-
-
-def _opened(level: MazeLevel, sketch: Sketch, choices: Choices, toml: str = "") -> Opened:
-    if choices.legend and not sketch.has_used_legend:
-        sketch.notes.append(IDLE_LEGEND)
+    if choices.legend and not (walls and walls.has_used_legend):
+        parsed.notes.append(UNUSED_LEGEND)
     elif choices.legend and level.settings.challenge:
         raise InputError("a legend cannot change a level that has a challenge: draw it with #, ., S and G")
-    return Opened(level, notes=sketch.notes, toml=toml, drawing=sketch.drawing, reading=sketch.reading)
+    return Opened(level, notes=parsed.notes, toml=text, drawing=parsed.drawing, reading=parsed.reading)
 
 
-def _later_maze(sketch: Sketch, first_line: int, first: Maze, choices: Choices) -> Maze:
-    """One that marks no start keeps the first grid's."""
-    if sketch.goals.shape != first.exits.shape:
-        sizes = "{} × {} cells, but the first has {} × {}".format(*sketch.goals.shape, *first.exits.shape)
+def _later_maze(parsed: ParsedMaze, first_line: int, first: Maze, choices: Choices) -> Maze:
+    """Finish the grid of one of the [[changes]]. If it marks no start, it keeps the first grid's."""
+    if parsed.goals.shape != first.exits.shape:
+        sizes = "{} × {} cells, but the first has {} × {}".format(*parsed.goals.shape, *first.exits.shape)
         raise InputError(f"line {first_line}: this grid has {sizes}: make them the same size")
     try:
-        return sketch.finish(choices.start or (None if sketch.starts.any() else first.start), list(choices.goals))
+        return parsed.finish(choices.start or (None if parsed.starts.any() else first.start), choices.goals)
     except InputError as error:
         raise InputError(f"line {first_line}: {error}") from None
 
 
 def _take(table: dict[str, Any], name: str, text: str, skip: int) -> Drawing | None:
-    """Remove a drawing from a table. `skip` is how many keys of the same name come before it in the file."""
+    """Remove a drawing from a table, and return it. `skip` keys of the same name come before it in the file."""
     keys = [key for key in table if fold_key(key) == name]
     if not keys:
         return None
-    openings = list(
-        re.finditer(rf"^[ \t]*{name}[ \t]*=(?:[ \t]*(?:'''|\"\"\")\n)?", text, re.MULTILINE | re.IGNORECASE)
-    )
+    opening = rf"^[ \t]*{name}[ \t]*=(?:[ \t]*(?:'''|\"\"\")\n)?"
+    openings = list(re.finditer(opening, text, re.MULTILINE | re.IGNORECASE))
     line = text.count("\n", 0, openings[skip].end() if skip < len(openings) else 0) + 1
     if not isinstance(drawing := table.pop(keys[0]), str):
         raise InputError(f"line {line}: {name} must be a drawing between ''' and '''")

@@ -9,14 +9,14 @@ from ..sim.level import Level, MazeLevel
 from ..sim.maze.layout import Cell
 from ..sim.simulation import Simulation
 from .formats.legend import Reading
-from .formats.symbol_grid import spell
+from .formats.symbol_grid import format_cells
 
 GOALS_LISTED = 4
 
 
 @dataclass(frozen=True)
 class Choices:
-    """From the command line, say. Settings have dotted keys."""
+    """What the user asked for on top of a level's file, as on the command line. Settings have dotted keys."""
 
     settings: Mapping[str, Any] = field(default_factory=dict)
     start: Cell | None = None
@@ -25,7 +25,7 @@ class Choices:
 
 
 class UnclearFile(NamedTuple):
-    """One with symbols that need a legend."""
+    """A maze file with symbols that need a legend."""
 
     path: Path
     reading: Reading
@@ -33,6 +33,8 @@ class UnclearFile(NamedTuple):
 
 @dataclass
 class Opened:
+    """A level, with the details of the file that it came from."""
+
     level: Level
     path: Path | None = None
     notes: list[str] = field(default_factory=list)  # what was assumed
@@ -58,13 +60,13 @@ class Opened:
 
 
 def describe_ends(level: MazeLevel) -> str:
-    """Such as "start at 4,0, goal at 0,4"."""
+    """Describe the start and the goals, as in "start at 4,0, goal at 0,4"."""
     goals = level.safe_maze.goal_cells
-    listed = spell([(row, column) for row, column in goals[:GOALS_LISTED].tolist()])
+    listed = format_cells([(row, column) for row, column in goals[:GOALS_LISTED].tolist()])
     if len(goals) > GOALS_LISTED:
         listed += f" and {len(goals) - GOALS_LISTED:,} more"
     ending = "no goal" if not len(goals) else f"goal at {listed}" if len(goals) == 1 else f"goals at {listed}"
-    return f"start at {spell([level.maze.start])}, {ending}"
+    return f"start at {format_cells([level.maze.start])}, {ending}"
 
 
 def ends_as_json(level: MazeLevel) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The legends that the player chose in the window, by file. Losing them only means being asked again."""
+"""Store the legend that the player chose in the window for each file, so that the game asks only once."""
 
 import json
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ from filelock import FileLock
 from .. import folders
 from ..errors import InputError
 from .files import blaming, new_file, replacing
-from .formats.legend import UnknownSymbols, checked
+from .formats.legend import UnknownSymbols, check_legend
 from .loading import open_level
 from .opened import Choices, Opened
 
@@ -24,7 +24,7 @@ def _store() -> Path:
 
 
 def _read() -> dict[str, Any] | None:
-    """None if the file is damaged."""
+    """Return the stored legends, or None if their file is damaged."""
     try:
         stored = json.loads(_store().read_bytes())
     except FileNotFoundError:
@@ -37,19 +37,22 @@ def _read() -> dict[str, Any] | None:
 
 
 def with_remembered_legend(path: Path, choices: Choices) -> Choices:
-    """A legend in `choices` is taken as it is."""
+    """Add the file's stored legend to `choices`, unless they have a legend already."""
     try:
         stored = _read()
         if choices.legend or not stored or stored["version"] > VERSION:
             return choices
-        legend = checked(stored["files"].get(str(path.resolve()), {}))
+        legend = check_legend(stored["files"].get(str(path.resolve()), {}))
         return replace(choices, legend=legend) if legend else choices
     except (OSError, InputError):
         return choices
 
 
 def open_remembering(path: Path, choices: Choices) -> tuple[Opened, Choices]:
-    """The level, and the choices that it was read with. A legend that no longer suits its file is passed over."""
+    """Open a level with its stored legend, and also return the choices used.
+
+    A legend that no longer fits is ignored.
+    """
     remembered = with_remembered_legend(path, choices)
     try:
         return open_level(path, remembered), remembered
@@ -60,7 +63,7 @@ def open_remembering(path: Path, choices: Choices) -> tuple[Opened, Choices]:
 
 
 def remember(path: Path, legend: Mapping[str, str]) -> str:
-    """Returns anything that the player should be told. The lock keeps two games from undoing each other."""
+    """Store a legend, and return a warning for the player or "". A lock keeps two games from undoing each other."""
     store, remark = _store(), ""
     try:
         with blaming(store):

@@ -1,4 +1,4 @@
-"""The members of a save's zip. An array is read only once its header has shown the shape that was expected."""
+"""Read and write the members of a save's zip. An array is read only after its shape has been checked."""
 
 import zipfile
 from typing import IO
@@ -27,7 +27,7 @@ def write_array(archive: zipfile.ZipFile, name: str, array: Array) -> None:
 
 
 def fits(archive: zipfile.ZipFile, name: str, array: Array) -> bool:
-    """Whether there is such a member, of the array's shape and type."""
+    """Return whether the zip has a member of that name, with the array's shape and type."""
     if f"{name}.npy" not in archive.namelist():
         return False
     with archive.open(f"{name}.npy") as stream:
@@ -50,7 +50,7 @@ def fill(archive: zipfile.ZipFile, name: str, array: Array) -> None:
 
 
 def read_array(archive: zipfile.ZipFile, name: str, shape: tuple[int, ...]) -> Array:
-    """A member of a known shape, with whatever type of numbers it has."""
+    """Read a member of a known shape, whatever type of numbers it holds."""
     with archive.open(f"{name}.npy") as stream:
         _, dtype = _read_header(stream)
     if dtype.hasobject or dtype.itemsize > _LARGEST_RECORD:

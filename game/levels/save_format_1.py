@@ -1,4 +1,4 @@
-"""Bring a save of format 1 up to date."""
+"""Migrate a save of format 1, which Critter Lab 0.1 wrote."""
 
 import zipfile
 from typing import Any
@@ -13,7 +13,8 @@ from ..sim.maze.layout import COLUMN_STEP, ROW_STEP, Maze, open_ways
 from ..sim.maze.run import MazeRun
 from ..sim.maze.scoreboard import CUT, LENGTH, RECENT_TRIALS, RETURN, TRAIL
 from .files import to_text
-from .formats.detection import read_sketch
+from .formats.detection import parse_text
+from .opened import Choices
 from .save_archive import fill, read_array, read_bytes
 
 # Format 1 did not store these.
@@ -54,7 +55,10 @@ _LEARNERS_ARRAYS = {
 
 
 def updated_settings(stored: dict[str, Any]) -> dict[str, Any]:
-    """`deep` had no memory, so the level's `replays` and `memory` must not reach it."""
+    """Return the settings in today's terms.
+
+    `deep` had no replay buffer, so `replays` and `memory` must not reach it.
+    """
     for table in stored.get("groups") or [stored]:
         if (table.get("learner") or stored.get("learner")) == "deep":
             table |= {key: DEFAULTS["deep"][key] for key in ("replays", "memory")}
@@ -62,11 +66,11 @@ def updated_settings(stored: dict[str, Any]) -> dict[str, Any]:
 
 
 def read_mazes(archive: zipfile.ZipFile, header: dict[str, Any]) -> list[Maze]:
-    return [read_sketch(to_text(read_bytes(archive, "maze.txt"))).finish()] if "slots" in header else []
+    return [parse_text(to_text(read_bytes(archive, "maze.txt")), Choices()).finish()] if "slots" in header else []
 
 
 def fill_run(archive: zipfile.ZipFile, header: dict[str, Any], run: MazeRun | WorldRun) -> None:
-    """`run` is a fresh one of the save's level."""
+    """Load the save's state into `run`, a fresh run of the same level."""
     with np.errstate(all="ignore"):  # a damaged save is refused afterwards
         if isinstance(run, MazeRun):
             _fill_scoreboard(archive, run)
@@ -127,7 +131,10 @@ def _fill_scoreboard(archive: zipfile.ZipFile, run: MazeRun) -> None:
 
 
 def _fill_history(archive: zipfile.ZipFile, run: MazeRun) -> None:
-    """Format 1 kept only each trial's length. Every step paid −1, and a trial as long as the limit was cut short."""
+    """Rebuild the history from the trials' lengths.
+
+    Format 1 kept nothing else. Every step paid −1, and a trial as long as the limit was cut short.
+    """
     scoreboard, history = run.state.scoreboard, run.state.scoreboard.history
     fill(archive, "course.lengths.clock", history.clock)
     if not (history.is_consistent() and history.samples == run.trials):
@@ -176,9 +183,9 @@ def _fill_robot(archive: zipfile.ZipFile, run: MazeRun, slots: int) -> None:
 
 
 def _q_table(run: MazeRun, keys: Array, values: Array) -> Array:
-    """`q` kept its values in a hash table, and never tried a wall.
+    """Build a Q-table from the hash table that `q` used, which had no values for moves into walls.
 
-    A move into one gets the value that bumping would teach, a step worse than the best, so the policy is kept.
+    Such a move gets the value that bumping would teach, one step worse than the best, so the policy is kept.
     """
     rows, columns = np.indices(run.maze.exits.shape).reshape(2, -1)
     wanted, by_key = run.level.k * rows + columns + 1, np.argsort(keys)

@@ -1,9 +1,13 @@
-"""Save and load a whole run. A save is a zip of a JSON header and NumPy arrays, with no pickle."""
+"""Save and load a whole run. A save is a zip of a JSON header and NumPy arrays, with no pickle.
+
+Nothing in a save is trusted. Its level is checked like any other, a fresh run of that level says what shape every array
+must have, and the state is checked before compiled code sees it.
+"""
 
 import json
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -28,6 +32,7 @@ from .validation import AnySettings, validate
 VERSION = 2
 SAVE_MAGIC = b"PK\x03\x04"
 Header = dict[str, Any]
+Defaults = dict[str, dict[str, Any]]  # by the name of a table, or of a learner
 
 
 class AboutSave(NamedTuple):
@@ -37,6 +42,7 @@ class AboutSave(NamedTuple):
 
 
 def load_run(path: Path) -> Simulation[Any]:
+    """Open a save of any format up to the current one."""
     with _opened(path) as (archive, header):
         level = _read_level(archive, header)
         run: MazeRun | WorldRun = _empty_maze_run(level, header) if isinstance(level, MazeLevel) else WorldRun(level)
@@ -55,13 +61,8 @@ def load_run(path: Path) -> Simulation[Any]:
     return run
 
 
-def saved_level(path: Path) -> Level:
-    with _opened(path) as (archive, header):
-        return _read_level(archive, header)
-
-
 def about_save(path: Path) -> AboutSave:
-    """It reads only the header, so it is quick. The date is the zip's own, which copying the file does not change."""
+    """Describe a save quickly, from its header alone. The date is the zip's own, so copying does not change it."""
     with _opened(path) as (archive, header):
         title, steps = header["settings"].get("title") or "", header.get("steps")
         when = datetime(*archive.getinfo(HEADER).date_time)
@@ -91,8 +92,8 @@ def _read_level(archive: zipfile.ZipFile, header: Header) -> Level:
         defaults = header["defaults"]
         mazes = [_read_maze(archive, f"mazes.{number}", about) for number, about in enumerate(header.get("mazes", []))]
     if not mazes:
-        return WorldLevel(settings_under(defaults, WorldSettings, header["settings"]))
-    return MazeLevel(settings_under(defaults, MazeSettings, header["settings"]), mazes[0], tuple(mazes[1:]))
+        return WorldLevel(_settings_with(defaults, WorldSettings, header["settings"]))
+    return MazeLevel(_settings_with(defaults, MazeSettings, header["settings"]), mazes[0], tuple(mazes[1:]))
 
 
 def _read_maze(archive: zipfile.ZipFile, name: str, about: Header) -> Maze:
@@ -126,38 +127,29 @@ def check_can_save(run: Simulation[Any], path: Path, overwrite: bool = False) ->
     """`overwrite` allows replacing the save of another level, but no other kind of file."""
     check_is_savable(run)
     check_writable(path)
-    if not path.is_file() or _is_empty_or_cut_short(path):
+    if not path.is_file():
         return
-    if not _is_save(path):
-        raise InputError(f"{path} exists and is not a save: choose another name")
+    with path.open("rb") as file:
+        if file.read(len(SAVE_MAGIC)) in (SAVE_MAGIC, b"") and not zipfile.is_zipfile(file):
+            return  # it is empty or cut short, so there is nothing to lose
+        if not (zipfile.is_zipfile(file) and HEADER in zipfile.ZipFile(file).namelist()):
+            raise InputError(f"{path} exists and is not a save: choose another name")
     if not (overwrite or _is_save_of(run.level, path)):
         raise OtherSave(f"{path} is the save of another level, or of other settings")
 
 
-def _is_empty_or_cut_short(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(len(SAVE_MAGIC)) in (SAVE_MAGIC, b"") and not zipfile.is_zipfile(path)
-
-
-def _is_save(path: Path) -> bool:
-    if not zipfile.is_zipfile(path):
-        return False
-    with zipfile.ZipFile(path) as archive:
-        return HEADER in archive.namelist()
-
-
 def _is_save_of(level: Level, path: Path) -> bool:
-    def essence(level: Level) -> object:
+    def rules(level: Level) -> object:
         mazes = (level.maze, level.later_mazes) if isinstance(level, MazeLevel) else ()
         return level.settings.model_dump(exclude={"title", "brief", "challenge"}), mazes
 
-    try:
-        return essence(saved_level(path)) == essence(level)
-    except InputError:  # it may be from a newer version
-        return False
+    with suppress(InputError), _opened(path) as (archive, header):  # it may be from a newer version
+        return rules(_read_level(archive, header)) == rules(level)
+    return False
 
 
 def save_run(run: Simulation[Any], path: Path, overwrite: bool = False) -> None:
+    """Write a run to `path`. The old file stays whole until the new one is complete."""
     check_can_save(run, path, overwrite)
     if not run.is_consistent():
         raise InputError("this run cannot be saved: its numbers have blown up, so the save would not open")
@@ -166,7 +158,7 @@ def save_run(run: Simulation[Any], path: Path, overwrite: bool = False) -> None:
         "version": VERSION,
         "steps": int(run.steps),  # for lists of saves
         "settings": settings.model_dump(exclude_unset=True, mode="json"),
-        "defaults": defaults_of(settings),
+        "defaults": _defaults_of(settings),
     }
     if isinstance(run, MazeRun):
         mazes = run.level.maze, *run.level.later_mazes
@@ -184,27 +176,26 @@ def save_run(run: Simulation[Any], path: Path, overwrite: bool = False) -> None:
             write_array(archive, name, array)
 
 
-Defaults = dict[str, dict[str, Any]]  # by the name of a table, or of a learner
-
-
-def defaults_of(settings: Settings) -> Defaults:
+def _defaults_of(settings: Settings) -> Defaults:
+    """Return today's defaults. A save stores them, so that it continues unchanged after a default has changed."""
     tables = {table: _table_defaults(type(each)) for table, _, each in _tables(settings, {})}
     return tables | {name: learner.defaults() for name, learner in settings.LEARNERS.items()}
 
 
-def settings_under(then: Defaults, model: type[AnySettings], stored: dict[str, Any]) -> AnySettings:
-    """The stored settings, and the old default of each unset one whose default is different now."""
+def _settings_with(old_defaults: Defaults, model: type[AnySettings], stored: dict[str, Any]) -> AnySettings:
+    """Return the stored settings, with the old default filled in wherever today's default is different."""
     for table, given, today in _tables(validate(model, stored, {}), stored):
         for key, default in _table_defaults(type(today)).items():
-            if key not in given and then.get(table, {}).get(key, default) != default:
-                given[key] = then[table][key]
+            if key not in given and (old := old_defaults.get(table, {}).get(key, default)) != default:
+                given[key] = old
     settings = validate(model, stored, {})
     for learner, given, overrides in _learners(settings, stored):
         for key, default in settings.LEARNERS[learner].defaults().items():
             place = given if key in overrides else stored
             is_inherited = stored.get(key) is not None and given is not stored.get("predators")
-            if place.get(key) is None and not is_inherited and then.get(learner, {}).get(key, default) != default:
-                place[key] = then[learner][key]
+            old = old_defaults.get(learner, {}).get(key, default)
+            if place.get(key) is None and not is_inherited and old != default:
+                place[key] = old
     return validate(model, stored, {})
 
 
@@ -214,7 +205,7 @@ def _table_defaults(table: type[Table]) -> dict[str, Any]:
 
 
 def _tables(settings: Settings, stored: dict[str, Any]) -> list[tuple[str, dict[str, Any], Table]]:
-    """Each table of a level: its name, what is stored of it, and what it comes to today."""
+    """List each table of a level's settings: its name, its stored values, and its validated form."""
     tables: list[tuple[str, dict[str, Any], Table]] = [(settings.KIND, stored, settings)]
     for name in type(settings).model_fields:
         value = getattr(settings, name)
@@ -228,7 +219,7 @@ def _tables(settings: Settings, stored: dict[str, Any]) -> list[tuple[str, dict[
 
 
 def _learners(settings: Settings, stored: dict[str, Any]) -> list[tuple[str, dict[str, Any], set[str]]]:
-    """Each learner that plays: its name, its own stored table, and the keys that can go in that."""
+    """List each learner in use: its name, its own stored table, and the keys that this table can hold."""
     if not isinstance(settings, WorldSettings):
         return [(settings.learner, stored, set())]
     rates = {"learning_rate", "discount_rate", "exploitation_rate"}

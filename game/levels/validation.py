@@ -1,4 +1,4 @@
-"""From what a user wrote to checked settings, or to a message that names the key and the fix."""
+"""Check the settings that a user wrote. An error names the key, its line and the fix."""
 
 import difflib
 import re
@@ -32,7 +32,10 @@ def validate(
     text: str = "",
     implied: Mapping[str, Any] | None = None,
 ) -> AnySettings:
-    """`overrides` has dotted keys, and beats `given`, which beats `implied`. `text` is the file, for line numbers."""
+    """Merge and check settings.
+
+    `overrides` has dotted keys, and beats `given`, which beats `implied`. `text` is the file, for line numbers.
+    """
     try:
         merged = _fold_case(dict(implied or {})) | _fold_case(dict(given))  # a copy
     except RecursionError:
@@ -55,14 +58,14 @@ def validate(
 
 
 def with_settings(level: SomeLevel, overrides: Mapping[str, Any]) -> SomeLevel:
-    """The level with some settings changed. None returns a setting to its default."""
+    """Return the level with some settings changed. A value of None resets a setting to its default."""
     model: Any = type(level.settings)
     given = level.settings.model_dump(exclude_unset=True, mode="json")
     return replace(level, settings=validate(model, given, overrides))
 
 
 def with_live_settings(level: SomeLevel, overrides: Mapping[str, Any]) -> SomeLevel:
-    """The same, for a run that is under way."""
+    """Return the level with some settings changed, refusing any that cannot change during a run."""
     changed = with_settings(level, overrides)
     if changed.settings.learner != level.settings.learner and "learner" not in map(fold_key, overrides):
         changed = with_settings(level, {**overrides, "learner": level.settings.learner})  # not the new default
@@ -73,7 +76,10 @@ def with_live_settings(level: SomeLevel, overrides: Mapping[str, Any]) -> SomeLe
 
 
 def fold_key(key: str) -> str:
-    """In small letters, with underscores. A grid's word, as in `cells.C.reward`, stays as it is."""
+    """Return a key in lower case, with underscores.
+
+    A grid's word, such as the C in `cells.C.reward`, keeps its case.
+    """
     names = re.sub(r"[-\s]+", "_", key.strip().lower()).split(".")
     if names[0] == "cells" and len(names) > 1:
         names[1] = key.split(".")[1].strip()
@@ -96,6 +102,7 @@ def _fold_case(value: Any, key: str = "") -> Any:
 
 
 def _assign(table: Any, dotted: str, value: Any) -> None:
+    """Set a dotted key, such as `groups.0.learner`, in nested tables and lists."""
     *parents, key = fold_key(dotted).split(".")
     for name in parents:
         if isinstance(table, list) and name.isdecimal() and int(name) < len(table):
@@ -125,6 +132,7 @@ def _table_at(model: type[Table], path: tuple[Any, ...]) -> type[Table]:
 
 
 def _explain(model: type[Table], error: Any) -> str:
+    """Turn one of pydantic's errors into a message for the user."""
     path, given = error["loc"], repr(error["input"])[:60]
     name = ".".join(map(str, path))
     if error["type"] == "value_error":
@@ -154,7 +162,7 @@ def _suggest(model: type[Table], table: type[Table], key: str) -> str:
 
 
 def line_of(path: tuple[Any, ...], text: str) -> str:
-    """Follow the path's names down the file."""
+    """Return "line N: " for the place in a TOML file where a path of keys is set, or "" if it is not found."""
     position = None
     for name, after in zip(path, (*path[1:], None), strict=False):
         if isinstance(name, str):

@@ -167,6 +167,7 @@ class _ThreadCount:
             raise InputError(f"the scheduler at {address} has no workers: start one with `dask worker`")
 
     def now(self) -> int:
+        """Return the number of threads. If the last worker has left, wait a while for another."""
         if monotonic() - self.counted_at > SECONDS_BETWEEN_COUNTS:
             self.threads = self._count() or self._wait_for_a_worker()
             self.counted_at = monotonic()
@@ -174,8 +175,7 @@ class _ThreadCount:
 
     def _wait_for_a_worker(self) -> int:
         self.say(f"The last worker has left {self.address}. Waiting {WAIT_SECONDS} seconds for another.")
-        deadline = monotonic() + WAIT_SECONDS
-        while monotonic() < deadline:
+        for _ in range(WAIT_SECONDS // SECONDS_BETWEEN_COUNTS):
             sleep(SECONDS_BETWEEN_COUNTS)
             if threads := self._count():
                 self.say("A worker has joined.")

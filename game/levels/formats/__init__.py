@@ -1,1 +1,1 @@
-"""The kinds of maze file. Each reader gives a `Sketch`."""
+"""Readers for the formats of maze file. `detection` picks the reader, and each gives a `ParsedMaze`."""

@@ -1,4 +1,4 @@
-"""Tell a maze's format from its content, since `.maz` and `.map` each mean two things."""
+"""Choose the reader for a maze by the file's content, since `.maz` and `.map` each name two formats."""
 
 from contextlib import suppress
 
@@ -6,50 +6,48 @@ from ...errors import InputError
 from ...sim.limits import MAX_SIDE
 from ..opened import Choices
 from . import lists, picture, text_grid, wall_drawing, wall_list
-from .legend import FLOOR, GOAL, START, WALL, Legend, as_option, checked, interpret
-from .parsed_maze import Sketch, sketch_of
-from .symbol_grid import Line, NoMaze, SymbolGrid, numbered_lines
+from .legend import FLOOR, GOAL, START, WALL, Legend, check_legend, interpret, legend_option
+from .parsed_maze import ParsedMaze, parse_blocks
+from .symbol_grid import Line, NoMazeError, SymbolGrid, numbered_lines
 
-_MOST_LINES = 16 * MAX_SIDE  # room for the tallest drawing, double spaced, with text around it
-_NO_CHOICES = Choices()
+_MAX_LINES = 16 * MAX_SIDE  # room for the tallest drawing, double spaced, with text around it
 
 
-def read_binary(data: bytes, choices: Choices) -> Sketch | None:
-    """None if it is none of the formats that are not text."""
+def parse_binary(data: bytes, choices: Choices) -> ParsedMaze | None:
+    """Read a NumPy array, a picture or a binary wall list. Return None for anything else, such as text."""
     if data.startswith(lists.NPY_MAGIC):
-        return read_rows(lists.load_npy(data), choices)
+        return parse_rows(lists.load_npy(data), choices)
     if picture.MAGIC.match(data):
-        return _sketch(picture.read(data), choices)
+        return _parsed(picture.read(data), choices)
     return wall_list.read_binary(data)
 
 
-def read_rows(rows: object, choices: Choices) -> Sketch:
-    """An array, or a list of strings or of lists."""
+def parse_rows(rows: object, choices: Choices) -> ParsedMaze:
+    """Read an array, or a list of strings or of lists."""
     found = lists.read_rows(rows)
-    if isinstance(found, list):
-        return _sketch(_in_strings([Line(*each) for each in enumerate(found, 1)], checked(choices.legend)), choices)
-    return _sketch(found, choices)
+    return _parsed(_in_strings(found, check_legend(choices.legend)) if isinstance(found, list) else found, choices)
 
 
-def read_sketch(text: str, first_line: int = 1, choices: Choices = _NO_CHOICES) -> Sketch:
-    """`first_line` is where the text begins in its file."""
-    return _sketch(find_maze(text, first_line, checked(choices.legend)), choices)
+def parse_text(text: str, choices: Choices, first_line: int = 1) -> ParsedMaze:
+    """Read a maze in any text format. `first_line` is where the text begins in its file."""
+    return _parsed(_find_maze(text, first_line, check_legend(choices.legend)), choices)
 
 
-def _sketch(found: Sketch | SymbolGrid, choices: Choices) -> Sketch:
-    if isinstance(found, Sketch):
+def _parsed(found: ParsedMaze | SymbolGrid, choices: Choices) -> ParsedMaze:
+    if isinstance(found, ParsedMaze):
         return found
-    return sketch_of(interpret(found, checked(choices.legend), choices.start, choices.goals))
+    return parse_blocks(interpret(found, check_legend(choices.legend), choices.start, choices.goals))
 
 
-def find_maze(text: str, first_line: int, legend: Legend) -> Sketch | SymbolGrid:
+def _find_maze(text: str, first_line: int, legend: Legend) -> ParsedMaze | SymbolGrid:
+    """Try each text format in turn, from the most exactly defined to the least."""
     if not text.strip():
         raise InputError("there is nothing in it")
-    if sketch := wall_list.read_text(text):
-        return sketch
+    if parsed := wall_list.read_text(text):
+        return parsed
     if (code := lists.find_literal(text, first_line)) and (found := _in_code(code, text, first_line, legend)):
         return found
-    if (count := text.count("\n")) > _MOST_LINES:
+    if (count := text.count("\n")) > _MAX_LINES:
         raise InputError(f"it has {count:,} lines, far more than a maze at the limit of {MAX_SIDE:,} rows")
     lines = numbered_lines(text, first_line)
     if grid := text_grid.read_moving_ai(lines):
@@ -61,23 +59,20 @@ def find_maze(text: str, first_line: int, legend: Legend) -> Sketch | SymbolGrid
         found = _grid(used, legend, may_be_indented=True)
         found.notes += remarks
     else:
-        raise NoMaze("there is no maze in it: expected a grid of symbols, walls drawn with - and |, or a wall list")
-    if any(text.strip(" \t,;") and not used[0].number <= number <= used[-1].number for number, text in lines):
-        found.notes.append(_skipped(used[0].number, used[-1].number))
+        raise NoMazeError("there is no maze in it: expected a grid of symbols, a drawing of walls, or a wall list")
+    first, last = used[0].number, used[-1].number
+    if any(text.strip(" \t,;") and not first <= number <= last for number, text in lines):
+        found.notes.append(f"Read lines {first} to {last} as the maze, and skipped the rest.")
     return found
 
 
-def _skipped(first: int, last: int) -> str:
-    return f"Read lines {first} to {last} as the maze, and skipped the rest."
-
-
-def _in_code(code: lists.Literal, text: str, first_line: int, legend: Legend) -> Sketch | SymbolGrid | None:
-    """None if the lists only stand beside a larger maze, as its start and goal might."""
+def _in_code(code: lists.Literal, text: str, first_line: int, legend: Legend) -> ParsedMaze | SymbolGrid | None:
+    """Read a pasted list. Return None if it only stands beside a larger maze, as a start and a goal might."""
     first, last = code.rows[0].number, code.last_line
     above = text.split("\n", first - first_line)[:-1]
     below = text.split("\n", last - first_line + 1)[last - first_line + 1 :]
-    around = "\n".join(above + below).split("\n")[:_MOST_LINES]
-    with suppress(NoMaze):
+    around = "\n".join(above + below).split("\n")[:_MAX_LINES]
+    with suppress(NoMazeError):
         rows = text_grid.find_rows([Line(*each) for each in enumerate(around)])
         if len(rows) > 2 and sum(len(row.text) for row in rows) > code.size:
             return None
@@ -87,8 +82,8 @@ def _in_code(code: lists.Literal, text: str, first_line: int, legend: Legend) ->
     return found
 
 
-def _in_strings(rows: list[Line], legend: Legend) -> Sketch | SymbolGrid:
-    """Every one of them is part of the maze."""
+def _in_strings(rows: list[Line], legend: Legend) -> ParsedMaze | SymbolGrid:
+    """Read a list of strings, each of which is a line of the maze."""
     if not any(row.text.strip() for row in rows):
         raise InputError("there is nothing in it")
     drawn = _drawing([Line(rows[0].number + place, row.text) for place, row in enumerate(rows)], legend)
@@ -105,8 +100,8 @@ def _grid(rows: list[Line], legend: Legend, may_be_indented: bool) -> SymbolGrid
     return grid
 
 
-def _drawing(lines: list[Line], legend: Legend) -> tuple[Sketch, list[Line]] | None:
-    """A drawing of walls, and its lines. A grid's symbols may be +, - and . too, but a grid has no |."""
+def _drawing(lines: list[Line], legend: Legend) -> tuple[ParsedMaze, list[Line]] | None:
+    """Read a wall drawing, and also return its lines. A grid's symbols may include +, - and ., but not |."""
     if WALL in map(legend.get, "+-|"):
         return None
     marks = {START: "S", GOAL: "G", FLOOR: " "}
@@ -115,16 +110,16 @@ def _drawing(lines: list[Line], legend: Legend) -> tuple[Sketch, list[Line]] | N
     if not wall_drawing.has_lines(used):
         return None
     outside = [line for line in lines if not used[0].number <= line.number <= used[-1].number]
-    with suppress(NoMaze):
+    with suppress(NoMazeError):
         if len(text_grid.find_rows(outside)) > len(used):  # it is a frame round a title
             return None
     try:
-        sketch = wall_drawing.read(used)
+        parsed = wall_drawing.read(used)
     except InputError:
         if wall_drawing.has_uprights(used):
             raise
         return None
     if any(chr(code) in line.text for code in renamed for line in lines):
-        sketch.notes.append(f"Read with {as_option(legend)}")
-        sketch.has_used_legend = True
-    return sketch, used
+        parsed.notes.append(f"Read with {legend_option(legend)}")
+        parsed.has_used_legend = True
+    return parsed, used

@@ -35,7 +35,7 @@ _ENTRY = re.compile(r"(.[^=]*)=\s*(\w+)\s*(?:,|$)")
 
 @dataclass
 class Reading:
-    """What a grid's symbols were taken to mean."""
+    """A grid, and the roles that its symbols were taken to have."""
 
     grid: SymbolGrid
     roles: Legend
@@ -47,10 +47,11 @@ class Reading:
         return [symbol for symbol in self.grid.symbols if symbol not in self.roles]
 
     def having(self, *roles: str) -> list[str]:
+        """Return the symbols that have any of these roles."""
         return [symbol for symbol, role in self.roles.items() if role in roles and symbol != MISSING]
 
     def guesses(self) -> Legend:
-        """A likely role for each unknown symbol, for the user to correct."""
+        """Return a likely role for each unknown symbol, for the user to correct."""
         guessed: Legend = {}
         for symbol in sorted(self.unknown, key=lambda each: (each.upper() not in _USUAL_ROLES, each)):
             taken = {*(self.roles[each] for each in self.having(*ROLES)), *guessed.values()}
@@ -67,7 +68,7 @@ class Reading:
 
 
 class UnknownSymbols(InputError):
-    """The terminal prints it, and the window turns it into a dialog."""
+    """A grid needs a legend. The terminal prints this error, and the window turns it into a dialog."""
 
     def __init__(self, reading: Reading) -> None:
         grid, guesses = reading.grid, reading.guesses()
@@ -81,23 +82,23 @@ class UnknownSymbols(InputError):
         lines.append(
             f"Each can be {', '.join(ROLES[:-1])} or {ROLES[-1]}. Correct this guess, and add it to the command:"
         )
-        super().__init__("\n".join([*lines, f"  {as_option(guesses)}"]))
+        super().__init__("\n".join([*lines, f"  {legend_option(guesses)}"]))
         self.reading = reading
 
 
 def parse(text: str) -> Legend:
-    """From X=wall,O=floor."""
+    """Parse a legend written as X=wall,O=floor."""
     entries: Legend = {}
     position = 0
     while position < len(text) or not entries:
         if not (entry := _ENTRY.match(text, position)):
             raise InputError(f"{text!r} is not SYMBOL=ROLE, such as X=wall,O=floor")
         entries[entry[1]], position = entry[2], entry.end()
-    return checked(entries)
+    return check_legend(entries)
 
 
-def checked(legend: Mapping[Any, Any]) -> Legend:
-    """With the symbols spelled as a grid spells them, so that 2, "2" and 2.0 are one."""
+def check_legend(legend: Mapping[Any, Any]) -> Legend:
+    """Check a legend's roles, and standardise its symbols, so that 2, "2" and 2.0 are the same."""
     if not isinstance(legend, Mapping):
         raise InputError('a legend maps symbols to roles, such as {"X": "wall", 2: "start"}')
     for symbol, role in legend.items():
@@ -106,8 +107,8 @@ def checked(legend: Mapping[Any, Any]) -> Legend:
     return {symbol_for(str(symbol)): str(role).lower() for symbol, role in legend.items()}
 
 
-def as_option(legend: Legend) -> str:
-    """Ready to paste into a shell."""
+def legend_option(legend: Legend) -> str:
+    """Write a legend as a command-line option, quoted so that it can be pasted into a shell."""
     text = ",".join(f"{symbol}={role}" for symbol, role in sorted(legend.items()))
     joiner = "=" if text.startswith("-") else " "  # or it would be taken for another option
     if shlex.quote(text) != text:  # Windows knows only double quotes
@@ -123,7 +124,10 @@ MOVING_AI = dict.fromkeys("@OTW", WALL) | dict.fromkeys(".GS", FLOOR)
 
 
 def interpret(grid: SymbolGrid, legend: Legend, start: Cell | None, goals: Sequence[Cell]) -> Reading:
-    """`start` and `goals` are those that the user gave. Symbols that no rule settles are left without a role."""
+    """Give the grid's symbols their roles. Each rule acts only on symbols that have no role yet.
+
+    `start` and `goals` are those that the user gave. A symbol that no rule settles is left without a role.
+    """
     reading = Reading(grid, {MISSING: WALL})
     _follow_legend(reading, legend)
     _follow_fixed_format(reading)
@@ -142,18 +146,19 @@ def _give(reading: Reading, symbols: Sequence[str], role: str) -> None:
 
 
 def _follow_legend(reading: Reading, legend: Legend) -> None:
-    """A letter stands for its other case too, unless that has a role of its own."""
+    """Apply the user's legend. A letter also stands for its other case, unless that has a role of its own."""
     either_case = {symbol.upper(): role for symbol, role in legend.items()}
     given = {symbol: legend.get(symbol) or either_case.get(symbol.upper()) for symbol in reading.unknown}
     reading.roles |= {symbol: role for symbol, role in given.items() if role}
     in_grid = {symbol.upper() for symbol in reading.grid.symbols}
     if used := {symbol: role for symbol, role in legend.items() if symbol.upper() in in_grid}:
-        reading.notes.append(f"Read with {as_option(used)}")
+        reading.notes.append(f"Read with {legend_option(used)}")
     if absent := [symbol for symbol in legend if symbol not in used]:
         reading.notes.append(f"The legend names {' and '.join(absent)}, which the grid does not have.")
 
 
 def _follow_fixed_format(reading: Reading) -> None:
+    """Apply the fixed symbols of a MovingAI, Pac-Man or FrozenLake map."""
     symbols = {symbol.upper() for symbol in reading.grid.symbols if symbol != MISSING}
     left = {symbol.upper() for symbol in reading.unknown}
     if reading.grid.is_moving_ai:
@@ -174,7 +179,7 @@ def _follow_fixed_format(reading: Reading) -> None:
 
 
 def _find_exits(reading: Reading) -> None:
-    """Among nothing but numbers, −1 is as often a wall as a reward."""
+    """Take signed numbers among floor symbols for exits. In a grid of numbers alone, −1 may be a wall."""
     numbers = [symbol for symbol in reading.unknown if number_in(symbol) is not None]
     has_floor = any(symbol in reading.grid.symbols for symbol in FLOORS)
     if has_floor and any(number[0] in "+-" for number in numbers):
@@ -199,7 +204,7 @@ def _find_usual_symbols(reading: Reading) -> None:
 
 
 def _find_border(reading: Reading) -> None:
-    """A letter or sign that fills the border is wall, unless it may be the floor of an open field."""
+    """Take a letter or sign that fills the border for wall, unless it may be the floor of an open field."""
     grid = reading.grid
     commonest = grid.symbols[int(np.bincount(grid.cells[border_cells(grid.cells.shape)]).argmax())]
     if commonest not in reading.unknown or commonest in (*FLOORS, LIGHT) or number_in(commonest) is not None:
@@ -211,7 +216,10 @@ def _find_border(reading: Reading) -> None:
 
 
 def _find_ends(reading: Reading) -> None:
-    """Two kinds of goal letter need a legend, since T is a trap as often as a target. So does a common one."""
+    """Find the start and goal letters.
+
+    A very common letter needs a legend. So do two kinds of goal letter, since T is a trap as often as a target.
+    """
     counts = reading.grid.counts
     for role, letters, clearest in ((START, STARTS, ("S",)), (GOAL, GOALS, ("G", "E"))):
         symbols = [symbol for symbol in reading.unknown if symbol.upper() in letters]
@@ -226,6 +234,7 @@ def _find_ends(reading: Reading) -> None:
 
 
 def _find_wall_digit(reading: Reading, start: Cell | None, goals: Sequence[Cell]) -> None:
+    """Decide which of 0 and 1 is wall."""
     digits = [digit for digit in "01" if digit in reading.unknown]
     others = [reading.roles.get(digit) for digit in "01" if digit not in digits]
     if digits == ["0", "1"] and not reading.having(WALL):
@@ -249,7 +258,7 @@ def _find_wall_digit(reading: Reading, start: Cell | None, goals: Sequence[Cell]
 
 
 def _zero_is_wall(reading: Reading, start: Cell | None, goals: Sequence[Cell]) -> bool:
-    """Only if the start and the goal make no sense otherwise."""
+    """Return whether the start and the goal make sense only if 0 is wall."""
     grid = reading.grid
     zeros, ones = grid.where(["0"]), grid.where(["1"])
     starts = _marked(grid, [start]) if start else grid.where(reading.having(START))
@@ -277,7 +286,7 @@ def _marked(grid: SymbolGrid, cells: Sequence[Cell]) -> Grid:
 
 
 def _find_last_floor(reading: Reading) -> None:
-    """Where nothing else is floor, it is the one common symbol that is left."""
+    """If no symbol is floor yet, take the one common symbol that is left."""
     grid = reading.grid
     common = [symbol for symbol in reading.unknown if grid.counts[symbol] > max(1, grid.cells.size // 10)]
     if len(common) == 1 and not reading.having(FLOOR) and (reading.having(WALL) or common == ["0"]):

@@ -14,13 +14,13 @@ from numpy.typing import NDArray
 
 from ...errors import InputError
 from ...sim.limits import MAX_SIDE
-from .symbol_grid import QUOTES, Line, SymbolGrid, check_size
+from .symbol_grid import QUOTES, Line, SymbolGrid, as_text, check_size
 
 NPY_MAGIC = npy.MAGIC_PREFIX
 
 
 def load_npy(data: bytes) -> NDArray[Any]:
-    """The header is checked first, so that no pickle is opened and nothing large is allocated."""
+    """Load a `.npy` file. Its header is checked first, so that no pickle is opened and nothing large is allocated."""
     file = io.BytesIO(data)
     try:
         with warnings.catch_warnings(action="ignore"):  # about headers from Python 2
@@ -50,8 +50,8 @@ def _check_array(shape: tuple[int, ...], kind: np.dtype[Any]) -> None:
     check_size(shape[0], shape[-1])
 
 
-def read_rows(rows: object) -> SymbolGrid | list[str]:
-    """A grid, or its lines if each row is one piece of text."""
+def read_rows(rows: object) -> SymbolGrid | list[Line]:
+    """Return the rows as a grid, or as lines if each row is one string."""
     if not isinstance(rows, Sequence) and hasattr(rows, "__array__"):
         array = np.asarray(rows)
         if array.dtype.hasobject or array.ndim == 1:
@@ -64,7 +64,7 @@ def read_rows(rows: object) -> SymbolGrid | list[str]:
     if not rows:
         raise InputError("there is nothing in it")
     if all(isinstance(row, str | bytes) for row in rows):
-        return [_text(row).rstrip("\r\n") for row in rows]
+        return [Line(number, as_text(row).rstrip("\r\n")) for number, row in enumerate(rows, 1)]
     return SymbolGrid.of_words((f"row {number}", _cells_of_row(number, row)) for number, row in enumerate(rows))
 
 
@@ -72,12 +72,7 @@ def _cells_of_row(number: int, row: object) -> list[str]:
     if not isinstance(row, Sequence | np.ndarray) or getattr(row, "ndim", 1) != 1:
         raise InputError(f"row {number} is {str(row)[:40]}, but each row must be a string or a list of cells")
     check_size(0, len(row))
-    return list(_text(row)) if isinstance(row, str | bytes) else [_text(cell) for cell in row]
-
-
-def _text(value: object) -> str:
-    """Gymnasium keeps its maps as bytes."""
-    return value.decode("latin-1") if isinstance(value, bytes) else str(value)
+    return list(as_text(row)) if isinstance(row, str | bytes) else [as_text(cell) for cell in row]
 
 
 _STRING = r""""[^"\n]*+"|'[^'\n]*+'"""
@@ -88,10 +83,12 @@ _STRING_OR_COMMENT = re.compile(rf"({_STRING})|{_COMMENT}")
 _BETWEEN_ROWS = re.compile(rf"(?:[\s,;+]++|{_COMMENT}|list|b|\*\s*+\d++)*+")
 _LONG_STRING = re.compile(r"""\s*+b?(?:"[^"\n]{2,}+"|'[^'\n]{2,}+')""")
 _ABRIDGED = re.compile(r"\[\[.{0,80} \.\.\.,? ")
-_MOST_PIECES = 32 * MAX_SIDE
+_MAX_PIECES = 32 * MAX_SIDE
 
 
 class Literal(NamedTuple):
+    """A list of rows in the source code of Python, JSON, C or Java."""
+
     rows: list[Line]  # what is between each row's brackets or quotes
     are_strings: bool
     last_line: int
@@ -106,7 +103,7 @@ class Literal(NamedTuple):
 
 
 def find_literal(text: str, first_line: int) -> Literal | None:
-    """The largest list of rows in the text."""
+    """Return the largest list of rows in the text, if there is one."""
     if not any(sign in text for sign in "[({" + QUOTES):
         return None
     if "[[" in text and _ABRIDGED.search(text, 0, 10_000):
@@ -119,17 +116,17 @@ def find_literal(text: str, first_line: int) -> Literal | None:
 
 
 def _is_wide(literal: Literal) -> bool:
-    """A list of pairs holds places, and strings of many lengths are names."""
+    """Return whether a list looks like a grid. Pairs are usually coordinates, and strings of many lengths are names."""
     if literal.are_strings:
         return len({len(row.text) for row in literal.rows}) == 1
     return len(_cells(literal.rows[0].text)) > 2
 
 
 def _literals(text: str, line: int) -> Iterator[Literal]:
-    """Each run of lists, or of strings, with nothing but commas and comments between."""
+    """Yield each run of lists, or of strings, with nothing but commas and comments between them."""
     run, start, end = Literal([], False, line), 0, 0
     for count, match in enumerate(_PIECE.finditer(text)):
-        if count > _MOST_PIECES:
+        if count > _MAX_PIECES:
             return
         if not match.lastgroup:
             continue
@@ -148,7 +145,7 @@ def _literals(text: str, line: int) -> Iterator[Literal]:
 
 
 def _rows_in(match: re.Match[str], line: int) -> tuple[list[Line], bool]:
-    """The rows in a string or a list, and whether they are strings."""
+    """Return the rows in a string or a list, and whether they are strings."""
     if match["string"]:
         return [Line(line, match[0][1:-1].removesuffix("\\n"))] if len(match[0]) > 3 else [], True
     inside = match["list"]
@@ -161,7 +158,10 @@ def _rows_in(match: re.Match[str], line: int) -> tuple[list[Line], bool]:
 
 
 def _strings(inside: str, line: int) -> list[Line]:
-    """None if they are the cells of one row, such as "wall", "floor", or the keys and values of a table."""
+    """Return a list's strings as rows.
+
+    Return [] if they are the cells of one row, such as "wall", or a table's keys.
+    """
     rows: list[Line] = []
     position = 0
     for string in re.finditer(_STRING, inside):
@@ -183,7 +183,7 @@ def _cells(row: str) -> list[str]:
 
 
 def read_literal(literal: Literal) -> SymbolGrid:
-    """One whose rows are lists."""
+    """Make a grid from a literal whose rows are lists."""
     rows = enumerate(literal.rows)
     grid = SymbolGrid.of_words((f"row {row} (line {line.number})", _cells(line.text)) for row, line in rows)
     grid.line_numbers = [line.number for line in literal.rows]

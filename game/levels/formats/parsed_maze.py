@@ -1,6 +1,7 @@
 """What a reader finds in a maze file, and the rules for a start or goal that the file leaves unmarked."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -12,11 +13,13 @@ from ...sim.limits import MAX_UNKNOWN_SYMBOLS
 from ...sim.maze import layout
 from ...sim.maze.layout import LONE_FLOOR, Cell, Maze, distances_from
 from .legend import CLIFF, EXIT, GOAL, PIT, START, WALL, Reading, UnknownSymbols
-from .symbol_grid import MISSING, Grid, NoMaze, border_gaps, cells_where, check_size, fills_border, spell
+from .symbol_grid import MISSING, Grid, NoMazeError, border_gaps, cells_where, check_size, fills_border, format_cells
 
 
 @dataclass
-class Sketch:
+class ParsedMaze:
+    """The passages and marks that a reader found. `finish` turns them into a `Maze`."""
+
     across: Grid  # as for Maze.from_passages
     down: Grid
     starts: Grid
@@ -37,8 +40,8 @@ class Sketch:
     def of_blocks(cls, floor: Grid, starts: Grid, goals: Grid) -> Self:
         return cls(floor[:, :-1] & floor[:, 1:], floor[:-1] & floor[1:], starts, goals, floor=floor)
 
-    def within(self, drawing: "Sketch | None") -> Self:
-        """This grid, with a drawing's walls and goals too, and its start if the grid marks none."""
+    def within(self, drawing: "ParsedMaze | None") -> Self:
+        """Add a drawing's walls and goals to this grid, and its start if the grid marks none."""
         if drawing is None:
             return self
         if drawing.goals.shape != self.goals.shape:
@@ -49,18 +52,18 @@ class Sketch:
         self.goals = self.goals | drawing.goals
         return self
 
-    def finish(self, start: Cell | None = None, goals: list[Cell] | None = None) -> Maze:
-        """`start` and `goals` override the file. Whatever is assumed is added to `notes`."""
-        for name, cell in [("start", start), *(("goal", goal) for goal in goals or [])]:
+    def finish(self, start: Cell | None = None, goals: Sequence[Cell] = ()) -> Maze:
+        """Return the maze. `start` and `goals` override the file, and any assumption is added to `notes`."""
+        for name, cell in [("start", start), *(("goal", goal) for goal in goals)]:
             if cell is not None:
                 self._check(name, cell)
-        marked = cells_where(self.starts, most=2)
+        marked = cells_where(self.starts, limit=2)
         if start is None and len(marked) > 1:
-            raise InputError(f"there are starts at {spell(marked)}: keep one, or choose with --start ROW,COLUMN")
+            raise InputError(f"there are starts at {format_cells(marked)}: keep one, or choose with --start ROW,COLUMN")
         start = start or next(iter(marked), None)
         maze = Maze.from_passages(self.across, self.down, start or (0, 0), self.goals)
         if goals:
-            maze = maze.with_goals(goals)
+            maze = maze.with_goals(list(goals))
         if self.needs_goal and (start is None or not maze.goals.any()):
             maze = self._assume(maze, start)
             start = maze.start
@@ -69,23 +72,25 @@ class Sketch:
     def _with_words(self, maze: Maze, start: Cell | None) -> Maze:
         assert self.words is not None and self.floor is not None
         if start is None:
-            from_bottom = cells_where((self.floor & (self.words == 0) & ~maze.goals)[::-1], most=1)
+            from_bottom = cells_where((self.floor & (self.words == 0) & ~maze.goals)[::-1], limit=1)
             if not from_bottom:
                 raise InputError("the grid has no floor to start on: mark a cell S")
             start = maze.rows - 1 - from_bottom[0][0], from_bottom[0][1]
-            self.notes.append(f"Assumed start {spell([start])}, the first floor from the bottom left.")
+            self.notes.append(f"Assumed start {format_cells([start])}, the first floor from the bottom left.")
         maze = maze.with_start(start).with_words(self.words, self.vocabulary)
         words = np.where(maze.solid & self.floor, len(self.vocabulary), self.words)
         return maze.with_words(words, [*self.vocabulary, LONE_FLOOR])
 
     def _check(self, name: str, cell: Cell) -> None:
         rows, columns = self.goals.shape
+        option = f"--{name} {cell[0]},{cell[1]}"
         if not (0 <= cell[0] < rows and 0 <= cell[1] < columns):
-            raise InputError(f"--{name} {spell([cell])} is outside the maze, which ends at {rows - 1},{columns - 1}")
+            raise InputError(f"{option} is outside the maze, which ends at {rows - 1},{columns - 1}")
         if self.floor is not None and not self.floor[cell]:
-            raise InputError(f"--{name} {spell([cell])} is inside a wall: count rows and columns from 0, top left")
+            raise InputError(f"{option} is inside a wall: count rows and columns from 0, top left")
 
     def _assume(self, maze: Maze, start: Cell | None) -> Maze:
+        """Choose the start or goal that the file leaves unmarked."""
         needs_start, needs_goal = start is None, not maze.goals.any()
         gaps = [gap for gap in self.gaps if gap != start and not maze.goals[gap]]
         if len(gaps) == needs_start + needs_goal:
@@ -102,38 +107,38 @@ class Sketch:
         else:
             raise InputError(
                 f"the {'start' if needs_start else 'goal'} is not marked, and the border's gaps "
-                f"({spell(gaps[:6])}) do not settle it: mark S and G, or give --start and --goal"
+                f"({format_cells(gaps[:6])}) do not settle it: mark S and G, or give --start and --goal"
             )
-        assumed = [f"start {spell([ends[0]])}"] * needs_start + [f"goal {spell(ends[1])}"] * needs_goal
+        assumed = [f"start {format_cells([ends[0]])}"] * needs_start + [f"goal {format_cells(ends[1])}"] * needs_goal
         self.notes.append(f"Assumed {' and '.join(assumed)}, going by {reason}.")
         maze = maze.with_start(start or ends[0])
         return maze.with_goals(ends[1]) if needs_goal else maze
 
     def _far_apart(self, maze: Maze, start: Cell | None) -> tuple[Cell, list[Cell]]:
         def farthest(distances: NDArray[np.int32]) -> Cell:
-            return cells_where(distances == distances.max(), most=1)[0]
+            return cells_where(distances == distances.max(), limit=1)[0]
 
         if start is None:
-            start = farthest(maze.distances if maze.goals.any() else self._largest_room(maze))
+            start = farthest(maze.distances if maze.goals.any() else self._distances_in_largest_region(maze))
         return start, [] if maze.goals.any() else [farthest(maze.with_goals([start]).distances)]
 
-    def _largest_room(self, maze: Maze) -> NDArray[np.int32]:
-        """Distances within the largest of a few connected regions, tried from the middle of the floor."""
+    def _distances_in_largest_region(self, maze: Maze) -> NDArray[np.int32]:
+        """Return distances within the largest of a few connected regions, tried from the middle of the floor."""
         assert self.floor is not None
         unseen = self.floor.copy() if self.words is None else self.floor & (self.words == 0)
-        best, most = np.zeros(0, np.int32), 0
+        best, best_size = np.zeros(0, np.int32), 0
         if not unseen.any():
             raise InputError("it has no floor to stand on")
         for _ in range(16):
             cells = np.flatnonzero(unseen)
-            if len(cells) <= most:
+            if len(cells) <= best_size:
                 break
             source = np.zeros_like(unseen)
             source.flat[cells[len(cells) // 2]] = True
             distances = distances_from(maze.exits, source)
             unseen &= distances < 0
-            if (size := int(np.count_nonzero(distances >= 0))) > most:
-                best, most = distances, size
+            if (size := int(np.count_nonzero(distances >= 0))) > best_size:
+                best, best_size = distances, size
         return best
 
 
@@ -146,54 +151,55 @@ LAKE_SETTINGS = {
 }  # fmt: skip
 
 
-def sketch_of(reading: Reading) -> Sketch:
+def parse_blocks(reading: Reading) -> ParsedMaze:
+    """Turn a grid whose symbols have their roles into a maze in which each wall is a whole cell."""
     grid = reading.grid
     check_size(*grid.cells.shape)
     if grid.cells.size < 2:
-        raise NoMaze("there is no maze in it: one cell is not enough")
+        raise NoMazeError("there is no maze in it: one cell is not enough")
     if len(unknown := reading.unknown) > MAX_UNKNOWN_SYMBOLS:
         some = " ".join(symbol[:10] for symbol in unknown[:5])
-        raise NoMaze(f"there is no maze in it: it has {len(unknown):,} different symbols, such as {some}")
+        raise NoMazeError(f"there is no maze in it: it has {len(unknown):,} different symbols, such as {some}")
     if unknown:
         raise UnknownSymbols(reading)
     floor = ~grid.where([*reading.having(WALL), MISSING])
     if not floor.any():
-        raise NoMaze("there is no maze in it: every cell is a wall")
-    sketch = Sketch.of_blocks(floor, grid.where(reading.having(START)), grid.where(reading.having(GOAL)))
-    sketch.notes, sketch.reading, sketch.has_used_legend = grid.notes + reading.notes, reading, True
+        raise NoMazeError("there is no maze in it: every cell is a wall")
+    parsed = ParsedMaze.of_blocks(floor, grid.where(reading.having(START)), grid.where(reading.having(GOAL)))
+    parsed.notes, parsed.reading, parsed.has_used_legend = grid.notes + reading.notes, reading, True
     if reading.is_lake or reading.having(PIT, CLIFF, EXIT):
-        _add_words(sketch, reading)
+        _add_words(parsed, reading)
     if not grid.is_moving_ai:
         safe = floor & ~grid.where(reading.having(PIT, CLIFF, EXIT))
-        sketch.has_open_corners = _has_open_corners(safe)
-        is_unmarked = not (sketch.starts.any() or sketch.goals.any())
-        if fills_border(~floor) or not (sketch.has_open_corners and is_unmarked):
-            sketch.gaps = border_gaps(safe)
-    return sketch
+        parsed.has_open_corners = _has_open_corners(safe)
+        is_unmarked = not (parsed.starts.any() or parsed.goals.any())
+        if fills_border(~floor) or not (parsed.has_open_corners and is_unmarked):
+            parsed.gaps = border_gaps(safe)
+    return parsed
 
 
 def _has_open_corners(floor: Grid) -> bool:
-    """Whether the top left and the bottom right are floor, and not walled in."""
+    """Return whether the top left and the bottom right are floor, and are not walled in."""
     return all(each[0, 0] and (each[:2, 0].sum() + each[0, :2].sum() > 2) for each in (floor, floor[::-1, ::-1]))
 
 
-def _add_words(sketch: Sketch, reading: Reading) -> None:
+def _add_words(parsed: ParsedMaze, reading: Reading) -> None:
     grid, roles = reading.grid, reading.roles
     words = [symbol if roles[symbol] == EXIT else WORDS.get(roles[symbol], layout.FLOOR) for symbol in grid.symbols]
-    sketch.vocabulary = list(dict.fromkeys([layout.FLOOR, *words]))
-    places = {word: place for place, word in enumerate(sketch.vocabulary)}
-    sketch.words = np.array([places[word] for word in words], np.int32)[grid.cells]
-    sketch.needs_goal = not reading.having(EXIT)
+    parsed.vocabulary = list(dict.fromkeys([layout.FLOOR, *words]))
+    places = {word: place for place, word in enumerate(parsed.vocabulary)}
+    parsed.words = np.array([places[word] for word in words], np.int32)[grid.cells]
+    parsed.needs_goal = not reading.having(EXIT)
     if reading.is_lake:
-        sketch.settings = LAKE_SETTINGS
+        parsed.settings = LAKE_SETTINGS
         return
     cells: dict[str, Any] = {}
     if reading.having(PIT):
         # A pit must cost more than any walk, or the best policy would be to jump in.
         cost = 10 ** max(2, math.ceil(math.log10(grid.cells.size)))
         cells[WORDS[PIT]] = {"reward": -cost, "then": "end"}
-        sketch.notes.append(f"A pit costs {cost:,} and ends the trial.")
+        parsed.notes.append(f"A pit costs {cost:,} and ends the trial.")
     if reading.having(CLIFF):
         cells[WORDS[CLIFF]] = {"reward": CLIFF_REWARD, "then": layout.START}
-        sketch.notes.append(f"A cliff costs {-CLIFF_REWARD} and leads back to the start.")
-    sketch.settings = {"cells": cells} if cells else {}
+        parsed.notes.append(f"A cliff costs {-CLIFF_REWARD} and leads back to the start.")
+    parsed.settings = {"cells": cells} if cells else {}

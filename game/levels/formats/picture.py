@@ -25,6 +25,7 @@ _ADVICE = "Draw the maze in plain squares of one size, and save it as a PNG"
 
 
 def read(data: bytes) -> SymbolGrid:
+    """Return a picture's cells as a grid of `dark`, `light` and colour symbols."""
     symbols, pixels = _decode(data)
     notes = []
     if LIGHT in symbols and (inside := _inside_margin(pixels != symbols.index(LIGHT))):
@@ -39,7 +40,7 @@ def read(data: bytes) -> SymbolGrid:
 
 
 def _decode(data: bytes) -> tuple[list[str], NDArray[np.uint8]]:
-    """The picture's symbols, and each pixel's place among them."""
+    """Return the picture's symbols, and each pixel's index among them."""
     from PIL import Image  # it is slow to import
 
     if data.startswith((b"\xff\xd8", b"RIFF")):
@@ -82,7 +83,7 @@ def _symbol_for(red: int, green: int, blue: int, opacity: int) -> str:
 
 
 def _inside_margin(inked: NDArray[np.bool_]) -> tuple[slice, slice] | None:
-    """Where the maze is, if there is a margin outside its closed border. The robot would walk round that."""
+    """Return the maze's area if there is a margin outside its closed border, which the robot could walk around."""
     rows, columns = np.flatnonzero(inked.any(axis=1)), np.flatnonzero(inked.any(axis=0))
     if not rows.size:
         return None
@@ -94,7 +95,7 @@ def _inside_margin(inked: NDArray[np.bool_]) -> tuple[slice, slice] | None:
 
 
 def _cell_side(pixels: NDArray[np.uint8]) -> int:
-    """The most pixels to a cell that leave every cell one colour."""
+    """Return the largest cell size, in pixels, that leaves every cell one colour."""
     heights, widths = _bands(pixels), _bands(pixels.T)
     side = int(np.gcd.reduce([*heights, *widths]))
     has_no_single_cell = min(*heights, *widths) > side or any(len(b) > 3 and min(b) > side for b in (heights, widths))
@@ -107,12 +108,12 @@ def _cell_side(pixels: NDArray[np.uint8]) -> int:
 
 
 def _bands(pixels: NDArray[np.uint8]) -> list[int]:
-    """The heights of the runs of rows that are alike."""
+    """Return the height of each run of identical rows."""
     edges = np.flatnonzero((pixels[1:] != pixels[:-1]).any(axis=1)) + 1
     return np.diff([0, *edges, len(pixels)]).tolist()
 
 
 def _alternate(bands: list[int]) -> bool:
-    """Whether they go thin, thick, thin, thick, as the lines and passages of a drawn maze do."""
+    """Return whether the bands go thin, thick, thin, thick, as the lines and passages of a drawn maze do."""
     thin, thick = sorted([bands[2:-1:2], bands[1:-1:2]], key=lambda each: min(each, default=0))
     return len(bands) >= 7 and max(thin) < min(thick) and max(thick) < 1.5 * min(thick)

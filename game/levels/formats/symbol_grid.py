@@ -18,7 +18,7 @@ from ...sim.maze.layout import Cell
 Grid = NDArray[np.bool_]
 
 
-class NoMaze(InputError):
+class NoMazeError(InputError):
     """The text is something else, such as a level's settings."""
 
 
@@ -31,23 +31,23 @@ def numbered_lines(text: str, first: int = 1) -> list[Line]:
     return [Line(number, line) for number, line in enumerate(text.split("\n"), first)]
 
 
-def cells_where(grid: Grid, most: int | None = None) -> list[Cell]:
-    return [divmod(cell, grid.shape[1]) for cell in np.flatnonzero(grid)[:most].tolist()]
+def cells_where(grid: Grid, limit: int | None = None) -> list[Cell]:
+    return [divmod(cell, grid.shape[1]) for cell in np.flatnonzero(grid)[:limit].tolist()]
 
 
-def spell(cells: list[Cell]) -> str:
+def format_cells(cells: list[Cell]) -> str:
     return " and ".join(f"{row},{column}" for row, column in cells)
 
 
 def check_size(rows: int, columns: int, spare: int = 0) -> None:
-    """`spare` is room for headings and margins that are yet to be cut off."""
+    """Refuse a maze that is too large. `spare` allows for headings and margins that are yet to be cut off."""
     for count, name in ((rows, "rows"), (columns, "columns")):
         if count > MAX_SIDE + spare:
             raise InputError(f"the maze has {count:,} {name}, and the limit is {MAX_SIDE:,}")
 
 
 def dedent(lines: list[Line]) -> list[Line]:
-    """Without the indentation that all of the lines share."""
+    """Remove the indentation that all of the lines share."""
     first, *others = (line.text.rstrip() for line in lines if line.text.strip())
     margins = [text[: len(text) - len(text.lstrip())] for text in others or [first]]
     indent = len(margin := min(margins, key=len))
@@ -59,22 +59,22 @@ def dedent(lines: list[Line]) -> list[Line]:
 
 
 def characters(lines: list[Line], width: int, padding: str) -> NDArray[np.uint32]:
-    """The lines' code points, cut or padded to one width."""
+    """Return the lines' code points as an array, cut or padded to one width."""
     text = "".join(line.text[:width].ljust(width, padding) for line in lines)
     return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32).reshape(len(lines), width)
 
 
 def classify(codes: NDArray[np.uint32], meanings: dict[str, int], unknown: int) -> NDArray[np.uint8]:
-    """Each character's meaning, in either letter case."""
+    """Look up each character's meaning, in either letter case."""
     table = np.full(0x10000, unknown, np.uint8)
     for symbols, meaning in meanings.items():
         table[[ord(symbol) for symbol in symbols + symbols.swapcase()]] = meaning
     return table[np.minimum(codes, 0xFFFF).astype(np.uint16)]
 
 
-def complaint(lines: list[Line], bad: Grid, advice: str) -> InputError:
-    """An error about the first bad character."""
-    row, column = cells_where(bad, most=1)[0]
+def character_error(lines: list[Line], bad: Grid, advice: str) -> InputError:
+    """Return an error that points at the first bad character."""
+    row, column = cells_where(bad, limit=1)[0]
     symbol = lines[row].text[column : column + 1] or " "
     return InputError(f"line {lines[row].number}: {symbol!r}, character {column + 1} of the drawing, {advice}")
 
@@ -89,6 +89,8 @@ _WHOLE_NUMBER = re.compile(r"([-+]?\d+)(?:[.,]0*)?(?:e[-+]?0+)?", re.IGNORECASE)
 
 @dataclass
 class SymbolGrid:
+    """A grid from text, an array or a picture, before its symbols have roles."""
+
     cells: NDArray[np.int32]  # (rows, columns): each cell's place in `symbols`
     symbols: list[str]  # each of them occurs
     line_numbers: list[int] = field(default_factory=list)  # of the rows, if they came from text
@@ -97,7 +99,7 @@ class SymbolGrid:
 
     @classmethod
     def of_spellings(cls, cells: NDArray[np.integer], spellings: Sequence[str]) -> Self:
-        """`cells` has places in `spellings`, of which several may be one symbol: 1, 1.0 and "1"."""
+        """Make a grid from indices into `spellings`, several of which may be one symbol: 1, 1.0 and "1"."""
         symbols = [symbol_for(spelling) for spelling in spellings]
         places = {symbol: place for place, symbol in enumerate(dict.fromkeys(symbols))}
         return cls(np.array([places[symbol] for symbol in symbols], np.int32)[cells], list(places))
@@ -113,29 +115,14 @@ class SymbolGrid:
 
     @classmethod
     def of_words(cls, rows: Iterable[tuple[str, Sequence[str]]]) -> Self:
-        """Each row comes with its name, such as "line 3", for an error."""
-        places: dict[str, int] = defaultdict(itertools.count().__next__)
-        table: list[NDArray[np.int32]] = []
-        first_name = ""
-        for name, words in rows:
-            check_size(len(table) + 1, len(words), SPARE_LINES)
-            if table and len(words) != len(table[0]):
-                raise InputError(
-                    f"{name} has {len(words)} cells, but {first_name} has {len(table[0])}: give every row as many"
-                )
-            first_name = first_name or name
-            table.append(np.fromiter(map(places.__getitem__, words), np.int32, len(words)))
-            _check_variety(len(places))
-        if not places:
-            raise InputError("there is nothing in it")
-        return cls.of_spellings(np.stack(table), list(places))
+        """Make a grid from rows of words. Each row comes with a name for error messages."""
+        return cls.of_spellings(*index_words(rows))
 
     @classmethod
     def of_array(cls, array: NDArray[Any]) -> Self:
         values = np.unique(array)
         _check_variety(len(values))
-        spellings = [value.decode("latin-1") if isinstance(value, bytes) else str(value) for value in values.tolist()]
-        return cls.of_spellings(np.searchsorted(values, array), spellings)
+        return cls.of_spellings(np.searchsorted(values, array), [as_text(value) for value in values.tolist()])
 
     def part(self, rows: slice | Grid, columns: slice) -> "SymbolGrid":
         kept = SymbolGrid.of_array(self.cells[rows][:, columns])
@@ -146,21 +133,50 @@ class SymbolGrid:
         return dict(zip(self.symbols, np.bincount(self.cells.ravel()).tolist(), strict=True))
 
     def where(self, symbols: Iterable[str]) -> Grid:
+        """Return a mask of the cells that hold any of the symbols."""
         wanted = set(symbols)
         return np.array([symbol in wanted for symbol in self.symbols])[self.cells]
 
     def first_place(self, symbol: str) -> Cell:
-        return cells_where(self.where([symbol]), most=1)[0]
+        return cells_where(self.where([symbol]), limit=1)[0]
+
+
+def index_words(rows: Iterable[tuple[str, Sequence[str]]]) -> tuple[NDArray[np.int32], list[str]]:
+    """Return each cell's index in a list of the different words, and that list.
+
+    Each row comes with a name for error messages, such as "line 3".
+    """
+    indices: dict[str, int] = defaultdict(itertools.count().__next__)
+    table: list[NDArray[np.int32]] = []
+    first_name = ""
+    for name, words in rows:
+        check_size(len(table) + 1, len(words), SPARE_LINES)
+        if table and len(words) != len(table[0]):
+            raise InputError(
+                f"{name} has {len(words)} cells, but {first_name} has {len(table[0])}: give every row as many"
+            )
+        first_name = first_name or name
+        table.append(np.fromiter(map(indices.__getitem__, words), np.int32, len(words)))
+        _check_variety(len(indices))
+    if not indices:
+        raise InputError("there is nothing in it")
+    return np.stack(table), list(indices)
+
+
+def as_text(value: object) -> str:
+    """Convert a cell to text. Gymnasium keeps its maps as bytes."""
+    return value.decode("latin-1") if isinstance(value, bytes) else str(value)
 
 
 def bare(spelling: str) -> str:
-    """Without the spaces and quotes around it."""
+    """Remove the spaces and quotes around a word."""
     word = spelling.strip()
     is_quoted = len(word) > 1 and word[0] == word[-1] and word[0] in QUOTES
     return word[1:-1].strip() if is_quoted else word
 
 
 def symbol_for(spelling: str) -> str:
+    """Return the standard spelling of a symbol, so that 1, 1.0 and True are the same."""
     word = bare(spelling).replace("−", "-")
     if number := _WHOLE_NUMBER.fullmatch(word):
         return number[1]
@@ -173,7 +189,7 @@ def _check_variety(symbols: int) -> None:
 
 
 def border_cells(shape: tuple[int, ...]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The rows and columns of the border's cells, clockwise from the top left."""
+    """Return the rows and columns of the border's cells, clockwise from the top left."""
     rows, columns = shape
     if min(rows, columns) == 1:
         return np.divmod(np.arange(rows * columns), columns)
@@ -185,7 +201,7 @@ def border_cells(shape: tuple[int, ...]) -> tuple[NDArray[np.intp], NDArray[np.i
 
 
 def fills_border(cells: Grid) -> bool:
-    """Whether these cells fill the border, but for a few gaps or marks."""
+    """Return whether these cells fill the border, apart from a few gaps or marks."""
     around = cells[border_cells(cells.shape)]
     return min(cells.shape) > 2 and int(np.count_nonzero(~around)) <= max(2, len(around) // 5)
 
@@ -200,7 +216,7 @@ def count_gaps(floor: Grid) -> int:
 
 
 def border_gaps(floor: Grid) -> list[Cell]:
-    """The first cell of each run of floor around the border, if the border is mostly wall."""
+    """Return the first cell of each gap in the border, if the border is mostly wall."""
     rows, columns = border_cells(floor.shape)
     if 2 * np.count_nonzero(floor[rows, columns]) > len(rows):
         return []
@@ -208,14 +224,14 @@ def border_gaps(floor: Grid) -> list[Cell]:
 
 
 def _regions(floor: Grid) -> NDArray[np.int32]:
-    """A number for each connected region of floor, and 0 for the walls."""
+    """Label each connected region of floor with a number, and the walls with 0."""
     from scipy import ndimage  # it is slow to import, and most files need none of this
 
     return ndimage.label(floor)[0]
 
 
 def are_connected(floor: Grid, starts: Grid, goals: Grid) -> bool:
-    """Whether the starts and goals are all on floor, with a way from one to the other."""
+    """Return whether the starts and goals are all on floor, with a path from a start to a goal."""
     if not floor[starts | goals].all():
         return False
     regions = _regions(floor)
@@ -223,7 +239,7 @@ def are_connected(floor: Grid, starts: Grid, goals: Grid) -> bool:
 
 
 def encloses_a_maze(walls: Grid) -> bool:
-    """Whether these cells fill the border, round one region of passages that reaches all four sides."""
+    """Return whether these cells fill the border, around one region of passages that reaches all four sides."""
     if not fills_border(walls) or walls.all():
         return False
     regions = _regions(~walls)

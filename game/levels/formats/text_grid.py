@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...errors import InputError
-from .symbol_grid import SPACE, SPARE_LINES, Line, NoMaze, SymbolGrid, bare, check_size, dedent
+from .symbol_grid import SPACE, SPARE_LINES, Line, NoMazeError, SymbolGrid, bare, check_size, dedent
 
 SAMPLE = 200  # characters of a line are enough to tell what it is
 # A cell among others with spaces between: one character, a number, or a word such as True.
@@ -36,14 +36,17 @@ _CLOSINGS = ('"""', "'''", "];", "};")
 
 
 class Pattern(NamedTuple):
-    """What the grid's rows are like."""
+    """A description of the grid's typical row."""
 
     row: str  # a typical one
     symbols: set[str]  # those that many rows have
 
 
 def find_rows(lines: list[Line]) -> list[Line]:
-    """From the grid's first row to its last; none if there is no grid."""
+    """Return the grid's rows, or [] if there is no grid.
+
+    Each line is compared with a typical row. A line that may be a row is kept, and the user is asked about its symbols.
+    """
     filled = [Line(number, _without_code(text)) for number, text in lines if text.strip()]
     filled = [line for line in filled if line.text.strip()]
     samples = [line.text[:SAMPLE] for line in filled]
@@ -70,12 +73,13 @@ def find_rows(lines: list[Line]) -> list[Line]:
         if is_comment:
             continue
         if is_text[place] and not (is_row(place) or _has_shape_of(samples[place], pattern.row)):
-            raise NoMaze(f"line {filled[place].number} is text in the middle of the grid: keep one maze to a file")
+            raise NoMazeError(f"line {filled[place].number} is text in the middle of the grid: keep one maze to a file")
         grid.append(filled[place])
     return sorted(grid + _rows_of_spaces(lines, grid))
 
 
 def _without_code(text: str) -> str:
+    """Remove the code around a row, such as `m = [` before it or a comment after it."""
     text = _OPENING.sub("", text)
     if text.rstrip().endswith(_CLOSINGS):
         text = text.rstrip().rstrip("\"']};")
@@ -88,17 +92,17 @@ def _words(text: str) -> list[str]:
 
 
 def _is_prose(samples: list[str], place: int) -> bool:
-    """Whether it has a word in it, and is not a row of letters or words like the one beside it."""
+    """Return whether a line has a word in it, and is not a row of letters or words like its neighbour."""
     sample = samples[place]
     if not any(len(set(word.lower())) > 2 for word in _WORD.findall(sample)):
         return False
     if set(sample.strip().upper()) <= set("SFHG"):
         return False
     beside = samples[max(0, place - 1) : place] + samples[place + 1 : place + 2]
-    return not any(_are_twins(sample, other) for other in beside)
+    return not any(_are_similar_rows(sample, other) for other in beside)
 
 
-def _are_twins(line: str, other: str) -> bool:
+def _are_similar_rows(line: str, other: str) -> bool:
     if not _has_shape_of(line, other):
         return False
     words = _words(line) + _words(other)
@@ -109,7 +113,7 @@ def _are_twins(line: str, other: str) -> bool:
 
 
 def _pattern(samples: list[str]) -> Pattern | None:
-    """A rule under a title counts only if there is nothing else."""
+    """Find the typical row. A line of dashes under a title counts only if there is nothing else."""
     telling = [sample for sample in samples if not _RULE.fullmatch(sample) and sample.strip(" \t,;")] or samples
     lines_with = Counter(symbol for sample in telling for symbol in set(sample) if symbol not in " \t,;")
     most = max(lines_with.values(), default=0)
@@ -137,7 +141,7 @@ def _has_shape_of(line: str, other: str) -> bool:
 
 
 def _is_row(line: str, is_prose: bool, pattern: Pattern) -> bool:
-    """Whether a line could be a grid's first row or its last."""
+    """Return whether a line could be the grid's first or last row."""
     if _NUMBERS.fullmatch(line) and _is_sizes(line, pattern):
         return False
     if _has_shape_of(line, pattern.row):
@@ -146,7 +150,7 @@ def _is_row(line: str, is_prose: bool, pattern: Pattern) -> bool:
 
 
 def _is_row_of_letters(text: str, pattern: Pattern) -> bool:
-    """Such as a cliff's SCCCCG, or ##EXIT##."""
+    """Return whether a line that looks like a word is a row, such as a cliff's SCCCCG, or ##EXIT##."""
     if " " not in text and len(_words(text)) == 1 == len(_words(pattern.row)):
         has_signs = any(not symbol.isalpha() for symbol in pattern.symbols & set(text))
         return has_signs or bool(re.search(r"(.)\1", text) and re.search("[SG]", text) and text.isupper())
@@ -181,7 +185,7 @@ def _is_ragged_row(text: str, is_prose: bool, pattern: Pattern) -> bool:
 
 
 def _is_sizes(line: str, pattern: Pattern) -> bool:
-    """Whether a line of numbers gives the grid's size, or a place in it."""
+    """Return whether a line of numbers gives the grid's size, or a position in it."""
     numbers, columns = re.findall(r"\d+", line), len(_words(pattern.row))
     if not any(map(str.isdigit, pattern.symbols)):
         return len(numbers) <= 3 or not _has_shape_of(line, pattern.row)
@@ -192,7 +196,10 @@ def _is_sizes(line: str, pattern: Pattern) -> bool:
 
 
 def _rows_of_spaces(lines: list[Line], grid: list[Line]) -> list[Line]:
-    """A line of spaces is a row of floor if it is as long as the rows on both sides, unless they have another floor."""
+    """Return the lines of spaces that are rows of floor.
+
+    Such a line is as long as the rows on both sides, and those rows have no other floor symbol.
+    """
     lengths = {number: len(text) for number, text in grid if not re.search(r"[0,;Ff]", text[:SAMPLE])}
     return [
         line
@@ -202,7 +209,7 @@ def _rows_of_spaces(lines: list[Line], grid: list[Line]) -> list[Line]:
 
 
 def remarks_on_breaks(rows: list[Line]) -> list[str]:
-    """Lines left out between rows may part two mazes, unless the whole grid is double spaced."""
+    """Return a note on any line skipped between two rows, or refuse a file that seems to hold two mazes."""
     breaks = [(above, below) for above, below in itertools.pairwise(rows) if below.number > above.number + 1]
     if not breaks or len(breaks) == len(rows) - 1:
         return []
@@ -210,7 +217,7 @@ def remarks_on_breaks(rows: list[Line]) -> list[str]:
         symbols = set(above.text + below.text) - set(" \t,;")
         is_unbroken = above.text.split() == below.text.split() or " " not in above.text.strip() + below.text.strip()
         if len(symbols) == 1 and not symbols & set("._0F") and is_unbroken:
-            raise NoMaze(f"line {below.number} seems to begin a second maze: keep one to a file")
+            raise NoMazeError(f"line {below.number} seems to begin a second maze: keep one to a file")
     return [f"Line {breaks[0][0].number + 1} is not a row, so the rows above and below it were joined."]
 
 
@@ -218,6 +225,7 @@ _ONE_NUMBER = re.compile(r"\s*-?\d{1,2}\s*")
 
 
 def split_cells(rows: list[Line], may_be_indented: bool = True) -> SymbolGrid:
+    """Split rows into cells: at tabs, semicolons, commas or spaces, or else one character each."""
     check_size(len(rows), 0, SPARE_LINES)
     if sum(bool(_ONE_NUMBER.fullmatch(text)) for _, text in rows) > max(20, 0.8 * len(rows)):
         raise InputError("it has one number to a line, so its rows cannot be told apart: give each row a line")
@@ -245,7 +253,7 @@ def split_cells(rows: list[Line], may_be_indented: bool = True) -> SymbolGrid:
 
 
 def _is_separator(separator: str, rows: list[Line]) -> bool:
-    """A comma may also be a symbol, as in ##,,#. Then the pieces between the commas are no cells."""
+    """Return whether a character separates the cells. A comma may also be a symbol, as in ##,,#."""
     samples = [text.strip(" ")[:SAMPLE] for _, text in rows]
     if separator == "\t" and not any("\t" in sample.strip() for sample in samples):
         return False  # it is indentation
@@ -266,7 +274,7 @@ def _are_widely_spaced(rows: list[Line]) -> bool:
 
 
 def _has_words(rows: list[Line]) -> bool:
-    """Spaces part the cells if something else is there to be floor."""
+    """Return whether spaces separate the cells, which they do only if another symbol can be floor."""
     lines = [text[:SAMPLE].split()[: -1 if len(text) > SAMPLE else None] for _, text in rows]
     words = {word.rstrip(";") for line in lines for word in line}
     has_floor = any(word in ("0", ".", "_") or len(set(word)) > 1 for word in words)
@@ -291,7 +299,7 @@ def _characters(rows: list[Line], step: int) -> SymbolGrid:
 
 
 def _table(rows: list[Line], separator: str) -> SymbolGrid:
-    """As a spreadsheet saves it: there may be empty rows and columns, headings and row numbers."""
+    """Read a table as a spreadsheet saves it, with any empty rows and columns, headings and row numbers."""
     padding = separator + " ;"
     if len({text.rstrip(" ;").count(separator) for _, text in rows}) > 1 or separator == ";":
         trimmed = [Line(number, text.rstrip(padding)) for number, text in rows if text.strip(padding)]
@@ -333,7 +341,7 @@ def _split(text: str, separator: str) -> list[str]:
 
 
 def _are_labels(grid: SymbolGrid, places: NDArray[np.int32]) -> bool:
-    """Whether a row or column counts 0, 1, 2, 3 or A, B, C, D, or has names that occur nowhere else."""
+    """Return whether a row or column counts 0, 1, 2, 3 or A, B, C, D, or has names that occur nowhere else."""
     labels = [grid.symbols[place] for place in places.tolist()]
     labels = labels[1:] if labels[0] == SPACE else labels  # the corner
     if len(labels) < 3 or len(set(labels)) < len(labels):
@@ -344,6 +352,7 @@ def _are_labels(grid: SymbolGrid, places: NDArray[np.int32]) -> bool:
 
 
 def read_moving_ai(lines: list[Line]) -> SymbolGrid | None:
+    """Read a MovingAI benchmark map: a header with the height and the width, then a character for each cell."""
     filled = [Line(number, text.strip()) for number, text in lines if text.strip()]
     size = {}
     for place, line in enumerate(filled[:100]):

@@ -7,8 +7,18 @@ from numpy.typing import NDArray
 
 from ...errors import InputError
 from ...sim.maze.layout import DOWN, LEFT, RIGHT, UP, Maze
-from .parsed_maze import Sketch
-from .symbol_grid import Grid, Line, cells_where, characters, check_size, classify, complaint, dedent, numbered_lines
+from .parsed_maze import ParsedMaze
+from .symbol_grid import (
+    Grid,
+    Line,
+    cells_where,
+    character_error,
+    characters,
+    check_size,
+    classify,
+    dedent,
+    numbered_lines,
+)
 
 WIDEST_CELL = 8  # characters, unless every post is drawn
 # An arrow's meaning is ARROW + its direction.
@@ -23,7 +33,7 @@ _HAS_ACROSS, _HAS_UPRIGHT = (re.compile(f"[{re.escape(symbols)}]") for symbols i
 
 
 def find(lines: list[Line]) -> list[Line]:
-    """The drawing's lines, from its top border to its bottom one; none if there is no such drawing."""
+    """Return the drawing's lines, from its top border to its bottom one, or [] if there is no drawing."""
     filled = [line for line in lines if line.text.strip()]
     uprights = [i for i, line in enumerate(filled) if _HAS_UPRIGHT.search(line.text)]
     borders = [
@@ -61,16 +71,17 @@ def has_lines(lines: list[Line]) -> bool:
     return has_uprights(lines) or any(_HAS_ACROSS.search(line.text) for line in lines)
 
 
-def read(lines: list[Line]) -> Sketch:
+def read(lines: list[Line]) -> ParsedMaze:
+    """Read a drawing in which lines of walls and lines of cells alternate."""
     lines = dedent(lines)
     width = max(len(line.text.rstrip()) for line in lines)
     check_size(len(lines) // 2, width // WIDEST_CELL)
     kinds = classify(characters(lines, width, " "), _MEANINGS, UNKNOWN)
     if (kinds == UNKNOWN).any():
         advice = "is not a wall, a space, the start (* or S) or a goal (G). --legend can call it start, goal or floor"
-        raise complaint(lines, kinds == UNKNOWN, advice)
+        raise character_error(lines, kinds == UNKNOWN, advice)
     if (misplaced := (kinds == ACROSS) & (np.arange(len(lines)) % 2 == 1)[:, None]).any():
-        raise complaint(lines, misplaced, "is in a row of cells: lines of walls and of cells must alternate")
+        raise character_error(lines, misplaced, "is in a row of cells: lines of walls and of cells must alternate")
     if len(lines) % 2 == 0:
         raise InputError(
             f"lines {lines[0].number} to {lines[-1].number} must alternate walls and cells: one is missing"
@@ -81,9 +92,9 @@ def read(lines: list[Line]) -> Sketch:
     check_size(rows, columns)
     # Shrink to two characters a cell. The highest meaning in a stretch is its wall or its mark.
     small = np.zeros((len(lines), 2 * columns + 1), np.uint8)
-    small[:, ::2], small[:, 1::2] = kinds[:, ::step], _stretches(kinds, step).max(axis=2)
+    small[:, ::2], small[:, 1::2] = kinds[:, ::step], _between_posts(kinds, step).max(axis=2)
     sides, floors, cells = small[1::2, ::2], small[::2, 1::2], small[1::2, 1::2]
-    sketch = Sketch(
+    parsed = ParsedMaze(
         across=sides[:, 1:-1] == BLANK,
         down=floors[1:-1] == BLANK,
         starts=(cells == START) | (cells == BOTH) | (cells >= ARROW),
@@ -99,34 +110,34 @@ def read(lines: list[Line]) -> Sketch:
         (floors[-1], (-1, every), UP),
     ):
         enters = (border == START) | (border == ARROW + inward)
-        sketch.starts[edge] |= enters
-        sketch.goals[edge] |= (border >= START) & ~enters
-        gaps = np.zeros_like(sketch.goals)
+        parsed.starts[edge] |= enters
+        parsed.goals[edge] |= (border >= START) & ~enters
+        gaps = np.zeros_like(parsed.goals)
         gaps[edge] = border == BLANK
-        sketch.gaps += cells_where(gaps)
-    return sketch
+        parsed.gaps += cells_where(gaps)
+    return parsed
 
 
-def _stretches(kinds: NDArray[np.uint8], step: int) -> NDArray[np.uint8]:
-    """(lines, columns, step − 1): what lies between one post's place and the next."""
+def _between_posts(kinds: NDArray[np.uint8], step: int) -> NDArray[np.uint8]:
+    """Return the characters between each post and the next, with the shape (lines, columns, step − 1)."""
     return kinds[:, :-1].reshape(len(kinds), -1, step)[:, :, 1:]
 
 
 def _cell_width(lines: list[Line], kinds: NDArray[np.uint8]) -> tuple[int, list[str]]:
-    """Characters to a cell. A full set of posts settles it; otherwise the walls and marks must."""
+    """Return the characters to a cell, and a note if that is unclear. Posts, walls and marks must all line up."""
     is_upright = (kinds == UPRIGHT) | (kinds == POST)
     span = kinds.shape[1] - 1
     spacing = int(np.gcd.reduce([span, *np.flatnonzero(is_upright.any(axis=0))]))
     steps = [step for step in sorted({*range(2, WIDEST_CELL + 1), spacing} - {0, 1}) if span and spacing % step == 0]
-    fitting = [step for step in steps if not _misfits(kinds, step).any()]
+    fitting = [step for step in steps if not _misplaced(kinds, step).any()]
     if not fitting:
         if span != (border := len(lines[0].text.rstrip()) - 1):
             long = next(line for line in lines if len(line.text.rstrip()) == span + 1)
             raise InputError(f"line {long.number} is {span - border} wider than the top border: line them up")
-        tried = [_misfits(kinds, step) for step in range(2, WIDEST_CELL + 1) if span and span % step == 0]
+        tried = [_misplaced(kinds, step) for step in range(2, WIDEST_CELL + 1) if span and span % step == 0]
         if not tried:
             raise InputError(f"line {lines[0].number}: a border of {span + 1} characters holds no whole cells")
-        raise complaint(lines, min(tried, key=np.count_nonzero), "does not line up with the cells")
+        raise character_error(lines, min(tried, key=np.count_nonzero), "does not line up with the cells")
     if spacing in fitting and (kinds[::2, ::spacing] == POST).all():
         return spacing, []
     inner_walls = int(is_upright[:, 1:-1].any(axis=0).sum())
@@ -137,21 +148,21 @@ def _cell_width(lines: list[Line], kinds: NDArray[np.uint8]) -> tuple[int, list[
     return step, [doubt] * (len(fitting) > 1 and inner_walls < 3)
 
 
-def _misfits(kinds: NDArray[np.uint8], step: int) -> Grid:
-    """The characters that could not be where they are if cells were `step` wide."""
+def _misplaced(kinds: NDArray[np.uint8], step: int) -> Grid:
+    """Return a mask of the characters that would be out of line if cells were `step` wide."""
     bad = (kinds == UPRIGHT) | (kinds == POST)
     bad[:, ::step] = False
     marks = kinds >= START
     bad[1:-1, step:-1:step] |= marks[1:-1, step:-1:step]
     bad[2:-1:2] |= marks[2:-1:2]
-    walls = _stretches(kinds[::2], step) == ACROSS
+    walls = _between_posts(kinds[::2], step) == ACROSS
     bad[::2, 1::step] |= walls.any(axis=2) & ~walls.all(axis=2)
-    bad[1::2, 1::step] |= np.count_nonzero(_stretches(kinds[1::2], step), axis=2) > 1
+    bad[1::2, 1::step] |= np.count_nonzero(_between_posts(kinds[1::2], step), axis=2) > 1
     return bad
 
 
 def draw(maze: Maze) -> str:
-    """The classic format, with every post."""
+    """Draw a maze in the classic format, with every post."""
     page = np.full((2 * maze.rows + 1, 2 * maze.columns + 2), ord(" "), np.uint8)
     page[::2, :-1:2], page[::2, 1:-1:2], page[1::2, :-1:2], page[:, -1] = map(ord, "+-|\n")
     page[1::2, 2:-1:2][maze.open_towards(RIGHT)] = ord(" ")

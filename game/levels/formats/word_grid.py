@@ -5,37 +5,23 @@ import re
 import numpy as np
 
 from ...errors import InputError
-from ...sim.limits import MAX_WORDS
 from ...sim.maze.layout import BLOCK, FLOOR, GOAL, LONE_FLOOR, START, Maze
-from .parsed_maze import Sketch
-from .symbol_grid import check_size, numbered_lines
+from .parsed_maze import ParsedMaze
+from .symbol_grid import check_size, index_words, numbered_lines
 
 
-def read(text: str, first_line: int, defined: set[str]) -> Sketch:
-    """`defined` has the words that the level gives a meaning of its own. Any other `s` or `g` is `S` or `G`."""
+def read(text: str, first_line: int, defined: set[str]) -> ParsedMaze:
+    """Read a grid of words. `s` and `g` mean `S` and `G`, unless they are among the level's own `defined` words."""
     lines = [line for line in numbered_lines(text.replace("−", "-"), first_line) if line.text.strip()]
     if not lines:
         raise InputError(f"line {first_line - 1}: the grid is empty: write a word for each cell, such as  S . . G")
-    columns = len(lines[0].text.split())
-    check_size(len(lines), columns)
-
-    places = {FLOOR: 0}
-    words = np.zeros((len(lines), columns), np.int32)
-    for row, line in enumerate(lines):
-        cells = line.text.split()
-        if len(cells) != columns:
-            raise InputError(
-                f"line {line.number} has {len(cells)} cells, but line {lines[0].number} has {columns}: "
-                "give every row as many, with spaces between them"
-            )
-        for word in set(cells) - places.keys():
-            places[word] = len(places)
-        if len(places) > MAX_WORDS:
-            raise InputError(f"line {line.number}: the limit is {MAX_WORDS:,} different words in a grid")
-        words[row] = list(map(places.__getitem__, cells))
+    check_size(len(lines), len(lines[0].text.split()))
+    indices, spellings = index_words((f"line {line.number}", line.text.split()) for line in lines)
+    places = {word: place for place, word in enumerate(dict.fromkeys([FLOOR, *spellings]))}
+    words = np.array([places[word] for word in spellings], np.int32)[indices]
 
     def take(symbol: str) -> np.ndarray:
-        """The cells with one of the grid's own symbols, which then become floor."""
+        """Return the cells that hold one of the grid's own symbols, and turn them into floor."""
         spellings = {symbol} | ({symbol.lower()} - defined)
         cells = np.isin(words, [places[each] for each in spellings if each in places])
         words[cells] = 0
@@ -43,9 +29,9 @@ def read(text: str, first_line: int, defined: set[str]) -> Sketch:
 
     floor, starts, goals = ~take(BLOCK), take(START), take(GOAL)
     take(LONE_FLOOR)
-    sketch = Sketch.of_blocks(floor, starts, goals)
-    sketch.words, sketch.vocabulary, sketch.needs_goal = words, list(places), False
-    return sketch
+    parsed = ParsedMaze.of_blocks(floor, starts, goals)
+    parsed.words, parsed.vocabulary, parsed.needs_goal = words, list(places), False
+    return parsed
 
 
 def line_of_word(text: str, first_line: int, word: str) -> int:
@@ -54,7 +40,7 @@ def line_of_word(text: str, first_line: int, word: str) -> int:
 
 
 def draw(maze: Maze) -> str:
-    """The grid that `read` reads back, in straight columns. It cannot show a wall between two floor cells."""
+    """Write a maze as a grid of words, in straight columns. It cannot show a wall between two floor cells."""
     vocabulary = [FLOOR if word == LONE_FLOOR else word for word in maze.vocabulary] + [BLOCK, GOAL, START]
     words = maze.words.copy()
     for cells, place in ((maze.solid, -3), (maze.goals, -2), (maze.start, -1)):
@@ -65,7 +51,7 @@ def draw(maze: Maze) -> str:
 
 
 def can_show(maze: Maze) -> bool:
-    """Whether all of its walls are whole cells, and its start is not also a goal."""
+    """Return whether a grid can show the maze: all its walls are whole cells, and its start is not also a goal."""
     has_only_blocks = np.array_equal(maze.exits, Maze.from_floor(~maze.solid, maze.start, maze.goals).exits)
     return has_only_blocks and not maze.goals[maze.start]
 
