@@ -5,9 +5,11 @@ import pytest
 
 from game.api import load
 from game.lab.own_code.learners import OwnLearner
+from game.play.critters.world_board import WorldBoard
+from game.play.maze.maze_board import MazeBoard
 from game.render.critters.world_overlays import NETWORK, WORLD_OVERLAYS
 from game.render.maze.overlays import MAZE_OVERLAYS
-from game.render.toolkit.actions import Call, Command, action_for
+from game.render.toolkit.actions import Call, Command, Overlay, action_for
 from game.render.toolkit.panel_cache import PanelCache
 from game.sim.maze.run import MazeRun
 from tests.helpers import EVERY_LEARNER, ROOT
@@ -77,7 +79,7 @@ def test_saving_the_sliders_values_takes_away_the_button_that_puts_them_back(pla
 @pytest.mark.parametrize(("level", "settings"), EVERY_LEARNER)
 def test_overlays_panels_and_speed_never_change_the_run(play, level, settings):
     player = play(level, **settings)
-    for overlay in player.board.available_overlays * 2:
+    for overlay in player.board.overlays.available * 2:
         player.press(overlay.key)
         player.advance(random.Random(overlay.name).randrange(1, 40))
         player.hover((400, 300))
@@ -203,3 +205,21 @@ def test_random_keys_clicks_and_resizes_never_crash_it_or_leave_a_stale_panel(pl
         assert is_same
     assert len(screens) > 50
     assert all(scene.run.is_consistent() for scene in player.app.workspace.scenes.values())
+
+
+@pytest.mark.parametrize(("level", "board"), [("cs200", MazeBoard), ("safe", WorldBoard)])
+def test_one_declaration_gives_an_overlay_its_key_its_hint_its_help_and_its_picture(play, monkeypatch, level, board):
+    def draw(pen, view, run):
+        pen.text(f"drawn at step {run.steps}", pen.units(view.port).center)
+
+    added = Overlay("added", "y", "A new overlay", "new", applies=lambda run: run.steps > 0, draw=draw)
+    monkeypatch.setattr(board, "OVERLAYS", (added, *board.OVERLAYS))
+    player = play(level)
+    assert "new" not in player.texts
+    player.advance(3)
+    assert "new" in player.texts and "drawn at step 3" not in player.texts
+    player.press("y")
+    assert "drawn at step 3" in player.texts
+    player.press("f1")
+    player.click_on("A new overlay")
+    assert "drawn at step 3" not in player.texts

@@ -36,7 +36,7 @@ def value(text):
 def card(player, size=MIDDLING, scale=1):
     """The pen that has drawn the card alone."""
     pen = Pen(pygame.Surface((round(size[0] * scale), round(size[1] * scale)), 0, 32), scale)
-    player.board.card.panel(DIAGRAM in player.board.overlays, can_close=False).draw(pen, FRect((0, 0), size))
+    player.board.card.panel(DIAGRAM in player.board.overlays.on, can_close=False).draw(pen, FRect((0, 0), size))
     return pen
 
 

@@ -195,10 +195,10 @@ def test_a_cells_tooltip_stays_off_the_bellman_sum(play):
 def test_a_panel_with_no_room_leaves_a_tab_and_the_sliders_stay(play):
     player = play("cs200", SMALL)
     player.press("k")
-    assert not player.board.shows(TABLE)
+    assert not player.board.overlays.shows(TABLE)
     for tab, overlay in (("Hash table", TABLE), ("Graph", GRAPH), ("This step", EQUATION)):
         player.click_on(tab)
-        assert player.board.shows(overlay)
+        assert player.board.overlays.shows(overlay)
         assert "learning rate" in player.texts
 
 

@@ -112,7 +112,7 @@ class JudgedRun:
             total = referee.runs[self.seed_shown].steps
         session.clock.speed = self.hurry * speed_at(session.run.steps, total)
         self.board.update(seconds, budget)
-        if not (session.clock.paused or session.jumping_to) and self.board.has_died_out:
+        if not (session.clock.paused or session.jumping_to) and session.has_died_out:
             self.skip()
         if not self.is_over:
             self._is_recorded &= session.jumping_to is not None
@@ -127,7 +127,7 @@ class JudgedRun:
             self.skip()
             return
         session.clock.paused, session.jumping_to, self._is_recorded = True, None, True
-        if self.board.blamed is not None:
+        if session.blamed is not None:
             self.board.explain_halt()
         self.card.result = self.card.record(None if session.has_own_learner else self.draft.solution, verdict)
 
@@ -170,7 +170,7 @@ class JudgedRun:
         if self.is_over and self.referee and self.is_judging:
             return "Judging the others", round(self.referee.share_done, 2)
         if self.is_over:
-            return f"{words}, proved" if self.board.is_proved else words, 1
+            return f"{words}, proved" if self.session.is_proved else words, 1
         if self.hurry != 1:
             words += f", at {self.hurry:g} × the pace"
         elif not self.session.clock.paused:

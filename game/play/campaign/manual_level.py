@@ -11,7 +11,7 @@ from ...lab.runs import Finish
 from ...render.campaign.scores import Score
 from ...render.campaign.task_cards import Result
 from ...render.campaign.touch import Memory, draw_memories, draw_touch
-from ...render.critters.board import draw_chosen, draw_ground, draw_life
+from ...render.critters.world_overlays import SENSES, draw_animals, draw_meadow
 from ...render.maze.player_views import draw_walk_score
 from ...render.toolkit.actions import BRIEF, Command, Commands, KeyAction
 from ...render.toolkit.bars import TopBar
@@ -104,12 +104,10 @@ class SteeredBoard(Board):
             cache.panel("board 0", room, Draw(draw_touch, symbols, self.last_reward, self.act), self.moment)
 
     def draw_ground(self, pen: Pen, view: View, side: int, legend: FRect) -> None:
-        with pen.clipped(pen.units(view.port)):
-            draw_ground(pen.surface, view, self.life.run.world, self.life.run.teams)
+        draw_meadow(pen, view, self.life.run)
 
     def draw_actors(self, pen: Pen, view: View, side: int) -> None:
-        draw_life(pen.surface, view, self.life.run.world, self.life.run.teams, 1, 1)
-        draw_chosen(pen.surface, view, self.life.run.world, 0, 1, self.level.settings.felt, pen.scale)
+        draw_animals(pen, view, self.life.run, [SENSES], chosen=0)
 
 
 ManualBoard = WalkedBoard | SteeredBoard

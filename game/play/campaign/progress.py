@@ -62,8 +62,8 @@ class Profile:
         self.chapters: list[str] = []  # the folders that have been opened as chapters
         self.trouble = ""  # a message for the player, to be shown once
         self.is_saved = True  # or else the file lacks something
-        self._new_drafts: dict[str, Solution] = {}  # since the file was last written
-        self._forgotten: set[str] = set()
+        self.new_drafts: dict[str, Solution] = {}  # since the file was last written
+        self.forgotten: set[str] = set()  # chapters that were taken off the list, but that the file may still have
         found = self._merge() if stored else None
         self.text_size: float = found.text_size if found and found.text_size in TEXT_SIZES else 1.0
 
@@ -83,30 +83,9 @@ class Profile:
         for level, tries in stored.tries.items():
             by_time = {each.when: each for each in [*tries, *self.tries.get(level, [])]}
             self.tries[level] = list(by_time.values())
-        self.drafts |= stored.drafts | self._new_drafts
-        self.chapters = [each for each in dict.fromkeys(stored.chapters + self.chapters) if each not in self._forgotten]
+        self.drafts |= stored.drafts | self.new_drafts
+        self.chapters = [each for each in dict.fromkeys(stored.chapters + self.chapters) if each not in self.forgotten]
         return stored
-
-    def add_try(self, level: str, attempt: Try) -> None:
-        self.tries.setdefault(level, []).append(attempt)
-        if attempt.stars:
-            self.won.add(level)
-        self.save()
-
-    def keep_draft(self, level: str, solution: Solution) -> None:
-        """Remember a draft. It is written with the next save, since a drag makes many."""
-        self.drafts[level] = self._new_drafts[level] = solution
-        self.is_saved = False
-
-    def remember_chapter(self, folder: str) -> None:
-        self._forgotten.discard(folder)
-        self.chapters = list(dict.fromkeys([*self.chapters, folder]))
-        self.save()
-
-    def forget_chapter(self, folder: str) -> None:
-        self._forgotten.add(folder)
-        self.chapters = [each for each in self.chapters if each != folder]
-        self.save()
 
     def save(self) -> None:
         if not self.is_stored:
@@ -116,7 +95,7 @@ class Profile:
         ours |= {"tries": self.tries, "drafts": self.drafts, "chapters": self.chapters}
         try:
             _write(self.path, json.dumps(earlier.model_copy(update=ours).model_dump(mode="json")))
-            self._new_drafts, self.is_saved = {}, True
+            self.new_drafts, self.is_saved = {}, True
         except InputError as error:
             self.trouble, self.is_saved = f"Your progress is not saved: {error}. {TRYING_AGAIN}", False
 
@@ -172,13 +151,18 @@ class Progress:
 
     def add_chapter(self, folder: Path) -> Chapter:
         chapter = catalogue.read_chapter(folder)
-        self.profile.remember_chapter(str(chapter.levels[0].parent))
-        self.read_chapters_again()
+        self.profile.forgotten.discard(name := str(chapter.levels[0].parent))
+        self._set_chapters([*self.profile.chapters, name])
         return chapter
 
     def forget_chapter(self, chapter: Chapter) -> None:
         """Take a chapter off the list. Its tries stay, for when the folder is opened again."""
-        self.profile.forget_chapter(str(chapter.levels[0].parent))
+        self.profile.forgotten.add(name := str(chapter.levels[0].parent))
+        self._set_chapters([each for each in self.profile.chapters if each != name])
+
+    def _set_chapters(self, folders: list[str]) -> None:
+        self.profile.chapters = list(dict.fromkeys(folders))
+        self.profile.save()
         self.read_chapters_again()
 
     def number_of(self, path: Path) -> str:
@@ -204,7 +188,9 @@ class Progress:
         return self.profile.drafts.get(progress_key(path), Solution())
 
     def keep_draft(self, path: Path, solution: Solution) -> None:
-        self.profile.keep_draft(progress_key(path), solution)
+        """Remember a draft. It is written with the next save, since a drag makes many."""
+        self.profile.drafts[progress_key(path)] = self.profile.new_drafts[progress_key(path)] = solution
+        self.profile.is_saved = False
 
     def record(self, path: Path, level: Level, solution: Solution | None, verdict: Verdict) -> bool:
         """Keep a try, and say whether it beats an earlier win. With the player's own learner it has no `solution`."""
@@ -212,7 +198,10 @@ class Progress:
         attempt = Try(time.time(), verdict.stars, verdict.measures, solution, _edition_of(level))
         before, merit = self.best(path, challenge), partial(_merit, challenge)
         if not any(each[1:] == attempt[1:] for each in self.tries(path)):
-            self.profile.add_try(progress_key(path), attempt)
+            self.profile.tries.setdefault(progress_key(path), []).append(attempt)
+            if attempt.stars:
+                self.profile.won.add(progress_key(path))
+            self.profile.save()
         can_be_replayed = [each for each in self.tries(path) if each.solution and each.edition == attempt.edition]
         best = max(can_be_replayed, key=merit, default=None)
         if best and best.solution and best.stars and self.profile.is_stored:

@@ -105,10 +105,6 @@ class Scorecard:
 
     # Panels.
 
-    def result_panel(self, pen: Pen, width: float, result: Result) -> Panel:
-        draw = Draw(task_cards.draw_result, self.as_shown, result, min(self.result_seconds, task_cards.LAST_SECONDS))
-        return Panel("result", task_cards.result_height(pen, width, self.as_shown, result), 0.4, draw)
-
     def _task_panel(self, pen: Pen, width: float, *extra: Button) -> Panel:
         """Make the task's card. It is as high for the brief as for any hint, so that the board stays still."""
         task = Task(self.opened.brief, is_hint=False, buttons=(SANDBOX, *extra))
@@ -143,7 +139,9 @@ class Scorecard:
         """
         (main, column), self.is_short = main_and_column(body), body.h < SHORT_BODY
         if self.result and not keeps_side:
-            side = [self.result_panel(pen, column.w, self.result)]
+            seconds = min(self.result_seconds, task_cards.LAST_SECONDS)
+            height = task_cards.result_height(pen, column.w, self.as_shown, self.result)
+            side = [Panel("result", height, 0.4, Draw(task_cards.draw_result, self.as_shown, self.result, seconds))]
         elif self.is_short and self.shows_task:
             side = [self._task_panel(pen, column.w, Button("×", BRIEF, tip="B brings it back"))]
         plotted = scores.Tries(self.dots, restore_try, None if score.is_final else score.measured)

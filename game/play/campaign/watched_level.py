@@ -5,7 +5,7 @@ from functools import partial
 from pygame import FRect
 
 from ...lab.campaign.solution import Solution
-from ...render.toolkit import notices
+from ...render.campaign.task_cards import draw_result_over
 from ...render.toolkit.actions import BRIEF, Command, Commands, KeyAction
 from ...render.toolkit.bars import TopBar
 from ...render.toolkit.layout import Placed
@@ -75,7 +75,7 @@ class WatchedLevel(Scene[AnyRunBoard]):
 
     @property
     def lit_keys(self) -> list[KeyAction]:
-        return [*self.board.overlays, *([BRIEF] if self.card.shows_task else [])]
+        return [*self.board.overlays.on, *([BRIEF] if self.card.shows_task else [])]
 
     @property
     def tool(self) -> Pieces | None:
@@ -102,14 +102,11 @@ class WatchedLevel(Scene[AnyRunBoard]):
         tools = [self.wiring.panel()] if "wiring" in challenge.allow else []
         tools += [self.pieces.panel()] if challenge.pieces else []
         tools += [self.sliders.panel()] if self.sliders.keys else []
-        score, below, keeps_side = self.attempt.score(), [self.playback.rewind_bar()], self.board.blamed is not None
+        score, below, keeps_side = self.attempt.score(), [self.playback.rewind_bar()], self.session.blamed is not None
         return self.card.lay_out(pen, body, score, side, (graph, beside), tools, below, self.restore_try, keeps_side)
 
     def draw_over(self, pen: Pen) -> None:
         self.board.draw_over(pen)
         self.pieces.draw(pen, self.views[0], can_place=self.tool is not None)
-        if self.card.result and self.board.blamed is not None:  # the side panels explain it, so it covers the board
-            area = self.board.area
-            panel = self.card.result_panel(pen, area.w, self.card.result)
-            notices.cover(pen, place := FRect(area.topleft, (area.w, max(area.h, panel.least))))
-            panel.draw(pen, place)
+        if self.card.result and self.session.blamed is not None:  # the side panels explain it, so it covers the board
+            draw_result_over(pen, self.board.area, self.card.as_shown, self.card.result, self.card.result_seconds)

@@ -140,12 +140,35 @@ class Tip(NamedTuple):
     commands: tuple[Command, ...]
 
 
+class Overlays:
+    """Which of a board's overlays are switched on."""
+
+    def __init__(self, declared: Sequence[Overlay], first: Sequence[Overlay], run: Callable[[], object]) -> None:
+        self.declared, self._run = declared, run
+        self.on = list(first)  # in a small window, the first of these give way first
+        self.crowded_out: set[str] = set()  # the panels that had no place in the last frame
+
+    @property
+    def available(self) -> list[Overlay]:
+        return [overlay for overlay in self.declared if overlay.applies(self._run())]
+
+    def shows(self, overlay: Overlay) -> bool:
+        return overlay in self.on and overlay not in self.crowded_out and overlay.applies(self._run())
+
+    def hide(self, *overlays: Overlay) -> None:
+        self.on = [overlay for overlay in self.on if overlay not in overlays]
+
+    def bring_forward(self, overlay: Overlay) -> None:
+        self.hide(overlay)
+        self.on.append(overlay)
+
+
 class RunBoard(Board, Generic[RunType]):
     """A board that shows a session's runs, with the overlays and panels that explain them."""
 
     NAME: ClassVar[str]  # of its kind of level
     RUNS: ClassVar[str]  # what a scored level calls its seeds
-    OVERLAYS: tuple[Overlay, ...]
+    OVERLAYS: ClassVar[tuple[Overlay, ...]]
     FIRST_OVERLAYS: ClassVar[tuple[Overlay, ...]]
     SLIDERS: ClassVar[tuple[str, ...]]  # those that come first. The learners' own follow
     LAST_SLIDERS: ClassVar[tuple[str, ...]] = ()
@@ -156,8 +179,7 @@ class RunBoard(Board, Generic[RunType]):
     def __init__(self, session: Session[RunType], popups: Popups, worker: Worker, camera: Camera, editor: Editor):
         super().__init__(camera)
         self.session, self.popups, self.worker, self.editor = session, popups, worker, editor
-        self.overlays = list(self.FIRST_OVERLAYS)  # those switched on. In a small window, the first give way first
-        self.crowded_out: set[str] = set()  # the panels that had no place in the last frame
+        self.overlays = Overlays(self.OVERLAYS, self.FIRST_OVERLAYS, lambda: self.inspected)
         self.side = 0  # of a race: the one that the panels describe
         self._moment: object = None
         self._announced: dict[str, object] = {}
@@ -202,19 +224,6 @@ class RunBoard(Board, Generic[RunType]):
 
     def close_something(self) -> None:
         """Answer Esc, once the scene has nothing left to close."""
-
-    @property
-    def blamed(self) -> int | None:
-        """The critter whose network has stopped the run, if the board can show it."""
-        return None
-
-    @property
-    def has_died_out(self) -> bool:
-        return False
-
-    @property
-    def is_proved(self) -> bool:
-        return False
 
     @property
     def tips(self) -> Sequence[Tip]:
@@ -292,35 +301,21 @@ class RunBoard(Board, Generic[RunType]):
 
     # Overlays and panels.
 
-    @property
-    def available_overlays(self) -> list[Overlay]:
-        return [overlay for overlay in self.OVERLAYS if overlay.applies(self.inspected)]
-
     def commands(self) -> Commands:
-        return super().commands() | {overlay: partial(self.toggle, overlay) for overlay in self.available_overlays}
-
-    def shows(self, overlay: Overlay) -> bool:
-        return overlay in self.overlays and overlay not in self.crowded_out and overlay.applies(self.inspected)
-
-    def hide(self, *overlays: Overlay) -> None:
-        self.overlays = [name for name in self.overlays if name not in overlays]
-
-    def bring_forward(self, overlay: Overlay) -> None:
-        self.hide(overlay)
-        self.overlays.append(overlay)
+        return super().commands() | {overlay: partial(self.toggle, overlay) for overlay in self.overlays.available}
 
     def toggle(self, overlay: Overlay) -> None:
-        if self.shows(overlay):
-            self.hide(overlay)
+        if self.overlays.shows(overlay):
+            self.overlays.hide(overlay)
         else:
-            self.bring_forward(overlay)
+            self.overlays.bring_forward(overlay)
 
     def place_panels(self, body: FRect, panels: list[Panel]) -> tuple[Placed, FRect]:
         """Fill the side column with the wanted panels. Return them, and the room that is left for the board."""
         (main, column), placed = main_and_column(body), []
         if self.HAS_PANELS_IN_A_RACE or not self.session.rival:
             placed = (stack if self.is_editing else stack_with_tabs)(column, panels, self.wanted_panels())
-        self.crowded_out = {panel.name for panel in panels} - {panel.name for panel, _ in placed}
+        self.overlays.crowded_out = {panel.name for panel in panels} - {panel.name for panel, _ in placed}
         return placed, main if placed else body.copy()
 
     def draw(self, cache: PanelCache, room: FRect, sides: int = 1, heading: float = 0) -> None:

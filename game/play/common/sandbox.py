@@ -50,7 +50,7 @@ class Sandbox(Scene[AnyRunBoard]):
     @property
     def lit_keys(self) -> list[KeyAction]:
         modes = {Command.EDIT: self.board.is_editing, Command.RACE: self.session.rival}
-        return [*filter(modes.get, modes), *filter(self.board.shows, self.board.overlays)]
+        return [*filter(modes.get, modes), *filter(self.board.overlays.shows, self.board.overlays.on)]
 
     @property
     def tool(self) -> Tool | None:

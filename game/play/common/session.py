@@ -168,6 +168,23 @@ class Session(ABC, Generic[RunType]):
     def has_unsaved_edits(self) -> bool:
         return self.design is not self.opened.level and self.design != self.opened.level
 
+    # What one kind of run can report, and the others never do.
+
+    @property
+    def is_proved(self) -> bool:
+        return False
+
+    @property
+    def has_died_out(self) -> bool:
+        return False
+
+    @property
+    def blamed(self) -> int | None:
+        """The critter whose network has stopped the run. A race has no room to show one."""
+        return None
+
+    # Starting and leaving runs.
+
     def tweaks(self) -> dict[str, Any]:
         """Return the settings that the sliders have changed from the level's."""
         now, own = self.level.settings, self.design.settings
@@ -223,6 +240,8 @@ class Session(ABC, Generic[RunType]):
             self._leave(self.timeline)
             self.timeline.seek(here)  # from a snapshot, so the run that was left stays as it is
             self.note_change()
+
+    # Changes in mid-run.
 
     def tweak(self, settings: dict[str, Any]) -> None:
         """Change live settings in mid-run. Both sides of a race take them at the same step, or neither does."""
@@ -283,6 +302,8 @@ class Session(ABC, Generic[RunType]):
         if keep_copy:
             self.timeline = self.rival
         self.rival, self.revision, self.jumping_to = None, self.revision + 1, None
+
+    # Time.
 
     def update(self, seconds: float, budget: float) -> None:
         """Take the steps that are due after `seconds`, in at most `budget` seconds."""

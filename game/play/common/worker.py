@@ -8,7 +8,6 @@ from typing import Any, Generic, TypeVar
 from ...errors import InputError
 
 T = TypeVar("T")
-UNNOTICED_SECONDS = 0.03
 
 
 class Job(Generic[T]):
@@ -35,17 +34,17 @@ class Job(Generic[T]):
 
 
 class Worker:
-    """Runs one job at a time. The scenes stand still until the job is done."""
+    """Runs one job at a time. While the window's own worker has a job, the scenes stand still."""
 
-    def __init__(self, threaded: bool) -> None:
-        self.threaded = threaded
+    def __init__(self, threaded: bool, wait: float = 0.03) -> None:
+        self.threaded, self.wait = threaded, wait
         self.job: Job[Any] | None = None
 
     def do(self, label: str, work: Callable[[], T], then: Callable[[T], object] | None = None) -> None:
         job = self.job = Job(label, work, then)
         if self.threaded:
             threading.Thread(target=job.run, daemon=True).start()
-            job.done.wait(UNNOTICED_SECONDS)  # most jobs are over before they could be seen
+            job.done.wait(self.wait)  # most jobs are over within these seconds, and so are never seen
         else:
             job.run()
         self.collect()

@@ -7,10 +7,10 @@ import numpy as np
 from pygame import FRect
 
 from ...lab.baseline import random_baseline
-from ...render.critters import board, panels
+from ...render.critters import board, panels, world_overlays
 from ...render.critters.inspection import ALL_CELLS, network_of
 from ...render.critters.life_stories import Biography, draw_feed
-from ...render.critters.world_overlays import DIAGRAM, FOLLOW, GRAPHS, NETWORK, SENSES, WORLD_OVERLAYS, draw_in_hand
+from ...render.critters.world_overlays import DIAGRAM, FOLLOW, GRAPHS, NETWORK, SENSES
 from ...render.toolkit import theme
 from ...render.toolkit.actions import SETTINGS, Command, Commands, Overlay
 from ...render.toolkit.bars import SIDE_COLOURS
@@ -43,7 +43,7 @@ TIPS = (
 
 class WorldBoard(RunBoard[WorldRun]):
     NAME, RUNS = "world", "meadows"
-    OVERLAYS = WORLD_OVERLAYS
+    OVERLAYS = world_overlays.WORLD_OVERLAYS
     FIRST_OVERLAYS = (SENSES, GRAPHS, SETTINGS)
     SLIDERS = ("learning_rate", "discount_rate", "exploitation_rate", "learner", "touch_cells", "textures", "seed")
 
@@ -77,7 +77,7 @@ class WorldBoard(RunBoard[WorldRun]):
         self.energy_log = [entry for entry in self.energy_log if entry[0] < step] + [(step, body.energy, body.earned)]
         if len(self.energy_log) > LOG_LENGTH:
             self.energy_log = self.energy_log[::2]
-        if FOLLOW in self.overlays and self.views:
+        if FOLLOW in self.overlays.on and self.views:
             position = board.position_of(self.views[0], self.run.world, focus.animal, self.session.clock.phase)
             self.camera.centre = self.views[0].to_grid(position)
 
@@ -97,36 +97,28 @@ class WorldBoard(RunBoard[WorldRun]):
     def needless_tips(self) -> Sequence[str]:
         return ("critters", "click") if self.card.focus else ("critters",)
 
-    @property
-    def has_died_out(self) -> bool:
-        return not self.run.world.bodies["alive"].any()
-
-    @property
-    def blamed(self) -> int | None:
-        return None if self.session.rival else self.run.diverged_animal  # a race has no room to show it
-
     def explain_halt(self) -> None:
         """Open the critter whose network diverged. The reason goes under the board, where it hides nothing."""
-        if self.blamed is None:
+        if self.session.blamed is None:
             super().explain_halt()
         else:
             self.card.show(Tab.WEIGHTS)
-            self.open_critter(self.blamed)
+            self.open_critter(self.session.blamed)
 
     # Input.
 
     def toggle(self, overlay: Overlay) -> None:
         if overlay is DIAGRAM and self.card.tab != Tab.WEIGHTS:
             self.card.show(Tab.WEIGHTS)
-            self.hide(overlay)
-        if overlay not in (NETWORK, FOLLOW, DIAGRAM) or self.shows(overlay):
+            self.overlays.hide(overlay)
+        if overlay not in (NETWORK, FOLLOW, DIAGRAM) or self.overlays.shows(overlay):
             super().toggle(overlay)
         elif self.card.focus or self._choose_neighbour(1):
             if overlay is FOLLOW and self.views:
                 self.camera.zoom *= max(1, FOLLOWING_CELL_PIXELS / self.views[0].cell_width)
-            self.bring_forward(overlay)
+            self.overlays.bring_forward(overlay)
             if overlay is DIAGRAM:
-                self.bring_forward(NETWORK)
+                self.overlays.bring_forward(NETWORK)
 
     @property
     def can_drop(self) -> bool:
@@ -141,7 +133,7 @@ class WorldBoard(RunBoard[WorldRun]):
             self.open_critter(animal)
 
     def pan(self, pixels: Point) -> None:
-        self.hide(FOLLOW)
+        self.overlays.hide(FOLLOW)
         super().pan(pixels)
 
     def close_something(self) -> None:
@@ -150,7 +142,7 @@ class WorldBoard(RunBoard[WorldRun]):
         elif self.card.is_imagining or self.session.finish:  # a scored level's card stays open
             self.card.stop_imagining()
         else:
-            self.hide(NETWORK, FOLLOW)
+            self.overlays.hide(NETWORK, FOLLOW)
 
     # The chosen critter.
 
@@ -169,7 +161,7 @@ class WorldBoard(RunBoard[WorldRun]):
             super().open_critter(number)
         self.card.choose(number)
         self.energy_log = []
-        self.bring_forward(NETWORK)
+        self.overlays.bring_forward(NETWORK)
         self.session.revision += 1
 
     def _choose_youngest(self) -> None:
@@ -200,24 +192,24 @@ class WorldBoard(RunBoard[WorldRun]):
     # Panels.
 
     def wanted_panels(self) -> Sequence[str]:
-        if self.card.focus and NETWORK in self.overlays:
-            return self.overlays
-        return ["feed", "crowd", *(name for name in self.overlays if name != NETWORK)]
+        if self.card.focus and NETWORK in self.overlays.on:
+            return self.overlays.on
+        return ["feed", "crowd", *(name for name in self.overlays.on if name != NETWORK)]
 
     def panels(self, side_names: list[str], change_setting: Callable[[str, object], object]) -> list[Panel]:
         crowd = Panel("crowd", 200, 5, Draw(panels.draw_roster, self.run, self.open_critter), None, True)
         if self.run.life:
             crowd = Panel("crowd", 240, 5, Draw(panels.draw_genes, self.run), None, True)
-        return [crowd, self._feed(), *([self.card.panel(DIAGRAM in self.overlays, True)] if self.card.focus else [])]
+        return [crowd, self._feed(), *([self.card.panel(DIAGRAM in self.overlays.on, True)] if self.card.focus else [])]
 
     def level_panels(self, challenge: Challenge, second_graph: Panel | None) -> tuple[list[Panel], Panel]:
-        return [self.card.panel(DIAGRAM in self.overlays, can_close=False)], second_graph or self._feed()
+        return [self.card.panel(DIAGRAM in self.overlays.on, can_close=False)], second_graph or self._feed()
 
     def _feed(self) -> Panel:
         return Panel("feed", 110, 1, Draw(draw_feed, self.run, tuple(self.skills.news)), None, True)
 
     def panel_below(self, height: float, side_names: list[str]) -> Panel | None:
-        if self.blamed is not None:
+        if self.session.blamed is not None:
             return Panel("halt", HALT_HEIGHT, 0, Draw(draw_notice_card, self.halt_notice()))
         if self.session.rival:
             sides = zip(side_names, SIDE_COLOURS, self.session.runs, strict=True)
@@ -225,10 +217,10 @@ class WorldBoard(RunBoard[WorldRun]):
             gene = self.tools.colour_by.value if self.tools.colour_by in board.SYMBOLS else None
             draw = Draw(panels.draw_graphs, lines, self.baseline, gene=gene)
             return Panel("race", max(150, height * 0.26), 0, draw, None, True)
-        who = self.card.who if self.energy_log and self.shows(NETWORK) else None
+        who = self.card.who if self.energy_log and self.overlays.shows(NETWORK) else None
         name = name_of(who.story.number) if who else ""
         draw = Draw(panels.draw_graphs, panels.team_lines(self.run), self.baseline, who and (name, self.energy_log))
-        return Panel(GRAPHS, max(136, height * 0.21), 0, draw, name, True) if GRAPHS in self.overlays else None
+        return Panel(GRAPHS, max(136, height * 0.21), 0, draw, name, True) if GRAPHS in self.overlays.on else None
 
     # The picture.
 
@@ -244,30 +236,24 @@ class WorldBoard(RunBoard[WorldRun]):
         return (self.tools.colour_by, self.session.revision), moment
 
     def draw_ground(self, pen: Pen, view: View, side: int, legend: FRect) -> None:
-        run = self.session.runs[side]
-        with pen.clipped(pen.units(view.port)):
-            board.draw_ground(pen.surface, view, run.world, run.teams, self.tools.colours(side))
+        world_overlays.draw_meadow(pen, view, self.session.runs[side], self.tools.colours(side))
 
     def draw_actors(self, pen: Pen, view: View, side: int) -> None:
         run, clock, focus, chosen = self.session.runs[side], self.session.clock, self.card.chosen, None
-        is_wanted = self.shows(NETWORK) or FOLLOW in self.overlays
+        is_wanted = self.overlays.shows(NETWORK) or FOLLOW in self.overlays.on
         if focus and is_wanted and (side == 0 or not run.life):  # in a rival with births, the slot is another's
             chosen = focus.animal
-        if not board.is_far(view, run.world):
-            linger, colours = min(max(6, 1.5 * clock.speed), 1000), self.tools.colours(side)
-            board.draw_life(pen.surface, view, run.world, run.teams, clock.phase, linger, colours, chosen)
-        if chosen is not None:
-            felt = run.level.settings.felt if SENSES in self.overlays else ()
-            board.draw_chosen(pen.surface, view, run.world, chosen, clock.phase, felt, pen.scale)
-        for overlay in self.overlays:
-            if overlay.draw and overlay.applies(run):
-                overlay.draw(pen, view, run)
+        linger = min(max(6, 1.5 * clock.speed), 1000)
+        colours = None if board.is_far(view, run.world) else self.tools.colours(side)
+        world_overlays.draw_animals(pen, view, run, self.overlays.on, chosen, clock.phase, linger, colours)
         if self.can_drop and self.tools.in_hand is not None and (point := mouse_on(pen, view)):
-            draw_in_hand(pen, view, run, self.tools.in_hand, point)
+            world_overlays.draw_in_hand(pen, view, run, self.tools.in_hand, point)
 
     def draw_over(self, pen: Pen) -> None:
         super().draw_over(pen)
-        for side, view in enumerate(self.views):
+        tools, take = self.tools, self.tools.take if self.can_drop else None
+        for run, view in zip(self.session.runs, self.views, strict=True):
             port = pen.units(view.port)
             strip = FRect(port.x + 4, port.bottom + 4, port.w - 8, self.LEGEND_HEIGHT)
-            self.tools.draw_strip(pen, strip, side, self.can_drop)
+            colouring = tools.colour_by, tools.choose_colouring, tools.gene_range()
+            world_overlays.draw_tool_strip(pen, strip, run, tools.in_hand, take, *colouring)

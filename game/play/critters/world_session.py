@@ -3,11 +3,9 @@
 from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
-from pygame import FRect
-
 from ...errors import InputError
 from ...levels.validation import with_settings
-from ...render.critters import board, tool_strip
+from ...render.critters import board
 from ...render.critters.board import SYMBOLS, ColourBy, Colours, cell_at, colours_of, outline_cell, range_of
 from ...render.toolkit import theme
 from ...render.toolkit.camera import View
@@ -38,6 +36,14 @@ class WorldSession(Session[WorldRun]):
     def _adopt(self, run: Simulation[Any]) -> None:
         super()._adopt(run)
         self._paints: list[Paint] = []
+
+    @property
+    def has_died_out(self) -> bool:
+        return not self.run.world.bodies["alive"].any()
+
+    @property
+    def blamed(self) -> int | None:
+        return None if self.rival else self.run.diverged_animal
 
     def tweaks(self) -> dict[str, Any]:
         tweaks = super().tweaks()
@@ -150,13 +156,3 @@ class WorldTools:
 
     def colours(self, side: int) -> Colours:
         return colours_of(self.session.runs[side], self.colour_by, self.gene_range())
-
-    def draw_strip(self, pen: Pen, strip: FRect, side: int, can_drop: bool) -> None:
-        run, x = self.session.runs[side], strip.x
-        if can_drop:
-            x = tool_strip.draw_drops(pen, strip, self.in_hand, self.take)
-        if run.life:
-            x = tool_strip.draw_colourings(pen, strip, x, self.colour_by, self.choose_colouring)
-        if self.colour_by in SYMBOLS:
-            x = tool_strip.draw_key(pen, strip, x, self.colour_by, self.gene_range())
-        tool_strip.draw_food_key(pen, strip, x, run)

@@ -8,20 +8,10 @@ from pygame import FRect
 
 from ...lab.k_study import KStudy
 from ...lab.pacing import Pacer
-from ...render.maze import actors, marks, player_views
+from ...render.maze import actors, marks, overlays, player_views
 from ...render.maze.explanations import describe, draw_step, step_height
 from ...render.maze.hash_panels import draw_k_study, draw_table
-from ...render.maze.overlays import (
-    EQUATION,
-    GRAPH,
-    MAZE_OVERLAYS,
-    POLICY,
-    STUDY,
-    TABLE,
-    TRAIL,
-    VALUES,
-    draw_knowledge,
-)
+from ...render.maze.overlays import EQUATION, GRAPH, STUDY, TABLE, VALUES, draw_knowledge
 from ...render.toolkit import theme
 from ...render.toolkit.actions import SETTINGS, Command, OnBoard, Overlay
 from ...render.toolkit.camera import Camera, View
@@ -39,7 +29,7 @@ from ..common.worker import Worker
 from . import palette
 from .graph_card import GraphCard
 from .maze_editor import MazeEditor
-from .maze_session import MazeSession, Solving, is_solved, solve
+from .maze_session import MazeSession, is_solved, solve
 
 QUICKLY_SOLVED = 10_000  # cells
 VALUES_TIP = "Each number is the robot's guess at the steps to the flag. V hides and shows them."
@@ -52,8 +42,8 @@ TIPS = (
 
 class MazeBoard(RunBoard[MazeRun]):
     NAME, RUNS = "maze", "robots"
-    OVERLAYS = MAZE_OVERLAYS
-    FIRST_OVERLAYS = (VALUES, POLICY, TRAIL, TABLE, GRAPH, SETTINGS, EQUATION)
+    OVERLAYS = overlays.MAZE_OVERLAYS
+    FIRST_OVERLAYS = (VALUES, overlays.POLICY, overlays.TRAIL, TABLE, GRAPH, SETTINGS, EQUATION)
     SLIDERS = ("learning_rate", "epsilon", "k", "capacity", "learner")
     LAST_SLIDERS = ("discount_rate", "slip", "step_reward", "reward_noise", "step_limit")
     EDITOR_SLIDERS = palette.RULES
@@ -66,7 +56,7 @@ class MazeBoard(RunBoard[MazeRun]):
         self.study: KStudy | None = None
         self.hovered_cell: Cell | None = None  # on the inspected side
         self.hovered_key: int | None = None  # of the hash table's slot under the mouse
-        self._study_pacer, self._solving = Pacer(), Solving()
+        self._study_pacer, self._solver = Pacer(), Worker(worker.threaded, wait=0.004)
         self._warm_learners: set[type] = set()
         self._announced["learner"] = type(self.run.learner)
 
@@ -88,10 +78,9 @@ class MazeBoard(RunBoard[MazeRun]):
                 self.worker.do("Getting the learner ready", self.warm_up)
             return
         if not is_drawing:
-            seeds = self.graph.study.waiting_runs if self.graph.study else []
-            self._solving.update(self.session.runs + seeds, self.worker.threaded)
-            budget = self.graph.update(budget) if self.shows(GRAPH) else budget
-        if is_drawing or not self.shows(STUDY):
+            self._solve_in_background()
+            budget = self.graph.update(budget) if self.overlays.shows(GRAPH) else budget
+        if is_drawing or not self.overlays.shows(STUDY):
             self.session.update(seconds, budget)
         elif self.study is None or self.study.maze is not self.run.now.safe_maze:
             self.study = KStudy(self.run.now.safe_maze)
@@ -104,19 +93,23 @@ class MazeBoard(RunBoard[MazeRun]):
                 self.session.update(seconds, budget)
             studying.result()
 
+    def _solve_in_background(self) -> None:
+        """Solve one level at a time, so that dragging a slider does not pile up work."""
+        self._solver.threaded = self.worker.threaded
+        self._solver.collect()
+        for run in self.session.runs + (self.graph.study.waiting_runs if self.graph.study else []):
+            if not (is_solved(run) or self._solver.job):
+                self._solver.do("Solving", partial(solve, run.answers))
+
     @property
     def is_calculating(self) -> bool:
-        has_k_to_try = self.shows(STUDY) and not (self.study and self.study.is_done)
-        has_seeds_to_run = self.shows(GRAPH) and self.graph.study is not None and not self.graph.study.is_done
+        has_k_to_try = self.overlays.shows(STUDY) and not (self.study and self.study.is_done)
+        has_seeds_to_run = self.overlays.shows(GRAPH) and self.graph.study is not None and not self.graph.study.is_done
         return has_k_to_try or has_seeds_to_run or not self._is_solved
 
     @property
     def _is_solved(self) -> bool:
         return all(map(is_solved, self.session.runs))
-
-    @property
-    def is_proved(self) -> bool:
-        return self.run.proved
 
     @property
     def tips(self) -> Sequence[Tip]:
@@ -153,9 +146,9 @@ class MazeBoard(RunBoard[MazeRun]):
     def toggle(self, overlay: Overlay) -> None:
         super().toggle(overlay)
         if overlay.shade:  # the floor has one colour at a time
-            self.hide(*(other for other in self.overlays if other.shade and other is not overlay))
-            if overlay is not VALUES and overlay not in self.overlays:
-                self.bring_forward(VALUES)
+            self.overlays.hide(*(other for other in self.overlays.on if other.shade and other is not overlay))
+            if overlay is not VALUES and overlay not in self.overlays.on:
+                self.overlays.bring_forward(VALUES)
 
     def click(self, view: View, point: Point, scale: float) -> None:
         self.side = self.views.index(view)
@@ -168,10 +161,10 @@ class MazeBoard(RunBoard[MazeRun]):
 
     def wanted_panels(self) -> Sequence[str]:
         if self.is_editing:
-            return [*self.overlays, "palette"]
+            return [*self.overlays.on, "palette"]
         if self.session.rival:  # the graph has the result
-            return sorted(self.overlays, key=lambda overlay: overlay is GRAPH)
-        return self.overlays
+            return sorted(self.overlays.on, key=lambda overlay: overlay is GRAPH)
+        return self.overlays.on
 
     def panels(self, side_names: list[str], change_setting: Callable[[str, object], object]) -> list[Panel]:
         draw_study = partial(self._draw_study, try_k=partial(change_setting, "k"))
@@ -183,7 +176,7 @@ class MazeBoard(RunBoard[MazeRun]):
             Panel(STUDY, 190, 1, draw_study, study_look, tab=Button("k study", STUDY)),
             self._table_panel(),
         ]
-        return [panel for panel in panels if panel.name in ("palette", *self.available_overlays)]
+        return [panel for panel in panels if panel.name in ("palette", *self.overlays.available)]
 
     def level_panels(self, challenge: Challenge, second_graph: Panel | None) -> tuple[list[Panel], Panel]:
         has_table = {"k", "capacity"} & set(challenge.allow) and TABLE.applies(self.run)
@@ -211,11 +204,11 @@ class MazeBoard(RunBoard[MazeRun]):
         actors.highlight(pen.surface, view, cell, colour, pen.scale)
 
     def ground_state(self, view: View) -> tuple[object, object]:
-        return (tuple(self.overlays), self._is_solved, self.session.revision), self.session.steps
+        return (tuple(self.overlays.on), self._is_solved, self.session.revision), self.session.steps
 
     def draw_ground(self, pen: Pen, view: View, side: int, legend: FRect) -> None:
         runs = self.session.runs
-        shown = [overlay for overlay in self.overlays if overlay.applies(runs[side])]
+        shown = [overlay for overlay in self.overlays.on if overlay.applies(runs[side])]
         draw_knowledge(pen, view, runs[side], shown, legend, runs[:side] + runs[side + 1 :], self._is_solved)
 
     def draw_actors(self, pen: Pen, view: View, side: int) -> None:
@@ -224,13 +217,13 @@ class MazeBoard(RunBoard[MazeRun]):
         hovered, is_inspected = None if hovered and run.maze.solid[hovered] else hovered, run is self.inspected
         if is_inspected:
             self.hovered_cell = hovered
-        key = self.hovered_key if self.shows(TABLE) and is_inspected else None
+        key = self.hovered_key if self.overlays.shows(TABLE) and is_inspected else None
         player_views.draw_shared_keys(pen, view, run, key, hovered or run.trail(2)[-1])
         if hovered:
             self.mark_cell(pen, view, hovered, theme.TEXT)
             advice = "" if is_inspected else "\nClick to see this side's steps."
             pen.hot(pen.units(view.port), OnBoard(side), describe(run, hovered, is_solved(run)) + advice)
-        actors.draw_run(pen, view, run, self.overlays, clock.phase)
+        actors.draw_run(pen, view, run, self.overlays.on, clock.phase)
         if (clock.paused or clock.speed < SMOOTH_UP_TO / 2) and (move := actors.last_move(run)):  # slow enough to read
             actors.draw_caption(pen.surface, view, move, run.now.settings.step_reward, pen.scale)
 

@@ -1,8 +1,5 @@
 """A maze being played: the edits to it, and its exact solution, which is computed on another thread."""
 
-import threading
-from collections.abc import Iterable
-from functools import partial
 from typing import Any
 from weakref import WeakSet
 
@@ -13,10 +10,8 @@ from ...sim.maze.run import FOREVER, MazeRun
 from ...sim.maze.solver import Solver
 from ...sim.simulation import Simulation
 from ..common.session import Session
-from ..common.worker import Job
 from .painting import Edit, back_to, mazes_of
 
-SOLVING_WAIT = 0.004  # seconds. A small grid is solved within it, and so is never seen to be unsolved
 _solved: WeakSet[Answers] = WeakSet()  # they remember their results, so asking these takes no time
 
 
@@ -42,34 +37,16 @@ def solve(answers: Answers) -> None:
     _solved.add(answers)
 
 
-class Solving:
-    """Solves one level at a time in the background, so that dragging a slider does not pile up work."""
-
-    def __init__(self) -> None:
-        self._job: Job[None] | None = None
-
-    def update(self, runs: Iterable[MazeRun], threaded: bool) -> None:
-        if job := self._job:
-            if not job.done.is_set():
-                return
-            self._job = None
-            job.finish()
-        unsolved = [run.answers for run in runs if not is_solved(run)]
-        if not threaded:
-            for answers in unsolved:
-                solve(answers)
-        elif unsolved:
-            self._job = Job("Solving", partial(solve, unsolved[0]), None)
-            threading.Thread(target=self._job.run, daemon=True).start()
-            self._job.done.wait(SOLVING_WAIT)
-
-
 class MazeSession(Session[MazeRun]):
     design: MazeLevel
 
     def _adopt(self, run: Simulation[Any]) -> None:
         super()._adopt(run)
         self._edited_at: dict[str, int] = {}  # for each setting that the editor has changed, the latest step it did
+
+    @property
+    def is_proved(self) -> bool:
+        return self.run.proved
 
     def edit(self, edit: Edit) -> None:
         """Change the level itself, and the run along with it."""

@@ -22,7 +22,6 @@ from ...render.toolkit.panel_cache import PanelCache
 from ...render.toolkit.pen import Pen
 from ...render.toolkit.widgets import Button
 from ..campaign.progress import TEXT_SIZES, Profile, Progress
-from ..campaign.tips import Tips
 from ..common.board import AnyRunBoard, Tip
 from ..common.popups import Dialog, FixedDialog, Popups
 from ..common.scene import AnyScene
@@ -31,9 +30,9 @@ from ..common.worker import Worker
 from ..maze.maze_editor import NewMaze
 from .browser import Browser
 from .file_picker import FilePicker
+from .first_visit import Tips, WelcomeScene
 from .keyboard import KeyRepeat, key_names
 from .screen import Footer, Pointer, Screen
-from .welcome import WelcomeScene
 from .workspace import Workspace
 
 REPEATED_IN_DIALOGS = (pygame.K_UP, pygame.K_DOWN, pygame.K_PAGEUP, pygame.K_PAGEDOWN, pygame.K_BACKSPACE)
@@ -218,7 +217,7 @@ class App:
             try:
                 self.screen.draw(surface, scale, self.scene, self._footer)
             except InputError as error:  # a user's own learner failed while it was being inspected
-                self.scene.session.failure, self.workspace.scene.board.overlays = str(error), [actions.SETTINGS]
+                self.scene.session.failure, self.workspace.scene.board.overlays.on = str(error), [actions.SETTINGS]
                 self.screen.cache = PanelCache()
                 self.screen.draw(surface, scale, self.scene, self._footer)
             self._last_frame = None
@@ -228,7 +227,7 @@ class App:
 
     def _footer(self) -> Footer:
         scene, hints, lit = self.scene, [], self.scene.lit_keys
-        hidden_by_race = self.workspace.scene.board.crowded_out if scene.session.rival else ()
+        hidden_by_race = self.workspace.scene.board.overlays.crowded_out if scene.session.rival else ()
         for action in actions.in_help_order(self.commands()):
             label = self.workspace.hidden_kind.hint if action is Command.SWITCH else action.shortcut.hint
             if label and action not in hidden_by_race:

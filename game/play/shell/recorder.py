@@ -30,15 +30,15 @@ def compose(app: App, overlays: Sequence[str] | None, critter: int | None, zoom:
     if critter is not None:
         board.open_critter(critter)
     if overlays is not None:
-        known = {overlay.name: overlay for overlay in board.available_overlays}
+        known = {overlay.name: overlay for overlay in board.overlays.available}
         if unknown := set(overlays) - {*known, "none"}:
             raise InputError(f"a {board.NAME} has no overlay {min(unknown)!r}: use none, or some of {','.join(known)}")
-        board.overlays = [] if critter is None else [NETWORK]
+        board.overlays.on = [] if critter is None else [NETWORK]
         for name in overlays:
-            if name != "none" and name not in board.overlays:
+            if name != "none" and name not in board.overlays.on:
                 board.toggle(known[name])
     if critter is not None and zoom > 1:
-        board.bring_forward(FOLLOW)
+        board.overlays.bring_forward(FOLLOW)
 
 
 def frames(app: App, size: tuple[int, int], count: int, seconds_each: float) -> Iterator[pygame.Surface]:

@@ -146,8 +146,8 @@ class Workspace:
         board = kind.new_board(session, self.popups, self.worker)
         scene = Sandbox(board, kind.new_walk)
         if previous and not previous.in_front and opened.path and previous.session.opened.path == opened.path:
-            session.clock.speed, board.overlays = previous.session.clock.speed, list(previous.board.overlays)
-            board.hide(NETWORK, FOLLOW)
+            session.clock.speed, board.overlays.on = previous.session.clock.speed, list(previous.board.overlays.on)
+            board.overlays.hide(NETWORK, FOLLOW)
         if opened.level.settings.challenge and options.is_scored and not left:
             try:
                 scene.in_front = self._scored_scene(board, opened, options)

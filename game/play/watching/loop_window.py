@@ -10,7 +10,7 @@ from pygame import FRect
 
 from ...lab.own_code.loop_run import LoopRun
 from ...levels.opened import Opened
-from ...render.maze.overlays import MAZE_OVERLAYS, STUDY, TABLE
+from ...render.maze.overlays import STUDY, TABLE
 from ...render.toolkit.actions import BRIEF, SETTINGS, Action, Command, Commands, KeyAction, Overlay
 from ...render.toolkit.bars import TopBar
 from ...render.toolkit.layout import Placed
@@ -30,7 +30,7 @@ class WatchingScene(Scene[AnyRunBoard]):
 
     def __init__(self, board: AnyRunBoard) -> None:
         super().__init__(board.session, board)
-        board.OVERLAYS = tuple(each for each in MAZE_OVERLAYS if each not in (SETTINGS, BRIEF, TABLE, STUDY))
+        board.overlays.declared = [each for each in board.OVERLAYS if each not in (SETTINGS, BRIEF, TABLE, STUDY)]
         self.playback, self.session.clock.paused = Playback(self.session, board.popups), False
         self.steps_allowed = 0  # that the loop may take before the next frame
         self._due = self._single_steps = self._steps_seen = 0
@@ -59,7 +59,7 @@ class WatchingScene(Scene[AnyRunBoard]):
 
     @property
     def lit_keys(self) -> list[KeyAction]:
-        return [*filter(self.board.shows, self.board.overlays)]
+        return [*filter(self.board.overlays.shows, self.board.overlays.on)]
 
     def top_bar(self) -> TopBar:
         return self.playback.top_bar(self.board.status(0))

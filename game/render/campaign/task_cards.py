@@ -8,7 +8,7 @@ from pygame import FRect, Vector2
 from ...lab.campaign.measures import MOST_STARS, Verdict
 from ...sim.challenge import Bound, Challenge
 from ...sim.goal_measures import measure
-from ..toolkit import theme, widgets
+from ..toolkit import notices, theme, widgets
 from ..toolkit.actions import Command, NoAction
 from ..toolkit.pen import LINE_SPACING, Pen
 from ..toolkit.widgets import Button
@@ -100,6 +100,13 @@ def draw_result(pen: Pen, rect: FRect, challenge: Challenge, result: Result, sec
     y += 8 + spare * 0.1
     pen.paragraph(result.text, FRect(inside.x, y, inside.w, rect.bottom - FOOT + 4 - y), RESULT_SIZE)
     widgets.buttons(pen, (inside.right, rect.bottom - 30), result.buttons, 32, 14, leftwards=True)
+
+
+def draw_result_over(pen: Pen, area: FRect, challenge: Challenge, result: Result, seconds: float) -> None:
+    """Draw the result on top of whatever is in `area`."""
+    rect = FRect(area.topleft, (area.w, max(area.h, result_height(pen, area.w, challenge, result))))
+    notices.cover(pen, rect)
+    draw_result(pen, rect, challenge, result, seconds)
 
 
 def _draw_landing(pen: Pen, centre: Vector2, seconds: float) -> None:

@@ -1,5 +1,6 @@
-"""The very first screen: the robot learning, one sentence about it, and two ways on."""
+"""A first visit: the welcome screen, and the tips that come after it."""
 
+import os
 from collections.abc import Callable
 
 from pygame import FRect
@@ -12,7 +13,8 @@ from ...render.toolkit.actions import Call, Command, Commands
 from ...render.toolkit.camera import Camera, View
 from ...render.toolkit.layout import Draw, Panel, Placed, main_and_column, stack
 from ...render.toolkit.pen import Pen
-from ..common.board import Board
+from ..campaign.progress import Profile
+from ..common.board import AnyRunBoard, Board, Tip
 from ..common.scene import Scene
 from ..common.session import LaunchOptions
 from ..maze.maze_session import MazeSession
@@ -55,6 +57,8 @@ class WelcomeBoard(Board):
 
 
 class WelcomeScene(Scene[WelcomeBoard]):
+    """The very first screen: the robot learning, one sentence about it, and two ways on."""
+
     def __init__(self, opened: Opened, explore: Callable[[], None], open_campaign: Callable[[], None]) -> None:
         board = WelcomeBoard(opened)
         super().__init__(board.session, board)
@@ -77,3 +81,41 @@ class WelcomeScene(Scene[WelcomeBoard]):
             Panel("choices", welcome.CHOICES_HEIGHT, 0, Draw(welcome.draw_choices, Call(self.explore))),
         ]
         return stack(column, panels, ["progress", "greeting", "choices"]), main
+
+
+class Tips:
+    """Shows each tip until it has been followed or closed, and then never again."""
+
+    def __init__(self, profile: Profile) -> None:
+        self.profile = profile
+        self._has_played = os.path.exists(profile.path) or bool(profile.trouble)  # a damaged file has been moved
+        self._board: AnyRunBoard | None = None
+        self._quiet_seconds = 0.0
+
+    def claim_welcome(self) -> bool:
+        """Return True once, and only for a player who has never had a progress file."""
+        if self._has_played or "welcome" in self.profile.hints_seen:
+            return False
+        self.mark_seen("welcome")
+        return True
+
+    def update(self, board: AnyRunBoard | None, seconds: float) -> None:
+        """Count the time spent on a sandbox's board. `board` is None while another scene is shown."""
+        self._quiet_seconds = self._quiet_seconds + seconds if board is self._board else seconds
+        self._board = board
+        for name in board.needless_tips if board else ():
+            self.mark_seen(name)
+
+    def due(self, board: AnyRunBoard | None) -> Tip | None:
+        if not board or board is not self._board:
+            return None
+        if board.session.design.settings.challenge or board.is_editing or board.session.rival:
+            return None
+        tip = next((tip for tip in board.tips if tip.name not in self.profile.hints_seen), None)
+        return tip if tip and self._quiet_seconds > tip.delay else None
+
+    def mark_seen(self, name: str) -> None:
+        if name not in self.profile.hints_seen:
+            self._quiet_seconds = 0
+            self.profile.hints_seen.add(name)
+            self.profile.save()
