@@ -16,6 +16,13 @@ from game.render.toolkit.actions import Command, Slide
 EVERY_KEY = [action.shortcut.keys[0] for action in (*Command, *MAZE_OVERLAYS, *WORLD_OVERLAYS)]
 
 
+def slow_except(quick, cases):
+    """Mark a test's cases as slow, apart from the quick ones. Most learners take seconds to compile."""
+    marks = [() if case in quick else pytest.mark.slow for case in cases]
+    values = [case if isinstance(case, tuple) else (case,) for case in cases]
+    return [pytest.param(*case, marks=mark) for case, mark in zip(values, marks, strict=True)]
+
+
 def rewrite(path, text):
     path.write_text(text)
     os.utime(path, ns=(0, path.stat().st_mtime_ns + 10**9))

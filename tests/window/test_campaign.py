@@ -23,7 +23,7 @@ from game.sim.critters.hexes import CELL_NAMES
 from game.sim.level import MazeLevel
 from tests.campaign.test_levels import NAMES, SOLUTIONS
 from tests.helpers import CS200, ROOT
-from tests.window.conftest import rewrite
+from tests.window.conftest import rewrite, slow_except
 from tests.window.test_legibility import SMALL, faults_at_each_size
 
 LESSON = """\
@@ -61,7 +61,7 @@ def open_map(player):
 
 
 def set_up(player, solution):
-    """As a player would."""
+    """Build a solution with the mouse, as a player would."""
     scene = player.scene
     for key, value in sorted(solution.settings.items(), key=lambda item: item[0] != "learner"):
         if key == "felt_cells":
@@ -99,7 +99,9 @@ def play_by_hand(player, moves):
         player.frame(1)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize(
+    "name", slow_except(["blindfold", "twins", "fool", "leak", "be_a_critter", "wired", "numb"], NAMES)
+)
 def test_each_level_is_won_on_the_screen_and_all_of_it_can_be_read(play, name, data_folder, cli, monkeypatch):
     solution = read_solution(SOLUTIONS / f"{name}.toml")
     monkeypatch.setattr(manual_level, "new_seed", lambda: solution.seed)
@@ -193,6 +195,7 @@ def test_a_bound_on_what_the_player_sets_is_hidden_until_a_win(play):
     assert ("≤ ?" in player.texts, "≤ 40" in player.texts) == (False, True)
 
 
+@pytest.mark.slow
 def test_the_card_of_a_level_with_births_goes_on_to_a_living_critter(play):
     player = play("born_knowing")
     skip(player)
@@ -325,12 +328,14 @@ def test_a_folder_is_a_chapter_in_order_and_its_solutions_can_be_checked(play, t
     assert "Chapters" not in player.texts
 
 
+@pytest.mark.slow
 def test_the_players_own_learner_is_judged_but_leaves_no_solution(play, data_folder):
     player = play(bundled()["ripples"], own_learner=OwnLearner.read(ROOT / "examples/my_robot.py"), step_limit=100)
     skip(player)
     assert (Profile().won, (data_folder / "solutions").exists()) == ({"ripples"}, False)
 
 
+@pytest.mark.slow
 def test_a_corrected_learner_is_judged_afresh(play, tmp_path):
     source, path = (ROOT / "examples/my_robot.py").read_text(), tmp_path / "robot.py"
     path.write_text(source.replace("self.settings.learning_rate", "0.01"))

@@ -13,9 +13,10 @@ from game.render.toolkit.actions import Call, Command, Overlay, action_for
 from game.render.toolkit.panel_cache import PanelCache
 from game.sim.maze.run import MazeRun
 from tests.helpers import EVERY_LEARNER, ROOT
-from tests.window.conftest import EVERY_KEY, key_fields
+from tests.window.conftest import EVERY_KEY, key_fields, slow_except
 
 GRIDS = ["cliff", "jumps", "corners", "blocking", "lake", "windy"]
+QUICK_LEARNERS = [("wide", {"learner": "td"}), ("wide", {"learner": "q"}), ("safe", {"learner": "linear"})]
 
 
 def test_it_starts_running_and_obeys_pause_step_back_speed_and_reset(play):
@@ -76,7 +77,7 @@ def test_saving_the_sliders_values_takes_away_the_button_that_puts_them_back(pla
     assert "Level's values" not in player.texts
 
 
-@pytest.mark.parametrize(("level", "settings"), EVERY_LEARNER)
+@pytest.mark.parametrize(("level", "settings"), slow_except(QUICK_LEARNERS, EVERY_LEARNER))
 def test_overlays_panels_and_speed_never_change_the_run(play, level, settings):
     player = play(level, **settings)
     for overlay in player.board.overlays.available * 2:
@@ -114,7 +115,7 @@ def test_scrubbing_replays_a_slider_change_and_an_edit(play):
     assert (player.run.digest(), player.run.maze.shortest) == (digest, 10)
 
 
-@pytest.mark.parametrize("level", ["wide", "safe"])
+@pytest.mark.parametrize("level", slow_except(["safe"], ["wide", "safe"]))
 def test_an_unchanged_fork_stays_identical_and_a_changed_one_does_not(play, level):
     player = play(level)
     player.advance(100)
@@ -134,6 +135,7 @@ def test_an_unchanged_fork_stays_identical_and_a_changed_one_does_not(play, leve
     assert ours.digest() == load(level).advance(450)["digest"] != theirs.digest()
 
 
+@pytest.mark.slow
 def test_a_students_exception_pauses_the_game_and_reset_reads_the_fix(play, tmp_path):
     source, path = (ROOT / "examples/my_robot.py").read_text(), tmp_path / "mine.py"
     path.write_text(source.replace("return best", "return best if len(self.pred) < 5 else oops"))
@@ -147,6 +149,7 @@ def test_a_students_exception_pauses_the_game_and_reset_reads_the_fix(play, tmp_
     assert player.run.steps == 100
 
 
+@pytest.mark.slow
 def test_a_students_brain_has_the_network_view_and_rewinds(play):
     player = play("safe", own_learner=OwnLearner.read(ROOT / "examples/my_brain.py"), critters=3)
     player.advance(59)
@@ -164,6 +167,7 @@ def test_divergence_is_explained(play):
     assert "diverged" in player.screen
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("seed", "level"), list(enumerate(["cs200", "safe", "twins", "hunted", "blindfold", "oasis", *GRIDS]))
 )

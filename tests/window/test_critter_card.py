@@ -22,11 +22,13 @@ from game.sim.critters.hexes import CELL_NAMES
 from game.sim.critters.names import name_of
 from game.sim.critters.things import ACTION_NAMES, ATE, EMPTY, PLANT, POISONED, ROCK, TEXTURE_OF, THING_NAMES
 from tests.helpers import ROOT
+from tests.window.conftest import slow_except
 
 SHORT, MIDDLING, TALL = (430, 330), (555, 450), (555, 660)
 NUMBER = r"−?\d+(?:\.\d+)?(?:e−\d+)?"
 DOINGS = ["moving", "turning right", "turning sharp right", "turning round", "turning sharp left", "turning left"]
 DOINGS += ["resting"]
+LINEAR = [("linear", 1), ("linear", 18)]
 
 
 def value(text):
@@ -34,7 +36,7 @@ def value(text):
 
 
 def card(player, size=MIDDLING, scale=1):
-    """The pen that has drawn the card alone."""
+    """Draw the card alone, and return the pen."""
     pen = Pen(pygame.Surface((round(size[0] * scale), round(size[1] * scale)), 0, 32), scale)
     player.board.card.panel(DIAGRAM in player.board.overlays.on, can_close=False).draw(pen, FRect((0, 0), size))
     return pen
@@ -109,7 +111,7 @@ def test_the_update_on_screen_uses_the_q_on_screen_and_is_the_one_that_the_next_
         assert old_q == pytest.approx(before[changes != 0].sum(), abs=0.0051)
 
 
-@pytest.mark.parametrize(("learner", "cells"), [("linear", 1), ("linear", 18), ("replay", 6), ("deep", 7)])
+@pytest.mark.parametrize(("learner", "cells"), slow_except(LINEAR, [*LINEAR, ("replay", 6), ("deep", 7)]))
 def test_the_table_and_the_sentence_are_true(play, learner, cells):
     player = play("safe", learner=learner, touch_cells=cells, start_energy=1e4, max_energy=1e4, plants=120)
     player.advance(600)
@@ -201,6 +203,7 @@ def test_surroundings_need_no_run_and_each_arrow_can_be_clicked():
     assert chosen == list(range(7))
 
 
+@pytest.mark.slow
 def test_learners_without_weights_or_chances_claim_neither(play, tmp_path):
     player = play("safe", learner="random")
     open_first(player, Tab.SENSES)
@@ -217,7 +220,7 @@ def test_learners_without_weights_or_chances_claim_neither(play, tmp_path):
     assert "Q = sum of lit rows" not in player.texts
 
 
-@pytest.mark.parametrize("learner", ["linear", "deep", "random"])
+@pytest.mark.parametrize("learner", slow_except(["linear", "random"], ["linear", "deep", "random"]))
 @pytest.mark.parametrize(("cells", "textures"), [(1, 2), (6, 4), (7, 5), (18, 6)])
 def test_no_text_in_the_card_is_tiny_clipped_or_overlapped(play, learner, cells, textures):
     player = play("safe", learner=learner, touch_cells=cells, textures=textures, poison=30, plants=100)

@@ -8,7 +8,7 @@ import pytest
 
 from game.api import load
 from game.lab.own_code.learners import OwnLearner
-from game.play.maze import maze_session
+from game.play.maze import maze_board, maze_session
 from game.render.maze import actors
 from game.render.maze.actors import last_move, pose_at
 from game.render.maze.explanations import describe
@@ -19,6 +19,7 @@ from game.render.toolkit import fonts, theme
 from game.sim.maze.scoreboard import RETURN
 from game.sim.registry import MAZE_LEARNERS
 from tests.helpers import ROOT
+from tests.window.conftest import slow_except
 
 GRIDS = ["four_by_three", "jumps", "corners", "windy", "cliff", "lake", "big_lake", "dyna", "blocking", "shortcut"]
 STEPS = [(0, -1), (1, 0), (0, 1), (-1, 0)]
@@ -41,6 +42,7 @@ def check_words(player):
     assert [(a.text, b.text) for a, b in pairs if a.rect.inflate(-1, -2).colliderect(b.rect.inflate(-1, -2))] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(1024, 640), (1920, 1080)])
 @pytest.mark.parametrize("level", GRIDS)
 def test_no_words_overlap_in_any_grid(play, level, size):
@@ -62,6 +64,7 @@ def test_no_words_overlap_in_any_grid(play, level, size):
             check_words(player)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", ["lake", "cs200"])
 def test_no_words_overlap_with_the_largest_text(play, level):
     player = play(level, (1024, 768))
@@ -76,7 +79,7 @@ def test_no_words_overlap_with_the_largest_text(play, level):
     check_words(player)
 
 
-@pytest.mark.parametrize("name", MAZE_LEARNERS)
+@pytest.mark.parametrize("name", slow_except(["td", "q"], MAZE_LEARNERS))
 def test_each_learner_is_chosen_from_the_list_and_shows_its_own_equation(play, name):
     player, learner = play("cliff", (1024, 640)), MAZE_LEARNERS[name]
     player.click_on("Learner: Q-learning")
@@ -96,6 +99,7 @@ def test_each_learner_is_chosen_from_the_list_and_shows_its_own_equation(play, n
         assert fonts._drawable(fonts._own_file("mono"), set(line)) >= set(line) - {"′"}
 
 
+@pytest.mark.slow
 def test_the_list_says_why_a_learner_cannot_play_and_does_not_take_it(play):
     player = play("windy")
     player.click_on("Learner: SARSA")
@@ -104,6 +108,7 @@ def test_the_list_says_why_a_learner_cannot_play_and_does_not_take_it(play):
     assert player.run.level.settings.learner == "sarsa"
 
 
+@pytest.mark.slow
 def test_a_solver_waits_to_be_stepped_and_the_sum_under_the_mouse_is_the_next_sweeps(play):
     player = play("four_by_three", learner="value_iteration")
     player.frame(1)
@@ -119,7 +124,7 @@ def test_a_solver_waits_to_be_stepped_and_the_sum_under_the_mouse_is_the_next_sw
     assert player.run.value_at((0, 1)) == pytest.approx(0.5856)
 
 
-@pytest.mark.parametrize("level", ["windy", "lake", "cliff", "jumps"])
+@pytest.mark.parametrize("level", [pytest.param("windy", marks=pytest.mark.slow), "lake", "cliff", "jumps"])
 def test_the_robot_is_shown_doing_what_it_did(play, level):
     player = play(level, epsilon=1)
     run, view, seen = player.run, player.scene.views[0], set()
@@ -166,11 +171,10 @@ def test_unbounded_values_are_said_to_be(play):
     assert "no error to show" in player.screen
 
 
+@pytest.mark.slow
 def test_a_grid_is_solved_off_the_windows_thread_and_never_during_a_stroke(play, monkeypatch):
     player, threads, solve = play("four_by_three", learner="value_iteration"), [], maze_session.solve
-    monkeypatch.setattr(
-        maze_session, "solve", lambda answers: (threads.append(threading.current_thread()), solve(answers))
-    )
+    monkeypatch.setattr(maze_board, "solve", lambda exact: (threads.append(threading.current_thread()), solve(exact)))
     player.app.worker.threaded = True
     player.press("d", "e")
     player.click_on("Pit")
@@ -185,6 +189,7 @@ def test_a_grid_is_solved_off_the_windows_thread_and_never_during_a_stroke(play,
     assert threads and threading.main_thread() not in threads
 
 
+@pytest.mark.slow
 def test_a_solver_jumps_through_a_scripted_change_as_it_does_with_no_window(play):
     player = play("blocking", learner="policy_iteration")
     player.press("j")
@@ -213,6 +218,7 @@ def test_cut_trials_are_no_part_of_the_line(play):
     assert "cut short" in player.texts
 
 
+@pytest.mark.slow
 def test_a_race_names_every_difference_shares_its_scale_and_its_sliders_and_shows_either_side(play):
     player = play("cliff")
     start_race(player, "monte_carlo", epsilon=1)
@@ -231,6 +237,7 @@ def test_a_race_names_every_difference_shares_its_scale_and_its_sliders_and_show
     assert [run.state.grid.slip for run in player.session.runs] == [0.2, 0.2]
 
 
+@pytest.mark.slow
 def test_a_race_of_proofs_names_its_winner(play):
     player = play("cs200")
     start_race(player, "planner")
@@ -238,6 +245,7 @@ def test_a_race_of_proofs_names_its_winner(play):
     assert f"Winner: Planner. It proved the shortest path by step {player.session.runs[1].proof.step}" in player.screen
 
 
+@pytest.mark.slow
 def test_a_side_that_is_stuck_does_not_keep_its_old_lead(play):
     player = play("blocking", planning_steps=10)
     start_race(player, bonus=0.45)
@@ -246,6 +254,7 @@ def test_a_side_that_is_stuck_does_not_keep_its_old_lead(play):
     assert "Ahead: bonus 0.001," in player.screen
 
 
+@pytest.mark.slow
 def test_many_seeds_are_the_runs_that_those_seeds_give_and_name_the_result(play):
     player = play("cliff")
     start_race(player, "expected_sarsa")
@@ -268,6 +277,7 @@ def test_many_seeds_are_the_runs_that_those_seeds_give_and_name_the_result(play)
     assert digests == [run.digest() for run in player.session.runs]
 
 
+@pytest.mark.slow
 def test_walking_follows_the_grids_rules(play):
     player = play("cliff")
     player.press("w", "left", "right", "up", *["right"] * 11, "down")
@@ -280,6 +290,7 @@ def test_walking_follows_the_grids_rules(play):
     assert "Your return is −100, in 100 steps." in player.screen
 
 
+@pytest.mark.slow
 def test_a_users_agent_is_shown_as_it_is_and_raced(play):
     player = play("cliff", (1024, 640), own_learner=OwnLearner.read(ROOT / "examples/my_agent.py"))
     player.advance(400)

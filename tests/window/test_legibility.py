@@ -16,10 +16,12 @@ from game.render.toolkit import widgets
 from game.render.toolkit.actions import NoAction
 from game.render.toolkit.charts import Axes
 from game.render.toolkit.pen import Pen
+from tests.window.conftest import slow_except
 from tests.window.legibility import text_faults
 
 SIZES = [(1024, 640), (1440, 900), (1920, 1080)]
 SMALL = SIZES[0]
+RACES = [("cs200", "q"), ("cs200", "planner"), ("cliff", "sarsa"), ("safe", "random")]
 
 
 def faults_at_each_size(player):
@@ -72,7 +74,9 @@ def moments_of(player):
             yield f"after {steps} more steps"
 
 
-@pytest.mark.parametrize("level", bundled())
+@pytest.mark.parametrize(
+    "level", slow_except(["cs200", "cliff", "lake", "safe", "ripples", "headwind", "sick"], bundled())
+)
 def test_no_text_of_a_bundled_level_is_cut_or_overlaps(play, level):
     player = play(level, SMALL)
     for moment in moments_of(player):
@@ -84,11 +88,11 @@ def test_no_text_of_a_bundled_level_is_cut_or_overlaps(play, level):
     [
         ("wide", {"k": 7}, "k c d e e f1 escape l escape m escape ctrl+shift+s escape x"),
         ("cliff", {}, "b b d e e w w x"),
-        ("four_by_three", {"learner": "value_iteration"}, "d e"),
+        pytest.param("four_by_three", {"learner": "value_iteration"}, "d e", marks=pytest.mark.slow),
         ("safe", {}, "i i n d e f1 escape e x"),
         ("safe", {"touch_cells": 18, "textures": 6}, "n d"),
-        ("safe", {"learner": "deep"}, "n d"),
-        ("generations", {}, "n d e"),
+        pytest.param("safe", {"learner": "deep"}, "n d", marks=pytest.mark.slow),
+        pytest.param("generations", {}, "n d e", marks=pytest.mark.slow),
     ],
 )
 @pytest.mark.parametrize(("size", "text_size"), [(SMALL, 1), ((1024, 768), 1.35), ((1920, 1080), 1)])
@@ -101,7 +105,7 @@ def test_nor_that_of_the_other_panels_and_dialogs(play, level, settings, keys, s
         assert text_faults(player.app) == [], key
 
 
-@pytest.mark.parametrize(("level", "rival"), [("cs200", "planner"), ("cliff", "sarsa"), ("safe", "random")])
+@pytest.mark.parametrize(("level", "rival"), slow_except([("cs200", "q"), ("safe", "random")], RACES))
 def test_nor_that_of_a_race(play, level, rival):
     player = play(level, SMALL)
     player.press("x")
@@ -182,6 +186,7 @@ def test_the_board_makes_room_for_the_notice_at_the_end_of_a_walk(play):
     assert player.cell(3.5, 0)[1] < player.pixels(notice.topleft).y
 
 
+@pytest.mark.slow
 def test_a_cells_tooltip_stays_off_the_bellman_sum(play):
     player = play("four_by_three", SMALL, learner="value_iteration")
     player.press(".")

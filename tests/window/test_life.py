@@ -19,6 +19,7 @@ def meet_the_youngest(player):
     return slot, int(world.chronicle.stories[slot].number)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(1024, 640), (1920, 1080)])
 def test_the_genes_and_the_feed_are_the_runs_own(play, size):
     player = play("generations", size)
@@ -31,6 +32,7 @@ def test_the_genes_and_the_feed_are_the_runs_own(play, size):
     assert " was born to " in player.screen
 
 
+@pytest.mark.slow
 def test_a_critter_keeps_its_story_when_its_slot_goes_to_another(play):
     player = play("generations")
     player.advance(9000)
@@ -51,6 +53,7 @@ def test_a_critter_keeps_its_story_when_its_slot_goes_to_another(play):
     assert f"not born until step {story.born_at:,}" in player.texts
 
 
+@pytest.mark.slow
 def test_a_living_parent_can_be_clicked(play):
     player = play("generations")
     player.advance(1500)
@@ -61,6 +64,7 @@ def test_a_living_parent_can_be_clicked(play):
     assert f"Critter {parent}" in player.texts
 
 
+@pytest.mark.slow
 def test_the_crowd_is_coloured_by_the_chosen_gene(play):
     player = play("generations")
     player.advance(9000)
@@ -71,7 +75,7 @@ def test_the_crowd_is_coloured_by_the_chosen_gene(play):
     assert shades[0] < shades[-1] == len(GENE_SHADES) - 1
 
 
-@pytest.mark.parametrize("level", ["safe", "generations"])
+@pytest.mark.parametrize("level", ["safe", pytest.param("generations", marks=pytest.mark.slow)])
 def test_dropping_changes_the_run_alone_and_can_be_rewound(play, level):
     player = play(level)
     player.advance(20)
@@ -92,6 +96,7 @@ def test_dropping_changes_the_run_alone_and_can_be_rewound(play, level):
     assert player.run.digest() == before
 
 
+@pytest.mark.slow
 def test_a_full_world_and_an_empty_one_say_so(play):
     player = play("generations", **{"life.max_critters": 60})
     player.advance(2500)
@@ -102,6 +107,7 @@ def test_a_full_world_and_an_empty_one_say_so(play):
     assert {"The last critter died", "none alive"} <= set(player.texts)
 
 
+@pytest.mark.slow
 def test_a_race_goes_on_with_births_on_both_sides(play):
     player = play("generations")
     player.advance(1000)
@@ -112,6 +118,7 @@ def test_a_race_goes_on_with_births_on_both_sides(play):
     assert "η, learning" in player.texts
 
 
+@pytest.mark.slow
 def test_painting_keeps_the_number_of_plants_that_can_grow(play):
     player = play("generations")
     player.advance(4000)

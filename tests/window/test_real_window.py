@@ -11,9 +11,8 @@ import pytest
 from game.api import load
 from tests.helpers import GAME, ROOT
 
-pytestmark = pytest.mark.skipif(
-    not all(map(shutil.which, ("Xvfb", "xdotool", "setxkbmap"))), reason="needs Xvfb, xdotool and setxkbmap"
-)
+HAS_TOOLS = all(map(shutil.which, ("Xvfb", "xdotool", "setxkbmap")))
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not HAS_TOOLS, reason="needs Xvfb, xdotool and setxkbmap")]
 
 # X11's keycodes, named for what a US keyboard has there. xdotool takes a number above 9 for a keycode.
 KEYS = {
@@ -69,7 +68,7 @@ class RealGame:
         return pygame.image.load(self._new_file("screenshots", "f12"))
 
     def screen(self):
-        """Straight from the server's memory, as pressing F12 would end another key's repeating."""
+        """Read the screen from the server's memory, as pressing F12 would end another key's repeating."""
         pixels = (self.data_folder.parent / "Xvfb_screen0").read_bytes()[-1024 * 640 * 4 :]
         rgb = pygame.image.tobytes(pygame.image.frombytes(pixels, (1024, 640), "BGRA"), "RGB")
         return pygame.image.frombytes(rgb, (1024, 640), "RGB")
@@ -105,7 +104,7 @@ def start(data_folder):
 
 @pytest.fixture
 def places(play):
-    """Where the top bar has its controls, in pixels."""
+    """Map each control of the top bar to its place, in pixels."""
     pen = play("safe", (1024, 640)).app.screen.pen
     return {
         hit.action.name.lower(): pen.pixels(hit.rect)
