@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import shutil
 import signal
 import sys
 import zipfile
@@ -12,13 +13,16 @@ from hypothesis import strategies as st
 
 from game.api import InputError, load
 from game.lab.pacing import Pacer
-from game.levels.saves import load_run
+from game.levels.saves import OtherSave, check_can_save, load_run, save_finished_run
 from game.render.still import still
 from game.sim.registry import CRITTER_LEARNERS, MAZE_LEARNERS
+from game.sim.start import start
 from tests.helpers import EVERY_LEARNER, ROOT
+from tests.sweeps.helpers import lock
 
 FIXTURES = ROOT / "tests/fixtures"
 RECORDED = json.loads((FIXTURES / "saves.json").read_text())
+QUICK = "v1-td.critterlab", "v1-q.critterlab", "v2-twins.critterlab"  # the others compile further learners
 
 
 def rewritten(source, target, change):
@@ -40,7 +44,9 @@ def assert_is_as_recorded(run, recorded):
         assert " ".join(f"{row},{column}" for row, column in simulation.trail(12)) == recorded["trail"]
 
 
-@pytest.mark.parametrize("name", RECORDED)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[] if name in QUICK else pytest.mark.slow) for name in RECORDED]
+)
 @pytest.mark.parametrize("defaults_have_changed", [False, True])
 def test_a_released_save_opens_whole_and_goes_on_as_it_would_have(name, defaults_have_changed, monkeypatch, tmp_path):
     """What is recorded came from the version that wrote each save."""
@@ -89,6 +95,7 @@ def saves(tmp_path_factory):
     return [*sorted(folder.iterdir()), *(FIXTURES / name for name in RECORDED)]
 
 
+@pytest.mark.slow
 @settings(max_examples=600)
 @given(st.data())
 def test_a_tampered_save_is_refused_or_safe_to_run(tmp_path, saves, data):
@@ -185,9 +192,65 @@ def test_the_save_of_another_level_is_replaced_only_when_asked(cli, tmp_path):
     assert resumed.advance(0)["proved"]
 
 
+def simulation(level, steps, **settings):
+    run = load(level, **settings)
+    run.advance(steps)
+    return run._simulation
+
+
+def test_only_a_run_that_goes_further_replaces_a_save_unasked(cli, tmp_path):
+    path = tmp_path / "t.critterlab"
+    assert cli("run", "safe", "--steps", 500, "--save", path).status == 0
+    trained, short = path.read_bytes(), load("safe")
+    short.advance(10)
+    cli("run", "safe", "--steps", 10, "--save", path)
+    with pytest.raises(InputError, match=r"500 steps.*overwrite=True"):
+        short.save(path)
+    assert path.read_bytes() == trained
+    assert cli("run", "safe", "--steps", 501, "--save", path).status == 0
+    assert load_run(path).steps == 501
+    short.save(path, overwrite=True)
+    assert load_run(path).steps == 10
+
+
+def test_a_different_run_of_the_same_length_does_not_replace_a_save(tmp_path):
+    trained = load("safe")
+    trained.advance(100)
+    trained.save(tmp_path / "trained")
+    load("safe", brains=tmp_path / "trained").save(tmp_path / "t")
+    with pytest.raises(InputError, match="goes no further"):
+        load("safe").save(tmp_path / "t")
+
+
+@pytest.mark.parametrize("end", [{"steps": 1}, {"trials": 1}])
+def test_a_run_that_will_end_too_soon_is_refused_before_it_starts(tmp_path, end):
+    path = shutil.copy(FIXTURES / "v1-long-td.critterlab", tmp_path / "old")  # its header has no steps
+    fresh = start(load_run(path).level)
+    check_can_save(fresh, path)
+    check_can_save(fresh, path, steps=10**9, trials=10**9)
+    with pytest.raises(OtherSave, match="goes no further"):
+        check_can_save(fresh, path, **end)
+
+
+@pytest.mark.parametrize(("steps", "is_locked"), [(10, False), (900, True)])
+def test_a_finished_run_that_cannot_replace_the_save_goes_beside_it(tmp_path, monkeypatch, steps, is_locked):
+    path = tmp_path / "t.critterlab"
+    assert save_finished_run(simulation("safe", 500), path, False, False) == f"Saved to {path}."
+    if is_locked:
+        lock(path, monkeypatch)
+    assert "t-1.critterlab" in save_finished_run(simulation("safe", steps), path, False, False)
+    assert (load_run(path).steps, load_run(tmp_path / "t-1.critterlab").steps) == (500, steps)
+
+
+def test_a_locked_save_is_refused_before_the_run(cli, tmp_path, monkeypatch):
+    (path := tmp_path / "t.critterlab").touch()
+    lock(path, monkeypatch)
+    assert "open in another program" in cli("run", "safe", "--steps", 10**14, "--save", path).err
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
-def test_being_told_to_stop_keeps_the_save_and_leaves_no_draft(cli, tmp_path, monkeypatch, name):
+def test_a_stop_signal_keeps_the_save_and_leaves_no_draft(cli, tmp_path, monkeypatch, name):
     number, spend, write = getattr(signal, name), Pacer.spend, np.lib.format.write_array
     (folder := tmp_path / "saves").mkdir()
     before = signal.signal(number, signal.SIG_DFL)

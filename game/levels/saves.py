@@ -25,7 +25,7 @@ from ..sim.schema import Table
 from ..sim.settings import Group, MazeSettings, Settings, WorldSettings
 from ..sim.simulation import Simulation
 from . import save_format_1
-from .files import check_writable, replacing
+from .files import check_writable, new_file, replacing
 from .save_archive import HEADER, fill, fits, read_array, read_bytes, write_array
 from .validation import AnySettings, validate
 
@@ -115,7 +115,7 @@ def _empty_maze_run(level: MazeLevel, header: Header) -> MazeRun:
 
 
 class OtherSave(InputError):
-    """The file is the save of some other level."""
+    """The file is a save that only `overwrite` may replace: of another level, or of a run that went further."""
 
 
 def check_is_savable(run: Simulation[Any]) -> None:
@@ -123,8 +123,19 @@ def check_is_savable(run: Simulation[Any]) -> None:
         raise InputError("a run with your own learner cannot be saved, because opening a save never runs code")
 
 
-def check_can_save(run: Simulation[Any], path: Path, overwrite: bool = False) -> None:
-    """`overwrite` allows replacing the save of another level, but no other kind of file."""
+def check_can_save(
+    run: Simulation[Any],
+    path: Path,
+    overwrite: bool = False,
+    is_own: bool = False,
+    steps: int | None = None,
+    trials: int | None = None,
+) -> None:
+    """Raise an InputError if saving the run to `path` would fail or lose work.
+
+    `overwrite` allows replacing any save, but no other kind of file. `is_own` says that the run came from `path` or
+    was saved there, so its settings may have changed since. `steps` and `trials` say where the run will end, if known.
+    """
     check_is_savable(run)
     check_writable(path)
     if not path.is_file():
@@ -134,8 +145,18 @@ def check_can_save(run: Simulation[Any], path: Path, overwrite: bool = False) ->
             return  # it is empty or cut short, so there is nothing to lose
         if not (zipfile.is_zipfile(file) and HEADER in zipfile.ZipFile(file).namelist()):
             raise InputError(f"{path} exists and is not a save: choose another name")
-    if not (overwrite or _is_save_of(run.level, path)):
+    if overwrite:
+        return
+    if not (is_own or _is_save_of(run.level, path)):
         raise OtherSave(f"{path} is the save of another level, or of other settings")
+    saved_steps = about_save(path).steps or load_run(path).steps
+    is_shorter = steps is not None and steps < saved_steps
+    if trials is not None and isinstance(saved := load_run(path), MazeRun):
+        is_shorter |= trials < saved.trials
+    # Repeating a run exactly loses nothing.
+    is_different = not is_own and steps == run.steps == saved_steps and load_run(path).digest() != run.digest()
+    if is_shorter or is_different:
+        raise OtherSave(f"{path} holds a run of {saved_steps:,} steps, and this run goes no further")
 
 
 def _is_save_of(level: Level, path: Path) -> bool:
@@ -148,9 +169,9 @@ def _is_save_of(level: Level, path: Path) -> bool:
     return False
 
 
-def save_run(run: Simulation[Any], path: Path, overwrite: bool = False) -> None:
+def save_run(run: Simulation[Any], path: Path, overwrite: bool = False, is_own: bool = False) -> None:
     """Write a run to `path`. The old file stays whole until the new one is complete."""
-    check_can_save(run, path, overwrite)
+    check_can_save(run, path, overwrite, is_own, run.steps)
     if not run.is_consistent():
         raise InputError("this run cannot be saved: its numbers have blown up, so the save would not open")
     settings, arrays = run.level.settings, arrays_of(run.state, (*SAVED, Role.NOTE))
@@ -174,6 +195,17 @@ def save_run(run: Simulation[Any], path: Path, overwrite: bool = False) -> None:
         archive.writestr(HEADER, json.dumps(header))
         for name, array in arrays.items():
             write_array(archive, name, array)
+
+
+def save_finished_run(run: Simulation[Any], path: Path, overwrite: bool, is_own: bool) -> str:
+    """Save a run to `path`, or beside it if that file cannot be replaced after all. Return a message saying where."""
+    try:
+        save_run(run, path, overwrite, is_own)
+    except InputError as error:
+        with new_file(path.parent, path.stem, path.suffix) as other:
+            save_run(run, other)
+        return f"{error}. Saved to {other} instead."
+    return f"Saved to {path}."
 
 
 def _defaults_of(settings: Settings) -> Defaults:
