@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -42,6 +45,35 @@ def moving_ai(maze):
     return f"type octile\nheight {2 * maze.rows + 1}\nwidth {2 * maze.columns + 1}\nmap\n" + blocks(maze, "@...")
 
 
+def pyamaze(maze, between=",", sides="EWNS"):
+    lines = [between.join(["  cell  ", *sides])]
+    for column in range(maze.columns):
+        for row in range(maze.rows):
+            is_wall = dict(zip("NESW", walls(maze, row, column), strict=True))
+            lines.append(between.join([f'"({row + 1}, {column + 1})"', *(str(1 - is_wall[side]) for side in sides)]))
+    return "\n".join(lines) + "\n"
+
+
+def underscores(maze, post=" "):
+    lines = [" " + post.join("_" * maze.columns)]
+    for row in range(maze.rows):
+        cells = [walls(maze, row, column) for column in range(maze.columns)]
+        lines.append("|" + "".join(" _"[south] + (post + "|")[east] for _, east, south, _ in cells))
+    return "\n".join(lines) + "\n"
+
+
+def compact(maze, width=2):
+    """Each post shows which walls meet there: add 1 for left, 2 for down, 4 for right and 8 for up."""
+    page = [f" {line} " for line in drawing(maze, 2).splitlines()]
+    page, text = [" " * len(page[0]), *page, " " * len(page[0])], ""
+    for y in range(1, len(page), 2):
+        for x in range(1, len(page[0]), 2):
+            arms = [symbol != " " for symbol in (page[y][x - 1], page[y + 1][x], page[y][x + 1], page[y - 1][x])]
+            text += " ╴╷┐╶─┌┬╵┘│┤└┴├┼"[np.dot(arms, (1, 2, 4, 8))] + " ─"[arms[2]] * (width - 1)
+        text = text.rstrip(" ") + "\n"
+    return text
+
+
 DRAWINGS = [
     draw,
     drawing,
@@ -51,7 +83,8 @@ DRAWINGS = [
     lambda maze: drawing(maze, 2, "┼", "─", "│"),
 ]
 GRIDS = ["# SG", "# AB", "#.^E", "% P.", "HFSG"]
-FORMATS = [*DRAWINGS, wall_list, moving_ai, *(lambda maze, symbols=symbols: blocks(maze, symbols) for symbols in GRIDS)]
+FORMATS = [*DRAWINGS, wall_list, moving_ai, pyamaze, underscores, compact]
+FORMATS += [lambda maze, symbols=symbols: blocks(maze, symbols) for symbols in GRIDS]
 MANGLINGS = {
     "CRLF": lambda text: text.replace("\n", "\r\n"),
     "CR CR LF": lambda text: text.replace("\n", "\r\r\n"),
@@ -91,6 +124,33 @@ def test_a_wall_list_and_a_map_read_back(maze):
     np.testing.assert_array_equal(read(moving_ai(maze)).level.maze.exits[1::2, 1::2], maze.exits)
 
 
+@given(mazes, st.sampled_from([",", ";", "\t"]), st.sampled_from(["EWNS", "NESW"]))
+def test_pyamazes_csv_reads_back_from_the_bottom_right_to_the_top_left(maze, between, sides):
+    wanted = maze.with_start((maze.rows - 1, maze.columns - 1)).with_goals([(0, 0)])
+    assert read(pyamaze(maze, between, sides)).level.maze == wanted
+
+
+@given(mazes, st.sampled_from(" _."))
+def test_an_underscore_drawing_reads_back(maze, post):
+    np.testing.assert_array_equal(read(underscores(maze, post)).level.maze.exits, maze.exits)
+
+
+@given(st.integers(3, 9), st.integers(4, 9), st.integers(0, 999), st.integers(1, 4))
+def test_a_compact_box_drawing_reads_back(rows, columns, seed, width):
+    maze = generate(rows, columns, seed)
+    np.testing.assert_array_equal(read(compact(maze, width)).level.maze.exits, maze.exits)
+
+
+def test_check_reads_every_level_in_a_folder(cli, tmp_path):
+    for name, text in {"10.maze": CS200, "9.txt": b"S.G", "bad.txt": b"Hello there", "README.txt": b"Hello"}.items():
+        (tmp_path / name).write_bytes(text)
+    outcome = cli("check", tmp_path, "cs200", "--json")
+    found = [(Path(line["file"]).name, line.get("rows")) for line in map(json.loads, outcome.out.splitlines())]
+    assert (outcome.status, found) == (2, [("9.txt", 1), ("10.maze", 5), ("bad.txt", None), ("cs200", 5)])
+    (tmp_path / "empty").mkdir()
+    assert cli("check", tmp_path / "empty").status == 2
+
+
 @given(st.integers(0, 999), st.sampled_from([0, 0x10]))
 def test_a_binary_maze_reads_back(seed, flags):
     maze = generate(16, 16, seed, 0.1)
@@ -118,6 +178,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(write, mangling):
         ("#####\n#   #\n#####", (1, 1), [[1, 3]], "far apart"),
         ("%%%%%\n%.PG.\n%%%%%", (1, 2), [[1, 1], [1, 4]], "any one dot"),
         ("+-+\n|@|\n+-+", (0, 0), [[0, 0]], None),
+        ("   _ _\n| |_  |\n|_ _ _ ", (0, 0), [[1, 2]], "gaps"),
     ],
 )
 def test_unmarked_ends_are_assumed_aloud(text, start, goals, note):
@@ -175,6 +236,15 @@ def test_start_and_goal_override_the_file():
         (wall_list(generate(3, 3)) + "0 0 1 1 1 1", {}, "listed 2 times"),
         (wall_list(generate(3, 3)) + "3 0 1 1 2 1", {}, "line 10 is not"),
         ("0 0 1 1 1 1\n99999 0 1 1 1 1", {}, "limit is 2,048"),
+        (pyamaze(generate(3, 3)).replace("(2, 3)", "(2, 2)"), {}, r"\(2, 2\) is listed 2 times"),
+        (pyamaze(generate(3, 3)).replace("(1, 1)", "(0, 1)"), {}, "counts from 1"),
+        (pyamaze(generate(3, 3)).replace('(1, 2)",', '(1, 2)",x'), {}, "line 5 is not"),
+        ("cell,E,W,N,S\n", {}, "lists no cells"),
+        ("x,y,N,E,S,W\n" + wall_list(generate(4, 4)).replace(" ", ","), {}, "line 1 .* list of cells"),
+        (" _ _\n|S  |\n|_ G|", {}, "line 2: 'S'.* no marks"),
+        (".__.__.\n|  |  |\n|__.__|", {}, "two characters to a cell"),
+        ("+-+-+-+\n|a x b|\n+-+-+-+", {}, "a b x$"),
+        ("#####\n#.#G#\n#####", {}, "1,3 is walled in"),
         ("height 3\nwidth 2\nmap\n..\n..", {}, "3 rows"),
         ("#" * 2049 + "\n#S G#", {}, "limit is 2,048"),
     ],
@@ -187,7 +257,9 @@ def test_a_bad_maze_is_named_for_what_it_is(text, choices, complaint):
 @settings(max_examples=600)
 @given(
     st.sampled_from(FORMATS),
-    st.lists(st.tuples(st.integers(0), st.integers(0, 9), st.text("+-|# \n\tSG*o.%P09┼⇨=x@", max_size=3)), max_size=4),
+    st.lists(
+        st.tuples(st.integers(0), st.integers(0, 9), st.text("+-|# \n\tSG*o.%P09┼⇨=x@_─(,", max_size=3)), max_size=4
+    ),
 )
 def test_a_damaged_maze_loads_soundly_or_is_refused(write, cuts):
     text = write(generate(3, 3))

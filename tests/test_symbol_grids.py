@@ -3,6 +3,7 @@
 import io
 import json
 import pickle
+import re
 import shlex
 import struct
 import zlib
@@ -118,6 +119,12 @@ FORMS = {name: (write, {}) for name, write in LINES.items()} | {
         lambda kinds: json.dumps({"name": "mine", "size": kinds.shape, "maze": spelled(kinds, DIGITS)}, indent=2),
         MARKS,
     ),
+    "JSON with a route": (
+        lambda kinds: json.dumps(
+            {"name": "mine", "route": np.argwhere(kinds >= 0).tolist(), "maze": spelled(kinds, DIGITS)}
+        ),
+        MARKS,
+    ),
     "JSON strings": (lambda kinds: json.dumps(joined("# SG")(kinds).splitlines()), {}),
     "triple quotes": (lambda kinds: 'LEVEL = """' + joined("#.SG")(kinds).rstrip() + '"""', {}),
     "npy": (lambda kinds: saved(np.asfortranarray(spelled(kinds, DIGITS), ">f4")), MARKS),
@@ -225,6 +232,45 @@ def test_the_offered_legend_can_be_pasted(cli, tmp_path, text):
     assert cli("check", path, *shlex.split(asked.err.splitlines()[-1])).status == 0
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "S.#?\n..#G",
+        "9 5 3 11\n10 13 4 2\n8 3 9 6",
+        "4 4 0 0\n0 1 0 0\n0 1 0 1\n0 0 0 0",
+        "#######\n#S?G#.#\n#####.#\n#.....#",
+    ],
+    ids=["no path", "wall bits", "a header", "most floor cut off"],
+)
+def test_no_legend_is_offered_unless_it_gives_a_sensible_maze(text):
+    with pytest.raises(UnknownSymbols, match="unknown format") as question:
+        read(text)
+    assert set(re.findall(r"=(\w+)", str(question.value))) == {"ROLE"}
+
+
+def test_one_question_covers_every_symbol_that_an_answer_could_put_in_doubt():
+    text = "111111\n100141\n111111\n140011\n111107"
+    with pytest.raises(UnknownSymbols) as first:
+        read(text)
+    assert re.findall(r"(\d)=", str(first.value)) == ["0", "1", "4", "7"]
+    with pytest.raises(UnknownSymbols, match="0=wall,1=floor"):
+        read(text, legend={4: "pit", 7: "goal"})
+    assert read(text, legend={0: "wall", 4: "pit", 7: "goal"}, start=(0, 0)).level.safe_maze.shortest == 9
+
+
+@pytest.mark.parametrize("between", ["", " ", ",", "\t"])
+@pytest.mark.parametrize("header", ["ABCDEF", "012345", "123456", "uvwxiz", "ijabcd"])
+def test_a_header_is_not_taken_for_a_row(header, between):
+    kinds = scattered(4, 6, 1)
+    assert_is(read(joined("10SG", between, above=between.join(header) + "\n")(kinds)).level, kinds)
+
+
+def test_row_numbers_between_spaces_are_not_taken_for_cells():
+    kinds = scattered(5, 6, 1)
+    rows = (f"{number} {row}" for number, row in enumerate(joined("#.SG", " ")(kinds).splitlines()))
+    assert_is(read("  0 1 2 3 4 5\n" + "\n".join(rows)).level, kinds)
+
+
 def test_the_terminal_lists_each_symbol_and_always_names_the_ends(cli, tmp_path):
     (path := tmp_path / "a.txt").write_text("A title\n" + TRAP.replace("#.....#", "#...TT#"))
     assert "  E  1 cell, at 1,5 (line 3)\n  T  3 cells, first at 1,3 (line 3)" in cli("check", path).err
@@ -263,6 +309,28 @@ def test_a_margin_is_not_a_way_round():
     framed = np.pad(shades.repeat(4, 0).repeat(4, 1), 7, constant_values=255)
     assert read(painted(framed, mode="1")).level == read(painted(shades)).level
     assert read(painted(shades)).level.maze.start == (0, 1)
+
+
+def as_png(image, **options):
+    image.save(file := io.BytesIO(), "PNG", **options)
+    return file.getvalue()
+
+
+def test_a_picture_opens_as_it_looks():
+    is_wall = scattered(6, 9, 3) == WALL
+    plain = np.where(is_wall, 0, 255).astype(np.uint8)
+    hidden_colours = np.random.default_rng(0).integers(0, 256, (*plain.shape, 4), np.uint8)
+    hidden_colours[..., 3], hidden_colours[is_wall] = 0, (0, 0, 0, 255)
+    (turned := Image.Exif())[0x0112] = 6  # show it turned a quarter clockwise
+    pictures = {
+        "16 bits": as_png(Image.fromarray(np.where(is_wall, 5000, 60000).astype(np.uint16))),
+        "16 bits, transparent": as_png(Image.fromarray(np.where(is_wall, 0, 7).astype(np.uint16)), transparency=7),
+        "colours under transparency": as_png(Image.fromarray(hidden_colours)),
+        "a transparent grey": as_png(Image.fromarray(plain // 255), transparency=1),
+        "EXIF": as_png(Image.fromarray(np.rot90(plain)), exif=turned),
+    }
+    for name, picture in pictures.items():
+        assert read(picture).level == read(painted(plain)).level, name
 
 
 def png_header(width, height):
@@ -306,6 +374,7 @@ REFUSALS = [
     ("0,1,0,0,1\n0,0,0,1\n0,0,0,0,0", "line 2 has 4 cells"),
     ("0 1 0 0 1\n0 0 0 0 0\n0 0 0 1", "line 3 has 4 cells"),
     ("a = [[0, 1, 0], [0, 0, 0]]\nb = [[0, 0, 0], [1, 1, 0]]", "line 1 and another at line 2"),
+    ('{"size": 3, "route": [[0, 0], [0, 1], [1, 1]]}', "pairs of coordinates"),
     ("S..\n...\nThe next one\n...\n..G", "line 3 is text"),
     (str(np.zeros((40, 40), int)), "NumPy left cells out"),
     ("\n".join(",".join(map(str, row)) for row in NOISE[..., 0].tolist()), "different symbols"),

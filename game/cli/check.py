@@ -1,6 +1,8 @@
-"""Read and describe levels, going on past bad ones."""
+"""Read and describe levels, continuing past bad ones."""
 
 import argparse
+from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
@@ -11,13 +13,13 @@ if TYPE_CHECKING:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help=options.LEVEL_HELP)
+    parser.add_argument("files", nargs="+", metavar="FILE", help=f"{options.LEVEL_HELP}; or a folder of levels")
     options.add_choices(parser, learner=False)
 
 
 def execute(args: argparse.Namespace) -> int:
     status = 0
-    for name in args.files:
+    for name in (file for given in args.files for file in _files_in(given)):
         args.level = name
         try:
             fields, description = _describe(options.open_from(args))
@@ -29,6 +31,17 @@ def execute(args: argparse.Namespace) -> int:
         elif description:
             print(options.printable(f"{args.level}: {description}"))
     return status
+
+
+def _files_in(name: str) -> list[str]:
+    """Return the level files in a folder. Any other name, or a folder with no levels, is left for opening to judge."""
+    from ..levels.catalogue import levels_in
+    from ..levels.loading import bundled
+
+    with suppress(InputError):
+        if name not in bundled() and (paths := levels_in(Path(name))):
+            return list(map(str, paths))
+    return [name]
 
 
 def _describe(opened: "Opened") -> tuple[dict[str, Any], str]:

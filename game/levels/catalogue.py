@@ -54,19 +54,24 @@ def campaign() -> list[Chapter]:
     ]
 
 
-def read_chapter(folder: Path) -> Chapter:
-    """Make a chapter of a folder's levels, sorted by name. Numbers sort by value, so 2 comes before 10."""
+def levels_in(folder: Path) -> list[Path]:
+    """Return a folder's level files, sorted by name. Numbers sort by value, so 2 comes before 10."""
 
     def order(path: Path) -> list[tuple[int, str]]:
         parts = re.findall(r"([0-9]{1,18})|([^0-9]+)", path.stem.casefold())
         return [(0, digits.zfill(18)) if digits else (1, letters) for digits, letters in parts]
 
     with blaming(folder):
-        folder = folder.resolve()
-        levels = sorted(sorted(filter(_is_level, folder.iterdir())), key=order)
-        if not 0 < len(levels) <= MAX_CHAPTER_LEVELS:
-            raise InputError(f"a chapter is a folder of 1 to {MAX_CHAPTER_LEVELS} levels, and this has {len(levels):,}")
-    return Chapter(folder.name, "Your own chapter", "star", tuple(levels))
+        return sorted(sorted(filter(_is_level, folder.iterdir())), key=order)
+
+
+def read_chapter(folder: Path) -> Chapter:
+    """Make a chapter of a folder's levels."""
+    levels = levels_in(folder.resolve())
+    if not 0 < len(levels) <= MAX_CHAPTER_LEVELS:
+        problem = f"a chapter is a folder of 1 to {MAX_CHAPTER_LEVELS} levels, and this has {len(levels):,}"
+        raise InputError(f"{folder}: {problem}")
+    return Chapter(folder.resolve().name, "Your own chapter", "star", tuple(levels))
 
 
 def _is_level(path: Path) -> bool:

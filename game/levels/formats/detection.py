@@ -6,8 +6,8 @@ from ...errors import InputError
 from ...sim.limits import MAX_SIDE
 from ..opened import Choices
 from . import lists, picture, text_grid, wall_drawing, wall_list
-from .legend import FLOOR, GOAL, START, WALL, Legend, check_legend, interpret, legend_option
-from .parsed_maze import ParsedMaze, parse_blocks
+from .legend import FLOOR, GOAL, START, WALL, Legend, check_legend, legend_option
+from .parsed_maze import ParsedMaze, parse_grid
 from .symbol_grid import Line, NoMazeError, SymbolGrid, numbered_lines
 
 _MAX_LINES = 16 * MAX_SIDE  # room for the tallest drawing, double spaced, with text around it
@@ -34,16 +34,14 @@ def parse_text(text: str, choices: Choices, first_line: int = 1) -> ParsedMaze:
 
 
 def _parsed(found: ParsedMaze | SymbolGrid, choices: Choices) -> ParsedMaze:
-    if isinstance(found, ParsedMaze):
-        return found
-    return parse_blocks(interpret(found, check_legend(choices.legend), choices.start, choices.goals))
+    return found if isinstance(found, ParsedMaze) else parse_grid(found, choices)
 
 
 def _find_maze(text: str, first_line: int, legend: Legend) -> ParsedMaze | SymbolGrid:
     """Try each text format in turn, from the most exactly defined to the least."""
     if not text.strip():
         raise InputError("there is nothing in it")
-    if parsed := wall_list.read_text(text):
+    if parsed := wall_list.read_pyamaze(text) or wall_list.read_text(text):
         return parsed
     if (code := lists.find_literal(text, first_line)) and (found := _in_code(code, text, first_line, legend)):
         return found
@@ -55,6 +53,7 @@ def _find_maze(text: str, first_line: int, legend: Legend) -> ParsedMaze | Symbo
     if drawn := _drawing(lines, legend):
         found, used = drawn
     elif used := text_grid.find_rows(lines):
+        text_grid.refuse_list_of_cells(lines, used)
         remarks = text_grid.remarks_on_breaks(used)
         found = _grid(used, legend, may_be_indented=True)
         found.notes += remarks
@@ -104,6 +103,8 @@ def _drawing(lines: list[Line], legend: Legend) -> tuple[ParsedMaze, list[Line]]
     """Read a wall drawing, and also return its lines. A grid's symbols may include +, - and ., but not |."""
     if WALL in map(legend.get, "+-|"):
         return None
+    if underscores := wall_drawing.read_underscores(lines):
+        return underscores
     marks = {START: "S", GOAL: "G", FLOOR: " "}
     renamed = {ord(symbol): marks[role] for symbol, role in legend.items() if len(symbol) == 1 and role in marks}
     used = wall_drawing.find([Line(number, text.translate(renamed)) for number, text in lines] if renamed else lines)
@@ -114,7 +115,7 @@ def _drawing(lines: list[Line], legend: Legend) -> tuple[ParsedMaze, list[Line]]
         if len(text_grid.find_rows(outside)) > len(used):  # it is a frame round a title
             return None
     try:
-        parsed = wall_drawing.read(used)
+        parsed = wall_drawing.read_compact(used) or wall_drawing.read(used)
     except InputError:
         if wall_drawing.has_uprights(used):
             raise

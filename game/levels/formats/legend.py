@@ -22,12 +22,18 @@ from .symbol_grid import (
     border_cells,
     encloses_a_maze,
     fills_border,
+    share_reached,
     symbol_for,
 )
 
 ROLES = WALL, FLOOR, START, GOAL, PIT, CLIFF = "wall", "floor", "start", "goal", "pit", "cliff"
 EXIT = "exit"  # a number in a grid with rewards, which no legend can ask for
 Legend = dict[str, str]
+WALLS, FLOORS, STARTS, GOALS = ("#", "█"), (".", "_", SPACE), ("S", "A", "^"), ("G", "E", "B", "T", "F")
+# Formats whose symbols are fixed.
+PAC_MAN = {"%": WALL, "P": START, ".": GOAL} | dict.fromkeys([SPACE.upper(), *"OG1234"], FLOOR)
+FROZEN_LAKE = {"S": START, "F": FLOOR, "H": PIT, "G": GOAL}
+MOVING_AI = dict.fromkeys("@OTW", WALL) | dict.fromkeys(".GS", FLOOR)
 _USUAL_ROLES = {"S": START, "G": GOAL, "E": GOAL, "W": WALL, "X": WALL, "O": FLOOR, "-": FLOOR, "SPACE": FLOOR}
 _USUAL_ROLES |= {"C": CLIFF} | {role.upper(): role for role in ROLES}
 _ENTRY = re.compile(r"(.[^=]*)=\s*(\w+)\s*(?:,|$)")
@@ -51,7 +57,10 @@ class Reading:
         return [symbol for symbol, role in self.roles.items() if role in roles and symbol != MISSING]
 
     def guesses(self) -> Legend:
-        """Return a likely role for each unknown symbol, for the user to correct."""
+        """Return a likely role for each unknown symbol, for the user to correct.
+
+        The roles that were only assumed are included, so that a corrected legend leads to no second question.
+        """
         guessed: Legend = {}
         for symbol in sorted(self.unknown, key=lambda each: (each.upper() not in _USUAL_ROLES, each)):
             taken = {*(self.roles[each] for each in self.having(*ROLES)), *guessed.values()}
@@ -64,13 +73,14 @@ class Reading:
                 guessed[symbol] = PIT
             else:
                 guessed[symbol] = FLOOR if WALL in taken else WALL
-        return guessed
+        certain = (*WALLS, *FLOORS, DARK, LIGHT, "S", "G")
+        return {symbol: self.roles[symbol] for symbol in self.having(*ROLES) if symbol not in certain} | guessed
 
 
 class UnknownSymbols(InputError):
     """A grid needs a legend. The terminal prints this error, and the window turns it into a dialog."""
 
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: Reading, is_guess_sensible: bool) -> None:
         grid, guesses = reading.grid, reading.guesses()
         lines = ["what do these symbols stand for?"]
         for symbol in sorted(guesses):
@@ -79,10 +89,14 @@ class UnknownSymbols(InputError):
             lines.append(
                 f"  {symbol[:40]}  " + (f"1 cell, at {place}" if count == 1 else f"{count:,} cells, first at {place}")
             )
-        lines.append(
-            f"Each can be {', '.join(ROLES[:-1])} or {ROLES[-1]}. Correct this guess, and add it to the command:"
-        )
-        super().__init__("\n".join([*lines, f"  {legend_option(guesses)}"]))
+        advice = "Correct this guess, and add it to the command:"
+        if not is_guess_sensible:
+            advice = (
+                "A guess gave no sensible maze, so this may be an unknown format. If it is a grid, fill in and add:"
+            )
+            guesses = dict.fromkeys(guesses, "ROLE")
+        lines += [f"Each can be {', '.join(ROLES[:-1])} or {ROLES[-1]}. {advice}", f"  {legend_option(guesses)}"]
+        super().__init__("\n".join(lines))
         self.reading = reading
 
 
@@ -114,13 +128,6 @@ def legend_option(legend: Legend) -> str:
     if shlex.quote(text) != text:  # Windows knows only double quotes
         text = shlex.quote(text) if re.search(r'["$`\\!]', text) else f'"{text}"'
     return f"--legend{joiner}{text}"
-
-
-WALLS, FLOORS, STARTS, GOALS = ("#", "█"), (".", "_", SPACE), ("S", "A", "^"), ("G", "E", "B", "T", "F")
-# Formats whose symbols are fixed.
-PAC_MAN = {"%": WALL, "P": START, ".": GOAL} | dict.fromkeys([SPACE.upper(), *"OG1234"], FLOOR)
-FROZEN_LAKE = {"S": START, "F": FLOOR, "H": PIT, "G": GOAL}
-MOVING_AI = dict.fromkeys("@OTW", WALL) | dict.fromkeys(".GS", FLOOR)
 
 
 def interpret(grid: SymbolGrid, legend: Legend, start: Cell | None, goals: Sequence[Cell]) -> Reading:
@@ -238,7 +245,9 @@ def _find_wall_digit(reading: Reading, start: Cell | None, goals: Sequence[Cell]
     digits = [digit for digit in "01" if digit in reading.unknown]
     others = [reading.roles.get(digit) for digit in "01" if digit not in digits]
     if digits == ["0", "1"] and not reading.having(WALL):
-        wall = "0" if _zero_is_wall(reading, start, goals) else "1"
+        starts = _marked(reading.grid, [start]) if start else reading.grid.where(reading.having(START))
+        ends = _marked(reading.grid, goals) if goals else reading.grid.where(reading.having(GOAL))
+        wall = _wall_digit(reading.grid, starts, ends)
     elif digits == ["0", "1"] and not reading.having(FLOOR) and not set(WALLS) & set(reading.roles):
         wall = "1" if reading.grid.counts["1"] > 4 else ""  # the legend names a further wall
     elif len(digits) == 1 and others == [FLOOR] and not reading.having(WALL):
@@ -257,24 +266,24 @@ def _find_wall_digit(reading: Reading, start: Cell | None, goals: Sequence[Cell]
         reading.notes.append(f"Took {wall} for wall" + (f" and {floor} for floor." if floor in digits else "."))
 
 
-def _zero_is_wall(reading: Reading, start: Cell | None, goals: Sequence[Cell]) -> bool:
-    """Return whether the start and the goal make sense only if 0 is wall."""
-    grid = reading.grid
-    zeros, ones = grid.where(["0"]), grid.where(["1"])
-    starts = _marked(grid, [start]) if start else grid.where(reading.having(START))
-    ends = _marked(grid, goals) if goals else grid.where(reading.having(GOAL))
+def _wall_digit(grid: SymbolGrid, starts: Grid, ends: Grid) -> str:
+    """Return "1", or "0" if the start and the goal make sense only with that as the wall, or "" if it is unclear."""
+    zeros, ones, marks = grid.where(["0"]), grid.where(["1"]), starts | ends
+    is_fully_marked = starts.any() and ends.any()
+    starts = starts if starts.any() else _marked(grid, [(0, 0)])
+    ends = ends if ends.any() else _marked(grid, [(len(ones) - 1, len(ones[0]) - 1)])
     if fills_border(ones):
-        return bool(starts.any() and ends.any() and ones[starts | ends].all())
-    if zeros[2:-2, 2:-2].any() and not zeros[starts | ends].any() and encloses_a_maze(zeros):
+        is_zero = is_fully_marked and ones[marks].all()
+    elif zeros[2:-2, 2:-2].any() and not zeros[marks].any() and encloses_a_maze(zeros):
         # Going round the outside of a maze is no way through it.
-        return not (starts.any() and ends.any()) or are_connected(~zeros, starts, ends)
-    if not starts.any():
-        starts[0, 0] = True
-    if not ends.any():
-        ends[-1, -1] = True
-    return bool(not zeros[starts | ends].any() and not are_connected(~ones, starts, ends)) and are_connected(
-        ~zeros, starts, ends
-    )
+        is_zero = not is_fully_marked or are_connected(~zeros, starts, ends)
+    else:
+        is_zero = not are_connected(~ones, starts, ends) and are_connected(~zeros, starts, ends)
+    if is_zero:
+        return "0"
+    # With 1 as the wall, the only mark may be shut off from most of the floor, while 0 as the wall gives a path.
+    is_shut_in = marks.any() and not is_fully_marked and share_reached(~ones, marks) < 0.5
+    return "" if is_shut_in and are_connected(~zeros, starts, ends) else "1"
 
 
 def _marked(grid: SymbolGrid, cells: Sequence[Cell]) -> Grid:

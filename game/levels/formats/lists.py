@@ -78,7 +78,8 @@ def _cells_of_row(number: int, row: object) -> list[str]:
 _STRING = r""""[^"\n]*+"|'[^'\n]*+'"""
 _COMMENT = r"(?:#(?![,\]])|//)[^\n]*+"
 _INNERMOST_LIST = rf"""[\[({{](?P<list>(?:[^\[\](){{}}"'#/]++|{_STRING}|{_COMMENT}|[#/])*+)[\])}}]"""
-_PIECE = re.compile(rf"{_INNERMOST_LIST}|(?P<string>{_STRING})|{_COMMENT}")
+_KEY = rf"(?:{_STRING})\s*+:"
+_PIECE = re.compile(rf"{_INNERMOST_LIST}|{_KEY}|(?P<string>{_STRING})|{_COMMENT}")
 _STRING_OR_COMMENT = re.compile(rf"({_STRING})|{_COMMENT}")
 _BETWEEN_ROWS = re.compile(rf"(?:[\s,;+]++|{_COMMENT}|list|b|\*\s*+\d++)*+")
 _LONG_STRING = re.compile(r"""\s*+b?(?:"[^"\n]{2,}+"|'[^'\n]{2,}+')""")
@@ -98,6 +99,10 @@ class Literal(NamedTuple):
         return len(self.rows) > 1 and (self.are_strings or any(len(_cells(row.text)) > 1 for row in self.rows[:3]))
 
     @property
+    def is_pairs(self) -> bool:
+        return not self.are_strings and len(_cells(self.rows[0].text)) == 2
+
+    @property
     def size(self) -> int:
         return sum(len(row.text) for row in self.rows)
 
@@ -109,6 +114,12 @@ def find_literal(text: str, first_line: int) -> Literal | None:
     if "[[" in text and _ABRIDGED.search(text, 0, 10_000):
         raise InputError("NumPy left cells out where it printed `...`: save the array with np.save instead")
     found = sorted((each for each in _literals(text, first_line) if each.is_grid), key=lambda each: each.size)
+    grids = [each for each in found if not each.is_pairs]
+    if found and not grids and re.match(rf"\s*+\{{\s*+{_KEY}", text) and len(found[-1].rows) > 2:
+        raise InputError(
+            "its lists hold pairs of coordinates, and none is a grid: write each row of the maze as a list"
+        )
+    found = grids or found
     if len(found) > 1 and 4 * found[-2].size > found[-1].size and _is_wide(found[-2]):
         first, second = sorted(each.rows[0].number for each in found[-2:])
         raise InputError(f"there is one list of rows at line {first} and another at line {second}: keep one")

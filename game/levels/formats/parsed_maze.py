@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -12,8 +12,28 @@ from ...errors import InputError
 from ...sim.limits import MAX_UNKNOWN_SYMBOLS
 from ...sim.maze import layout
 from ...sim.maze.layout import LONE_FLOOR, Cell, Maze, distances_from
-from .legend import CLIFF, EXIT, GOAL, PIT, START, WALL, Reading, UnknownSymbols
-from .symbol_grid import MISSING, Grid, NoMazeError, border_gaps, cells_where, check_size, fills_border, format_cells
+from ..opened import Choices
+from .legend import CLIFF, EXIT, FLOOR, GOAL, PIT, START, WALL, Reading, UnknownSymbols, check_legend, interpret
+from .symbol_grid import (
+    MISSING,
+    Grid,
+    NoMazeError,
+    SymbolGrid,
+    border_gaps,
+    cells_where,
+    check_size,
+    fills_border,
+    format_cells,
+)
+
+WORDS = {PIT: "H", CLIFF: "C"}  # as a level's grid would have them
+CLIFF_REWARD = -100
+MAX_GUESSES = 4  # with more unknown symbols than this, a guessed legend is unlikely to be right
+# A FrozenLake map means what it does in Gymnasium.
+LAKE_SETTINGS = {
+    "step_reward": 0, "goal_reward": 1, "slip": 2 / 3, "discount_rate": 0.99,
+    "cells": {WORDS[PIT]: {"reward": 0, "then": "end"}},
+}  # fmt: skip
 
 
 @dataclass
@@ -100,6 +120,10 @@ class ParsedMaze:
         elif self.floor is not None:
             safe = maze if self.words is None else maze.without(self.words != 0)
             ends, reason = self._far_apart(safe, start), "cells far apart"
+            if ends[0] in ends[1] or maze.goals[ends[0]]:
+                raise InputError(
+                    f"cell {format_cells([ends[0]])} is walled in: mark both S and G, or check the --legend"
+                )
         elif not gaps:
             middle = [sorted({(side - 1) // 2, side // 2}) for side in maze.exits.shape]
             centre = [(row, column) for row in middle[0] for column in middle[1]]
@@ -142,26 +166,38 @@ class ParsedMaze:
         return best
 
 
-WORDS = {PIT: "H", CLIFF: "C"}  # as a level's grid would have them
-CLIFF_REWARD = -100
-# A FrozenLake map means what it does in Gymnasium.
-LAKE_SETTINGS = {
-    "step_reward": 0, "goal_reward": 1, "slip": 2 / 3, "discount_rate": 0.99,
-    "cells": {WORDS[PIT]: {"reward": 0, "then": "end"}},
-}  # fmt: skip
-
-
-def parse_blocks(reading: Reading) -> ParsedMaze:
-    """Turn a grid whose symbols have their roles into a maze in which each wall is a whole cell."""
-    grid = reading.grid
+def parse_grid(grid: SymbolGrid, choices: Choices) -> ParsedMaze:
+    """Turn a grid of symbols into a maze in which each wall is a whole cell, or ask what its symbols mean."""
     check_size(*grid.cells.shape)
     if grid.cells.size < 2:
         raise NoMazeError("there is no maze in it: one cell is not enough")
+    reading = interpret(grid, check_legend(choices.legend), choices.start, choices.goals)
     if len(unknown := reading.unknown) > MAX_UNKNOWN_SYMBOLS:
         some = " ".join(symbol[:10] for symbol in unknown[:5])
         raise NoMazeError(f"there is no maze in it: it has {len(unknown):,} different symbols, such as {some}")
     if unknown:
-        raise UnknownSymbols(reading)
+        raise UnknownSymbols(reading, len(unknown) <= MAX_GUESSES and _is_guess_sensible(reading, choices))
+    return _from_blocks(reading)
+
+
+def _is_guess_sensible(reading: Reading, choices: Choices) -> bool:
+    """Return whether the guessed legend gives a maze with a path, in which most of the floor can be reached."""
+    guessed = replace(reading, roles=reading.roles | reading.guesses(), notes=[])
+    odd = reading.grid.where({*reading.unknown} & {*guessed.having(WALL, FLOOR)})
+    if odd[0].sum() > 1 and not odd[1:].any():
+        return False  # the first line is probably a header
+    try:
+        parsed = _from_blocks(guessed)
+        maze = parsed.finish(choices.start, choices.goals)
+    except InputError:
+        return False
+    safe = maze.without(maze.words != 0)
+    floor = reading.grid.where(guessed.having(FLOOR, START, GOAL))
+    return not parsed.needs_goal or bool(safe.shortest and (safe.distances[floor] >= 0).mean() >= 0.5)
+
+
+def _from_blocks(reading: Reading) -> ParsedMaze:
+    grid = reading.grid
     floor = ~grid.where([*reading.having(WALL), MISSING])
     if not floor.any():
         raise NoMazeError("there is no maze in it: every cell is a wall")

@@ -41,7 +41,7 @@ def read(data: bytes) -> SymbolGrid:
 
 def _decode(data: bytes) -> tuple[list[str], NDArray[np.uint8]]:
     """Return the picture's symbols, and each pixel's index among them."""
-    from PIL import Image  # it is slow to import
+    from PIL import Image, ImageOps  # it is slow to import
 
     if data.startswith((b"\xff\xd8", b"RIFF")):
         raise InputError(f"this is a JPEG or WebP, which is for photographs and blurs a maze's cells. {_ADVICE}")
@@ -55,9 +55,13 @@ def _decode(data: bytes) -> tuple[list[str], NDArray[np.uint8]]:
                 raise InputError(too_large)
             if getattr(file, "is_animated", False):
                 raise InputError("the picture is an animation: save just the frame that shows the maze")
-            is_16_bit = file.mode.startswith("I")
-            image = Image.fromarray((np.asarray(file) >> 8).astype(np.uint8)) if is_16_bit else file
-            image = image.convert("RGBA")
+            image = ImageOps.exif_transpose(file)
+            if image.mode.startswith("I"):  # Pillow would clip 16-bit greys to 8 bits instead of scaling them
+                greys = np.asarray(image)
+                image = Image.fromarray(
+                    np.where(greys == file.info.get("transparency"), 255, greys >> 8).astype(np.uint8)
+                )
+            image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     except Image.DecompressionBombError:
         raise InputError(too_large) from None
     except (OSError, ValueError, SyntaxError, EOFError, IndexError, struct.error):
@@ -70,14 +74,14 @@ def _decode(data: bytes) -> tuple[list[str], NDArray[np.uint8]]:
     pixels = np.zeros(colours.shape, np.uint8)
     for _, colour in image.getcolors(MAX_COLOURS) or []:
         channels = np.array(colour, np.uint8)
-        if (symbol := _symbol_for(*channels.tolist())) not in symbols:
+        if (symbol := _symbol_for(*channels[:3].tolist())) not in symbols:
             symbols.append(symbol)
         pixels[colours == channels.view(np.uint32)] = symbols.index(symbol)
     return symbols, pixels
 
 
-def _symbol_for(red: int, green: int, blue: int, opacity: int) -> str:
-    if opacity < 128 or min(red, green, blue) >= DARKEST_LIGHT:
+def _symbol_for(red: int, green: int, blue: int) -> str:
+    if min(red, green, blue) >= DARKEST_LIGHT:
         return LIGHT
     return DARK if max(red, green, blue) <= LIGHTEST_DARK else f"#{red:02x}{green:02x}{blue:02x}"
 

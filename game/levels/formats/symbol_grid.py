@@ -238,6 +238,12 @@ def are_connected(floor: Grid, starts: Grid, goals: Grid) -> bool:
     return bool(np.isin(regions[goals], regions[starts]).any())
 
 
+def share_reached(floor: Grid, sources: Grid) -> float:
+    """Return the share of the floor that can be reached from the sources."""
+    regions = _regions(floor)
+    return float(np.isin(regions[floor], regions[sources]).mean())
+
+
 def encloses_a_maze(walls: Grid) -> bool:
     """Return whether these cells fill the border, around one region of passages that reaches all four sides."""
     if not fills_border(walls) or walls.all():

@@ -32,6 +32,7 @@ _COMMENT_LINE = re.compile(r"\s*(?:#|//)[^#]*")
 _ROW_AND_COMMENT = re.compile(r"([^#/\d]*+\d[^#/]*+)(?<=\s)(?:#|//)\s*+[A-Za-z]{3}.*")
 # As in  m = [1 0 1;  and  m = """####
 _OPENING = re.compile(r"""^[A-Za-z][\w ]*+=\s*+(?:[\[{](?!.*[\]}])|\"\"\"|''')\\?""")
+_CELL_HEADINGS = "x y", "row col", "row column", "n e s w", "north south", "up down", "top bottom", "left right"
 _CLOSINGS = ('"""', "'''", "];", "};")
 
 
@@ -238,18 +239,18 @@ def split_cells(rows: list[Line], may_be_indented: bool = True) -> SymbolGrid:
         grid = _characters(flush, step=2)
         if SPACE in grid.symbols:
             grid.notes.append("Every second character is a space, so those were taken for spacing, not floor.")
-        return grid
-    if has_words:
+    elif has_words:
         grid = SymbolGrid.of_words((f"line {number}", text.rstrip(" ;").split()) for number, text in rows)
-        grid.line_numbers = [row.number for row in rows]
-        return grid
-    grid = _characters(flush, step=1)
-    floor, width = grid.where([SPACE, "."]), grid.cells.shape[1]
-    if flush != rows and floor[:, 0].any():
-        grid.notes.append("The spaces that begin every row were taken for indentation, not floor.")
-    if sum(len(line.text) > width for line in flush) > 1 and floor[:, -1].any():
-        grid.notes.append(f"Spaces after character {width} were not taken for floor.")
-    return grid
+    else:
+        grid = _characters(flush, step=1)
+        floor, width = grid.where([SPACE, "."]), grid.cells.shape[1]
+        if flush != rows and floor[:, 0].any():
+            grid.notes.append("The spaces that begin every row were taken for indentation, not floor.")
+        if sum(len(line.text) > width for line in flush) > 1 and floor[:, -1].any():
+            grid.notes.append(f"Spaces after character {width} were not taken for floor.")
+    grid.line_numbers = [row.number for row in rows]
+    has_labels = _are_labels(grid, grid.cells[0]) or _are_labels(grid, grid.cells[:, 0])
+    return _without_labels(grid) if has_labels else grid
 
 
 def _is_separator(separator: str, rows: list[Line]) -> bool:
@@ -294,7 +295,6 @@ def _characters(rows: list[Line], step: int) -> SymbolGrid:
             f"line {short.number} has {len(short.text.rstrip())} cells, but line {longest.number} has {width}: "
             "give every row as many"
         )
-    grid.line_numbers = [row.number for row in rows]
     return grid
 
 
@@ -306,6 +306,13 @@ def _table(rows: list[Line], separator: str) -> SymbolGrid:
         if len({text.count(separator) for _, text in trimmed}) == 1:  # only the separators at the ends differ
             rows = trimmed
     grid = SymbolGrid.of_words((f"line {number}", _split(text, separator)) for number, text in rows)
+    grid.line_numbers = [row.number for row in rows]
+    return _without_labels(grid)
+
+
+def _without_labels(grid: SymbolGrid) -> SymbolGrid:
+    """Remove a table's headings, its row numbers and its empty margins."""
+    line_numbers = np.array(grid.line_numbers)
     blank, notes = grid.where([SPACE]), []
     used_rows, used_columns = np.count_nonzero(~blank, axis=1) > 0, np.flatnonzero(~blank.all(axis=0))
     if not used_columns.size:
@@ -314,7 +321,7 @@ def _table(rows: list[Line], separator: str) -> SymbolGrid:
     top = int(used_rows.argmax())
     if _are_labels(grid, grid.cells[top, left:right]) and used_rows.sum() > 2:
         used_rows[top] = False
-        notes.append(f"Line {rows[top].number} was taken for headings.")
+        notes.append(f"Line {line_numbers[top]} was taken for headings.")
     if _are_labels(grid, grid.cells[used_rows, left]) and right - left > 2:
         left += 1
         notes.append("The first column was taken for row numbers.")
@@ -325,8 +332,7 @@ def _table(rows: list[Line], separator: str) -> SymbolGrid:
             notes.append("The empty columns at the side were not taken for floor.")
     if not used_rows.all() or (left, right) != (0, blank.shape[1]):
         grid = grid.part(used_rows, slice(left, right))
-    grid.line_numbers = [row.number for row, used in zip(rows, used_rows, strict=True) if used]
-    grid.notes = notes
+    grid.line_numbers, grid.notes = line_numbers[used_rows].tolist(), notes
     return grid
 
 
@@ -347,8 +353,26 @@ def _are_labels(grid: SymbolGrid, places: NDArray[np.int32]) -> bool:
     if len(labels) < 3 or len(set(labels)) < len(labels):
         return False
     counting = ([str(first + step) for step in range(len(labels))] for first in (0, 1))
-    is_counting = len(labels) > 3 and (labels in counting or "".join(labels[:4]).upper() == "ABCD")
-    return is_counting or all(len(label) > 1 and label[0].isalpha() and grid.counts[label] == 1 for label in labels)
+    is_counting = (len(labels) > 3 and labels in counting) or "".join(labels[:4]).upper() in ("ABC", "ABCD")
+    are_unique_names = all(label[0].isalpha() and grid.counts[label] == 1 for label in labels)
+    return is_counting or (are_unique_names and len({*labels} - _MARKS) > 2 and not {"S", "G"} & {*labels})
+
+
+def refuse_list_of_cells(lines: list[Line], rows: list[Line]) -> None:
+    """Refuse a table with headings such as x and y. Each of its lines describes one cell, so it is not a grid."""
+    above = [line for line in lines if line.number <= rows[0].number and line.text.strip(" \t,;")]
+    for number, text in above[-2:]:
+        headings = [bare(word).lower() for word in _words(text)]
+        is_header = len(set(headings)) == len(headings) >= len(_words(rows[-1].text))
+        if (
+            is_header
+            and headings[:4] != [*"abcd"]
+            and any(set(names.split()) <= set(headings) for names in _CELL_HEADINGS)
+        ):
+            raise InputError(
+                f"line {number} has the headings of a list of cells, not of a grid. "
+                "The lists that can be read are pyamaze's CSV, and lines of `x y N E S W` with spaces between"
+            )
 
 
 def read_moving_ai(lines: list[Line]) -> SymbolGrid | None:

@@ -1,11 +1,14 @@
-"""Mazes drawn with lines: the classic format, `+--+`, `o---o` and box-drawing characters."""
+"""Mazes drawn with lines: the classic format, `+--+`, `o---o`, `|_` and box-drawing characters."""
 
+import itertools
 import re
+import unicodedata
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...errors import InputError
+from ...sim.limits import MAX_UNKNOWN_SYMBOLS
 from ...sim.maze.layout import DOWN, LEFT, RIGHT, UP, Maze
 from .parsed_maze import ParsedMaze
 from .symbol_grid import (
@@ -24,12 +27,18 @@ WIDEST_CELL = 8  # characters, unless every post is drawn
 # An arrow's meaning is ARROW + its direction.
 BLANK, ACROSS, UPRIGHT, POST, UNKNOWN, START, GOAL, BOTH, ARROW = range(9)
 _ACROSS, _UPRIGHT = "-=–—─━═", "|│┃║"
-_POSTS = "+oO.·" + "".join(c for c in map(chr, range(0x2500, 0x2580)) if c not in _ACROSS + _UPRIGHT)
+_BOX = "".join(map(chr, range(0x2500, 0x2580)))
+_POSTS = "+oO.·" + "".join(c for c in _BOX if c not in _ACROSS + _UPRIGHT)
 _ARROWS = {"⇦←<": ARROW + LEFT, "⇩↓v": ARROW + DOWN, "⇨→>": ARROW + RIGHT, "⇧↑^": ARROW + UP}
 _MARKS = {"*S": START, "GE": GOAL, "@": BOTH, **_ARROWS}
 _MEANINGS = {" ": BLANK, _ACROSS: ACROSS, _UPRIGHT: UPRIGHT, _POSTS: POST, **_MARKS}
 _BORDER = re.compile(f"[\\s{re.escape(_ACROSS + _UPRIGHT + _POSTS + ''.join(_MARKS))}]+", re.IGNORECASE)
 _HAS_ACROSS, _HAS_UPRIGHT = (re.compile(f"[{re.escape(symbols)}]") for symbols in (_ACROSS, _UPRIGHT))
+
+_UNDERSCORES = re.compile(r"[ .\t]*+_[ ._]*+")
+_UNDERSCORE_ROW = re.compile(r"[ ._\tSGE*]*+\|[ ._|SGE*]*+", re.IGNORECASE)
+# The words in a box-drawing character's Unicode name that mean it has an arm in each direction.
+_ARM_NAMES = "LEFT|HORIZONTAL", "DOWN|VERTICAL", "RIGHT|HORIZONTAL", "UP|VERTICAL"
 
 
 def find(lines: list[Line]) -> list[Line]:
@@ -76,9 +85,11 @@ def read(lines: list[Line]) -> ParsedMaze:
     lines = dedent(lines)
     width = max(len(line.text.rstrip()) for line in lines)
     check_size(len(lines) // 2, width // WIDEST_CELL)
-    kinds = classify(characters(lines, width, " "), _MEANINGS, UNKNOWN)
+    kinds = classify(codes := characters(lines, width, " "), _MEANINGS, UNKNOWN)
     if (kinds == UNKNOWN).any():
-        advice = "is not a wall, a space, the start (* or S) or a goal (G). --legend can call it start, goal or floor"
+        unknown = " ".join(map(chr, np.unique(codes[kinds == UNKNOWN])[:MAX_UNKNOWN_SYMBOLS]))
+        advice = "is not a wall, a space, the start (* or S) or a goal (G)"
+        advice += f". Use --legend to call each of these start, goal or floor: {unknown}"
         raise character_error(lines, kinds == UNKNOWN, advice)
     if (misplaced := (kinds == ACROSS) & (np.arange(len(lines)) % 2 == 1)[:, None]).any():
         raise character_error(lines, misplaced, "is in a row of cells: lines of walls and of cells must alternate")
@@ -161,12 +172,75 @@ def _misplaced(kinds: NDArray[np.uint8], step: int) -> Grid:
     return bad
 
 
+def read_underscores(lines: list[Line]) -> tuple[ParsedMaze, list[Line]] | None:
+    """Read a drawing in which `_` is the wall under a cell and `|` the wall beside it, and also return its lines.
+
+    It has R + 1 lines of 2C + 1 characters. Return None if there is no such drawing.
+    """
+    filled = [line for line in lines if line.text.strip()]
+    while len(filled) > 1 and not (
+        _UNDERSCORES.fullmatch(filled[0].text) and _UNDERSCORE_ROW.fullmatch(filled[1].text)
+    ):
+        del filled[0]
+    rows = list(itertools.takewhile(lambda row: "|" in row.text or _UNDERSCORES.fullmatch(row.text), filled[1:]))
+    if not rows:
+        return None
+    top = filled[0]
+    indent = min(len(row.text) - len(row.text.lstrip()) for row in rows)
+    width = max(len(row.text.rstrip()) for row in rows) - indent | 1  # always odd
+    check_size(len(rows), width // 2)
+    used = [Line(number, text[indent:]) for number, text in [top, *rows]]
+    if len(top.text.strip()) >= width - 2 and not used[0].text.startswith("  "):
+        used[0] = Line(top.number, top.text.strip().center(width))  # a paste often drops the first line's spaces
+    kinds = classify(characters(used, width, " "), {" .": BLANK, "_": ACROSS, "|": UPRIGHT}, UNKNOWN)
+    if (bad := (kinds == UNKNOWN) | (kinds == UPRIGHT) & (np.arange(width) % 2 == 1)).any():
+        advice = "does not fit a drawing of _ and |, which has two characters to a cell and no marks"
+        raise character_error(used, bad, advice)
+    return _from_walls(kinds[:, 1::2] == ACROSS, kinds[1:, ::2] == UPRIGHT), used
+
+
+def read_compact(lines: list[Line]) -> ParsedMaze | None:
+    """Read R + 1 lines of box characters, where each character is a post and its arms are the walls.
+
+    Return None unless every arm meets another, and the lines do not alternate as those of a usual drawing do.
+    """
+    lines = dedent([line for line in lines if line.text.strip()])
+    symbols, width = set().union(*(line.text for line in lines)) - {" "}, max(len(line.text.rstrip()) for line in lines)
+    is_usual = len(lines) % 2 and all(set(line.text) <= {" ", *_UPRIGHT} for line in lines[1::2])
+    if is_usual or not symbols <= set(_BOX):
+        return None
+    check_size(len(lines) - 1, width // WIDEST_CELL)
+    codes = characters(lines, width, " ")
+    left, down, right, up = (
+        np.isin(codes, [ord(symbol) for symbol in symbols if re.search(rf"\b({names})\b", unicodedata.name(symbol))])
+        for names in _ARM_NAMES
+    )
+    if (right != np.roll(left, -1, axis=1)).any() or (down != np.roll(up, -1, axis=0)).any():
+        return None
+    step = int(np.gcd.reduce([width - 1, *np.flatnonzero((up | down | (left != right)).any(axis=0))]))
+    parsed = _from_walls(right[:, :-1:step], down[:-1, ::step])
+    parsed.notes.append(f"Read as a compact box drawing, with one line to a row and a cell width of {step}.")
+    return parsed
+
+
+def _from_walls(below: Grid, beside: Grid) -> ParsedMaze:
+    """Read walls by way of their classic drawing, so that gaps in the border mean the same in every format."""
+    return read(numbered_lines(_page(below, beside).tobytes().decode())[:-1])
+
+
+def _page(below: Grid, beside: Grid) -> NDArray[np.uint8]:
+    """Return the characters of a classic drawing. The masks of walls include the border."""
+    page = np.full((2 * len(beside) + 1, 2 * below.shape[1] + 2), ord(" "), np.uint8)
+    page[::2, :-1:2], page[:, -1] = ord("+"), ord("\n")
+    page[::2, 1:-1:2][below] = ord("-")
+    page[1::2, :-1:2][beside] = ord("|")
+    return page
+
+
 def draw(maze: Maze) -> str:
     """Draw a maze in the classic format, with every post."""
-    page = np.full((2 * maze.rows + 1, 2 * maze.columns + 2), ord(" "), np.uint8)
-    page[::2, :-1:2], page[::2, 1:-1:2], page[1::2, :-1:2], page[:, -1] = map(ord, "+-|\n")
-    page[1::2, 2:-1:2][maze.open_towards(RIGHT)] = ord(" ")
-    page[2::2, 1:-1:2][maze.open_towards(DOWN)] = ord(" ")
+    below = ~np.pad(maze.open_towards(DOWN), ((1, 0), (0, 0)))
+    page = _page(below, beside=~np.pad(maze.open_towards(RIGHT), ((0, 0), (1, 0))))
     cells = page[1::2, 1:-1:2]
     cells[maze.goals] = ord("G")
     cells[maze.start] = ord("@" if maze.goals[maze.start] else "*")

@@ -1,4 +1,4 @@
-"""Micromouse wall lists: binary `.maz`, and lines of `x y N E S W`. Both count y upwards."""
+"""Mazes stored as a list of each cell's four walls: micromouse's binary `.maz` and `x y N E S W`, and pyamaze's CSV."""
 
 import io
 import math
@@ -6,14 +6,18 @@ import re
 from contextlib import suppress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...errors import InputError
 from .parsed_maze import ParsedMaze
 from .symbol_grid import Grid, check_size
 
+Numbers = NDArray[np.int32]
 _ENTRY = r"[ \t]*+[0-9]{1,9}+(?:[ \t]++[0-9]{1,9}+)(?:[ \t]++[01]){4}[ \t]*+$"
 _ENTRY_LINE = re.compile(f"^{_ENTRY}", re.MULTILINE)
 _OTHER_LINE = re.compile(f"^(?!{_ENTRY})[ \\t]*+\\S.*", re.MULTILINE)
+
+_PYAMAZE_HEADER = re.compile(r"^[^\w\n]*+cell" + r"[^\w\n]++([EWNS])" * 4 + r"[^\w\n]*+$", re.MULTILINE | re.IGNORECASE)
 
 
 def read_binary(data: bytes) -> ParsedMaze | None:
@@ -38,9 +42,9 @@ def read_text(text: str) -> ParsedMaze | None:
     past_one = [place for place in places if not {*place} <= {"0", "1"}]
     is_counting = len({tuple(place) for place in past_one}) > 2 or any(len("".join(place)) > 2 for place in past_one)
     if is_counting and 2 * len(places) > len(rows):
-        return _read_entries(text, first)
+        return _read_micromouse(text, first.start())
     with suppress(InputError):  # the smallest lists must be flawless
-        if not (parsed := _read_entries(text, first)).notes and parsed.goals.size == len(rows):
+        if not (parsed := _read_micromouse(text, first.start())).notes and parsed.goals.size == len(rows):
             return parsed
     return None
 
@@ -49,22 +53,47 @@ def _could_be_a_row(words: list[str]) -> bool:
     return len(words) == 6 and all(len(word) <= 2 for word in words) and any(map(str.isdigit, words))
 
 
-def _read_entries(text: str, first: re.Match[str]) -> ParsedMaze:
-    other = _OTHER_LINE.search(text, first.start())
+def _read_micromouse(text: str, begin: int) -> ParsedMaze:
+    x, y, *walls = _entries(text, begin, "x y N E S W").T
+    return _parsed(*_by_cell(y, x, walls, "x = {1}, y = {0}")[:, ::-1])  # y counts upwards
+
+
+def read_pyamaze(text: str) -> ParsedMaze | None:
+    """Read pyamaze's CSV: a header, and then "(row, column)", counted from 1, and E, W, N and S, where 1 is open."""
+    if not (header := _PYAMAZE_HEADER.search(text, 0, 100_000)) or {*"".join(header.groups()).upper()} != {*"NESW"}:
+        return None
+    numbers = text.translate(str.maketrans('"(),;|', " " * 6))
+    rows, columns, *is_open = _entries(numbers, header.end(), '"(row, column)",E,W,N,S').T
+    sides = dict(zip(map(str.upper, header.groups()), is_open, strict=True))
+    parsed = _parsed(*~_by_cell(rows, columns, [sides[side] for side in "NESW"], "({}, {})", first=1))
+    parsed.starts[-1, -1] = parsed.goals[0, 0] = True
+    parsed.notes.append("Read as pyamaze's CSV, which starts at the bottom right and ends at the top left.")
+    return parsed
+
+
+def _entries(text: str, begin: int, form: str) -> Numbers:
+    """Return the six numbers of each line from `begin`. Other text may follow the list, but not interrupt it."""
+    other = _OTHER_LINE.search(text, begin)
     if other and (_ENTRY_LINE.search(text, other.end()) or re.fullmatch(r"[\d\s-]+", other[0])):
         number = text.count("\n", 0, other.start()) + 1
-        raise InputError(f"line {number} is not `x y N E S W`, with each wall 0 or 1: {other[0][:40]!r}")
-    entries = np.loadtxt(io.StringIO(text[first.start() : other.start() if other else None]), np.int32, ndmin=2)
-    columns, rows = (entries[:, :2].max(axis=0) + 1).tolist()
-    check_size(rows, columns)
-    x, y = entries[:, 0], entries[:, 1]
-    listed = np.bincount(x * rows + y, minlength=rows * columns)
+        raise InputError(f"line {number} is not `{form}`, with each wall 0 or 1: {other[0][:40]!r}")
+    if not (entries := text[begin : other.start() if other else None]).strip():
+        raise InputError(f"it lists no cells: write a line of `{form}` for each")
+    return np.loadtxt(io.StringIO(entries), np.int32, ndmin=2)
+
+
+def _by_cell(rows: Numbers, columns: Numbers, sides: list[Numbers], cell_name: str, first: int = 0) -> Grid:
+    """Arrange the four sides' flags as (4, rows, columns). Rows and columns count from `first`."""
+    if min(rows.min(), columns.min()) < first:
+        raise InputError(f"it has a row or column 0, but this format counts from {first}")
+    height, width = int(rows.max()) + 1 - first, int(columns.max()) + 1 - first
+    check_size(height, width)
+    cells = (rows - first) * width + columns - first
+    listed = np.bincount(cells, minlength=height * width)
     if (wrong := np.flatnonzero(listed != 1)).size:
-        place, times = divmod(int(wrong[0]), rows), listed[wrong[0]]
-        raise InputError(f"x = {place[0]}, y = {place[1]} is listed {times} times: give each cell one line")
-    walls = np.zeros((4, rows, columns), np.bool_)
-    walls[:, rows - 1 - y, x] = entries[:, 2:].T
-    return _parsed(*walls)
+        cell = cell_name.format(*np.add(divmod(wrong[0], width), first))
+        raise InputError(f"{cell} is listed {listed[wrong[0]]} times: give each cell one line")
+    return np.array(sides, np.bool_)[:, np.argsort(cells)].reshape(4, height, width)
 
 
 def _has_border(north: Grid, east: Grid, south: Grid, west: Grid) -> bool:
@@ -73,7 +102,7 @@ def _has_border(north: Grid, east: Grid, south: Grid, west: Grid) -> bool:
 
 def _parsed(north: Grid, east: Grid, south: Grid, west: Grid) -> ParsedMaze:
     unmarked = np.zeros(north.shape, np.bool_)
-    parsed = ParsedMaze(~(east[:, :-1] | west[:, 1:]), ~(south[:-1] | north[1:]), unmarked, unmarked)
+    parsed = ParsedMaze(~(east[:, :-1] | west[:, 1:]), ~(south[:-1] | north[1:]), unmarked, unmarked.copy())
     if not _has_border(north, east, south, west):
         parsed.notes.append("The border has gaps, which were closed. Is the list cut short?")
     if one_sided := np.count_nonzero(east[:, :-1] != west[:, 1:]) + np.count_nonzero(south[:-1] != north[1:]):
