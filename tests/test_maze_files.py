@@ -239,6 +239,8 @@ def test_start_and_goal_override_the_file():
         (pyamaze(generate(3, 3)).replace("(2, 3)", "(2, 2)"), {}, r"\(2, 2\) is listed 2 times"),
         (pyamaze(generate(3, 3)).replace("(1, 1)", "(0, 1)"), {}, "counts from 1"),
         (pyamaze(generate(3, 3)).replace('(1, 2)",', '(1, 2)",x'), {}, "line 5 is not"),
+        (pyamaze(generate(3, 3)).replace(",1", ",1.0"), {}, "line 2 is not"),
+        (pyamaze(generate(3, 3)).replace("\n", ",note\n"), {}, "headed exactly"),
         ("cell,E,W,N,S\n", {}, "lists no cells"),
         ("x,y,N,E,S,W\n" + wall_list(generate(4, 4)).replace(" ", ","), {}, "line 1 .* list of cells"),
         (" _ _\n|S  |\n|_ G|", {}, "line 2: 'S'.* no marks"),

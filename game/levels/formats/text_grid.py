@@ -363,7 +363,7 @@ def refuse_list_of_cells(lines: list[Line], rows: list[Line]) -> None:
     above = [line for line in lines if line.number <= rows[0].number and line.text.strip(" \t,;")]
     for number, text in above[-2:]:
         headings = [bare(word).lower() for word in _words(text)]
-        is_header = len(set(headings)) == len(headings) >= len(_words(rows[-1].text))
+        is_header = len(set(headings)) == len(headings) >= len(_words(rows[-1].text)) - 1  # (1, 1) is two words
         if (
             is_header
             and headings[:4] != [*"abcd"]
@@ -371,7 +371,7 @@ def refuse_list_of_cells(lines: list[Line], rows: list[Line]) -> None:
         ):
             raise InputError(
                 f"line {number} has the headings of a list of cells, not of a grid. "
-                "The lists that can be read are pyamaze's CSV, and lines of `x y N E S W` with spaces between"
+                "Two lists can be read: pyamaze's, headed exactly cell,E,W,N,S, and lines of `x y N E S W`"
             )
 
 

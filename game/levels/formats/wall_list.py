@@ -74,10 +74,11 @@ def read_pyamaze(text: str) -> ParsedMaze | None:
 def _entries(text: str, begin: int, form: str) -> Numbers:
     """Return the six numbers of each line from `begin`. Other text may follow the list, but not interrupt it."""
     other = _OTHER_LINE.search(text, begin)
-    if other and (_ENTRY_LINE.search(text, other.end()) or re.fullmatch(r"[\d\s-]+", other[0])):
+    entries = text[begin : other.start() if other else None].strip()
+    if other and (not entries or _ENTRY_LINE.search(text, other.end()) or re.fullmatch(r"[\d\s-]+", other[0])):
         number = text.count("\n", 0, other.start()) + 1
         raise InputError(f"line {number} is not `{form}`, with each wall 0 or 1: {other[0][:40]!r}")
-    if not (entries := text[begin : other.start() if other else None]).strip():
+    if not entries:
         raise InputError(f"it lists no cells: write a line of `{form}` for each")
     return np.loadtxt(io.StringIO(entries), np.int32, ndmin=2)
 
