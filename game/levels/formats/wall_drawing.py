@@ -35,6 +35,7 @@ _MEANINGS = {" ": BLANK, _ACROSS: ACROSS, _UPRIGHT: UPRIGHT, _POSTS: POST, **_MA
 _BORDER = re.compile(f"[\\s{re.escape(_ACROSS + _UPRIGHT + _POSTS + ''.join(_MARKS))}]+", re.IGNORECASE)
 _HAS_ACROSS, _HAS_UPRIGHT = (re.compile(f"[{re.escape(symbols)}]") for symbols in (_ACROSS, _UPRIGHT))
 
+_BOX_LINE = re.compile(f"[ {_BOX}]*")
 _UNDERSCORES = re.compile(r"[ .\t]*+_[ ._]*+")
 _UNDERSCORE_ROW = re.compile(r"[ ._\tSGE*]*+\|[ ._|SGE*]*+", re.IGNORECASE)
 # The words in a box-drawing character's Unicode name that mean it has an arm in each direction.
@@ -205,14 +206,15 @@ def read_compact(lines: list[Line]) -> ParsedMaze | None:
     Return None unless every arm meets another, and the lines do not alternate as those of a usual drawing do.
     """
     lines = dedent([line for line in lines if line.text.strip()])
-    symbols, width = set().union(*(line.text for line in lines)) - {" "}, max(len(line.text.rstrip()) for line in lines)
-    is_usual = len(lines) % 2 and all(set(line.text) <= {" ", *_UPRIGHT} for line in lines[1::2])
-    if is_usual or not symbols <= set(_BOX):
+    if not all(_BOX_LINE.fullmatch(line.text) for line in lines):
         return None
+    if len(lines) % 2 and all(set(line.text) <= {" ", *_UPRIGHT} for line in lines[1::2]):
+        return None
+    width = max(len(line.text.rstrip()) for line in lines)
     check_size(len(lines) - 1, width // WIDEST_CELL)
     codes = characters(lines, width, " ")
     left, down, right, up = (
-        np.isin(codes, [ord(symbol) for symbol in symbols if re.search(rf"\b({names})\b", unicodedata.name(symbol))])
+        np.isin(codes, [ord(symbol) for symbol in _BOX if re.search(rf"\b({names})\b", unicodedata.name(symbol))])
         for names in _ARM_NAMES
     )
     if (right != np.roll(left, -1, axis=1)).any() or (down != np.roll(up, -1, axis=0)).any():
