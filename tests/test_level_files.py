@@ -107,6 +107,7 @@ ODD_VALUES = st.sampled_from(["0", "1", "2", "-1", "1e12", "1e-320", "nan", "x",
         st.sampled_from([*WorldSettings.model_fields, "predators.count", "groups.0", "a.b"]), ODD_VALUES, max_size=3
     )
 )
+@pytest.mark.slow
 def test_any_settings_run_or_are_refused(overrides):
     try:
         level = open_level("safe", Choices(overrides)).level

@@ -66,6 +66,7 @@ def test_a_released_save_opens_whole_and_goes_on_as_it_would_have(name, defaults
             assert_is_as_recorded(run, RECORDED[name]["3000 steps later"])
 
 
+@pytest.mark.slow
 def test_a_save_goes_on_under_the_level_defaults_that_it_was_made_with(tmp_path):
     load("rivals").save(tmp_path / "run")
 

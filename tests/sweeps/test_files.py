@@ -38,6 +38,7 @@ def test_ctrl_c_keeps_rows_and_a_rerun_does_only_the_rest(cli, path, monkeypatch
     assert list(path.parent.iterdir()) == [path]
 
 
+@pytest.mark.slow
 def test_a_file_cut_at_any_byte_goes_on_to_the_same_rows(cli, path):
     words = "sweep", "cs200", "--seeds", 2, "--trials", 2, "--curves", "--out", path
     cli(*words)

@@ -46,7 +46,7 @@ def test_never_arriving_has_no_mean(cli, tmp_path, length, measure):
 @pytest.mark.parametrize(
     "total", [("--trials", 1000, "--measure", "steps"), ("--steps", 90_000, "--measure", "trials")]
 )
-def test_giving_up_early_trials_does_not_flatter_a_total(cli, total):
+def test_giving_up_early_trials_does_not_bias_a_total(cli, total):
     words = "sweep", "wide", "--vary", "step_limit=100,10000", "--json"
     assert [line["why_no_mean"] for line in lines_of(cli(*words, *total))] == ["1 of 1 gave up a trial", None]
     assert [line["mean"] for line in lines_of(cli(*words, *total[:2]))] == [50, 50]
@@ -157,6 +157,7 @@ def test_a_setting_that_no_run_reads_is_refused(cli, words):
         "rivals --set hidden_units=4 --vary groups.0.learner=linear,deep",
     ],
 )
+@pytest.mark.slow
 def test_a_setting_that_some_run_reads_is_accepted(cli, words):
     assert cli("sweep", *words.split(), "--steps", 300).status == 0
 

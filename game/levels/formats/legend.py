@@ -273,7 +273,7 @@ def _wall_digit(grid: SymbolGrid, starts: Grid, ends: Grid) -> str:
     starts = starts if starts.any() else _marked(grid, [(0, 0)])
     ends = ends if ends.any() else _marked(grid, [(len(ones) - 1, len(ones[0]) - 1)])
     if fills_border(ones):
-        is_zero = is_fully_marked and ones[marks].all()
+        is_zero = bool(is_fully_marked and ones[marks].all())
     elif zeros[2:-2, 2:-2].any() and not zeros[marks].any() and encloses_a_maze(zeros):
         # Going round the outside of a maze is no way through it.
         is_zero = not is_fully_marked or are_connected(~zeros, starts, ends)
