@@ -6,9 +6,8 @@ import numpy as np
 
 from ..errors import InputError
 from ..sim.critters.run import WorldRun
-from ..sim.critters.steered import PROGRESS, REPORTED, LivingSteeredWorld, SteeredWorld, report
+from ..sim.critters.steered import PROGRESS, REPORTED, SteeredWorld, report
 from ..sim.engine.batch import Batch
-from ..sim.engine.crew import ALONE
 
 ACTIONS_MEAN = "an action is 0 to move, 1 to 5 to turn, or 6 to rest"
 
@@ -29,20 +28,15 @@ class Steering:
         report(self.worlds, 0)
 
     def _joined(self, place: int, run: WorldRun) -> SteeredWorld:
-        fields: dict[str, Any] = {
-            "world": run.world,
-            "teams": run.state.brains,
-            "crew": ALONE,
-            "is_resting": self.resting[place : place + 1],
-            "actions": self.actions[place],
-            "inputs": self.inputs[place],
-            "reports": self.reports[place],
-            "progress": self.progress[place],
-        }
-        if not run.life:
-            return SteeredWorld(**fields)
-        return LivingSteeredWorld(
-            **fields, life=run.life, families=tuple(zip(run.state.brains, run.nurseries(), strict=True))
+        return SteeredWorld(
+            world=run.world,
+            life=run.life,
+            teams=run.teams_in_tick(),
+            is_resting=self.resting[place : place + 1],
+            actions=self.actions[place],
+            inputs=self.inputs[place],
+            reports=self.reports[place],
+            progress=self.progress[place],
         )
 
     def put(self, place: int, run: WorldRun) -> None:

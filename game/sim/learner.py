@@ -6,7 +6,6 @@ from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
 
-from .engine.kernels import kernel
 from .engine.state import SAVED, Array, Role, Struct, arrays_of, within
 from .schema import default_of
 
@@ -93,10 +92,6 @@ class Learner(Struct):
             terms = [Term(part, values[part] if place % 2 else None) for place, part in enumerate(parts) if part]
             equations.append(Equation(terms, meaning))
         return equations
-
-    @kernel
-    def assume_sizes(self) -> None:
-        """A place to `assume` the sizes of arrays. It changes nothing but the speed."""
 
     def is_consistent(self) -> bool:
         """Whether compiled code can safely run on it. A learner that keeps indices must check those too."""

@@ -51,9 +51,9 @@ class Simulation(ABC, Generic[AnyLevel]):
     def is_consistent(self) -> bool:
         """Whether compiled code can safely run on this state."""
 
+    @abstractmethod
     def warm_up(self) -> None:
         """Compile, or load from disk, what `advance` needs."""
-        self.advance(0)
 
     def fork(self) -> Self:
         """An independent copy, with the same future."""

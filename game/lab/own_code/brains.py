@@ -58,17 +58,16 @@ class OwnBrains(Brains, HasProxy):
 
     def proxy(self) -> Any:
         user, targets = self.user, self.user.new_targets(len(self.age))
-        code = 0
         for critter in range(len(user.instances)):
-            code, targets[critter] = user.method(steps.think, critter)
+            targets[critter] = user.method(steps.think, critter)
 
         def birth(child: int, parent: int, inherit: int, mutation: float, *genes: float) -> None:
             self.replace(**dict(zip(GENES, genes, strict=True))).make_child(child, parent, inherit, mutation)
-            _, targets[child] = user.method(steps.think, child)
+            targets[child] = user.method(steps.think, child)
 
         shared = {name: getattr(self, name) for name in (*Brains.TYPES, *GENES)}
         scratch = {"inputs": np.zeros((2, self.last_x.shape[1] * self.textures)), "q": np.zeros(ACTIONS)}
-        methods = {"code": code, "targets": targets, "birth": user.python_method("birth", birth)}
+        methods = {"steppers": targets, "birth": user.python_method("birth", birth)}
         return user.new_proxy(BrainsProxy, **shared, **scratch, **methods)
 
     def supervise(self, loop: Callable[..., Any], *args: Any) -> Any:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from ...sim.engine.callbacks import PYTHON, Method
+from ...sim.engine.callbacks import Method
 from ...sim.engine.kernels import IS_DISABLED, PlainPython
 from ...sim.engine.state import Array, Struct
 from ...sim.learner import Learner, SettingValues
@@ -75,7 +75,7 @@ class UsersObjects:
     def python_method(self, name: object, function: Callable[..., Any]) -> Method:
         """It is good until another has the same name."""
         self._functions[name] = function
-        return PYTHON, function if self.has_plain_loop else id(function)
+        return function if self.has_plain_loop else id(function)
 
     def new_targets(self, count: int) -> Array:
         """Room for the second halves of so many methods."""

@@ -16,7 +16,7 @@ from time import monotonic, sleep
 from typing import Any, NamedTuple
 
 from ...errors import InputError, optional
-from ...sim.engine.crew import usual_threads
+from ...sim.engine.kernels import usual_threads
 from ..processes import MOST_PROCESSES, end_with_parent
 from .plan import MAX_RUNS, Case, Sweep
 from .rows import Row, run_case

@@ -5,15 +5,15 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from ..engine.hints import index
+from ..engine.hints import index, prefetch_weights
 from ..engine.kernels import kernel
-from ..engine.state import SAVED, Array, Note, Record, Role, arrays_of, prefetch_weights, record, records, within
+from ..engine.state import SAVED, Array, Note, Record, Role, arrays_of, record, records, within
 from ..engine.vectors import Vector, copy_into
 from ..learner import Equation, Fields, Learner, SettingValues, Setup
 from .things import ACTIONS, USUAL_CELLS
 
 NONE = -1
-CROWD = 8000  # so many critters' networks do not fit in the processor's cache
+MANY_CRITTERS, LOOK_AHEAD = 2000, 6  # for `prefetch_after`
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Brains(Learner):
     """Every array but a `Scratch` must have a row for each critter. Births need no more of a learner than that."""
 
     # A step touches only its critter's rows and `Scratch`, so several can think at once. A subclass must say so anew.
-    THINKS_ALONE: ClassVar[bool] = False
+    IS_THREAD_SAFE: ClassVar[bool] = False
 
     textures: int
     rng: Array
@@ -106,10 +106,10 @@ class Brains(Learner):
         return self.last_x.shape[1] == USUAL_CELLS
 
     @kernel
-    def fetch_ahead(self, critter: int) -> None:
-        """That critter's turn is coming."""
-        if len(self.age) > CROWD:
-            prefetch_weights(self, critter)
+    def prefetch_after(self, critter: int) -> None:
+        """Start loading the network of a critter whose turn is coming, if the networks do not fit in the cache."""
+        if len(self.age) > max(MANY_CRITTERS, critter + LOOK_AHEAD):
+            prefetch_weights(self, critter + LOOK_AHEAD)
 
     # For the window.
 

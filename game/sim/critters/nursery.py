@@ -4,10 +4,9 @@ from typing import Self
 
 import numpy as np
 
-from ..engine.hints import sum_over
 from ..engine.kernels import kernel
 from ..engine.rng import below, new_stream, normal
-from ..engine.state import SAVED, Array, Role, Struct, arrays_of
+from ..engine.state import SAVED, Array, Role, Struct, arrays_of, sum_over
 from .brains import Brains
 from .life import INSTINCTS, LEARNING, LifeRules
 

@@ -16,8 +16,7 @@ class BrainsProxy(Brains, Proxy):
     learning_rate: float
     discount_rate: float
     exploitation_rate: float
-    code: Any  # with a critter's target, it is the `Method` for its step
-    targets: Scratch
+    steppers: Scratch  # for each critter, the `Method` for its step
     birth: Method
     inputs: Scratch  # (2, inputs): one critter's x, NOW and BEFORE
     q: Scratch  # where it puts its Q-values
@@ -26,8 +25,7 @@ class BrainsProxy(Brains, Proxy):
     def step(self, critter: int, x: Array, reward: float) -> int:
         self.spell_out(x, self.inputs[NOW])
         self.spell_out(self.last_x[critter], self.inputs[BEFORE])
-        thinker = self.code, self.targets[critter]
-        u = index(ask(thinker, self.inputs, self.q, self.last_u[critter], reward))
+        u = index(ask(self.steppers[critter], self.inputs, self.q, self.last_u[critter], reward))
         if self.last_u[critter] != NONE:
             self.age[critter] += 1
             self.notes[critter].numbers[0] = reward

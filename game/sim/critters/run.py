@@ -1,12 +1,10 @@
 """Critters learning in a world."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
 from ...errors import InputError
-from ..engine.crew import Alone, Crew
 from ..engine.rng import new_streams
 from ..engine.state import Array, Role, Struct, copy_matching, with_values, within
 from ..level import WorldLevel
@@ -16,9 +14,7 @@ from .brains import NONE, Brains, TeamSetup
 from .census import Census, interval_at
 from .chronicle import NOBODY
 from .consistency import life_is_consistent, world_is_consistent
-from .crowds import take_ticks
 from .life import GENES, MOST_DISCOUNT, Life
-from .living_tick import living_tick
 from .measures import CURVES, LIFE_CURVES, Measures
 from .names import name_of
 from .new_life import create_life, life_rules_of
@@ -26,7 +22,8 @@ from .new_world import create_world, rules_of
 from .nursery import Nursery, instincts_of
 from .teams import Team, check_memory, teams_of
 from .things import CRITTER, EMPTY, PLANT, POISON, PREDATOR, ROCK
-from .tick import sense, tick
+from .threads import take_ticks
+from .tick import Teams, run_ticks, sense
 from .world import World
 
 
@@ -132,33 +129,25 @@ class WorldRun(Simulation[WorldLevel]):
         )
 
     def advance(self, steps: int) -> None:
-        if self.life and self.state.census:
-            self._live(steps, self.life, self.state.census)
-        elif not self.halt:
-            take_ticks(partial(tick, self.world), self.world, self.state.brains, steps, self.threads)
-
-    def _live(self, steps: int, life: Life, census: Census) -> None:
-        """From one census to the next."""
-        world, teams = self.world, self.state.brains
-        nurseries = self.nurseries()
-
-        def loop(brains: tuple[Brains, ...], ticks: int, crew: Alone | Crew) -> None:
-            living_tick(world, life, tuple(zip(brains, nurseries, strict=True)), ticks, crew)
-
-        end = self.steps + steps
-        if steps == 0:
-            take_ticks(loop, world, teams, 0, self.threads)  # to have it compiled
-        while self.steps < end:
+        end, life, census = self.steps + steps, self.life, self.state.census
+        while self.steps < end and self.diverged_animal is None:
             interval = interval_at(self.steps)
-            take_ticks(loop, world, teams, min(end - self.steps, interval - self.steps % interval), self.threads)
-            census.take_if_due(self.world, life)
+            ticks = min(end - self.steps, interval - self.steps % interval) if census else end - self.steps
+            take_ticks(self.world, life, self.teams_in_tick(), ticks, self.threads)
+            if life and census:
+                census.take_if_due(self.world, life)
 
-    def nurseries(self) -> tuple[Nursery, ...]:
-        """They take as long to make as ten ticks. So they are kept on the state, and no copy of that has them."""
-        kept: dict[str, tuple[Nursery, ...]] = vars(self.state)
-        if "nurseries" not in kept:
-            kept["nurseries"] = tuple(map(Nursery.of, self.state.brains, self.blanks, self.state.instincts))
-        return kept["nurseries"]
+    def warm_up(self) -> None:
+        run_ticks(self.world, self.life, self.teams_in_tick(), 0)
+
+    def teams_in_tick(self) -> Teams:
+        """Return each team's brains and nursery. They are slow to make, so they are cached on the state."""
+        cached: dict[str, Teams] = vars(self.state)
+        if "teams" not in cached:
+            brains, instincts = self.state.brains, self.state.instincts
+            nurseries = map(Nursery.of, brains, self.blanks, instincts) if self.life else [None] * len(brains)
+            cached["teams"] = tuple(zip(brains, nurseries, strict=True))
+        return cached["teams"]
 
     def sense(self) -> Array:
         """The textures that each living animal feels now, as its next step will find them."""

@@ -3,16 +3,13 @@
 import numpy as np
 
 from ..engine.batch import Batch
-from ..engine.crew import Alone
-from ..engine.hints import index, sum_over
+from ..engine.hints import index
 from ..engine.kernels import compiled, kernel
-from ..engine.state import Array, Struct
+from ..engine.state import Array, Struct, sum_over
 from ..learner import Fields
 from .brains import NONE, Brains, TeamSetup
 from .life import Life
-from .living_tick import living_tick
-from .nursery import Nursery
-from .tick import sense, tick
+from .tick import Team, Teams, run_ticks, sense
 from .world import World
 
 REPORTED = REWARD, ENERGY, ALIVE = range(3)
@@ -35,8 +32,8 @@ class SteeredWorld(Struct):
     """A world whose first team is `Steered`, and the arrays that it shares with whoever steers."""
 
     world: World
-    teams: tuple[Brains, ...]
-    crew: Alone
+    life: Life | None
+    teams: Teams
     # Read at each step.
     is_resting: Array  # one boolean: this world sits the step out
     actions: Array  # for each steered slot
@@ -45,30 +42,17 @@ class SteeredWorld(Struct):
     reports: Array  # (REPORTED, slots)
     progress: Array  # (PROGRESS,)
 
-    @kernel
-    def take_tick(self) -> None:
-        if not self.progress[DIVERGED]:
-            tick(self.world, self.teams, 1, self.crew)
-
-
-class LivingSteeredWorld(SteeredWorld):
-    life: Life
-    families: tuple[tuple[Brains, Nursery], ...]
-
-    @kernel
-    def take_tick(self) -> None:
-        living_tick(self.world, self.life, self.families, 1, self.crew)
-
 
 @compiled
 def step_worlds(worlds: Batch[SteeredWorld]) -> None:
     for place in range(len(worlds)):
         each = worlds[place]
         if not each.is_resting[0]:
-            steered = each.teams[0]
+            steered = each.teams[0][0]
             for slot in range(len(each.actions)):
                 steered.actions[slot] = each.actions[slot]  # type: ignore[attr-defined]
-            each.take_tick()
+            if not each.progress[DIVERGED]:
+                run_ticks(each.world, each.life, each.teams, 1)
             report(worlds, place)
 
 
@@ -76,7 +60,7 @@ def step_worlds(worlds: Batch[SteeredWorld]) -> None:
 def report(worlds: Batch[SteeredWorld], place: int) -> None:
     """The dead feel nothing but empty cells."""
     each = worlds[place]
-    world, textures = each.world, each.teams[0].textures
+    world, textures = each.world, each.teams[0][0].textures
     sense(world, 0, 1)
     for slot in range(len(each.actions)):
         body, felt, inputs = world.bodies[slot], world.felt[slot], each.inputs[slot]
@@ -85,11 +69,11 @@ def report(worlds: Batch[SteeredWorld], place: int) -> None:
         for unit in range(len(inputs)):
             inputs[unit] = 0
         for cell in range(len(felt)):
-            inputs[each.teams[0].lit_input(cell, felt) if body.alive else index(cell * textures)] = 1
+            inputs[each.teams[0][0].lit_input(cell, felt) if body.alive else index(cell * textures)] = 1
     each.progress[STEPS] = world.now() - 1
     each.progress[DIVERGED] = sum_over(_has_diverged, each.teams)
 
 
 @kernel
-def _has_diverged(brains: Brains, _: int) -> bool:
-    return bool(brains.alarm.critter != NONE)
+def _has_diverged(team: Team, _: int) -> bool:
+    return bool(team[0].alarm.critter != NONE)

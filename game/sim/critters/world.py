@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from ..engine.hints import index, mod, rarely
+from ..engine.hints import index, mod
 from ..engine.history import History
 from ..engine.kernels import kernel
 from ..engine.rng import below, uniform
@@ -102,11 +102,6 @@ class World(Struct):
                         felt[place] = self.texture(index(self.grid[cell]))
 
     @kernel
-    def act(self) -> None:
-        self.perform_all()
-        self.close_step()
-
-    @kernel
     def perform_all(self) -> None:
         """Every living animal does its `action`, in index order."""
         for team in range(len(self.tally)):
@@ -116,7 +111,7 @@ class World(Struct):
                 if body.alive:
                     body.reward = 0
                     self.reinforce(body, self.rules.step_cost + self.perform(animal))
-                    if rarely(body.energy <= 0):
+                    if body.energy <= 0:
                         self.die(animal, POISONING if body.outcome == POISONED else STARVED, NOBODY)
                     self.tally[team, CHOSE + body.action] += 1
                     earned += body.reward
@@ -176,7 +171,7 @@ class World(Struct):
     def count_meal(self, animal: int, is_good: bool) -> None:
         body = self.bodies[index(animal)]
         body.meals += is_good
-        if rarely(body.meals % MEALS_TO_REPORT == 0 and is_good):
+        if is_good and body.meals % MEALS_TO_REPORT == 0:
             self.chronicle.report(MEALS, self.now(), self.chronicle.stories[animal].number, NOBODY, body.meals)
 
     @kernel

@@ -9,10 +9,8 @@ from typing import Any
 
 import numpy as np
 
-# Two addresses: of machine code and of the object that it works on, or PYTHON and that of a Python function.
-# In a loop that runs as plain Python, that function itself stands in place of its address.
+# The address of a Python function. In a loop that runs as plain Python, it is the function itself.
 Method = Any
-PYTHON = 0
 
 
 class Proxy:
@@ -36,8 +34,7 @@ class HasProxy:
 
 def _call(method: Method, args: tuple[Any, ...]) -> Any:
     """A method is given arrays, and Python's own numbers."""
-    _, function = method
-    return function(*(arg.item() if isinstance(arg, np.generic) else arg for arg in args))
+    return method(*(arg.item() if isinstance(arg, np.generic) else arg for arg in args))
 
 
 def ask(method: Method, *args: Any) -> int:

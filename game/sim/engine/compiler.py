@@ -9,7 +9,7 @@ import numba
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
 from numba.extending import overload, register_jitable, register_model
 
-from . import callback_code, hints, intrinsics, marked, vector_code  # noqa: F401
+from . import callback_code, intrinsics, marked, state, vector_code  # noqa: F401
 from .callbacks import Proxy, find
 from .code_cache import CodeCache, note_source
 from .inlined import ForwardingCompiler
@@ -81,7 +81,7 @@ class _BoundKernel(numba.types.BoundFunction):  # type: ignore[misc]
 register_model(_BoundKernel)(lambda models, bound: models[bound.this])
 
 
-@overload(hints.sum_over, jit_options=_FORWARDING, strict=False)  # type: ignore[untyped-decorator]
+@overload(state.sum_over, jit_options=_FORWARDING, strict=False)  # type: ignore[untyped-decorator]
 def _sum_over(function: Any, items: Any, *args: Any) -> Any:
     """A call for each item, by recursion while compiling.
 
@@ -92,6 +92,6 @@ def _sum_over(function: Any, items: Any, *args: Any) -> Any:
     last, callee = len(items) - 1, function.typing_key
 
     def all_before_then_the_last(function: Any, items: Any, *args: Any) -> int:
-        return hints.sum_over(callee, items[:last], *args) + callee(items[last], last, *args)
+        return state.sum_over(callee, items[:last], *args) + callee(items[last], last, *args)
 
     return all_before_then_the_last

@@ -1,4 +1,7 @@
-"""Plain Python functions that also tell the compiler something. Read each as its one line says."""
+"""Plain Python functions that also tell the compiler something. They change only the speed.
+
+Each one makes some learner at least a tenth faster: docs/performance.md has the figures.
+"""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -7,7 +10,7 @@ Value = TypeVar("Value")
 
 
 def index(number: Any) -> int:
-    """`int(number)`, for one from 0 to 2³² − 1. Told so, compiled code skips Python's test for `array[-1]`."""
+    """`int(number)`, for one from 0 to 2³² − 1. Compiled code then skips Python's test for `array[-1]`."""
     return int(number)
 
 
@@ -16,40 +19,19 @@ def mod(number: Any, size: int) -> int:
     return int(number) % size
 
 
-def inverse_of(size: int) -> int:
-    """2⁶⁴ / size, rounded up and wrapped round into 64 bits with a sign."""
-    return ((2**64 - 1) // size + 1 + 2**63) % 2**64 - 2**63
-
-
-def remainder(number: Any, size: int, inverse: int) -> int:
-    """`number % size`, both from 0 to 2³² − 1. Compiled code multiplies by `inverse_of(size)`, and need not divide."""
-    return int(number) % size
-
-
 def rarely(condition: Any) -> bool:
-    """`bool(condition)`. Compiled code keeps the processor's registers for when it is false."""
+    """`bool(condition)`. Compiled code is arranged for the case in which it is false."""
     return bool(condition)
 
 
-def either(condition: Any, if_true: Value, if_false: Value) -> Value:
-    """`if_true if condition else if_false`, where the processor would often guess wrong. It then waits to know."""
-    return if_true if condition else if_false
-
-
-def assume(condition: bool) -> None:
-    """`assert condition`. Compiled code takes it on trust, and may be the quicker for knowing it."""
-    assert condition
-
-
-def prefetch(array: Any, place: int) -> None:
-    """Does nothing. Compiled code has the processor fetch `array[place]`, which may even be out of bounds."""
-
-
 def usually(condition: bool, function: Callable[..., Value], *args: Any) -> Value:
-    """`function(*args)`. Compiled code has a second copy of it, made for when the condition holds."""
+    """`function(*args)`. Compiled code has a second copy of the function, optimised for when the condition holds."""
     return function(*args)
 
 
-def sum_over(function: Callable[..., int], items: tuple[Any, ...], *args: Any) -> int:
-    """The sum of `function(item, number, *args)` over a tuple whose items may differ in type."""
-    return sum(function(item, number, *args) for number, item in enumerate(items))
+def prefetch(array: Any, place: int) -> None:
+    """Do nothing. Compiled code asks the processor to load `array.flat[place]` into its cache."""
+
+
+def prefetch_weights(struct: Any, row: int) -> None:
+    """Do nothing. Compiled code prefetches that row of each `Weights` field."""

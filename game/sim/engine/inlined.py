@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 from typing import Any
 
-from llvmlite import binding, ir
+from llvmlite import binding
 from numba.core import codegen, compiler
 
 
@@ -12,10 +12,6 @@ class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
 
     Its loops are left as they are, for a caller that may know how long they are.
     """
-
-    def add_ir_module(self, module: Any) -> None:
-        _mark_loops_as_short(module)
-        super().add_ir_module(module)
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
@@ -46,18 +42,6 @@ class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
 class _UnoptimisedLibrary(_Library):
     def _optimize_final_module(self) -> None:
         pass
-
-
-def _mark_loops_as_short(module: Any) -> None:
-    """LLVM would make a loop of unknown length take eight turns at a time, which here costs more than it saves."""
-    mark = ir.MDValue(module, [], str(len(module.metadata)))
-    mark.operands = mark, module.add_metadata(["llvm.loop.unroll.runtime.disable"])
-    for function in module.functions:
-        earlier = set()
-        for block in function.blocks:
-            earlier.add(block.name)
-            if block.terminator and any(getattr(to, "name", None) in earlier for to in block.terminator.operands):
-                block.terminator.set_metadata("llvm.loop", mark)
 
 
 class KernelCompiler(compiler.Compiler):  # type: ignore[misc]

@@ -1,20 +1,18 @@
-"""Machine instructions for `hints.py` and `atomics.py`, and for the last few functions in `state.py`.
+"""Machine instructions for `hints.py`, and for the last few functions in `state.py`.
 
 Nothing here changes what those mean, so a reader of the rules can skip this file.
 """
 
-import ctypes
-import sys
 from typing import Any
 
 import numpy as np
-from llvmlite import binding, ir
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, overload, type_callable
 
-from . import atomics, hints, state
-from .instructions import DOUBLE, INLINED, INT32, INT64, call, define
+from . import hints, state
+from .instructions import DOUBLE, INLINED, INT32, call, define
 
 _CACHE_LINE = 64
 
@@ -32,15 +30,6 @@ def _mod(number: Any, size: Any) -> Any:
     return asking_first
 
 
-def _emit_remainder(builder: Any, number: Any, size: Any, inverse: Any) -> Any:
-    """number × inverse wraps round to the fraction in number / size, and that × size is the remainder."""
-    wide = ir.IntType(128)
-    product = builder.mul(builder.zext(builder.mul(number, inverse), wide), builder.zext(size, wide))
-    return builder.trunc(builder.lshr(product, wide(64)), INT64)
-
-
-define(hints.remainder, types.int64, [(types.int64,) * 3], _emit_remainder)
-
 # Branches.
 
 
@@ -57,7 +46,6 @@ def _keep_apart() -> None: ...
 
 
 define(hints.rarely, types.boolean, [(types.boolean,)], _emit_rarely)
-define(hints.assume, types.void, [(types.boolean,)], ir.IRBuilder.assume)
 define(_keep_apart, types.void, [()], _emit_keep_apart)
 
 
@@ -73,21 +61,6 @@ def _usually(condition: Any, function: Any, *args: Any) -> Any:
 
     return twice
 
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _select(typing: Any, _: Any, if_true: Any, if_false: Any) -> Any:
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        chosen = builder.select(*args)
-        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
-        return chosen
-
-    kind = typing.unify_types(types.unliteral(if_true), types.unliteral(if_false))
-    return kind(types.boolean, kind, kind), emit
-
-
-overload(hints.either, jit_options=INLINED, strict=False)(
-    lambda condition, if_true, if_false: lambda condition, if_true, if_false: _select(condition, if_true, if_false)
-)
 
 # Memory.
 
@@ -114,7 +87,7 @@ def _prefetch_weights(_: Any, struct: Any, row: Any) -> Any:
     return types.void(struct, types.intp), emit
 
 
-overload(state.prefetch_weights, jit_options=INLINED, strict=False)(
+overload(hints.prefetch_weights, jit_options=INLINED, strict=False)(
     lambda struct, row: lambda struct, row: _prefetch_weights(struct, row)
 )
 
@@ -130,26 +103,3 @@ def _lower_with_values(context: Any, builder: Any, signature: Any, args: Any) ->
 
 type_callable(state.with_values)(lambda _: lambda struct, values: struct)
 lower_builtin(state.with_values, types.BaseNamedTuple, types.Record)(_lower_with_values)
-
-# Threads.
-
-_COUNTER = types.Array(types.int64, 1, "C")
-
-
-def _emit_read(builder: Any, counter: Any) -> Any:
-    return builder.load_atomic(counter.data, "acquire", 8, typ=INT64)
-
-
-def _emit_change(operation: str) -> Any:
-    return lambda builder, counter, number: builder.atomic_rmw(operation, counter.data, number, "seq_cst")
-
-
-if sys.platform == "win32":
-    _YIELD = ctypes.windll.kernel32.SwitchToThread
-else:
-    _YIELD = ctypes.CDLL(None).sched_yield
-binding.add_symbol("give_way", ctypes.cast(_YIELD, ctypes.c_void_p).value)
-define(atomics.give_way, types.void, [()], lambda builder: call(builder, "give_way", INT32))
-define(atomics.read, types.int64, [(_COUNTER,)], _emit_read)
-define(atomics.add, types.int64, [(_COUNTER, types.int64)], _emit_change("add"))
-define(atomics.raise_to, types.int64, [(_COUNTER, types.int64)], _emit_change("max"))

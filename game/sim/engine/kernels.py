@@ -62,3 +62,10 @@ def _call_with_proxy(function: Callable[..., Any], versions: dict[Hashable, Call
     if kinds not in versions:
         versions[kinds] = _version_for(function, args)
     return learner.supervise(versions[kinds], *args)
+
+
+def usual_threads() -> int:
+    """Return the number of cores that this process may use, or the value of the variable NUMBA_NUM_THREADS."""
+    import numba
+
+    return int(numba.config.NUMBA_NUM_THREADS)

@@ -6,7 +6,7 @@ A field's annotation says what becomes of it. A plain `Array` or `Record` is sav
 import copy
 import enum
 import inspect
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from operator import itemgetter
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, TypeVar, dataclass_transform, get_origin
 
@@ -55,9 +55,11 @@ class Struct(_Tuple):
     def __init_subclass__(cls) -> None:
         annotations = inspect.get_annotations(cls, eval_str=True)
         own = {name: kind for name, kind in annotations.items() if not _is_constant(kind)}
-        cls.TYPES = cls.TYPES | own
+        bases = [base for base in cls.__bases__ if issubclass(base, Struct)]
+        cls.TYPES = {name: kind for base in bases for name, kind in base.TYPES.items()} | own
         cls.ROLES = {name: getattr(kind, "__metadata__", [Role.STATE])[0] for name, kind in cls.TYPES.items()}
-        cls.DEFAULTS = cls.DEFAULTS | {name: vars(cls)[name] for name in own if name in vars(cls)}
+        inherited = {name: default for base in bases for name, default in base.DEFAULTS.items()}
+        cls.DEFAULTS = inherited | {name: vars(cls)[name] for name in own if name in vars(cls)}
         cls._fields = tuple(cls.TYPES)
         for place, name in enumerate(cls._fields):
             setattr(cls, name, property(itemgetter(place)))
@@ -143,8 +145,9 @@ def with_values(struct: AnyStruct, values: Record) -> AnyStruct:
     return struct.replace(**{name: float(values[name]) for name in values.dtype.names if name in struct.TYPES})
 
 
-def prefetch_weights(struct: Struct, row: int) -> None:
-    """Does nothing. In compiled code, it also has the processor fetch that row of each `Weights` field."""
+def sum_over(function: Callable[..., int], items: tuple[Any, ...], *args: Any) -> int:
+    """Return the sum of `function(item, number, *args)` over a tuple. Kernels cannot loop over items of mixed types."""
+    return sum(function(item, number, *args) for number, item in enumerate(items))
 
 
 def within(values: Any, low: float, high: float) -> bool:

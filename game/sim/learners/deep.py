@@ -7,7 +7,6 @@ import numpy as np
 
 from ..critters.brains import TeamSetup, Thought
 from ..critters.things import ACTIONS, EMPTY, USUAL_CELLS
-from ..engine.hints import assume
 from ..engine.kernels import kernel
 from ..engine.state import Array, Note, Scratch, Weights
 from ..engine.vectors import BLOCK, Vector, add_row, block, larger, put_block, vector
@@ -24,7 +23,7 @@ class Deep(Replay):
     SUMMARY = "Q-learning with a hidden layer, which can learn rules that no sum of inputs can."
     RANK = 3
     OTHER_SETTINGS = ("initial_weight",)
-    THINKS_ALONE = True
+    IS_THREAD_SAFE = True
 
     learning_rate: float = 0.03
     exploitation_rate: float = 0.005
@@ -69,7 +68,7 @@ class Deep(Replay):
         return q
 
     @kernel
-    def held_down(self, eta: float, critter: int, u: int) -> float:
+    def clip_step_size(self, eta: float, critter: int, u: int) -> float:
         """An update moves Q by about η × error × Σ (∂Q / ∂weight)², which grows with the weights.
 
         Replays would repeat an overshoot until it blew up. So with them, η is held down to where there is none.
@@ -96,19 +95,11 @@ class Deep(Replay):
         for cell in range(len(x)):
             add_row(weights[self.lit_input(cell, x)], self.hidden_changes)
 
-    # For the compiler.
-
     @kernel
     def has_usual_sizes(self) -> bool:
-        return self.last_x.shape[1] == USUAL_CELLS and self.hidden_units == BLOCK
-
-    @kernel
-    def assume_sizes(self) -> None:
-        assume(self.recalled.shape[2] == self.last_x.shape[1])
-        assume(self.weights.shape[2] == self.hidden_units)
-        assume(len(self.hidden) == self.hidden_units)
-        assume(len(self.hidden_changes) == self.hidden_units)
-        assume(self.output_weights.shape[2] == ACTIONS)
+        has_usual_inputs = self.last_x.shape[1] == self.batch_states.shape[2] == USUAL_CELLS
+        has_usual_units = self.hidden_units == self.weights.shape[2] == len(self.hidden) == BLOCK
+        return has_usual_inputs and has_usual_units and self.output_weights.shape[2] == ACTIONS
 
     # For the window.
 

@@ -6,7 +6,6 @@ move, and the other says what that move is worth.
 
 import numpy as np
 
-from ..engine.hints import either
 from ..engine.kernels import kernel
 from ..engine.rng import happens
 from ..engine.state import Array, Scratch, Weights
@@ -44,7 +43,7 @@ class DoubleQ(QAgent):
     def learn(self, state: int, action: int, reward: float, next_state: int, done: bool) -> None:
         alpha, gamma = self.learning_rate, self.discount_rate
         is_heads = happens(0.5, self.rng)
-        learning, judging = either(is_heads, (self.q, self.second_q), (self.second_q, self.q))
+        learning, judging = (self.q, self.second_q) if is_heads else (self.second_q, self.q)
         old_q = learning[state, action]
         next_q = 0.0 if done else judging[next_state, greedy(learning[next_state], self.rng)]
         learning[state, action] += alpha * (reward + gamma * next_q - old_q)

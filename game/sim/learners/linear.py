@@ -21,7 +21,7 @@ class Linear(Brains):
     TITLE = "Linear"
     SUMMARY = "One weight from each input to each action, trained by Q-learning."
     RANK = 1
-    THINKS_ALONE = True
+    IS_THREAD_SAFE = True
     EQUATIONS = {
         "target = {reward} + {γ} × {max Q} = {target}": "reward + γ × max Q",
         "error  = {target} − {old Q} = {error}": "target − its old Q",

@@ -13,7 +13,7 @@ class Random(Brains):
     TITLE = "Random"
     SUMMARY = "Acts at random and learns nothing."
     RANK = 1000
-    THINKS_ALONE = True
+    IS_THREAD_SAFE = True
 
     @kernel
     def step(self, critter: int, x: Array, reward: float) -> int:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..engine.hints import assume, index
+from ..engine.hints import index
 from ..engine.kernels import kernel
 from ..engine.rng import new_streams
 from ..engine.state import Array, Role, Weights, arrays_of
@@ -58,10 +58,6 @@ class QAgent(Agent):
     @classmethod
     def new_memory(cls, setup: GridSetup) -> Fields:
         return super().new_memory(setup) | {"q": np.full((setup.states, ACTIONS), float(setup["initial_value"]))}
-
-    @kernel
-    def assume_sizes(self) -> None:
-        assume(self.q.shape[1] == ACTIONS)
 
     def take_over_from(self, other: MazeLearner) -> None:
         if (q := other.q_values(np.arange(len(self.q)))) is not None:

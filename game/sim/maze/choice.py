@@ -1,8 +1,7 @@
-"""Ways of choosing among four actions, given a value for each."""
+"""Policies: ways of choosing among four actions, given a value for each."""
 
-from ..engine.hints import either, rarely
 from ..engine.kernels import kernel
-from ..engine.rng import below, coin_flips, happens
+from ..engine.rng import below, happens
 from ..engine.state import Array
 from .learner import ACTIONS
 
@@ -19,21 +18,20 @@ def highest(values: Array) -> float:
 
 @kernel
 def greedy(values: Array, rng: Array) -> int:
-    """The action with the highest value. A tie is broken at random."""
+    """Return the action with the highest value. A tie is broken at random."""
     best, ties = highest(values), 0
     for action in range(ACTIONS):
         ties += values[action] == best
-    if rarely(ties > 1):
+    if ties > 1:
         return action_with(best, values, below(ties, rng))
-    # Two semi-finals and a final take less time than three matches in a row.
-    first_winner = either(values[1] > values[0], 1, 0)
-    second_winner = either(values[3] > values[2], 3, 2)
-    return either(higher(values[2], values[3]) > higher(values[0], values[1]), second_winner, first_winner)
+    # The processor compares the two pairs at the same time, which is faster than a loop.
+    first, second = 1 if values[1] > values[0] else 0, 3 if values[3] > values[2] else 2
+    return second if higher(values[2], values[3]) > higher(values[0], values[1]) else first
 
 
 @kernel
 def action_with(value: float, values: Array, to_skip: int) -> int:
-    """The first action that has this value, once so many that have it have been skipped."""
+    """Return the first action that has this value, after skipping `to_skip` others that have it."""
     seen = passed = 0
     for action in range(ACTIONS - 1):
         seen += values[action] == value
@@ -43,7 +41,7 @@ def action_with(value: float, values: Array, to_skip: int) -> int:
 
 @kernel
 def epsilon_greedy(values: Array, epsilon: float, rng: Array) -> int:
-    """With chance ε, any action. Otherwise the best."""
+    """Return a random action with probability ε, and otherwise the greedy one."""
     if happens(epsilon, rng):
-        return coin_flips(2, rng)
+        return below(ACTIONS, rng)
     return greedy(values, rng)

@@ -5,16 +5,15 @@ A state is `row × columns + column`. An action is a direction: left, down, righ
 
 import numpy as np
 
-from ..engine.hints import either, index, rarely
+from ..engine.hints import index
 from ..engine.kernels import kernel
-from ..engine.rng import draw, is_under, normal
+from ..engine.rng import is_under, normal, random_bits
 from ..engine.state import Array, Note, Scratch, Struct
 from .layout import COLUMN_STEP, DOWN, ROW_STEP, UP
 
 # A cell's bits. The lowest four say which ways have no wall; the next four, which have no pit or cliff either.
 SAFE_WAYS_SHIFT = 4
 PAYS_ON_ENTERING, PAYS_ON_LEAVING, WINDY = 256, 512, 1024
-PLAIN_WAYS_SHIFT = 12  # the top four say which ways lead to the next cell for step_reward, and surely do no more
 DOWNWARDS, RIGHTWARDS = np.array(ROW_STEP), np.array(COLUMN_STEP)  # kernels look arrays up faster than tuples
 
 Outcome = tuple[int, float, bool]  # the next state, the reward, and whether the trial ended
@@ -38,40 +37,33 @@ class Grid(Struct):
 
     @kernel
     def step(self, state: int, action: int) -> Outcome:
+        """Take an action. The robot may slip to either side, and the reward may have noise."""
         direction = action
         if self.slip > 0:
-            roll = draw(self.rng)
-            quarter_turns = either(is_under(roll, self.slip / 2), 1, either(is_under(roll, self.slip), 3, 0))
+            sample = random_bits(self.rng)
+            quarter_turns = 1 if is_under(sample, self.slip / 2) else 3 if is_under(sample, self.slip) else 0
             direction = (action + quarter_turns) % 4
         self.note.direction = direction
-        next_state, reward, done = self.move(state, index(direction))
-        if rarely(self.reward_noise > 0):
+        next_state, reward, done = self.move(state, direction)
+        if self.reward_noise > 0:
             reward += self.reward_noise * normal(self.rng)
-        return index(next_state), reward, done
-
-    @kernel
-    def walk(self, state: int, direction: int) -> Outcome:
-        """`step`, but quicker for one who never bumps into a wall."""
-        if rarely(self.cells[state] >> PLAIN_WAYS_SHIFT >> direction & 1 == 0):
-            return self.step(state, direction)
-        self.note.direction = direction
-        return index(state + self.offsets[direction]), self.step_reward, False
+        return next_state, reward, done
 
     @kernel
     def move(self, state: int, direction: int) -> Outcome:
-        """The part of a step that is not left to chance."""
-        if rarely(self.cells[state] & PAYS_ON_LEAVING != 0):
+        """Go in a direction. This is the deterministic part of a step."""
+        if self.cells[state] & PAYS_ON_LEAVING:
             return self.pay(state)
         landing = self.landing(state, direction)
         bumped = landing == state
-        if rarely(self.cells[landing] & either(bumped, 0, PAYS_ON_ENTERING) != 0):
+        if self.cells[landing] & PAYS_ON_ENTERING and not bumped:
             return self.pay(landing)
-        return landing, either(bumped, self.bump_reward, self.step_reward), False
+        return landing, self.bump_reward if bumped else self.step_reward, False
 
     @kernel
     def landing(self, state: int, direction: int) -> int:
         """Go the horizontal part; then the vertical part plus the wind of the first column, a cell at a time."""
-        if not rarely(self.cells[state] & WINDY != 0):
+        if not self.cells[state] & WINDY:
             return self.beside(state, direction)
         down = DOWNWARDS[direction] - self.wind[state % self.columns]
         if RIGHTWARDS[direction]:
@@ -82,11 +74,13 @@ class Grid(Struct):
 
     @kernel
     def beside(self, state: int, direction: int) -> int:
-        """The next cell that way; or the same one, if a wall or the edge is in between."""
-        return either(self.cells[state] >> direction & 1, index(state + self.offsets[direction]), state)
+        """Return the next cell in a direction, or the same cell if a wall or the edge is in the way."""
+        is_open = self.cells[state] >> direction & 1
+        return index(state + self.offsets[direction]) if is_open else state
 
     @kernel
     def pay(self, state: int) -> Outcome:
+        """Pay a special cell's reward, and end the trial or move the robot if the cell says so."""
         kind = self.kinds[self.kind_of[state]]
         return state if kind.destination < 0 else index(kind.destination), kind.reward, kind.ends
 

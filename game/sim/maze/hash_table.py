@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 
-from ..engine.hints import index, inverse_of, rarely, remainder
+from ..engine.hints import index, mod, rarely
 from ..engine.kernels import compiled, kernel
 from ..engine.state import Array, Record, Struct, record, within
 from ..limits import MAX_CAPACITY
@@ -23,15 +23,12 @@ class HashTable(Struct):
     k: int
     columns: int
     grows: bool
-    inverse: int  # of the capacity, for `remainder`
 
     @classmethod
     def empty(cls, k: int, columns: int, capacity: int, grows: bool) -> Self:
         keys, values = np.zeros(capacity + 1, np.uint32), np.zeros(capacity + 1)
         counts = record(used=int, extra_probes=int, cramped=bool, overflowed=bool)
-        return cls(
-            keys=keys, values=values, counts=counts, k=k, columns=columns, grows=grows, inverse=inverse_of(capacity)
-        )
+        return cls(keys=keys, values=values, counts=counts, k=k, columns=columns, grows=grows)
 
     @kernel
     def key(self, state: int) -> int:
@@ -54,7 +51,7 @@ class HashTable(Struct):
     def find(self, key: int) -> int:
         """The slot that holds `key`, or else the free slot where it would go."""
         capacity = len(self.keys) - 1
-        home = slot = key if key < capacity else remainder(key, capacity, self.inverse)
+        home = slot = mod(key, capacity)
         while rarely(self.keys[index(slot)] != key and self.keys[index(slot)] != FREE):
             slot = slot + 1 if slot + 1 < capacity else 0
             self.counts.extra_probes += 1

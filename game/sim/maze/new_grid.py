@@ -3,19 +3,10 @@
 import numpy as np
 
 from ..engine.rng import new_streams
-from ..engine.state import Array, record, records
+from ..engine.state import record, records
 from ..level import MazeLevel
 from .cells import Kind
-from .grid import (
-    DOWNWARDS,
-    PAYS_ON_ENTERING,
-    PAYS_ON_LEAVING,
-    PLAIN_WAYS_SHIFT,
-    RIGHTWARDS,
-    SAFE_WAYS_SHIFT,
-    WINDY,
-    Grid,
-)
+from .grid import DOWNWARDS, PAYS_ON_ENTERING, PAYS_ON_LEAVING, RIGHTWARDS, SAFE_WAYS_SHIFT, WINDY, Grid
 
 
 def new_grid(level: MazeLevel) -> Grid:
@@ -25,8 +16,6 @@ def new_grid(level: MazeLevel) -> Grid:
     cells[maze.goals | level.cells_where(lambda kind: not kind.on_leaving)] |= PAYS_ON_ENTERING
     cells[level.cells_where(lambda kind: kind.on_leaving)] |= PAYS_ON_LEAVING
     cells[:, wind != 0] |= WINDY
-    if not (settings.slip or settings.reward_noise):
-        cells |= _plain_ways(cells) << PLAIN_WAYS_SHIFT
 
     goal = Kind(settings.reward("goal_reward"), ends=True)
     listed = [*(level.kinds.get(word, Kind(0)) for word in maze.vocabulary), goal]
@@ -48,12 +37,3 @@ def new_grid(level: MazeLevel) -> Grid:
         slip=float(settings.slip),
         reward_noise=float(settings.reward_noise),
     )
-
-
-def _plain_ways(cells: Array) -> Array:
-    ways = np.where(cells & (PAYS_ON_LEAVING | WINDY), 0, cells & 15)
-    pays = (cells & PAYS_ON_ENTERING).astype(bool)
-    for direction in range(4):
-        next_pays = np.roll(pays, (-DOWNWARDS[direction], -RIGHTWARDS[direction]), axis=(0, 1))
-        ways[next_pays] &= 15 - (1 << direction)
-    return ways

@@ -27,7 +27,7 @@ class Robot(MazeLearner):
     def take_step(self, grid: Grid, state: int) -> Outcome:
         direction = index(self.step(state, grid.safe_ways(state)))
         self.note.action = direction
-        return grid.walk(state, direction)
+        return grid.step(state, direction)
 
 
 class TableRobot(Robot):

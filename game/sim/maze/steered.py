@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..engine.batch import Batch
-from ..engine.hints import index, rarely
+from ..engine.hints import index
 from ..engine.kernels import compiled, kernel
 from ..engine.rng import normal_from
 from ..engine.state import Array, Struct
@@ -58,11 +58,11 @@ def step_robots(
             way = ways[0 if len(ways) == 1 else index(way_for(robots.roll(robot), ways))]
             state, reward, done = grid.move(state, index(way["direction"]))
             chance = way["chance"]
-        if rarely(grid.reward_noise > 0):
+        if grid.reward_noise > 0:
             reward += grid.reward_noise * normal_from(robots.roll(robot), robots.roll(robot))
         robots.steps[robot] += 1
         robots.trial_steps[robot] += 1
-        if rarely(robots.steps[robot] == robots.stage_ends[stage]):
+        if robots.steps[robot] == robots.stage_ends[stage]:
             robots.stages[robot] = stage + 1
             if not (done or robots.stands[stage + 1, state]):
                 state = grids[stage + 1].start

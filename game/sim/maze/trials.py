@@ -28,7 +28,6 @@ def run_trials(
     until_proved: bool,
 ) -> None:
     """Go on until one of the bounds is met, or the learner's memory needs more room."""
-    learner.assume_sizes()
     score = scoreboard.score
     while score.trials < last_trial and score.steps < last_step:
         state, length, earned = index(score.state), score.length, score.earned
