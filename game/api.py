@@ -22,8 +22,8 @@ from .levels.validation import with_live_settings
 from .sim.critters.run import WorldRun
 from .sim.engine.state import Array
 from .sim.maze.layout import Cell
-from .sim.maze.returns import ReturnsLog
 from .sim.maze.run import MazeRun
+from .sim.maze.scoreboard import ReturnsLog
 from .sim.simulation import Simulation
 
 if TYPE_CHECKING:

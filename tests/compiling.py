@@ -3,9 +3,9 @@
 import numba
 
 from game.sim.engine.compiler import compile_entry
-from game.sim.engine.rng import draw
+from game.sim.engine.rng import uniform
 
 
 def machine_code(function):
-    compile_entry(draw)  # which tells numba about every kernel
+    compile_entry(uniform)  # which tells numba about every kernel
     return numba.njit(nogil=True)(function)

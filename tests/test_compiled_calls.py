@@ -3,7 +3,7 @@ import pickle
 import numpy as np
 
 from game.sim.engine.history import History
-from game.sim.engine.kinds import kind_of
+from game.sim.engine.kernels import kind_of
 from game.sim.engine.state import record
 
 

@@ -15,10 +15,9 @@ from game.envs.critter import CritterEnv
 from game.lab.own_code.learners import OwnLearner
 from game.lab.timeline import Timeline
 from game.levels.validation import with_settings
-from game.sim.critters.chronicle import CAUSES
+from game.sim.critters.chronicle import CAUSES, name_of
 from game.sim.critters.dropping import drop_predator
 from game.sim.critters.life import GENES
-from game.sim.critters.names import name_of
 from game.sim.critters.things import ATE, CRITTER, EMPTY, PLANT, POISON, POISONED, PREDATOR
 from game.sim.engine.state import SAVED, Role, arrays_of
 from game.sim.registry import CRITTER_LEARNERS

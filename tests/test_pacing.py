@@ -2,7 +2,7 @@
 
 import pytest
 
-from game.lab import pacing
+from game.lab import runs as pacing
 
 FRAME, CALL, STEP = 0.01, 2e-5, 1e-8  # seconds
 

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from game.api import InputError, load
-from game.lab.pacing import Pacer
+from game.lab.runs import Pacer
 from game.levels.saves import OtherSave, check_can_save, load_run, save_finished_run
 from game.render.still import still
 from game.sim.registry import CRITTER_LEARNERS, MAZE_LEARNERS

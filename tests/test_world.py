@@ -26,7 +26,7 @@ def place(run, *poses):
 
 def do(world, *actions):
     world.bodies["action"] = actions
-    act(world)
+    act(world, None, (), 0)
     return world.bodies[0]
 
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
+from ..lab.k_study import KS, STEP_LIMIT, TRIALS
 from ..sim.limits import MAX_K
-from ..sim.maze.exercise import KS, STEP_LIMIT, TRIALS
 from . import options
 from .progress import compiling
 

@@ -1,7 +1,6 @@
 """The maze exercise's question: what does k do to the last trial, and to the slots used?"""
 
 from ..sim.level import MazeLevel
-from ..sim.maze.exercise import KS, STEP_LIMIT, TRIALS
 from ..sim.maze.layout import Maze
 from ..sim.maze.run import MazeRun
 from ..sim.settings import MazeSettings
@@ -31,3 +30,8 @@ class KStudy:
                 self.results[self.run.level.k] = int(self.run.score.last_length), self.run.table.used
                 self.run = self._start(self.run.level.k + 1)
         return not self.is_done
+
+
+TRIALS = 1000
+STEP_LIMIT = 10_000
+KS = range(5, 21)

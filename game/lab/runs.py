@@ -7,11 +7,14 @@ from time import perf_counter
 from typing import Any
 
 from ..errors import InputError
+from ..sim.critters.run import WorldRun
+from ..sim.critters.teams import teams_of
+from ..sim.critters.things import CRITTER
+from ..sim.level import WorldLevel
 from ..sim.maze.run import MazeRun
 from ..sim.simulation import Simulation, Summary
 from .own_code.dice import put_dice_back
 from .own_code.looking import measuring
-from .pacing import Pacer
 
 WORLD_STEPS = 10_000
 TRIALS_WITHOUT_PROOF = 1_000
@@ -93,3 +96,43 @@ def play_out(run: Simulation[Any], finish: Finish, keep_going: Callable[[], bool
         put_dice_back()
     seconds = perf_counter() - began
     return run.summary() | {"digest": run.digest(), "seconds": round(seconds, 6)}
+
+
+class Pacer:
+    def __init__(self) -> None:
+        self._batch = 1
+        self._seconds_per_step = 1.0
+
+    def spend(self, seconds: float, advance: Callable[[int], bool]) -> None:
+        """Call `advance(steps)` until the time is up, or it returns False."""
+        deadline = perf_counter() + seconds
+        while True:
+            began = perf_counter()
+            # Half of what seems to fit, and never a great leap: a step may suddenly cost more.
+            fits = int((deadline - began) / self._seconds_per_step / 2)
+            steps = max(1, min(fits, 4 * self._batch))
+            if not advance(steps):
+                return
+            ended = perf_counter()
+            seconds_per_step = max(ended - began, 1e-7) / steps
+            # A small batch is mostly overhead, so it is believed only if it was quicker. Otherwise, one hold-up
+            # would keep every later batch small.
+            is_telling = steps >= self._batch or seconds_per_step < self._seconds_per_step
+            if is_telling or fits < 1 or ended > deadline:
+                self._batch, self._seconds_per_step = steps, seconds_per_step
+            if deadline - ended < seconds / 16:
+                return
+
+
+STEPS, MOST_CRITTER_STEPS = 2000, 1_000_000
+
+
+def random_baseline(level: WorldLevel) -> WorldRun:
+    settings = level.settings
+    plain = {"learner": "random", "groups": (), "critters": settings.critter_count}
+    if settings.life and settings.groups:  # as one group, they need the room that they had as several
+        room = sum(team.slots for team in teams_of(settings) if team.kind == CRITTER)
+        plain["life"] = settings.life.model_copy(update={"max_critters": room or None})
+    run = WorldRun(WorldLevel(settings.model_copy(update=plain)))
+    run.advance(min(STEPS, MOST_CRITTER_STEPS // max(1, len(run.world.bodies))))
+    return run

@@ -9,7 +9,7 @@ import threading
 import pytest
 
 from game.lab.sweeps import workers
-from game.sim.critters import crowds
+from game.sim.critters import threads
 from tests.helpers import GAME, ROOT
 from tests.sweeps.helpers import BRAIN, GOOD, MIXED, rows_of, wait_until
 
@@ -133,11 +133,11 @@ def test_a_worker_with_another_version_is_refused(cli, tmp_path, cluster, monkey
 
 
 def test_no_run_of_a_sweep_takes_more_than_one_thread(cli, tmp_path, monkeypatch):
-    crews = []
-    monkeypatch.setattr(crowds, "work_together", crews.append)
+    pools = []
+    monkeypatch.setattr(threads, "ThreadPoolExecutor", pools.append)
     crowd = "--set", "rows=200", "--set", "columns=200", "--set", "critters=5000"
     assert cli("sweep", "safe", *crowd, "--seeds", 2, "--steps", 5).status == 0
-    assert crews == []
+    assert pools == []
 
     monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
     (brain := tmp_path / "brain.py").write_text(BRAIN + NOTES_ITS_THREADS, encoding="utf-8")

@@ -18,8 +18,8 @@ from game.render.critters.world_overlays import DIAGRAM
 from game.render.toolkit import theme
 from game.render.toolkit.actions import Call
 from game.render.toolkit.pen import Pen
+from game.sim.critters.chronicle import name_of
 from game.sim.critters.hexes import CELL_NAMES
-from game.sim.critters.names import name_of
 from game.sim.critters.things import ACTION_NAMES, ATE, EMPTY, PLANT, POISONED, ROCK, TEXTURE_OF, THING_NAMES
 from tests.helpers import ROOT
 from tests.window.conftest import slow_except

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from game.render.critters.board import GENE_SHADES, centre_of, spelled
-from game.sim.critters.names import name_of
+from game.sim.critters.chronicle import name_of
 from game.sim.critters.things import EMPTY, PLANT, PREDATOR, ROCK
 
 

@@ -15,8 +15,7 @@ from ...sim.maze.run import MazeRun
 from ...sim.simulation import Simulation
 from ..own_code.dice import put_dice_back
 from ..own_code.learners import OwnLearner
-from ..pacing import Pacer
-from ..runs import SLICE_SECONDS, Finish
+from ..runs import SLICE_SECONDS, Finish, Pacer
 from ..starting import begin
 from . import measures
 from .level_settings import challenge_of

@@ -10,8 +10,7 @@ from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from ...lab.own_code.learner_file import LearnerError
 from ...lab.own_code.learners import OwnLearner
-from ...lab.pacing import Pacer
-from ...lab.runs import Finish
+from ...lab.runs import Finish, Pacer
 from ...lab.starting import begin
 from ...lab.timeline import Timeline
 from ...levels.catalogue import version_of

@@ -7,7 +7,7 @@ import numpy as np
 from ...render.critters.inspection import ALL_CELLS, best_action, think
 from ...render.critters.life_stories import News
 from ...render.toolkit import theme
-from ...sim.critters.names import name_of
+from ...sim.critters.chronicle import name_of
 from ...sim.critters.run import WorldRun
 from ...sim.critters.things import CRITTER, EMPTY, MOVE, POISON, ROCK, TEXTURE_OF
 from ...sim.learners.linear import Linear

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from pygame import FRect
 
-from ...lab.baseline import random_baseline
+from ...lab.runs import random_baseline
 from ...render.critters import board, panels, world_overlays
 from ...render.critters.inspection import ALL_CELLS, network_of
 from ...render.critters.life_stories import Biography, draw_feed
@@ -20,8 +20,7 @@ from ...render.toolkit.notices import draw_notice_card
 from ...render.toolkit.pen import Pen, Point
 from ...render.toolkit.widgets import brief
 from ...sim.challenge import Challenge
-from ...sim.critters.chronicle import NOBODY
-from ...sim.critters.names import name_of
+from ...sim.critters.chronicle import NOBODY, name_of
 from ...sim.critters.run import WorldRun
 from ...sim.critters.things import CRITTER
 from ..common.board import RunBoard, Tip, mouse_on

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from pygame import FRect
 
-from ...lab.pacing import Pacer
+from ...lab.runs import Pacer
 from ...render.maze.graph import MOST_POINTS, Curve, Graph, Measure, curve_of, draw_graph
 from ...render.maze.overlays import GRAPH
 from ...render.toolkit.actions import Call

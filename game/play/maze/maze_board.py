@@ -7,7 +7,7 @@ from functools import partial
 from pygame import FRect
 
 from ...lab.k_study import KStudy
-from ...lab.pacing import Pacer
+from ...lab.runs import Pacer
 from ...render.maze import actors, marks, overlays, player_views
 from ...render.maze.explanations import describe, draw_step, step_height
 from ...render.maze.hash_panels import draw_k_study, draw_table

@@ -11,10 +11,10 @@ import numpy as np
 import pygame
 from pygame import Vector2
 
-from ...sim.critters.census import HIGH, LOW
+from ...sim.critters.chronicle import name_of
 from ...sim.critters.hexes import TOUCH_OFFSETS, touched_cells
 from ...sim.critters.life import MOST_DISCOUNT
-from ...sim.critters.names import name_of
+from ...sim.critters.measures import HIGH, LOW
 from ...sim.critters.run import WorldRun
 from ...sim.critters.teams import Team
 from ...sim.critters.things import ATE, BUMPED, CRITTER, EMPTY, PLANT, POISON, POISONED, PREDATOR, ROCK

@@ -8,9 +8,8 @@ import numpy as np
 from pygame import FRect
 
 from ...sim.critters import chronicle
-from ...sim.critters.chronicle import NOBODY
+from ...sim.critters.chronicle import NOBODY, name_of
 from ...sim.critters.life import GENES
-from ...sim.critters.names import name_of
 from ...sim.critters.run import WorldRun
 from ...sim.critters.things import BUMPED, CRITTER, MOVE, PLANT, POISON, PREDATOR, REST, ROCK
 from ..toolkit import theme, widgets

@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 from pygame import FRect
 
-from ...sim.critters.census import HIGH, LOW, MEDIAN, appetite
-from ...sim.critters.chronicle import NOBODY
+from ...sim.critters.chronicle import NOBODY, name_of
 from ...sim.critters.life import GENES, NEWBORN_STEPS
-from ...sim.critters.names import name_of
+from ...sim.critters.measures import HIGH, LOW, MEDIAN, appetite
 from ...sim.critters.run import WorldRun
 from ...sim.critters.things import ACTION_NAMES, ACTIONS, CRITTER, PREDATOR
 from ...sim.critters.world import ALIVE, CHOSE, REWARD

@@ -6,8 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from pygame import FRect
 
-from ...lab.k_study import KStudy
-from ...sim.maze.exercise import KS
+from ...lab.k_study import KS, KStudy
 from ...sim.maze.layout import Cell
 from ...sim.maze.run import MazeRun
 from ..toolkit import art, theme, widgets

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..engine.state import within
-from .census import Census
 from .chronicle import CAUSES, NOBODY
 from .life import MOST_EXPLOITATION, MOST_LEARNING, Life
+from .measures import Census
 from .teams import Team
 from .things import ACTIONS, CRITTER, POISONED, PREDATOR
 from .world import World

@@ -11,14 +11,11 @@ from ..level import WorldLevel
 from ..settings import WorldSettings
 from ..simulation import Simulation, Summary
 from .brains import NONE, Brains, TeamSetup
-from .census import Census, interval_at
-from .chronicle import NOBODY
+from .chronicle import NOBODY, name_of
 from .consistency import life_is_consistent, world_is_consistent
 from .life import GENES, MOST_DISCOUNT, Life
-from .measures import CURVES, LIFE_CURVES, Measures
-from .names import name_of
-from .new_life import create_life, life_rules_of
-from .new_world import create_world, rules_of
+from .measures import CURVES, LIFE_CURVES, Census, Measures, interval_at
+from .new_world import create_life, create_world, life_rules_of, rules_of
 from .nursery import Nursery, instincts_of
 from .teams import Team, check_memory, teams_of
 from .things import CRITTER, EMPTY, PLANT, POISON, PREDATOR, ROCK

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Generic
 
-from .kernels import IS_DISABLED, compiled
-from .kinds import kind_of, number_for
+from .kernels import IS_DISABLED, compiled, kind_of, number_for
 from .state import AnyStruct
 
 

@@ -11,7 +11,7 @@ from numba.core import cgutils
 from numba.core.registry import cpu_target
 from numba.extending import NativeValue, lower_builtin, models, register_model, type_callable, unbox
 
-from .kinds import kind_of
+from .kernels import kind_of
 from .state import Array, Struct
 
 _WORD, _WORD_BYTES = ir.IntType(64), 8

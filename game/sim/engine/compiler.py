@@ -9,11 +9,10 @@ import numba
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
 from numba.extending import overload, register_jitable, register_model
 
-from . import callback_code, intrinsics, marked, state, vector_code  # noqa: F401
+from . import intrinsics, marked, state, vector_code  # noqa: F401
 from .callbacks import Proxy, find
 from .code_cache import CodeCache, note_source
-from .inlined import ForwardingCompiler
-from .instructions import INLINED, OPTIONS
+from .codegen import INLINED, OPTIONS, ForwardingCompiler
 
 _FORWARDING = OPTIONS | {"pipeline_class": ForwardingCompiler}
 _LOCK = threading.Lock()

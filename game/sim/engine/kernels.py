@@ -7,6 +7,7 @@ first, and calls it in short batches. With `NUMBA_DISABLE_JIT=1` nothing is comp
 This file does not import numba, so that reading a level or a learner's settings stays quick.
 """
 
+import itertools
 import os
 from collections.abc import Callable, Hashable
 from functools import partial, wraps
@@ -16,9 +17,9 @@ import numpy as np
 
 from . import marked
 from .callbacks import HasProxy, find, with_proxies
-from .kinds import kind_of
 from .marked import Function
 from .marked import kernel as kernel
+from .state import Struct
 
 IS_DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
 
@@ -69,3 +70,35 @@ def usual_threads() -> int:
     import numba
 
     return int(numba.config.NUMBA_NUM_THREADS)
+
+
+_SIMPLE = frozenset({int, float, bool, type(None)})
+_numbers: dict[Hashable, int] = {}
+_counter = itertools.count()
+
+
+def kind_of(value: Any) -> Any:
+    """Return a key that two values share only if they have the same type in compiled code.
+
+    A struct caches its key. numba would inspect each of its arrays at every call, which takes as long as ten ticks.
+    """
+    cls: Any = type(value)
+    if cls in _SIMPLE:
+        return cls
+    if cls is np.ndarray:
+        return value.dtype, value.ndim, value.flags.num
+    if (known := getattr(value, "kind_number", None)) is not None:
+        return known
+    if isinstance(value, Struct):
+        kind = cls, *map(kind_of, cast(tuple[Any, ...], value))
+        return vars(value).setdefault("kind_number", number_for(kind))
+    if isinstance(value, tuple):
+        return cls, *map(kind_of, value)
+    if isinstance(value, np.generic):
+        return cls, value.dtype
+    return getattr(value, "_numba_type_", cls)
+
+
+def number_for(kind: Hashable) -> int:
+    """A number is quicker to look up than what it stands for."""
+    return _numbers.setdefault(kind, next(_counter))

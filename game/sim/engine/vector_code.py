@@ -12,7 +12,7 @@ from numba.core.registry import cpu_target
 from numba.extending import models, overload, overload_method, register_model
 
 from . import vectors
-from .instructions import DOUBLE, INLINED, INT32, INT64, call, define
+from .codegen import DOUBLE, INLINED, INT32, INT64, call, define
 
 _ROW = types.Array(types.float64, 1, "C")
 _ARITHMETIC = {

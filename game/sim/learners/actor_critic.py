@@ -14,8 +14,8 @@ from ..engine.rng import weighted
 from ..engine.state import Array, Scratch, Weights
 from ..learner import Fields
 from ..maze.agent import Agent
-from ..maze.choice import highest
 from ..maze.learner import ACTIONS, GridSetup
+from ..maze.policies import highest
 from ..schema import setting
 
 

@@ -11,8 +11,8 @@ from ..engine.rng import happens
 from ..engine.state import Array, Scratch, Weights
 from ..learner import Fields
 from ..maze.agent import QAgent
-from ..maze.choice import epsilon_greedy, greedy
 from ..maze.learner import ACTIONS, GridSetup
+from ..maze.policies import epsilon_greedy, greedy
 
 
 class DoubleQ(QAgent):

@@ -12,8 +12,8 @@ from ..engine.rng import below
 from ..engine.state import Array, Note, Record, record, records, within
 from ..learner import Fields
 from ..maze.agent import QAgent
-from ..maze.choice import epsilon_greedy, highest
 from ..maze.learner import ACTIONS, GridSetup, marked
+from ..maze.policies import epsilon_greedy, highest
 from ..schema import setting
 
 MOST_PLANNING_STEPS = 1000

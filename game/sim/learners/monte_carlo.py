@@ -13,8 +13,8 @@ from ..engine.state import Array, Record, Role, copy_matching, record, records, 
 from ..learner import Equation, Fields
 from ..limits import MAX_CAPACITY
 from ..maze.agent import QAgent
-from ..maze.choice import epsilon_greedy, highest
 from ..maze.learner import ACTIONS, GridSetup, marked
+from ..maze.policies import epsilon_greedy, highest
 
 FIRST_ROOM = 1024
 

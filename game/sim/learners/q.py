@@ -2,7 +2,7 @@
 
 from ..engine.kernels import kernel
 from ..maze.agent import QAgent
-from ..maze.choice import epsilon_greedy, highest
+from ..maze.policies import epsilon_greedy, highest
 
 
 class QLearning(QAgent):

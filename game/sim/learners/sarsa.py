@@ -11,9 +11,9 @@ from ..engine.kernels import kernel
 from ..engine.state import Array, records, within
 from ..learner import Fields
 from ..maze.agent import QAgent, step_with_next_action
-from ..maze.choice import epsilon_greedy
 from ..maze.grid import Grid, Outcome
 from ..maze.learner import ACTIONS, NO_ACTION, GridSetup, marked
+from ..maze.policies import epsilon_greedy
 from ..schema import setting
 
 FAINTEST = 1e-12

@@ -4,8 +4,8 @@ import numpy as np
 
 from ..engine.kernels import kernel
 from ..engine.state import Array
-from ..maze.choice import highest
 from ..maze.model import Model
+from ..maze.policies import highest
 from ..maze.solver import Solver
 
 

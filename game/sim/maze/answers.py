@@ -12,12 +12,11 @@ import numpy as np
 
 from ..engine.state import Array
 from ..level import MazeLevel
-from .grid import DOWNWARDS, RIGHTWARDS
+from .grid import DOWNWARDS, RIGHTWARDS, Grid
 from .layout import UNREACHABLE, open_ways
 from .learner import NO_ACTION
 from .model import Model
 from .new_grid import new_grid
-from .paths import value_of_path
 
 
 class Answers:
@@ -88,7 +87,7 @@ class Answers:
         if self.grid.starts_at_goal:
             return 0.0
         if self.grid.slip:
-            from .evaluation import value_at_start
+            from .optimal import value_at_start
 
             latest = self._latest_value  # a policy seldom changes from one step to the next
             if latest is None or not np.array_equal(latest[0], policy):
@@ -156,3 +155,25 @@ def answers_for(level: MazeLevel) -> Answers:
             return answers
     _latest.append(answers := Answers(level))
     return answers
+
+
+def value_of_path(grid: Grid, actions: Array, discount_rate: float) -> float | None:
+    """It is enough to walk the policy once. None if it pays for ever, with no discount."""
+    state, total, discount = grid.start, 0.0, 1.0
+    rewards: list[float] = []
+    first_visits: dict[int, int] = {}
+    while state not in first_visits:
+        first_visits[state] = len(rewards)
+        state, reward, done = grid.move(state, int(actions[state]))
+        rewards.append(float(reward))
+        total += discount * rewards[-1]
+        discount *= discount_rate
+        if done:
+            return total
+    loop = rewards[first_visits[state] :]
+    if not any(loop):
+        return total
+    if discount_rate == 1:
+        return None
+    one_lap = sum(reward * discount_rate**step for step, reward in enumerate(loop))
+    return total + discount * one_lap / (1 - discount_rate ** len(loop))

@@ -16,12 +16,10 @@ from .hash_table import HashTable
 from .layout import Cell, Maze
 from .learner import NO_ACTION, GridSetup, MazeLearner
 from .new_grid import new_grid
-from .proof import NEVER, Proof
-from .returns import ReturnsLog
 from .robot import TableRobot
-from .scoreboard import CUT, LENGTH, RETURN, TRAIL, Scoreboard
+from .scoreboard import CUT, LENGTH, RETURN, TRAIL, ReturnsLog, Scoreboard
 from .solver import Solver
-from .trials import MazeState, run_trials
+from .trials import NEVER, MazeState, Proof, run_trials
 
 FOREVER = 2**62
 Window = tuple[slice, slice]  # some rows and columns

@@ -10,10 +10,10 @@ import numpy as np
 from ..engine.kernels import compiled, kernel
 from ..engine.state import Array, Record, Weights, record, within
 from ..learner import Fields
-from .choice import action_with, highest
 from .grid import Grid, Outcome
 from .learner import ACTIONS, GridSetup, MazeLearner, over_actions
 from .model import STATES_AT_ONCE, Model
+from .policies import action_with, highest
 
 NOT_YET = 1e300  # far from any value
 

@@ -4,33 +4,15 @@ import itertools
 import math
 
 import numpy as np
-from hypothesis import example, given
+from hypothesis import given
 from hypothesis import strategies as st
 
-from game.sim.engine import hints, rng, vectors
-from game.sim.maze.choice import greedy
-from game.sim.maze.grid import PLAIN_WAYS_SHIFT
-from game.sim.maze.new_grid import new_grid
+from game.sim.engine import rng, vectors
+from game.sim.maze.policies import greedy
 from tests.compiling import machine_code
-from tests.grid_oracles import Dice, WordGrid
-from tests.helpers import grid_text, grids, read
+from tests.grid_oracles import Dice
 
 STREAMS = st.integers(0, 2**64 - 1)
-compiled_fill = machine_code(rng.fill)
-
-
-@machine_code
-def compiled_remainder(number, size, inverse):
-    return hints.remainder(number, size, inverse)
-
-
-@given(st.integers(0, 2**32 - 1), st.integers(1, 2**32 - 1))
-@example(2**32 - 1, 1)
-@example(2**32 - 1, 2)
-@example(2**32 - 2, 2**32 - 1)
-def test_a_remainder_by_multiplying(number, size):
-    for near in (number, number - number % size, max(0, number - number % size - 1)):
-        assert compiled_remainder(near, size, hints.inverse_of(size)) == near % size
 
 
 @given(STREAMS)
@@ -39,7 +21,6 @@ def test_dice_in_whole_numbers_fall_as_those_in_fractions_do(stream):
     with np.errstate(over="ignore"):
         for chance in (0, roll, math.nextafter(roll, 1), math.nextafter(roll, 0), 0.1, 1):
             assert rng.happens(chance, np.array([stream], np.uint64)) == (roll < chance)
-        assert rng.coin_flips(2, np.array([stream], np.uint64)) == int(roll * 4)
 
 
 def test_greedy_for_every_order_of_four_values_with_ties():
@@ -49,31 +30,12 @@ def test_greedy_for_every_order_of_four_values_with_ties():
         assert compiled_greedy(np.array(values), streams) == best[int(dice() * len(best)) if len(best) > 1 else 0]
 
 
-@given(grids(slip=0))
-def test_a_way_marked_plain_only_leads_next_door(words):
-    rows, settings = words
-    grid, oracle = new_grid(read(grid_text(rows, **settings)).level), WordGrid(rows, **settings)
-    for state, direction in np.ndindex(len(grid.cells), 4):
-        if grid.cells[state] >> PLAIN_WAYS_SHIFT >> direction & 1:
-            next_state, reward, done = grid.walk(state, direction)
-            expected = oracle.move(divmod(state, grid.columns), direction)
-            assert (divmod(next_state, grid.columns), reward, done) == expected
-
-
-def test_no_way_is_plain_where_anything_is_left_to_chance():
-    def plain_ways(**settings):
-        return (new_grid(read(grid_text([["S", ".", "G"]], **settings)).level).cells >> PLAIN_WAYS_SHIFT).tolist()
-
-    assert plain_ways() == [0b0100, 0b0001, 0b0001]
-    assert plain_ways(slip=0.1) == plain_ways(reward_noise=1) == [0, 0, 0]
-
-
 @given(STREAMS, st.integers(0, 70))
-def test_filling_an_array_takes_the_same_numbers_as_one_at_a_time(stream, count):
-    numbers, streams, dice = np.zeros((count, 3)), np.array([0, stream], np.uint64), Dice(stream)
-    compiled_fill(numbers, streams, 1)
-    assert numbers.ravel().tolist() == [dice() for _ in range(3 * count)]
-    assert streams.tolist() == [0, dice.stream]
+def test_peeking_gives_the_number_to_come_and_leaves_the_stream(stream, skipped):
+    streams, dice = np.array([0, stream], np.uint64), Dice(stream)
+    with np.errstate(over="ignore"):
+        assert rng.peek(streams, 1, skipped) == [dice() for _ in range(skipped + 1)][-1]
+    assert streams.tolist() == [0, stream]
 
 
 @machine_code
