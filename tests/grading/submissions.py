@@ -194,22 +194,22 @@ SUBMISSIONS = {
     "q_fixed_epsilon": Q.but("self.settings.epsilon", "0.1", mistake="settings.epsilon"),
     "q_fixed_size": Q.but("settings.states", "48", mistake="IndexError"),
     "q_no_discount": Q.but("self.settings.discount_rate * ", "", mistake="no discount"),
-    "q_ignores_done": Q.but("0.0 if done else ", "", mistake="ignoring done"),
+    "q_ignores_done": Q.but("0.0 if done else ", ""),
     "q_best_from_0": Q.but("max(self.q[next_state])", "max(0, *self.q[next_state])", mistake="starts from 0"),
     "q_no_old": Q.but(" - self.q[state][action])", ")", mistake="missing − Q"),
     "q_one_row": Q.but(TABLE, "[[0.0] * 4] * settings.states", mistake="one list"),
     "q_whole_numbers": NUMPY_Q.but("cfg.actions))", "cfg.actions), int)", mistake="whole numbers"),
     "q_starts_at_1": Q.but("[[settings.initial_value]", "[[1.0]", mistake="the start"),
     "q_epsilon_flipped": Q.but("random() <", "random() >", mistake="wrong way round"),
-    "q_never_up": NUMPY_Q.but("randint(4)", "randint(3)", mistake="the choice"),
+    "q_never_up": NUMPY_Q.but("randint(4)", "randint(3)", mistake="You never explore UP"),
     "q_explores_others": NUMPY_Q.but(
-        "np.random.randint(4)", "(np.argmax(self.Q[s]) + np.random.randint(1, 4)) % 4", mistake="other three"
+        "np.random.randint(4)", "(np.argmax(self.Q[s]) + np.random.randint(1, 4)) % 4", mistake="other actions"
     ),
     "q_epsilon_decays": NUMPY_Q.but(
-        "        self.Q[s, a] =", "        self.eps *= 0.999\n        self.Q[s, a] =", mistake="the choice"
+        "        self.Q[s, a] =", "        self.eps *= 0.999\n        self.Q[s, a] =", mistake="ε that decays"
     ),
     "q_epsilon_decays_by_trial": NUMPY_Q.but(
-        "        self.Q[s, a] =", "        self.eps *= 0.999**over\n        self.Q[s, a] =", mistake="the choice"
+        "        self.Q[s, a] =", "        self.eps *= 0.999**over\n        self.Q[s, a] =", mistake="ε that decays"
     ),
     "q_epsilon_too_high": NUMPY_Q.but("cfg.epsilon", "cfg.epsilon * 1.4", mistake="with chance settings.epsilon take"),
     "q_no_exploring_on_ties": NUMPY_Q.but("< self.eps", "< self.eps and self.Q[s].any()", mistake="on a tie"),
@@ -248,7 +248,7 @@ SUBMISSIONS = {
         "        self.w =", "        self.g = (n for n in [])\n        self.w ="
     ),
     "brain_own_seed": NUMPY_BRAIN.but(
-        "self.s.rng", "self.dice", "        self.w =", "        self.dice = np.random.default_rng(7)\n        self.w ="
+        "self.s.rng", "self.rng", "        self.w =", "        self.rng = np.random.default_rng(7)\n        self.w ="
     ),
     "brain_age_capped": NUMPY_BRAIN.but("* self.age", "* min(self.age, 2000)", mistake="the choice"),
     "brain_shared_weights": NUMPY_BRAIN.but("        self.w =", "        Brain.w =", mistake="belong to the class"),

@@ -64,7 +64,7 @@ def test_the_offered_command_opens_the_step_that_differs(tmp_path, monkeypatch):
     from game.cli import main
     from game.play.shell import window
 
-    (tmp_path / "mine.py").write_text(SUBMISSIONS["q_ignores_done"].source)
+    (tmp_path / "mine.py").write_text(SUBMISSIONS["q_fixed_alpha"].source)
     out = grade("mine.py", "cliff", "--seed", 4, cwd=tmp_path).stdout
     seen = []
     monkeypatch.chdir(tmp_path)

@@ -1,5 +1,5 @@
-"""Grading. A student's learner plays several cases while a spy notes its numbers, and the notes are then checked.
+"""Grading. A student's learner plays several cases while its values are recorded, and the recordings are then checked.
 
-Each step is checked from the student's own numbers just before it, so rounding errors do not add up, and the window
-can replay the very run in which something went wrong.
+Each update is checked from the student's own values just before it, so rounding errors do not add up, and the window
+can replay the run in which something went wrong.
 """

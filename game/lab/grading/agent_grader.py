@@ -1,8 +1,10 @@
-"""Grade an `Agent`."""
+"""Grade an `Agent` against Q-learning, SARSA, Expected SARSA or Monte Carlo."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
+from functools import cached_property
+from itertools import chain, pairwise, product
 from typing import Any, Self
 
 import numpy as np
@@ -12,188 +14,179 @@ from ...levels.opened import Choices
 from ...levels.validation import with_settings
 from ...sim.level import Level, MazeLevel
 from ...sim.maze.generate import generate
-from ...sim.maze.layout import DIRECTION_NAMES, Cell, neighbour
-from ...sim.maze.learner import ACTIONS
+from ...sim.maze.layout import DIRECTION_NAMES, neighbour
 from ...sim.settings import MazeSettings
 from ..own_code.learners import OwnLearner
 from ..own_code.users_objects import UsersObjects
-from .frequencies import Tally
-from .grades import Case, Difference, is_close
-from .recording import TableSpy
-from .update_rules import RULES, Move, Rule, Table, mistakes_in
+from .frequencies import Frequencies
+from .grader import TableGrader, is_close
+from .grades import Case, Difference
+from .update_rules import AGENT_RULES, Rule, Table, Transition, agent_mistakes
 
-# Noise makes ties rare. An exit that pays on leaving has a Q of its own, so that `done` matters.
-_NOISY_GRID = b'''
-step_reward = -0.3
-reward_noise = 0.5
-slip = 0.1
-exits_pay = "leaving"
-grid = """
+# Noise makes ties rare.
+_NOISY_GRID = """
 .  .  .  .  .
 .  S  .  +4 .
 .  .  .  .  .
 .  -3 .  .  .
 """
-'''
-# Every trial takes two steps, so an ε that shrinks a little with each one soon shows.
-_SHORT_TRIALS = b'''
-reward_noise = 0.5
-exits_pay = "leaving"
-grid = """
+# Every trial takes one step, so an ε that decays a little with each trial soon shows.
+_SHORT_TRIALS = """
 .  +2 .
 -1 S  -4
 .  -7 .
 """
-'''
-# Every Q stays at 0, so every choice is a tie.
-_ALL_TIES = b'''
-step_reward = 0
-grid = """
+# With no rewards every Q stays at 0, so every choice is a tie.
+_ALL_TIES = """
 .  .  G
 S  .  .
 """
-'''
-_NO_EXPLORING_ON_TIES = "no exploring on a tie: roll against settings.epsilon first, whatever the Q-values are"
+_NO_EXPLORING_ON_TIES = "no exploring on a tie: explore with chance settings.epsilon, whatever the Q-values are"
 _EPSILON_GREEDY = "a mistake in the choice: with chance settings.epsilon take any action, and otherwise a best one"
-_MISTAKEN_EPSILONS: dict[str, Callable[[float], float]] = {
-    "ε the wrong way round: explore when the roll is below it": lambda epsilon: 1 - epsilon,
-    "never exploring: with chance settings.epsilon, take any action": lambda epsilon: 0,
-    "exploring among the other three actions: it may take the best one too": lambda epsilon: epsilon * 4 / 3,
-}
 
 
-class AgentSpy(TableSpy):
-    KIND = "Agent"
+class AgentGrader(TableGrader):
+    KIND, RULES = "Agent", AGENT_RULES
+    action_names = DIRECTION_NAMES
 
     def __init__(self, case: Case, user: UsersObjects) -> None:
         super().__init__(case, user)
-        self._trial: list[Move] = []
+        self.initial_value = float(case.level.settings.value("initial_value"))
+        self._trial: list[Transition] = []
 
     @classmethod
     def cases(cls, level: Level, steps: int) -> list[Case]:
-        def rates(alpha: float, gamma: float, epsilon: float) -> tuple[str, dict[str, Any]]:
-            settings = {"learning_rate": alpha, "discount_rate": gamma, "epsilon": epsilon}
-            listed = ", ".join(f"{key} {value}" for key, value in settings.items())
-            return listed, settings | {"learner": "q", "seed": level.settings.seed}
+        def grid(drawing: str, **settings: float) -> Level:
+            return read_level(f'grid = """{drawing}"""'.encode(), Choices(settings)).level
 
+        noisy, seed = grid(_NOISY_GRID, step_reward=-0.3, reward_noise=0.5, slip=0.1), level.settings.seed
         cases = [Case("", level, steps)]
-        for name, grid, (listed, settings), length in (
-            ("a noisy grid", _NOISY_GRID, rates(0.3, 0.8, 0.7), 2000),
-            ("a noisy grid", _NOISY_GRID, rates(0.85, 0.55, 0), 700),
-            ("a grid of short trials", _SHORT_TRIALS, rates(0.4, 0.7, 1), 2000),
-            ("a grid that pays nothing", _ALL_TIES, rates(0.6, 0.9, 0.8), 600),
+        for name, other, alpha, gamma, epsilon, length in (
+            ("a noisy grid", noisy, 0.3, 0.8, 0.7, 2000),
+            ("a noisy grid", noisy, 0.85, 0.55, 0, 700),
+            ("a grid of short trials", grid(_SHORT_TRIALS, reward_noise=0.5), 0.4, 0.7, 1, 1000),
+            ("a grid that pays nothing", grid(_ALL_TIES, step_reward=0), 0.6, 0.9, 0.8, 600),
+            ("a maze of 3 × 300", MazeLevel(MazeSettings(), generate(3, 300, seed, 0.3)), 0.15, 0.93, 0.3, 300),
         ):
-            cases.append(Case(f"{name} with {listed}", read_level(grid, Choices(settings)).level, length))
-        listed, settings = rates(0.15, 0.93, 0.3)
-        wide = MazeLevel(MazeSettings(**settings), generate(3, 300, level.settings.seed, 0.3))
-        return [*cases, Case(f"a maze of 3 × 300 with {listed}", wide, 300)]
+            rates = {"learning_rate": alpha, "discount_rate": gamma, "epsilon": epsilon}
+            cases.append(Case.with_settings(name, with_settings(other, {"learner": "q", "seed": seed}), rates, length))
+        return cases
 
     @classmethod
     def easier_cases(cls, asked: Case) -> Iterator[Case]:
-        """Monte Carlo learns only when a trial ends, so walk at random from beside a cell that ends one."""
+        """Yield random walks that start beside a terminal cell, since Monte Carlo learns only when a trial ends."""
         assert isinstance(asked.level, MazeLevel)
         level, maze = with_settings(asked.level, {"epsilon": 1}), asked.level.maze
         ends = maze.goals | level.cells_where(lambda kind: kind.ends)
-        for row, column in np.argwhere(ends).tolist():
-            for way in range(ACTIONS):
-                start = neighbour((row, column), way)
-                if maze.is_open((row, column), way) and not (ends[start] or maze.words[start]):
-                    name = "this level with epsilon 1, from {},{}".format(*start)
-                    yield Case(name, level.with_maze(replace(maze, start=start)), asked.steps)
-
-    @property
-    def initial_value(self) -> float:
-        return float(self.case.level.settings.value("initial_value"))
-
-    def state_at(self, cell: Cell) -> int:
-        return self.maze.state_of(cell)
+        for (row, column), way in product(np.argwhere(ends).tolist(), range(len(DIRECTION_NAMES))):
+            start = neighbour((row, column), way)
+            if maze.is_open((row, column), way) and not (ends[start] or maze.words[start]):
+                name = "this level with epsilon 1, from {},{}".format(*start)
+                yield Case(name, level.with_maze(replace(maze, start=start)), asked.steps)
 
     def entry_name(self, state: int, action: int) -> str:
-        return f"Q({state}, {DIRECTION_NAMES[action]})"
+        return f"Q({state}, {self.action_names[action]})"
+
+    def mistakes(self, learner: str) -> dict[str, Rule]:
+        return agent_mistakes(learner)
 
     def read(self, states: Iterable[int]) -> Table:
-        return {state: self.file.floats(self.student.q_values, state, ACTIONS) for state in states}
+        return {state: self.file.floats(self.student.q_values, state, len(self.action_names)) for state in states}
 
     def choose(self, state: int) -> int:
         return self.student.choose(state)
 
     def learn(self, state: int, action: int, reward: float, next_state: int, *rest: Any) -> None:
+        """Record an update. `rest` is `done`, or SARSA's `next_action` and `done`."""
         before = self.read([state, next_state])
         self.student.learn(state, action, reward, next_state, *rest)
-        move = Move(state, action, reward, next_state, rest[-1], before, self.read(before))
         if self._trial:
             self._trial[-1].next_action = action
-        self._trial.append(move)
-        self.entries.append(move)
+        self._trial.append(Transition(state, action, reward, next_state, rest[-1], before, self.read(before)))
+        self.transitions.append(self._trial[-1])
 
     def begin_trial(self) -> None:
-        """Monte Carlo may learn here, and about any state of the trial."""
+        """Read every state of the trial that has ended, since Monte Carlo may update any of them, even here."""
         if hasattr(self.student, "begin_trial"):
             self.student.begin_trial()
         if self._trial:
             last, trial, self._trial = self._trial[-1], self._trial, []
             last.trial = trial
-            last.after |= self.read({move.state for move in trial})
+            last.after |= self.read({each.state for each in trial})
 
-    def right_rule(self, learner: str) -> Rule:
-        return RULES[learner]
+    @cached_property
+    def _choices(self) -> list[tuple[int, Transition, list[int]]]:
+        """Each step's number, its transition, and the actions that were not greedy, worst first.
 
-    def mistakes(self, learner: str) -> dict[str, Rule]:
-        return mistakes_in(learner)
-
-    def _choices(self) -> Iterator[tuple[int, Move, list[int]]]:
-        """Each step, its move, and the actions that were not among the best, worst first.
-
-        SARSA chooses before the update of the step before. So a step is left out if that update was of its own state.
+        SARSA chooses before the previous step's update. So a step is left out if that update was of the same state.
         """
-        last_state = None
-        for step, move in enumerate(self.entries, 1):
-            if move.state != last_state:
-                q = move.before[move.state]
-                best = max(q)
-                poor = [action for action in range(ACTIONS) if not is_close(q[action], best)]
-                yield step, move, sorted(poor, key=q.__getitem__)
-            last_state = move.state
+        choices = []
+        for step, (last, each) in enumerate(pairwise([None, *self.transitions]), 1):
+            if each and (not last or last.trial or last.state != each.state):
+                worse = [action for action, value in enumerate(each.q) if not is_close(value, max(each.q))]
+                choices.append((step, each, sorted(worse, key=each.q.__getitem__)))
+        return choices
 
-    def _tally(self, epsilon: float) -> Tally:
-        tally, chance = Tally(), epsilon / ACTIONS
-        for _, move, poor in self._choices():
-            tally.add("an action that is not a best one", chance * len(poor), move.action in poor)
-            for action in poor:
-                tally.add(f"{DIRECTION_NAMES[action]}, when it is not best,", chance, move.action == action)
-            if poor:
-                tally.add("the worst action", chance, move.action == poor[0])
-        return tally
+    def _outlier(self, epsilon: float) -> tuple[str, str] | None:
+        """Test how often the actions that are not greedy were taken, against an ε."""
+        counts, chance = Frequencies(), epsilon / len(self.action_names)
+        for _, each, worse in self._choices:
+            counts.add("an action that is not a best one", chance * len(worse), each.action in worse)
+            for action in worse:
+                counts.add(f"{self.action_names[action]}, when it is not best,", chance, each.action == action)
+            if worse:
+                counts.add("the worst action", chance, each.action == worse[0])
+        return counts.outlier()
 
     def _check_ties(self) -> Difference | None:
-        """A tie may be broken in any way, but exploring still gives each action its share of ε."""
-        tally, epsilon = Tally(), self.rates.epsilon
-        for move in self.entries:
-            if len(set(move.before[move.state])) == 1:
-                for action, name in enumerate(DIRECTION_NAMES):
-                    tally.add(f"{name}, when all four tie,", epsilon / ACTIONS, move.action == action)
-        if oddity := tally.shortfall():
-            return Difference(f"with ε = {epsilon:g}, {oddity.expected}", oddity.got, _NO_EXPLORING_ON_TIES, self.case)
+        """Check that exploring gives each action its share of ε on a tie, which may otherwise be broken in any way."""
+        counts, epsilon = Frequencies(), self.rates.epsilon
+        for each in self.transitions:
+            for action, name in enumerate(self.action_names) if len(set(each.q)) == 1 else ():
+                counts.add(f"{name}, when all actions tie,", epsilon / len(each.q), each.action == action)
+        if outlier := counts.outlier(allow_more=True):
+            return Difference(f"with ε = {epsilon:g}, {outlier[0]}", outlier[1], _NO_EXPLORING_ON_TIES, self.case)
         return None
 
-    def _check_choices(self, spies: list[Self]) -> Difference | None:
+    def _check_exploring(self, graders: list[Self]) -> Difference | None:
         epsilon = self.rates.epsilon
-        if oddity := self._tally(epsilon).oddity():
-            fitting = (
-                name
-                for name, wrong in _MISTAKEN_EPSILONS.items()
-                if not any(spy._tally(wrong(spy.rates.epsilon)).oddity() for spy in spies)
-            )
-            mistake = next(fitting, _EPSILON_GREEDY)
-            return Difference(f"with ε = {epsilon:g}, {oddity.expected}", oddity.got, mistake, self.case)
-        for step, move, poor in self._choices() if epsilon == 0 else ():
-            if move.action in poor:
-                q = ", ".join(f"{value:.7g}" for value in move.before[move.state])
-                expected = f"with ε = 0 in state {move.state}, where Q is {q}: take a best action"
-                return Difference(expected, f"go {DIRECTION_NAMES[move.action]}", _EPSILON_GREEDY, self.case, step)
+        if outlier := self._outlier(epsilon):
+            return Difference(f"with ε = {epsilon:g}, {outlier[0]}", outlier[1], self._name_mistake(graders), self.case)
+        for step, each, worse in self._choices if epsilon == 0 else ():
+            if each.action in worse:
+                q = ", ".join(f"{value:.7g}" for value in each.q)
+                expected = f"with ε = 0 in state {each.state}, where Q is {q}: take a best action"
+                got = f"take {self.action_names[each.action]}"
+                return Difference(expected, got, self._name_mistake(graders), self.case, step)
         return None
+
+    def _name_mistake(self, graders: list[Self]) -> str:
+        """Name the mistake in exploring that explains the choices in every case."""
+        runs = [[(each.action, worse) for _, each, worse in grader._choices if worse] for grader in graders]
+        # Each action that was taken though it was not greedy, and how far through its run that was.
+        explored = [(a, (n + 0.5) / len(run)) for run in runs for n, (a, worse) in enumerate(run) if a in worse]
+        taken, actions = {action for action, _ in explored}, len(self.action_names)
+        if len(explored) > 15 * actions and len(taken) < actions:
+            names = " or ".join(name.upper() for action, name in enumerate(self.action_names) if action not in taken)
+            return f"a mistake in the choice. You never explore {names}: pick from all {actions} of settings.actions"
+
+        rate = len(explored) * actions / max(1, sum(len(worse) for run in runs for _, worse in run))
+        wrong_epsilons: dict[str, Callable[[float], float]] = {
+            "ε the wrong way round: explore when the random number is below settings.epsilon": lambda e: 1 - e,
+            "exploring among the other actions: it may take the best one too": lambda e: e * actions / (actions - 1),
+            f"a hard-coded ε of about {rate:.2g}: use settings.epsilon": lambda _: rate,
+        }
+        if not explored:
+            return "never exploring: with chance settings.epsilon, take any action"
+        # With a constant ε, the times are uniform from 0 to 1, with a variance of 1/12.
+        if sum(time - 0.5 for _, time in explored) < -3.5 * math.sqrt(len(explored) / 12):
+            return "an ε that decays: use the constant settings.epsilon for every choice"
+        for name, wrong in wrong_epsilons.items():
+            if not any(grader._outlier(wrong(grader.rates.epsilon)) for grader in graders):
+                return name
+        return _EPSILON_GREEDY
 
     @classmethod
-    def check_choices(cls, learner: OwnLearner, spies: list[Self]) -> Difference | None:
-        differences = chain((spy._check_choices(spies) for spy in spies), (spy._check_ties() for spy in spies))
-        return next(filter(None, differences), None)
+    def check_choices(cls, learner: OwnLearner, graders: list[Self]) -> Difference | None:
+        found = chain((each._check_exploring(graders) for each in graders), (each._check_ties() for each in graders))
+        return next(filter(None, found), None)

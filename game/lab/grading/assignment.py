@@ -1,38 +1,38 @@
-"""Grade one learner, in this process."""
+"""An assignment is a level and a built-in learner to compare with. It grades one file, in this process."""
 
 from dataclasses import dataclass
-from itertools import islice
-from typing import Any
+from itertools import chain, islice
 
 from ...errors import InputError
 from ...levels.validation import fold_key
 from ...sim.level import Level, MazeLevel
 from ..own_code.calls import LearnerError
 from ..own_code.learners import OwnLearner
-from .agent_grader import AgentSpy
-from .brain_grader import BrainSpy
+from .agent_grader import AgentGrader
+from .brain_grader import BrainGrader
+from .grader import Grader
 from .grades import CHOICE, ELSEWHERE, POINTS, START, UPDATE, Case, Difference, Grade
-from .recording import Spy
-from .robot_grader import RobotSpy
-from .update_rules import RULES
+from .robot_grader import RobotGrader
 
 STEPS, MOST_STEPS = 2000, 1_000_000
 MOST_EASIER_CASES = 4
-_MAZE_SPIES: dict[str, type[Spy[Any]]] = {"td": RobotSpy, **dict.fromkeys(RULES, AgentSpy)}
-_WORLD_SPIES: dict[str, type[Spy[Any]]] = {"linear": BrainSpy}
+FEWEST_CHOICES = 100  # between values that differ. Between equal values almost any choice is right
+_GRADERS: dict[str, type[Grader]] = {
+    learner: kind for kind in (RobotGrader, AgentGrader, BrainGrader) for learner in kind.RULES
+}
 
 
-@dataclass(frozen=True)
+@dataclass
 class Assignment:
     level: Level
-    learner: str | None = None  # the built-in one to compare with. None goes by the level and by each file
+    learner: str | None = None  # None chooses one for each file, to suit the file and the level
     steps: int = STEPS
 
     def __post_init__(self) -> None:
-        if self.learner is not None:
-            object.__setattr__(self, "learner", fold_key(self.learner))
-        if self.learner not in (None, *self._spies):
-            raise InputError(f"grade cannot compare with {self.learner} on this level: use {', '.join(self._spies)}")
+        known = [name for name in _GRADERS if name in self.level.settings.LEARNERS]
+        self.learner = self.learner and fold_key(self.learner)
+        if self.learner not in (None, *known):
+            raise InputError(f"grade cannot compare with {self.learner} on this level: use {', '.join(known)}")
         if not 1 <= self.steps <= MOST_STEPS:
             raise InputError(f"grade takes from 1 to {MOST_STEPS:,} steps")
         if isinstance(self.level, MazeLevel):
@@ -42,80 +42,71 @@ class Assignment:
             if maze.goals[maze.start] or not (maze.exits[maze.start] or self.level.has_detours):
                 raise InputError("the robot takes no step on this level, so there is nothing to grade")
 
-    @property
-    def _spies(self) -> dict[str, type[Spy[Any]]]:
-        return _MAZE_SPIES if isinstance(self.level, MazeLevel) else _WORLD_SPIES
-
     def _learner_for(self, file: OwnLearner) -> str:
         if not isinstance(self.level, MazeLevel):
             return "linear"
         learner = self.learner or self.level.settings.learner
         kind = file.kind_in_place_of(learner)
-        if learner in _MAZE_SPIES and kind == _MAZE_SPIES[learner].KIND:
+        if learner in _GRADERS and kind == _GRADERS[learner].KIND:
             return learner
         if self.learner:
-            raise LearnerError(f"{file.path}: {learner} needs a class {_MAZE_SPIES[learner].KIND}, not {kind}")
+            raise LearnerError(f"{file.path}: {learner} needs a class {_GRADERS[learner].KIND}, not {kind}")
         return "td" if kind == "Robot" else "q"
 
     def grade(self, file: OwnLearner) -> Grade:
-        """Whatever is wrong with the file is in the grade, and is not raised."""
+        """Grade a file. Whatever is wrong with the file is reported in the grade, and is not raised."""
         learner = self.learner
         try:
             learner = self._learner_for(file)
-            level = file.fit(self.level, learner)
-            return _grade(file, learner, self._spies[learner], level, self.steps)
+            return _grade(file, learner, _GRADERS[learner].cases(file.fit(self.level, learner), self.steps))
         except InputError as error:
             return Grade.failed(file.path, str(error), learner)
 
 
-def _watch_level(file: OwnLearner, learner: str, kind: type[Spy[Any]], asked: Case) -> list[Spy[Any]]:
-    """The runs of the level that was asked for. The one that its updates are judged by comes first."""
-
-    def shows_something(spy: Spy[Any]) -> bool:
-        updates, difference = spy.check_updates(learner, [spy])
-        return bool(spy.error or updates or difference)
-
-    first = kind.watch(file, asked)
-    if not shows_something(first):
-        for case in islice(kind.easier_cases(asked), MOST_EASIER_CASES):
-            spy = kind.watch(file, case)
-            if shows_something(spy):
-                return [spy, first]
-    return [first]
+def _record_level(file: OwnLearner, learner: str, asked: Case) -> list[Grader]:
+    """Play the assignment's level. If that calls for no update, put an easier version of it first."""
+    kind, graders = _GRADERS[learner], list[Grader]()
+    for case in chain([asked], islice(kind.easier_cases(asked), MOST_EASIER_CASES)):
+        grader = kind.record(file, case)
+        if grader.error or any(grader.check_updates(learner, [grader])):
+            return [grader, *graders[:1]]
+        graders.append(grader)
+    return graders[:1]
 
 
-def _grade(file: OwnLearner, learner: str, kind: type[Spy[Any]], level: Level, steps: int) -> Grade:
-    asked, *others = kind.cases(level, steps)
-    spies = _watch_level(file, learner, kind, asked)
-    error = spies[0].error
-    for case in others:
+def _grade(file: OwnLearner, learner: str, cases: list[Case]) -> Grade:
+    graders = _record_level(file, learner, cases[0])
+    main, error = graders[0], graders[0].error
+    for case in cases[1:]:
         if error:
             break
         try:
-            spies.append(kind.watch(file, case))
-            error = spies[-1].error
+            graders.append(main.record(file, case))
+            error = graders[-1].error
         except LearnerError as failure:
             error = str(failure)
         error = f"It fails on {case.name}.\n{error}" if error and not case.may_fail else None
 
     found: dict[str, Difference | str | None] = {}
-    updates, found[UPDATE] = spies[0].check_updates(learner, spies)
-    if spies[0].error and not found[UPDATE]:
-        return Grade(file.path, learner, dict.fromkeys(POINTS, spies[0].error), None, updates)
-    elsewhere = (spy.check_updates(learner, spies)[1] for spy in spies[1:])
-    found[START] = next(filter(None, (spy.check_start() for spy in spies)), None)
+    updates, found[UPDATE] = main.check_updates(learner, graders)
+    if main.error and not found[UPDATE]:
+        return Grade(file.path, learner, dict.fromkeys(POINTS, main.error), None, updates)
+    elsewhere = (each.check_updates(learner, graders)[1] for each in graders[1:])
+    found[START] = next(filter(None, (each.check_start() for each in graders)), None)
     found[ELSEWHERE] = found[UPDATE] or next(filter(None, elsewhere), error)
-    if not spies[0].has_learned():  # doing nothing was right on that level, so it shows nothing
+    if not main.has_learned():  # changing nothing may be right on this level, but it proves nothing
         found[UPDATE] = found[ELSEWHERE]
     try:
-        found[CHOICE] = spies[0].error or kind.check_choices(file, spies)
+        found[CHOICE] = main.error or main.check_choices(file, graders)
     except LearnerError as failure:
         found[CHOICE] = str(failure)
+    if not found[CHOICE] and sum(len(set(g.options(t))) > 1 for g in graders for t in g.transitions) < FEWEST_CHOICES:
+        found[CHOICE] = error or "Its choices earn no points yet, because the values that it chooses between are equal."
 
     faults = {part: fault for part in POINTS if (fault := found[part])}
     differences = [fault for fault in faults.values() if isinstance(fault, Difference)]
-    cases = [id(spy.case) for spy in spies]
+    order = [id(each.case) for each in graders]
     at_a_step = [each for each in differences if each.step]
-    first = min(at_a_step, key=lambda each: (cases.index(id(each.case)), each.step), default=None)
+    first = min(at_a_step, key=lambda each: (order.index(id(each.case)), each.step), default=None)
     texts = {part: fault if isinstance(fault, str) else fault.describe() for part, fault in faults.items()}
     return Grade(file.path, learner, texts, first or next(iter(differences), None), updates)

@@ -1,4 +1,4 @@
-"""What grading finds, and what it is worth."""
+"""The result of grading one file: the points for each part, and the first difference."""
 
 import json
 from dataclasses import dataclass, field
@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ...errors import InputError
 from ...levels.files import write_text
+from ...levels.validation import with_settings
 from ...sim.level import Level
 from ..reports import check_can_replace, write_report
 
@@ -27,6 +28,11 @@ class Case(NamedTuple):
     level: Level
     steps: int
     may_fail: bool = False  # it is so large that an error is excused, though a wrong number is not
+
+    @classmethod
+    def with_settings(cls, name: str, level: Level, settings: dict[str, float], steps: int) -> "Case":
+        listed = ", ".join(f"{key} {value}" for key, value in settings.items())
+        return cls(f"{name} with {listed}", with_settings(level, settings), steps)
 
 
 class Difference(NamedTuple):
@@ -96,11 +102,6 @@ class Grade:
 
     def __repr__(self) -> str:
         return f"{self.file} scores {self.score:.0%}. {self.why}"
-
-
-def is_close(one: float, other: float, scale: float = 0) -> bool:
-    """Loose enough for float32. `scale` is the size of the numbers that went into them."""
-    return abs(one - other) <= 1e-5 * max(abs(one), abs(other), scale) + 1e-12
 
 
 COLUMNS = ["file", "agrees", "score", *POINTS, "as", "why"]
