@@ -1,5 +1,6 @@
 """Draws the dialogs about files: the file picker, the name of a save, and the meaning of a maze file's symbols."""
 
+import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from .toolkit.actions import Action, Call, NoAction
 from .toolkit.pen import Pen, Point
 from .toolkit.widgets import Button
 
-FILE_ROW, MOST_FILE_ROWS = 28, 13
+FILE_ROW = 28
 SYMBOL_ROW, SYMBOLS_WIDTH, ROLE_WIDTH = 46, 470, 50
 LARGEST_CELL, LEAST_LETTERED_CELL, MOST_LETTERS = 56, 15, 1200
 ROLE_STYLES = {
@@ -42,20 +43,19 @@ def draw_save_dialog(pen: Pen, about: str, name: str, is_selected: bool, problem
     widgets.buttons(pen, (inside.right, inside.bottom - 16), row, leftwards=True)
 
 
-class FileRow(NamedTuple):
+class Entry(NamedTuple):
     name: str
     is_folder: bool
-    date: str
-    action: Action
-    is_selected: bool
 
 
 class FileList(NamedTuple):
     folder: str
-    rows: Sequence[FileRow]  # from the first one in view
-    top: int  # the number of rows above those
-    total: int
+    entries: Sequence[Entry]
+    top: int  # the first entry in view
+    selected: int | None
     if_empty: str
+    choose: Callable[[str], object]  # these two are given an entry's path
+    date_of: Callable[[str], str]
 
 
 def draw_file_picker(
@@ -76,22 +76,23 @@ def draw_file_picker(
 
 def _draw_files(pen: Pen, rect: FRect, files: FileList) -> int:
     pen.box(rect, theme.WELL)
-    fitting = max(1, int((rect.h - 8) // FILE_ROW))
-    for number, file in enumerate(files.rows[:fitting]):
+    fitting, total = max(1, int((rect.h - 8) // FILE_ROW)), len(files.entries)
+    for number, (name, is_folder) in enumerate(files.entries[files.top : files.top + fitting]):
         row = FRect(rect.x + 4, rect.y + 4 + number * FILE_ROW, rect.w - 20, FILE_ROW)
-        if pen.hot(row, file.action) or file.is_selected:
-            pen.box(row, theme.CONTROL_LIT if file.is_selected else theme.CONTROL, 6)
-        if file.is_folder:
+        path, is_selected = os.path.join(files.folder, name), files.top + number == files.selected
+        if pen.hot(row, Call(files.choose, path)) or is_selected:
+            pen.box(row, theme.CONTROL_LIT if is_selected else theme.CONTROL, 6)
+        if is_folder:
             pen.box(FRect(row.x + 9, row.centery - 7, 8, 6), theme.LINE, 2)
             pen.box(FRect(row.x + 9, row.centery - 5, 17, 12), theme.LINE, 2)
         else:
             pen.icon("flag", (row.x + 18, row.centery), 20)
-        date = pen.text(file.date, (row.right - 8, row.centery), 12.5, theme.MUTED, "midright")
-        pen.text(file.name, (row.x + 36, row.centery), width=date.x - row.x - 44)
-    if files.total > fitting:
-        thumb = FRect(rect.right - 11, rect.y + 4, 6, max(20, (rect.h - 8) * fitting / files.total))
-        pen.box(thumb.move(0, (rect.h - 8 - thumb.h) * min(1, files.top / (files.total - fitting))), theme.FAINT, 3)
-    if not files.total:
+        date = pen.text(files.date_of(path), (row.right - 8, row.centery), 12.5, theme.MUTED, "midright")
+        pen.text(name, (row.x + 36, row.centery), width=date.x - row.x - 44)
+    if total > fitting:
+        thumb = FRect(rect.right - 11, rect.y + 4, 6, max(20, (rect.h - 8) * fitting / total))
+        pen.box(thumb.move(0, (rect.h - 8 - thumb.h) * min(1, files.top / (total - fitting))), theme.FAINT, 3)
+    if not total:
         pen.text(files.if_empty, rect.center, 14, theme.MUTED, "center", width=rect.w - 20)
     return fitting
 

@@ -1,5 +1,6 @@
 """Opens a file in the window: asks what its symbols stand for if need be, and then says how it was read."""
 
+import operator
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -47,20 +48,14 @@ class FileOpening:
     ) -> None:
         """Read the file in the background and pass it to `then`, or else ask about its unknown symbols."""
 
-        def work() -> tuple[Opened, Choices] | Reading:
+        def work() -> Callable[[], object]:
             try:
-                return open_remembering(path, options.choices)
+                opened, choices = open_remembering(path, options.choices)
             except UnknownSymbols as question:
-                return question.reading
+                return partial(self.ask, path, options, question.reading)
+            return partial(then, options._replace(choices=choices), opened)
 
-        def finish(found: tuple[Opened, Choices] | Reading) -> None:
-            if isinstance(found, Reading):
-                self.ask(path, options, found)
-            else:
-                opened, choices = found
-                then(options._replace(choices=choices), opened)
-
-        self.worker.do(label, work, finish)
+        self.worker.do(label, work, operator.call)  # what `work` returns is called on the window's thread
 
     def ask(self, path: Path, options: LaunchOptions, reading: Reading) -> None:
         self.popups.dialog = LegendDialog(path.name, reading, partial(self._try_legend, path, options))

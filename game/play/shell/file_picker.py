@@ -12,7 +12,7 @@ import pygame
 from ...errors import InputError
 from ...levels.catalogue import LEVEL_SUFFIXES, SAVE_SUFFIX
 from ...levels.saves import about_save
-from ...render.file_dialogs import MOST_FILE_ROWS, FileList, FileRow, draw_file_picker
+from ...render.file_dialogs import Entry, FileList, draw_file_picker
 from ...render.toolkit.actions import Call
 from ...render.toolkit.pen import Pen
 from ...render.toolkit.widgets import Button, date_text
@@ -21,11 +21,6 @@ from ..common.worker import Worker
 from .keyboard import after_typing, is_enter, is_for_a_field
 
 WHEEL_ROWS, LONGEST_PATH = 3, 4096
-
-
-class Entry(NamedTuple):
-    name: str
-    is_folder: bool
 
 
 class Listing(NamedTuple):
@@ -144,15 +139,9 @@ class FilePicker(Dialog):
 
     def draw(self, pen: Pen) -> None:
         folder, entries, error = self.listing
-        rows = [self._row(number) for number in range(self.top, min(self.top + MOST_FILE_ROWS, len(self.shown)))]
         if_empty = "No level or folder here has that in its name." if entries else "There are no levels here."
-        files = FileList(folder, rows, self.top, len(self.shown), error or if_empty)
+        files = FileList(folder, self.shown, self.top, self.selected, error or if_empty, self.choose, self._date_of)
         places = [Button("Up", Call(self.go_up), tip="Left arrow"), Button("Home", Call(self.choose, str(Path.home())))]
         tip = "This folder's levels, in the order of their names"
         chapter = Button("Open as a chapter", Call(self.open_file, Path(folder)), tip=tip)
         self.rows = draw_file_picker(pen, files, self.typed, self.problem, places, chapter, Call(self.accept))
-
-    def _row(self, number: int) -> FileRow:
-        name, is_folder = self.shown[number]
-        path = os.path.join(self.listing.folder, name)
-        return FileRow(name, is_folder, self._date_of(path), Call(self.choose, path), number == self.selected)

@@ -1,1 +1,1 @@
-"""The hex world and its critters, and their panels."""
+"""Draws the hex world, its critters and their panels."""

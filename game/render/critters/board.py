@@ -1,4 +1,4 @@
-"""Colour the crowd by its groups, by a gene, or by family."""
+"""Draws the hex world, with sprites close up and a few pixels for each cell from far out, and colours its critters."""
 
 import colorsys
 import math
@@ -40,7 +40,7 @@ _SMALLEST_RATE = 1e-6
 
 
 def _family_shade(number: int) -> theme.Colour:
-    """Any hue but the plants' green, pale and strong in turn."""
+    """Return a colour of any hue but the plants' green, pale and strong in turn."""
     red, green, blue = colorsys.hsv_to_rgb((0.48 + number * 0.06) % 1, 0.4 if number % 2 else 0.72, 1)
     return round(255 * red), round(255 * green), round(255 * blue)
 
@@ -49,6 +49,8 @@ FAMILY_SHADES = [_family_shade(number) for number in range(12)]
 
 
 class Colours(NamedTuple):
+    """The colour of every animal, as an index into a small palette."""
+
     palette: list[theme.Colour]
     chosen: Any  # for each slot, its place in the palette
 
@@ -58,36 +60,36 @@ def team_colours(teams: list[Team]) -> Colours:
     return Colours([theme.TEAMS[team.colour] for team in teams], chosen)
 
 
-def stretched(gene: str, values: Any) -> Any:
-    """A gene's values on the scale on which mutations are all the same size."""
+def _on_mutation_scale(gene: str, values: Any) -> Any:
+    """Convert a gene's values to the scale on which all mutations are the same size."""
     if gene == "discount_rate":
         return -np.log10(1 - np.minimum(values, MOST_DISCOUNT))
     return np.log10(np.maximum(values, _SMALLEST_RATE))
 
 
 def spelled(gene: str, value: float) -> str:
-    """Near 1, a discount needs a third figure."""
+    """Format a gene's value to two digits, or three for a discount near 1."""
     digits = 3 if gene == "discount_rate" and value > 0.9 else 2
     return np.format_float_positional(value, digits, fractional=False, trim="-")
 
 
 def range_of(gene: str, runs: Sequence[WorldRun]) -> tuple[float, float]:
-    """From the lowest to the highest that has been common in these runs, so that the crowd's colour drifts."""
+    """Return the lowest and highest values of a gene that have been common in these runs."""
     spreads = np.concatenate([run.measures.censuses()[gene] for run in runs])
     spreads = spreads[~np.isnan(spreads[:, LOW])]
     return (float(spreads[:, LOW].min()), float(spreads[:, HIGH].max())) if len(spreads) else (0, 0)
 
 
 def colours_of(run: WorldRun, by: ColourBy, gene_range: tuple[float, float]) -> Colours:
-    """Predators keep their own colour."""
+    """Colour the critters by group, by family or by a gene. Predators keep their own colour."""
     teams = team_colours(run.teams)
     if by == ColourBy.GROUP or not run.life:
         return teams
     if by == ColourBy.FAMILY:
         shades, chosen = FAMILY_SHADES, run.world.chronicle.stories["family"] % len(FAMILY_SHADES)
     else:
-        low, high = stretched(by, np.array(gene_range))
-        share = (stretched(by, run.life.genes[by.value]) - (low + high) / 2) / max(high - low, 1e-9) + 0.5
+        low, high = _on_mutation_scale(by, np.array(gene_range))
+        share = (_on_mutation_scale(by, run.life.genes[by.value]) - (low + high) / 2) / max(high - low, 1e-9) + 0.5
         shades, chosen = GENE_SHADES, (share.clip(0, 1) * (len(GENE_SHADES) - 1)).round().astype(int)
     is_critter = run.world.bodies["kind"] == CRITTER
     return Colours(shades + teams.palette, np.where(is_critter, chosen, len(shades) + teams.chosen))
@@ -103,7 +105,7 @@ def is_ripe_for_eater(ring: Sequence[int], cell: int) -> bool:
 
 
 def ripe_sides(grid: Any, cells: Any) -> Any:
-    """For each (row, column), a bit for each heading that leads to a place where an eater would find it ripe."""
+    """Return a bit mask for the plant at each (row, column), of the sides from which it would be ripe."""
     offsets = TOUCH_OFFSETS[cells[:, 0] % 2, 0, :6]
     around = (cells[:, None] + offsets) % grid.shape
     things = grid[around[..., 0], around[..., 1]]
@@ -115,7 +117,7 @@ def ripe_sides(grid: Any, cells: Any) -> Any:
 
 @lru_cache(maxsize=512)
 def plant_sprite(name: str, size: int, sides: int) -> pygame.Surface:
-    """A berry on each side from which it is ripe. With none, it is small and dull."""
+    """Render a plant with a berry on each side from which it is ripe. With none, it is small and dull."""
     image = pygame.Surface((size, size), pygame.SRCALPHA)
     art.stamp(image, art.sprite(name, round(size * (0.9 if sides else 0.72))), (size / 2, size / 2))
     if not sides:
@@ -158,7 +160,7 @@ def cell_at(view: View, shape: tuple[int, ...], point: tuple[float, float]) -> t
 
 
 def animal_at(view: View, world: World, point: tuple[float, float], phase: float, reach: float) -> int | None:
-    """The living animal drawn nearest a point, if it is within a cell or `reach` pixels."""
+    """Return the living animal drawn nearest a point, if it is within a cell or `reach` pixels."""
     alive = np.flatnonzero(world.bodies["alive"])
     if not len(alive):
         return None
@@ -189,9 +191,10 @@ def _hexagon(width: int, pitch: int, colour: theme.Colour, stroke: float = 0) ->
     return art.vector(f'<polygon points="{points}" {paint}/>', width, math.ceil(height))
 
 
-def _stamps(images: Any, x: Any, y: Any, size: tuple[Any, Any]) -> list[Any]:
+def _stamp_all(surface: pygame.Surface, images: Any, x: Any, y: Any, size: tuple[Any, Any]) -> None:
+    """Draw each image, of this size, centred on its x and y."""
     corners = np.stack([x - size[0] / 2, y - size[1] / 2], axis=1).round().astype(int).tolist()
-    return list(zip(images, corners, strict=False))
+    surface.fblits(zip(images, corners, strict=True))
 
 
 def is_far(view: View, world: World) -> bool:
@@ -201,7 +204,7 @@ def is_far(view: View, world: World) -> bool:
 def draw_ground(
     surface: pygame.Surface, view: View, world: World, teams: list[Team], colours: Colours | None = None
 ) -> None:
-    """Close up, only what never changes. Far out, everything."""
+    """Draw what is kept between frames: the bare ground close up, and everything from far out."""
     window = view.visible(world.grid.shape, 1)
     fertile = np.zeros(world.grid.shape, np.bool_)
     fertile.flat[world.soil] = True
@@ -212,7 +215,7 @@ def draw_ground(
     rows, columns = (axis.ravel() for axis in np.mgrid[window])
     kinds = np.where(fertile[window].ravel(), 3, (rows * rows * 7 + columns * columns * 3 + rows * columns) % 11 % 3)
     images = [tiles[kind] for kind in kinds.tolist()]
-    surface.fblits(_stamps(images, *view.to_screen(*grid_point(rows, columns)), tiles[0].get_size()))
+    _stamp_all(surface, images, *view.to_screen(*grid_point(rows, columns)), tiles[0].get_size())
 
 
 def _draw_far(
@@ -222,8 +225,7 @@ def _draw_far(
     dimmed[CRITTER] = dimmed[PREDATOR] = dimmed[EMPTY]  # they are drawn on top
     things = world.grid[window]
     pixels = art.packed(dimmed).take(things)
-    if len(world.soil):
-        pixels[fertile & (things == 0)] = art.packed(theme.SOIL)
+    pixels[fertile & (things == EMPTY)] = art.packed(theme.SOIL)
     area = view.area_of(*window).move(0, _TIP * view.cell_height)
     if view.cell_width >= 3:  # two pixels to a cell, so that odd rows can sit half a cell over
         doubled = np.full((len(pixels), 2 * pixels.shape[1] + 1), art.packed(theme.CARD))
@@ -234,19 +236,10 @@ def _draw_far(
     art.paint_pixels(surface, pixels, area)
 
     # Animals are bright, and never smaller than a pixel.
-    size, clip = max(1, round(view.cell_width) + (1 <= view.cell_width < 2)), surface.get_clip()
-    x, y = (np.asarray(axis - size / 2 + 0.5, int) for axis in _positions(view, world.bodies, 1))
-    seen = world.bodies["alive"] & (x >= clip.x) & (y >= clip.y) & (x <= clip.right - size) & (y <= clip.bottom - size)
-    x, y, shades = x[seen], y[seen], colours.chosen[seen]
-    if size > 3:
-        dots = [art.rounded(size, size, size / 2, colour) for colour in colours.palette]
-        corners = zip(x.tolist(), y.tolist(), strict=True)
-        surface.fblits([(dots[shade], corner) for shade, corner in zip(shades.tolist(), corners, strict=True)])
-    else:
-        canvas, packed = pygame.surfarray.pixels2d(surface), art.packed(colours.palette)[shades]
-        for right, down in np.ndindex(size, size):
-            canvas[x + right, y + down] = packed
-        del canvas  # it locks the surface
+    size, alive = max(1, round(view.cell_width) + (1 <= view.cell_width < 2)), world.bodies["alive"]
+    dots = [art.rounded(size, size, size / 2 if size > 3 else 0, colour) for colour in colours.palette]
+    x, y = _positions(view, world.bodies, 1)
+    _stamp_all(surface, [dots[shade] for shade in colours.chosen[alive].tolist()], x[alive], y[alive], (size, size))
 
 
 def draw_life(
@@ -259,9 +252,9 @@ def draw_life(
     colours: Colours | None = None,
     chosen: int | None = None,
 ) -> None:
-    """Plants, rocks and animals, `phase` of the way through the last step.
+    """Draw the plants, rocks and animals, `phase` of the way through the last step.
 
-    A death leaves a ghost for `linger_steps` steps, and a birth a ring.
+    A death leaves a ghost for `linger_steps` steps, and a birth leaves a ring.
     """
     if is_far(view, world):
         return
@@ -273,7 +266,7 @@ def draw_life(
         images = [art.sprite(SPRITES[thing], size)] * len(found)
         if world.rules.ripe_at_edges and thing == world.food():
             images = [plant_sprite(SPRITES[thing], size, sides) for sides in ripe_sides(world.grid, found).tolist()]
-        surface.fblits(_stamps(images, x, y, (size, size)))
+        _stamp_all(surface, images, x, y, (size, size))
 
     def in_view(places: Any) -> Any:
         row, column = places["row"], places["column"]
@@ -292,7 +285,7 @@ def draw_life(
     for x, y, age in zip(*_positions(view, world.bodies[shown[newborn]], phase), since[newborn].tolist(), strict=True):
         width = round(size * (0.9 + age))
         colour = theme.mix(theme.TEXT, theme.GRASS[0], round(age, 1) * 0.8)
-        art.stamp(surface, art.rounded(width, width, width / 2, colour, max(1, size // 12)), (x, y))
+        art.stamp(surface, art.circle(width, colour, max(1, size // 12)), (x, y))
 
     graves = world.chronicle.latest_graves()
     graves = graves[in_view(graves) & (now - graves["step"] + phase < linger_steps)][-MOST_GHOSTS:]
@@ -304,7 +297,7 @@ def draw_life(
 def _animals(
     surface: pygame.Surface, view: View, world: World, slots: Any, colours: Colours, phase: float, moved: float
 ) -> None:
-    """Their meals are `phase` of the way through the step, and they themselves are `moved` of the way."""
+    """Draw some animals, `moved` of the way through their last move, and their meals `phase` of the way."""
     size, bodies, stories = round(view.cell_width * 0.92), world.bodies[slots], world.chronicle.stories[slots]
     x, y = _positions(view, bodies, moved)
     turned = (bodies["heading"].astype(int) - bodies["from_heading"] + 3) % 6 - 3
@@ -323,7 +316,7 @@ def _animals(
     sizes = (grown * (size if view.cell_width >= ANIMATED else view.cell_width * 1.25)).round().astype(int)
     looks = zip(bodies["kind"].tolist(), sizes.tolist(), colours.chosen[slots].tolist(), angles.tolist(), strict=True)
     images = [art.sprite(SPRITES[kind], width, colours.palette[shade], angle) for kind, width, shade, angle in looks]
-    surface.fblits(_stamps(images, x, y, (sizes, sizes)))
+    _stamp_all(surface, images, x, y, (sizes, sizes))
     if view.cell_width < ANIMATED:
         return
 
@@ -352,7 +345,7 @@ def _outline(view: View, colour: theme.Colour, width: float) -> pygame.Surface:
 def draw_chosen(
     surface: pygame.Surface, view: View, world: World, animal: int, phase: float, felt: Sequence[int], scale: float
 ) -> None:
-    """The chosen animal's name, and an outline on each cell that it feels. Without those, a ring on the animal."""
+    """Name the chosen animal, and outline the `felt` cells around it, or else draw a ring on it."""
     body, at = world.bodies[animal], Vector2(position_of(view, world, animal, _hurried(phase)))
     reach = max(view.cell_width * 0.56, 10 * scale)
     if felt and body.alive and not is_far(view, world):
@@ -375,7 +368,7 @@ def draw_chosen(
 
 
 def _hurried(phase: float) -> float:
-    """The chosen animal arrives early, to spend most of each step among the things that its card shows."""
+    """Speed up the chosen animal's move, so that it spends most of a step among the things that its card shows."""
     return min(1, 4 * phase)
 
 

@@ -1,13 +1,15 @@
-"""What the network views show of one critter, and the words for each part of it."""
+"""Works out what a critter's card shows: its surroundings, its network's answer, its next update, and why it acts.
 
-from collections.abc import Callable, Sequence
+All of it comes from the same moment between two steps, so the tabs agree with each other and with the board.
+"""
+
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...sim.critters.brains import NONE, Brains, Thought
+from ...sim.critters.brains import NONE, Thought
 from ...sim.critters.hexes import CELL_NAMES, touched_cells
 from ...sim.critters.run import WorldRun
 from ...sim.critters.things import ACTION_NAMES, EMPTY, MOVE, REST, TEXTURE_OF, THING_NAMES, texture_names
@@ -19,17 +21,17 @@ from ..toolkit.widgets import figure, signed
 
 # ("unit", layer, number) or ("weight", layer, from, to). The inputs are layer 0.
 Part = tuple[Any, ...]
-Imagine = Callable[[int, int], object]  # asks what the critter would do if one of its felt cells had this texture
+RING_ONE, ALL_CELLS = 6, len(CELL_NAMES)
 
 
 def best_action(thought: Thought) -> int | None:
-    """The one with the highest Q, unless several share it."""
+    """Return the action with the highest Q, or None if several share it."""
     best = np.flatnonzero(thought.q == thought.q.max())
     return int(best[0]) if len(best) == 1 else None
 
 
 def short(value: float) -> str:
-    """A weight or a Q, in at most five characters."""
+    """Format a weight or a Q in at most five characters."""
     for size, letter in ((1, ""), (1e3, "k"), (1e6, "M"), (1e9, "G"), (1e12, "T")):
         for decimals in (2, 1, 0):
             if len(text := figure(value / size, decimals) + letter) <= 5:
@@ -37,11 +39,9 @@ def short(value: float) -> str:
     return signed(f"{value:.0e}".replace("+", ""))
 
 
-def percent(chance: float) -> str:
-    return f"{chance:.0%}"
-
-
 class Network(NamedTuple):
+    """One critter's weights, and what they give for one input."""
+
     layers: list[Any]  # as Brains.layers gives them
     thought: Thought
     felt: tuple[int, ...]  # the number of the cell behind each of `thought.x`
@@ -53,7 +53,7 @@ class Network(NamedTuple):
 
     @property
     def lit(self) -> Any:
-        """The inputs that are 1."""
+        """The indices of the inputs that are 1."""
         return np.arange(len(self.felt)) * self.textures + self.thought.x
 
     @property
@@ -72,11 +72,11 @@ class Network(NamedTuple):
         return [layer for layer in (inputs, self.thought.hidden, self.thought.q) if layer is not None]
 
     def largest(self, layer: int) -> float:
-        """The weight that gets the strongest colour."""
+        """Return the size of weight that gets the strongest colour."""
         return max(float(abs(self.layers[layer]).max()), 0.5)
 
     def shades(self, weights: Any, layer: int) -> Any:
-        """Orange for positive and blue for negative. The root lets small weights show."""
+        """Colour positive weights orange and negative ones blue. The power of 0.6 lets small weights show."""
         share = weights / self.largest(layer)
         return theme.shades(0.5 + np.sign(share) * abs(share) ** 0.6 / 2, theme.WEIGHT_RAMP)
 
@@ -92,7 +92,7 @@ class Network(NamedTuple):
         return f"{CELL_NAMES[self.felt[cell]]}: {texture_names(self.textures)[texture]}"
 
     def describe(self, part: Part) -> str:
-        """A part's live value, or nothing if this network has no such part."""
+        """Return a sentence with a part's present value, or "" if this network has no such part."""
         kind, layer, unit, *target = part
         if kind == "weight":
             if layer >= len(self.layers) or np.any(np.array([unit, *target]) >= self.layers[layer].shape):
@@ -110,7 +110,7 @@ class Network(NamedTuple):
         return f"{self.name(layer, unit)} = {figure(units[layer][unit], 4)}"
 
     def as_text(self) -> str:
-        """Every weight, as tables."""
+        """Format every weight, as a table for each layer."""
         lines = []
         for layer, weights in enumerate(self.layers):
             lines.append(" " * 26 + "".join(f"{self.name(layer + 1, to):>11}" for to in range(weights.shape[1])))
@@ -119,12 +119,9 @@ class Network(NamedTuple):
         return "\n".join(lines)
 
 
-RING_ONE, ALL_CELLS = 6, len(CELL_NAMES)
-
-
 @dataclass(frozen=True)
 class Focus:
-    """Which critter is open, and how it is being looked at."""
+    """Says which critter's card is open, and how it is being viewed."""
 
     animal: int
     imagined: tuple[int, ...] | None = None  # what the player has put in place of `things_around`
@@ -133,7 +130,7 @@ class Focus:
 
 
 class Update(NamedTuple):
-    """What a critter learns from its last action."""
+    """The update that a critter makes from its last action."""
 
     action: int
     inputs: Array  # those that were lit when it acted
@@ -143,7 +140,7 @@ class Update(NamedTuple):
 
 
 def things_around(run: WorldRun, animal: int) -> tuple[int, ...]:
-    """What is in each cell of both rings. Of the dead, only what they last felt is known."""
+    """Return the thing in each cell of both rings. For a dead critter, return what it last felt."""
     body, grid = run.world.bodies[animal], run.world.grid
     if body.alive:
         cells = touched_cells(int(body.row), int(body.column), int(body.heading), ALL_CELLS, grid.shape)
@@ -154,7 +151,7 @@ def things_around(run: WorldRun, animal: int) -> tuple[int, ...]:
 
 
 def think(run: WorldRun, animal: int, things: tuple[int, ...]) -> Thought:
-    """What the animal would make of these surroundings. The run is not disturbed."""
+    """Evaluate the critter's network on these surroundings, without changing the run."""
     _, brains, critter = run.locate(animal)
     x = [TEXTURE_OF[brains.textures][things[cell]] for cell in run.level.settings.felt]
     return brains.what_if(critter, np.array(x, np.uint8))
@@ -171,7 +168,7 @@ def network_of(run: WorldRun, focus: Focus) -> Network:
 
 
 def update_of(run: WorldRun, animal: int, thought: Thought) -> Update | None:
-    """The update that follows from `thought`, worked out on a copy. Of any other kind of learner, its last one."""
+    """Work out a linear learner's next update, on a copy. For any other learner, return its last update."""
     _, brains, critter = run.locate(animal)
     body, last_x, last_u = run.world.bodies[animal], brains.last_x[critter], int(brains.last_u[critter])
     first_inputs = np.arange(len(last_x)) * brains.textures
@@ -182,23 +179,15 @@ def update_of(run: WorldRun, animal: int, thought: Thought) -> Update | None:
         return Update(learned_u, first_inputs + brains.learned_x[critter], equations, is_coming=False)
     if last_u == NONE or not body.alive:
         return None
-    twin = deepcopy(brains.replace(**_rows_of(brains, critter)))
+    fields = {name: getattr(brains, name) for name, role in brains.ROLES.items() if role != Role.SCRATCH}
+    rows = {name: field[critter : critter + 1] for name, field in fields.items() if isinstance(field, np.ndarray)}
+    twin = deepcopy(brains.replace(**rows))
     twin.learn(0, last_x, last_u, body.reward, thought.q.max())
     return Update(last_u, first_inputs + last_x, twin.equations(0), True, getattr(brains, "replays", 0) > 0)
 
 
-def _rows_of(brains: Brains, critter: int) -> dict[str, Array]:
-    fields = {name: getattr(brains, name) for name, role in brains.ROLES.items() if role != Role.SCRATCH}
-    return {name: field[critter : critter + 1] for name, field in fields.items() if isinstance(field, np.ndarray)}
-
-
-Think = Callable[[tuple[int, ...]], Thought]
-
-_DEEDS = ("move", "turn right", "turn sharp right", "turn round", "turn sharp left", "turn left", "rest")
-_DOINGS = (
-    *("moving", "turning right", "turning sharp right", "turning round"),
-    *("turning sharp left", "turning left", "resting"),
-)
+_VERBS = ("move", "turn right", "turn sharp right", "turn round", "turn sharp left", "turn left", "rest")
+_GERUNDS = ("moving", *(verb.replace("turn", "turning") for verb in _VERBS[1:-1]), "resting")
 _PLACES = (
     *("ahead", "to its right", "behind to its right", "behind it", "behind to its left", "to its left"),
     *(f"far off at {hour}:00" for hour in (12, *range(1, 12))),
@@ -207,64 +196,67 @@ SURE = 0.5  # with a lower chance than this for its best action, it is said to b
 
 
 class Reason(NamedTuple):
-    wish: str  # what it wants to do
+    choice: str  # what it wants to do
     cause: str = ""
     cell: int | None = None  # the one that it speaks of
 
 
-class _Effect(NamedTuple):
-    """What the thing in one cell does to the choice."""
+def reason_for(run: WorldRun, focus: Focus) -> Reason:
+    """Explain in two sentences what a critter wants to do, and why.
 
-    decides: bool  # without it, another action would be best
-    swing: float  # how much it widens the best action's lead over the one that would come closest
-    cell: int
-    action: int  # whichever of those two it moves more
-    q_without: float
-
-
-def reason_for(think: Think, things: tuple[int, ...], felt: Sequence[int]) -> Reason:
-    thought = think(things)
-    best = best_action(thought)
-    if best is None:
-        return Reason(_no_favourite(thought))
-    wish, filled = _wish(thought, best), [cell for cell in felt if things[cell] != EMPTY]
+    It asks the network what it would give if each cell were empty. So the answer is as true of a hidden layer, or of
+    a user's own code, as of a sum of weights.
+    """
+    things, (_, brains, _) = things_shown(run, focus), run.locate(focus.animal)
+    thought = think(run, focus.animal, things)
+    if not (run.world.bodies[focus.animal].alive or focus.imagined):
+        return Reason("It has died.", "This is the last that it felt, and what it had learned by then.")
+    if not brains.network() and thought.chances.any():
+        return Reason("It picks at random.", "It has no network, so what it feels makes no difference.")
+    if (best := best_action(thought)) is None:
+        return Reason(_describe_tie(thought))
+    choice, filled = (
+        _describe_choice(thought, best),
+        [cell for cell in run.level.settings.felt if things[cell] != EMPTY],
+    )
     if not filled:
-        return Reason(wish, f"It feels only bare ground, where {_DOINGS[best]} has the highest Q.")
-    effects = [_effect(thought, best, cell, think((*things[:cell], EMPTY, *things[cell + 1 :]))) for cell in filled]
-    telling = [each for each in effects if each.swing > 0 and short(each.q_without) != short(thought.q[each.action])]
-    if not telling:
-        if best_action(think((EMPTY,) * len(things))) == best:
-            return Reason(wish, "It would want that with nothing around it, too.")
-        return Reason(wish, "No one thing that it feels decides that.")
+        return Reason(choice, f"It feels only bare ground, where {_GERUNDS[best]} has the highest Q.")
 
-    _, _, cell, action, q_without = max(telling)
+    effects = []
+    for cell in filled:
+        q, without = thought.q, think(run, focus.animal, (*things[:cell], EMPTY, *things[cell + 1 :])).q
+        rival = max((action for action in range(len(q)) if action != best), key=without.__getitem__)
+        lift, drop = q[best] - without[best], without[rival] - q[rival]
+        action = best if lift >= drop else rival
+        if lift + drop > 0 and short(without[action]) != short(q[action]):
+            # A cell that decides the choice ranks first, and then one that widens the best action's lead most.
+            effects.append((without[rival] >= without[best], lift + drop, cell, action, without[action]))
+    if not effects:
+        if best_action(think(run, focus.animal, (EMPTY,) * len(things))) == best:
+            return Reason(choice, "It would want that with nothing around it, too.")
+        return Reason(choice, "No one thing that it feels decides that.")
+
+    _, _, cell, action, q_without = max(effects)
     place = "there" if cell == best and MOVE < best < REST else _PLACES[cell]
-    change = "lifts that Q" if action == best else f"lowers the Q of {_DOINGS[action]}"
+    change = "lifts that Q" if action == best else f"lowers the Q of {_GERUNDS[action]}"
     numbers = f"from {short(q_without)} to {short(thought.q[action])}"
-    return Reason(wish, f"The {THING_NAMES[things[cell]]} {place} {change} {numbers}.", cell)
+    return Reason(choice, f"The {THING_NAMES[things[cell]]} {place} {change} {numbers}.", cell)
 
 
-def _effect(thought: Thought, best: int, cell: int, without: Thought) -> _Effect:
-    rival = max((u for u in range(len(thought.q)) if u != best), key=lambda u: without.q[u])
-    lift, drop = thought.q[best] - without.q[best], without.q[rival] - thought.q[rival]
-    action = best if lift >= drop else rival
-    return _Effect(bool(without.q[rival] >= without.q[best]), lift + drop, cell, action, without.q[action])
-
-
-def _wish(thought: Thought, best: int) -> str:
+def _describe_choice(thought: Thought, best: int) -> str:
     chances = thought.chances
     if not chances.any():
-        return f"It rates {_DOINGS[best]} highest."
+        return f"It rates {_GERUNDS[best]} highest."
     if np.ptp(chances) == 0:
-        return f"It picks at random, but rates {_DOINGS[best]} highest."
+        return f"It picks at random, but rates {_GERUNDS[best]} highest."
     if chances[best] < SURE:
-        return f"It leans to {_DOINGS[best]}."
-    return f"It wants to {_DEEDS[best]}."
+        return f"It leans to {_GERUNDS[best]}."
+    return f"It wants to {_VERBS[best]}."
 
 
-def _no_favourite(thought: Thought) -> str:
+def _describe_tie(thought: Thought) -> str:
     tied = np.flatnonzero(thought.q == thought.q.max()).tolist()
     if len(tied) == len(thought.q):
         return "Every Q is the same, so it picks at random." if thought.chances.any() else "Every Q is the same."
-    which = " and ".join(_DOINGS[u] for u in tied) if len(tied) == 2 else f"{len(tied)} actions"
+    which = " and ".join(_GERUNDS[u] for u in tied) if len(tied) == 2 else f"{len(tied)} actions"
     return f"It has no favourite: {which} share the highest Q."

@@ -1,4 +1,4 @@
-"""The latest events in a world, in words."""
+"""Describes what has happened to critters: the feed of a world's latest events, and one critter's biography."""
 
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
@@ -19,7 +19,7 @@ from ..toolkit.widgets import Button, counted
 from .board import SYMBOLS, spelled
 
 LINE_HEIGHT = 20
-_ENDS = {
+_CAUSES_OF_DEATH = {
     chronicle.UNKNOWN: "died",
     chronicle.STARVED: "starved",
     chronicle.POISONING: "died of poison",
@@ -37,20 +37,19 @@ class News(NamedTuple):
 
 
 def end_of(cause: int, killer: int = chronicle.NOBODY) -> str:
-    return _ENDS[cause] + ("" if killer == chronicle.NOBODY else f" by {name_of(killer)}")
+    return _CAUSES_OF_DEATH[cause] + ("" if killer == chronicle.NOBODY else f" by {name_of(killer)}")
 
 
 def latest_news(run: WorldRun, lines: int, lessons: Sequence[News] = ()) -> list[News]:
-    """Newest first. Each kind of event takes its turn, so that births and deaths do not crowd out the rest."""
+    """Return the latest events, newest first. The kinds take turns, so that none crowds out the rest."""
     record = run.world.chronicle
     events = {kind: record.latest_events(kind)[::-1] for kind in chronicle.EVENTS}
-    numbers = record.stories["number"].copy()  # side by side, they are quicker to search
     firsts = set(events[chronicle.GENERATION]["number"].tolist())
     kinds = [
         _extinctions(run),
         [_full(run, event) for event in events[chronicle.FULL][:1]],
         _flips(run),
-        [_death(run, grave, _slot_of(numbers, grave.number)) for grave in record.latest_graves()[::-1][:lines]],
+        [_death(run, grave) for grave in record.latest_graves()[::-1][:lines]],
         list(reversed(lessons)),
         [
             News(each.step, f"{name_of(each.number)} was born to {name_of(each.other)}")
@@ -62,29 +61,29 @@ def latest_news(run: WorldRun, lines: int, lessons: Sequence[News] = ()) -> list
             for each in events[chronicle.GENERATION][:1]
         ],
         [News(each.step, f"The predator {name_of(each.number)} was let loose") for each in events[chronicle.ARRIVAL]],
-        [_meals(run, event, _slot_of(numbers, event.number)) for event in events[chronicle.MEALS]],
+        [_meals(run, event) for event in events[chronicle.MEALS]],
     ]
     in_turn = [news for turn in zip_longest(*kinds) for news in turn if news]
     return sorted(in_turn[:lines], key=lambda news: -news.step)
 
 
-def _slot_of(numbers: Any, number: int) -> int | None:
-    """An animal keeps its slot, alive or dead, until another is born into it."""
-    slots = np.flatnonzero(numbers == number)
+def _slot_of(run: WorldRun, number: int) -> int | None:
+    """Find an animal's slot. It keeps the slot, alive or dead, until another is born into it."""
+    slots = np.flatnonzero(run.world.chronicle.stories["number"] == number)
     return int(slots[0]) if len(slots) else None
 
 
-def _death(run: WorldRun, grave: Any, slot: int | None) -> News:
+def _death(run: WorldRun, grave: Any) -> News:
     name = f"The predator {name_of(grave.number)}" if grave.kind == PREDATOR else name_of(grave.number)
     text = f"{name} {end_of(grave.cause, grave.killer)}"
-    if grave.cause == chronicle.STARVED and slot is not None:
-        text += _last_moments(run, slot)
+    if grave.cause == chronicle.STARVED and (slot := _slot_of(run, grave.number)) is not None:
+        text += _last_steps(run, slot)
     meals = f"after {counted(grave.meals, 'meal')}" if grave.meals else "having never eaten"
     return News(grave.step, text, more=f", {meals}")
 
 
-def _last_moments(run: WorldRun, slot: int) -> str:
-    """What its last two steps say about why it starved."""
+def _last_steps(run: WorldRun, slot: int) -> str:
+    """Describe what a starved animal was doing in its last two steps."""
     _, brains, critter = run.locate(slot)
     body, settings = run.world.bodies[slot], run.level.settings
     actions = {int(brains.last_u[critter]), int(brains.notes[critter].learned_u)}
@@ -103,8 +102,8 @@ def _last_moments(run: WorldRun, slot: int) -> str:
     return ""
 
 
-def _meals(run: WorldRun, event: Any, slot: int | None) -> News:
-    count = f"{event.amount:,}th"
+def _meals(run: WorldRun, event: Any) -> News:
+    count, slot = f"{event.amount:,}th", _slot_of(run, event.number)
     if slot is None:
         return News(event.step, f"{name_of(event.number)} had its {count} meal")
     deed = f"made its {count} catch" if run.world.bodies[slot].kind == PREDATOR else f"ate its {count} plant"
@@ -126,9 +125,8 @@ def _flips(run: WorldRun) -> list[News]:
 
 
 def _extinctions(run: WorldRun) -> list[News]:
-    news = []
+    news, bodies = [], run.world.bodies
     for kind, name in ((CRITTER, "critter"), (PREDATOR, "predator")):
-        bodies = run.world.bodies
         theirs = bodies["kind"] == kind
         if not bodies["alive"][theirs].any() and (last := bodies["died_at"][theirs].max(initial=0)):
             news.append(News(last, f"The last {name} died", theme.BAD))
@@ -155,7 +153,7 @@ USUAL_STATE_WIDTH = 235  # so that the heading keeps its shape as the numbers in
 
 
 class Biography(NamedTuple):
-    """Copies, so that it can still be told after the critter's slot has gone to another."""
+    """Copies of one critter's records, which stay valid after its slot has gone to another."""
 
     story: Any
     body: Any
@@ -172,7 +170,7 @@ class Biography(NamedTuple):
 
 
 def draw_heading(pen: Pen, inside: FRect, run: WorldRun, who: Biography, tabs: list[Button]) -> FRect:
-    """Its name and state, on one line in a short card. Returns the room below."""
+    """Draw the critter's name, its state and the tabs, and return the room below them."""
     controls = [
         Button("‹", Command.PREVIOUS_CRITTER, tip="The previous critter"),
         Button("›", Command.NEXT_CRITTER, tip="The next critter"),
@@ -211,7 +209,7 @@ def _state(run: WorldRun, who: Biography) -> tuple[str, theme.Colour]:
 
 
 def draw_biography(pen: Pen, inside: FRect, run: WorldRun, who: Biography, choose: Callable[[int], object]) -> None:
-    """Its parents and children. `choose` opens the critter in a slot."""
+    """Draw the critter's parent, children and ancestors. `choose` opens the critter in a slot."""
     story, stories, alive = who.story, run.world.chronicle.stories, run.world.bodies["alive"]
     origin = "It was here at the start." if story.born_at == 0 else f"It was let loose at step {story.born_at:,}."
     if story.parent != NOBODY:
@@ -226,7 +224,7 @@ def draw_biography(pen: Pen, inside: FRect, run: WorldRun, who: Biography, choos
     x = pen.text("Living children:" if len(children) else "It has no living children.", (inside.x, y), 13, theme.MUTED)
     _draw_children(pen, FRect(x.right + 8, y - 12, inside.right - x.right - 8, 24), stories, children, choose)
     if who.genes is not None:
-        _draw_line(pen, FRect(inside.x, y + 22, inside.w, inside.bottom - y - 22), run, who, choose)
+        _draw_ancestors(pen, FRect(inside.x, y + 22, inside.w, inside.bottom - y - 22), run, who, choose)
 
 
 def _draw_children(pen: Pen, rect: FRect, stories: Any, children: Any, choose: Callable[[int], object]) -> None:
@@ -239,21 +237,19 @@ def _draw_children(pen: Pen, rect: FRect, stories: Any, children: Any, choose: C
         x = widgets.buttons(pen, (x, rect.centery), [Button(name, Call(choose, slot))], 24, 12.5) + 5
 
 
-def _draw_line(pen: Pen, rect: FRect, run: WorldRun, who: Biography, choose: Callable[[int], object]) -> None:
-    """Its own genes, and under them each ancestor's. A living one can be clicked."""
+def _draw_ancestors(pen: Pen, rect: FRect, run: WorldRun, who: Biography, choose: Callable[[int], object]) -> None:
+    """Draw the critter's genes, and under them each ancestor's. A living ancestor can be clicked."""
     columns = [rect.x + rect.w * share for share in (0.47, 0.64, 0.8, 0.98)]
     pen.text("Its line", (rect.x + 8, rect.y + 10), 13, face="bold")
     for x, title in zip(columns, ("born", *SYMBOLS.values()), strict=True):
         pen.text(title, (x, rect.y + 10), 12.5, theme.MUTED, "midright")
     line = [(who.story, who.genes), *((each, each) for each in who.ancestors)][: max(1, int(rect.h / ROW_HEIGHT) - 2)]
-    numbers, alive = run.world.chronicle.stories["number"], run.world.bodies["alive"]
     for back, (story, genes) in enumerate(line):
         row = FRect(rect.x, rect.y + ROW_HEIGHT * (back + 1), rect.w, ROW_HEIGHT - 2)
-        slots = np.flatnonzero(alive & (numbers == story.number))
-        if back and len(slots):
-            is_hovered = pen.hot(row, Call(choose, int(slots[0])), "Still alive: click to meet it")
+        slot, colour = _slot_of(run, story.number), theme.MUTED if back else theme.ACCENT
+        if back and slot is not None and run.world.bodies[slot].alive:
+            is_hovered, colour = pen.hot(row, Call(choose, slot), "Still alive: click to meet it"), theme.TEXT
             pen.box(row, theme.CONTROL if is_hovered else theme.WELL, 5)
-        colour = theme.ACCENT if back == 0 else theme.TEXT if len(slots) else theme.MUTED
         pen.text(name_of(story.number), (row.x + 8, row.centery), 13, colour, width=rect.w * 0.27)
         values = widgets.brief(story.born_at), *(spelled(gene, genes[gene]) for gene in GENES)
         for x, value in zip(columns, values, strict=True):

@@ -1,4 +1,4 @@
-"""The world's graphs, and the roster of its critters."""
+"""Draws a world's panels: its graphs over time, the roster of its critters, and the spread of their genes."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -59,11 +59,6 @@ def _chart(pen: Pen, rect: FRect, title: str, lines: Sequence[Series], x_range: 
     return axes
 
 
-def _columns(rect: FRect, count: int) -> list[FRect]:
-    width = (rect.w - 22 * (count - 1)) / count
-    return [FRect(rect.x + place * (width + 22), rect.y, width, rect.h) for place in range(count)]
-
-
 def draw_graphs(
     pen: Pen,
     rect: FRect,
@@ -72,15 +67,16 @@ def draw_graphs(
     energy_log: EnergyLog | None = None,
     gene: str | None = None,
 ) -> None:
-    """`baseline` is the same world with critters that act at random. `energy_log` is the chosen critter's.
+    """Draw the charts under the world.
 
-    With `gene`, a chart compares the runs' values of it.
+    `baseline` is the same world with critters that act at random. `energy_log` is the chosen critter's. With `gene`, a
+    chart compares the runs' values of that gene.
     """
     inside, span = widgets.card(pen, rect), (0, max(run.steps for _, _, run, _ in lines))
     runs = list(dict.fromkeys(run for _, _, run, _ in lines))
-    left, middle, *right = _columns(
-        FRect(inside.x, inside.y, inside.w, inside.h - 18), 2 + len(runs) + bool(energy_log) + bool(gene)
-    )
+    count = 2 + len(runs) + bool(energy_log) + bool(gene)
+    pitch = (inside.w + 22) / count
+    left, middle, *right = (FRect(inside.x + n * pitch, inside.y, pitch - 22, inside.h - 18) for n in range(count))
     if gene:
         draw_gene(pen, right.pop(0), gene, [(name, colour, run.measures.censuses()) for name, colour, run, _ in lines])
     alive, rewards = [_alive(*line) for line in lines], [_reward(*line) for line in lines]
@@ -89,9 +85,7 @@ def draw_graphs(
         name, (steps, energy, earned) = energy_log[0], np.array(energy_log[1]).T
         marks = np.unique(np.searchsorted(steps, np.arange(steps[0], steps[-1], max(20, np.ptp(steps) / 24))))
         rewards.append(Series(name, theme.GOOD, steps[marks][1:], np.diff(earned[marks]) / np.diff(steps[marks])))
-        _chart(
-            pen, right.pop(0), f"Energy of {energy_log[0]}", [Series(name, theme.GOOD, steps, energy)], steps[[0, -1]]
-        )
+        _chart(pen, right.pop(0), f"Energy of {name}", [Series(name, theme.GOOD, steps, energy)], steps[[0, -1]])
         legend.append((name, theme.GOOD))
     random_reward = baseline.summary()["mean_reward"] if baseline else None
     if baseline:
@@ -110,16 +104,15 @@ def draw_graphs(
     for place, run, side in zip(right, runs, (", left", ", right"), strict=False):
         _action_mix(pen, place, run, span, f"Action mix{side}" if len(runs) > 1 else "Action mix")
 
-    x, y, actions_at = inside.x, inside.bottom - 5, inside.right
-    if right:
-        actions_at = _action_key(pen, (inside.right, y))
+    x, y = inside.x, inside.bottom - 5
+    actions_at = _action_key(pen, (inside.right, y)) if right else inside.right
     for name, colour in legend:
         if x + pen.measure(name, 11.5) + 20 < actions_at:
             x = widgets.swatch(pen, (x, y), colour, name, 11.5)
 
 
 def _action_key(pen: Pen, end: Point) -> float:
-    """Every colour of the action mix. Returns where the key starts."""
+    """Draw the key to the action mix, ending at `end`, and return the x where it starts."""
     x, y = end
     for name, actions in reversed(ACTION_GROUPS.items()):
         x = pen.text(name, (x, y), 11.5, theme.MUTED, "midright").x - 4
@@ -149,7 +142,7 @@ def critters_alive(run: WorldRun) -> int:
 
 
 def _head_count(run: WorldRun) -> str:
-    """Predators are in the roster too, but are counted apart."""
+    """Count the living critters, and the predators separately."""
     alive = critters_alive(run)
     count = f"{alive:,} of {run.level.settings.critter_count:,} alive"
     predators = int(np.count_nonzero(run.world.bodies["alive"])) - alive
@@ -161,8 +154,8 @@ def draw_roster(pen: Pen, rect: FRect, run: WorldRun, choose: Callable[[int], ob
     numbers = run.world.chronicle.stories["number"]
     used = np.flatnonzero(numbers != NOBODY)
     inside = widgets.card(pen, rect, "Critters", _head_count(run))
-    story = f"{settings.brief} Click a critter, here or in the world, to open its network."
-    top = inside.y + pen.paragraph(story, FRect(inside.topleft, (inside.w, 120)), 13.5, theme.MUTED) + 12
+    text = f"{settings.brief} Click a critter, here or in the world, to open its network."
+    top = inside.y + pen.paragraph(text, FRect(inside.topleft, (inside.w, 120)), 13.5, theme.MUTED) + 12
     across = 4 if len(used) <= min(24, 4 * int((inside.bottom - top + 8.1) / LEAST_TILE)) else 6
     width = (inside.w + 8) / across
     height = max(LEAST_TILE, min(width, (inside.bottom - top + 8) / max(1, math.ceil(len(used) / across))))
@@ -201,10 +194,9 @@ def draw_genes(pen: Pen, rect: FRect, run: WorldRun) -> None:
     rows, settings = run.measures.censuses(), run.level.settings
     generation = rows[-1]["generation"]
     inside = widgets.card(pen, rect, "Genes", "none alive" if np.isnan(generation) else f"generation {generation:,.0f}")
-    story = f"{settings.brief} Press J to jump."
-    if len(pen.lines(story, inside.w, 13)) * 18.5 + 8 <= inside.h - LEAST_CHARTS_HEIGHT:
-        used = pen.paragraph(story, inside, 13, theme.MUTED) + 8
-        inside = FRect(inside.x, inside.y + used, inside.w, inside.h - used)
+    text = f"{settings.brief} Press J to jump."
+    if len(pen.lines(text, inside.w, 13)) * 18.5 + 8 <= inside.h - LEAST_CHARTS_HEIGHT:
+        widgets.cut_top(inside, pen.paragraph(text, inside, 13, theme.MUTED) + 8)
     width, height = (inside.w - 20) / 2, (inside.h - 4) / 2
     places = [FRect(inside.x + n % 2 * (width + 20), inside.y + n // 2 * (height + 4), width, height) for n in range(4)]
     for gene, place in zip(GENES, places, strict=False):
@@ -213,7 +205,7 @@ def draw_genes(pen: Pen, rect: FRect, run: WorldRun) -> None:
 
 
 def draw_gene(pen: Pen, rect: FRect, gene: str, censuses: list[tuple[str, theme.Colour, Any]]) -> None:
-    """The median. For one run, also the band that holds four critters in five."""
+    """Chart a gene's median over time. For a single run, a band also shows the middle four fifths."""
     is_alone = len(censuses) == 1
     latest = censuses[0][2][gene][-1, MEDIAN]
     value = spelled(gene, latest) if is_alone and not np.isnan(latest) else ""
@@ -241,15 +233,12 @@ def _draw_appetite(pen: Pen, rect: FRect, rows: Any) -> None:
     axes = Axes(pen, plot, (0, rows["step"][-1]), (0, 100))
     axes.level(100 / ACTIONS, theme.FAINT, "", dash=3)
     axes.line(series)
-    meaning = (
-        f"How often a critter in its first {NEWBORN_STEPS} steps moves onto food in front of it.\n"
-        "The dashes are pure chance."
-    )
-    pen.hot(rect, NoAction.TIP, meaning)
+    meaning = f"How often a critter in its first {NEWBORN_STEPS} steps moves onto food in front of it."
+    pen.hot(rect, NoAction.TIP, f"{meaning}\nThe dashes are pure chance.")
 
 
 def _heading(pen: Pen, rect: FRect, title: str, value: str) -> FRect:
-    """Returns the room under it."""
+    """Draw a chart's title and latest value, and return the room under them."""
     left = pen.text(value, (rect.right, rect.y + 8), 13, theme.ACCENT, "midright").x
     pen.text(title, (rect.x, rect.y + 8), 13, face="bold", width=left - rect.x - 4)
     return FRect(rect.x, rect.y + 18, rect.w, rect.h - 18)

@@ -1,8 +1,8 @@
-"""The Senses tab: a critter among the cells that it feels, each action's Q and chance, and why."""
+"""Draws the Senses tab: a critter among the cells that it feels, each action's Q and probability, and why."""
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import NamedTuple
 
 import pygame
@@ -11,13 +11,23 @@ from pygame import FRect, Vector2
 from ...sim.critters.brains import Thought
 from ...sim.critters.hexes import CELL_NAMES
 from ...sim.critters.run import WorldRun
-from ...sim.critters.things import ACTION_NAMES, ACTIONS, CRITTER, EMPTY, REST, TEXTURE_OF, THING_NAMES, texture_names
+from ...sim.critters.things import (
+    ACTION_NAMES,
+    ACTIONS,
+    CRITTER,
+    EMPTY,
+    PREDATOR,
+    REST,
+    TEXTURE_OF,
+    THING_NAMES,
+    texture_names,
+)
 from ..toolkit import art, theme, widgets
 from ..toolkit.actions import Call, NoAction
 from ..toolkit.pen import LINE_SPACING, Pen
 from ..toolkit.widgets import Button
 from .board import SPRITES, is_ripe_for_eater, plant_sprite
-from .inspection import ALL_CELLS, RING_ONE, Focus, Reason, best_action, percent, reason_for, short, things_shown, think
+from .inspection import ALL_CELLS, RING_ONE, Focus, Reason, best_action, reason_for, short, things_shown, think
 
 FOOT_HEIGHT, CHIP = 26, 24
 WIDE = 480  # from this width on, the type is larger
@@ -37,7 +47,7 @@ def draw_senses(pen: Pen, rect: FRect, run: WorldRun, focus: Focus, controls: Se
     team, brains, _ = run.locate(focus.animal)
     things, felt = things_shown(run, focus), run.level.settings.felt
     thought, is_alive = think(run, focus.animal, things), run.world.bodies[focus.animal].alive
-    reason = _reason(run, focus, things)
+    reason = reason_for(run, focus)
 
     size, table_width = (14.5, 166) if rect.w >= WIDE else (13, 146)
     why_height = 2 * size * LINE_SPACING
@@ -64,27 +74,18 @@ def draw_senses(pen: Pen, rect: FRect, run: WorldRun, focus: Focus, controls: Se
     _draw_foot(pen, FRect(rect.x, rect.bottom - CHIP, rect.w, CHIP), focus, brains.textures, controls)
 
 
-def _reason(run: WorldRun, focus: Focus, things: tuple[int, ...]) -> Reason:
-    _, brains, _ = run.locate(focus.animal)
-    if not (run.world.bodies[focus.animal].alive or focus.imagined):
-        return Reason("It has died.", "This is the last that it felt, and what it had learned by then.")
-    if not brains.network() and think(run, focus.animal, things).chances.any():
-        return Reason("It picks at random.", "It has no network, so what it feels makes no difference.")
-    return reason_for(partial(think, run, focus.animal), things, run.level.settings.felt)
-
-
 def _draw_reason(pen: Pen, rect: FRect, reason: Reason, size: float) -> None:
-    """The wish on one line and its cause on the next, unless the cause needs more than a line."""
-    if pen.measure(reason.cause, size) <= rect.w and pen.measure(reason.wish, size, "bold") <= rect.w:
-        pen.text(reason.wish, (rect.x, rect.y + rect.h / 4), size, face="bold")
+    """Write the choice on one line and its cause on the next, or as one paragraph if either is too long."""
+    if pen.measure(reason.cause, size) <= rect.w and pen.measure(reason.choice, size, "bold") <= rect.w:
+        pen.text(reason.choice, (rect.x, rect.y + rect.h / 4), size, face="bold")
         pen.text(reason.cause, (rect.x, rect.bottom - rect.h / 4), size)
         return
-    text = f"{reason.wish} {reason.cause}"
+    text = f"{reason.choice} {reason.cause}"
     pen.paragraph(text, rect, size if len(pen.lines(text, rect.w, size)) <= 2 else 11)
 
 
 def _arrow_sizes(thought: Thought) -> list[float]:
-    """A user's own learner does not tell its chances, so only its best action stands out."""
+    """Size each arrow by its action's probability. A user's learner gives none, so only its best shows."""
     if thought.chances.any():
         return [float(chance) for chance in thought.chances]
     return [0.5 if u == best_action(thought) else 0 for u in range(ACTIONS)]
@@ -106,11 +107,11 @@ def _draw_table(pen: Pen, room: FRect, thought: Thought, size: float) -> None:
         pen.text(short(q), (q_at, row.centery), size, colour, "midright", "mono")
         if has_chances:
             shade = colour if chance >= 0.005 else theme.FAINT
-            pen.text(percent(chance), (chance_at, row.centery), size, shade, "midright", "mono")
+            pen.text(f"{chance:.0%}", (chance_at, row.centery), size, shade, "midright", "mono")
 
 
 def _draw_foot(pen: Pen, rect: FRect, focus: Focus, textures: int, controls: SensesControls) -> None:
-    """What a click on a cell does, and the things that can be imagined in one."""
+    """Draw a chip for each texture that can be imagined in a cell, and say what a click on a cell does."""
     names, left = texture_names(textures), rect.right - textures * (CHIP + 2) + 2
     for texture, name in enumerate(names):
         chip = FRect(left + texture * (CHIP + 2), rect.y, CHIP, CHIP)
@@ -125,9 +126,8 @@ def _draw_foot(pen: Pen, rect: FRect, focus: Focus, textures: int, controls: Sen
     colour = theme.LINE if focus.imagined else theme.MUTED
     left = pen.text("What if", (left - 6, rect.centery), 12, colour, "midright").x
     if focus.imagined:
-        back = Button(
-            "Back to live", Call(controls.stop_imagining), True, "The run is not disturbed by what you imagine"
-        )
+        tip = "The run is not disturbed by what you imagine"
+        back = Button("Back to live", Call(controls.stop_imagining), True, tip)
         widgets.buttons(pen, rect.midleft, [back], CHIP, 12.5)
         return
     hint = "Click a cell to change it."
@@ -156,7 +156,7 @@ def draw_surroundings(
     *,
     sprite: str = SPRITES[CRITTER],
     colour: theme.Colour = theme.THINGS[CRITTER],
-    arrows: Sequence[float] | None = None,
+    arrows: Sequence[float] = (),
     best: int | None = None,
     marked: int | None = None,
     edge: theme.Colour = theme.ACCENT,
@@ -164,50 +164,46 @@ def draw_surroundings(
     on_cell: Click | None = None,
     on_arrow: Click | None = None,
 ) -> None:
-    """`cells` has the thing in each cell to be drawn, by its number from 0 to 17, or None if it is not felt.
+    """Draw a critter, facing up, among its cells. `cells` maps 0 to 17 to the thing there, or None if it is not felt.
 
     `arrows` has a size from 0 to 1 for each action, and the `best` one is lit. Resting is a ring round the critter.
     The `marked` cell stands out. `ripe` is for those cells whose plant is known to be ripe or unripe.
     `on_cell` and `on_arrow` are called with the number of the cell or the action that is clicked.
     """
-    (radius, centres), middle = layout_of(rect, cells), Vector2(rect.center)
-    pen.stamp(_flat_hexagon(round(radius * pen.scale), theme.GRASS[2]), rect.center)
+    radius, centres = layout_of(rect, cells)
+    pixels = round(radius * pen.scale)
+    pen.stamp(_hexagon(pixels, theme.GRASS[2]), rect.center)
     for cell, thing in cells.items():
         centre, is_ripe = centres[cell], (ripe or {}).get(cell)
-        place = _square(centre, 1.5 * radius, _SPACING * radius)  # these tile the plane, as the hexagons do
+        place = FRect(0, 0, 1.5 * radius, _SPACING * radius).move_to(center=centre)  # these tile the plane too
+        caption, description = _describe(thing, textures, is_ripe)
         action = Call(on_cell, cell) if on_cell else NoAction.TIP
-        is_hovered = pen.hot(place, action, _tip(cell, thing, textures, is_ripe)) and on_cell is not None
+        is_hovered = pen.hot(place, action, f"{CELL_NAMES[cell]}: {description}") and on_cell is not None
         if thing is None:
-            _draw_unfelt(pen, centre, radius, is_hovered)
+            pen.stamp(_hexagon(pixels, theme.CONTROL if is_hovered else theme.WELL), centre)
+            _draw_not_felt(pen, centre, radius)
             continue
-        ground = theme.mix(theme.GRASS[1], theme.TEXT, 0.12) if is_hovered else theme.GRASS[1]
+        ground = theme.mix(theme.GRASS[1], theme.TEXT, 0.12 if is_hovered else 0)
         rim = edge if marked in (None, cell) else theme.mix(theme.CARD, edge, 0.6)
-        stroke = (3 if cell == marked else 1.4) * pen.scale
-        pen.stamp(_flat_hexagon(round(radius * pen.scale), ground, rim, stroke), (centre.x, centre.y))
+        pen.stamp(_hexagon(pixels, ground, rim, (3 if cell == marked else 1.4) * pen.scale), centre)
         if thing != EMPTY:
             side = -1 if _CENTRES[cell].y < 0 else 1  # a caption keeps clear of the arrows
-            _draw_thing(pen, centre, radius, thing, _caption(thing, textures, is_ripe), side, is_ripe)
+            _draw_thing(pen, centre, radius, thing, caption if radius >= LEAST_CAPTIONED else "", side, is_ripe)
     pen.icon(sprite, rect.center, radius * 0.98, colour, 0 if sprite == "ghost" else 270)
-    for action_number, size in enumerate(arrows or ()):
-        _draw_arrow(pen, middle, radius, action_number, size, action_number == best, on_arrow)
+    for number, size in enumerate(arrows):
+        _draw_arrow(pen, Vector2(rect.center), radius, number, size, number == best, on_arrow)
 
 
 def layout_of(rect: FRect, cells: Iterable[int]) -> tuple[float, list[Vector2]]:
-    """The radius of a hexagon, and the centre of each of the 18."""
+    """Return the radius of a hexagon, and the centre of each of the 18."""
     rings = 2 if max(cells, default=0) >= len(_NEAR) else 1
     radius = min(rect.w / (3 * rings + 2), rect.h / (_SPACING * (2 * rings + 1)), MOST_RADIUS)
     return radius, [rect.center + centre * radius for centre in _CENTRES]
 
 
-def _square(centre: Vector2, width: float, height: float) -> FRect:
-    return FRect(centre.x - width / 2, centre.y - height / 2, width, height)
-
-
 @lru_cache(maxsize=64)
-def _flat_hexagon(
-    radius: int, fill: theme.Colour, edge: theme.Colour | None = None, stroke: float = 0
-) -> pygame.Surface:
-    """With a flat top, so that one cell is straight ahead."""
+def _hexagon(radius: int, fill: theme.Colour, edge: theme.Colour | None = None, stroke: float = 0) -> pygame.Surface:
+    """Render a hexagon with a flat top, so that one cell is straight ahead."""
     reach = radius * 0.965 - stroke / 2
     corners = [Vector2(radius) + Vector2(reach, 0).rotate(60 * corner) for corner in range(6)]
     points = " ".join(f"{corner.x},{corner.y}" for corner in corners)
@@ -215,72 +211,56 @@ def _flat_hexagon(
     return art.vector(f'<polygon points="{points}" fill="{art.css(fill)}" {rim}/>', 2 * radius, 2 * radius)
 
 
-def _draw_unfelt(pen: Pen, centre: Vector2, radius: float, is_hovered: bool) -> None:
-    pen.stamp(
-        _flat_hexagon(round(radius * pen.scale), theme.CONTROL if is_hovered else theme.WELL), (centre.x, centre.y)
-    )
-    if radius >= LEAST_CAPTIONED:
-        pen.text("not felt", (centre.x, centre.y), 12, theme.FAINT, "center")
-    else:
-        pen.text("not", (centre.x, centre.y - 6.5), 11, theme.FAINT, "center")
-        pen.text("felt", (centre.x, centre.y + 6.5), 11, theme.FAINT, "center")
+def _draw_not_felt(pen: Pen, centre: Vector2, radius: float) -> None:
+    lines = [("not felt", 0.0, 12)] if radius >= LEAST_CAPTIONED else [("not", -6.5, 11), ("felt", 6.5, 11)]
+    for text, down, size in lines:
+        pen.text(text, (centre.x, centre.y + down), size, theme.FAINT, "center")
 
 
 def _draw_thing(
     pen: Pen, centre: Vector2, radius: float, thing: int, caption: str, side: int, is_ripe: bool | None
 ) -> None:
-    """The caption goes above it if `side` is -1, and below if it is 1."""
-    has_caption = bool(caption) and radius >= LEAST_CAPTIONED
-    size = radius * (0.85 if has_caption else 1.05)
-    at = centre.x, centre.y - (3 * side if has_caption else 0)
+    """Draw a thing in its cell, with the caption above it if `side` is -1, and below it if `side` is 1."""
+    size, at = (radius * 0.85, centre - (0, 3 * side)) if caption else (radius * 1.05, centre)
     if is_ripe is None:
-        pen.icon(SPRITES[thing], at, size, theme.THINGS[thing], 270 if SPRITES[thing] in ("critter", "predator") else 0)
+        pen.icon(SPRITES[thing], at, size, theme.THINGS[thing], 270 if thing in (CRITTER, PREDATOR) else 0)
     else:
         pen.stamp(plant_sprite(SPRITES[thing], round(size * pen.scale), _EVERY_SIDE if is_ripe else 0), at)
-    if has_caption:
-        pen.text(caption, (centre.x, centre.y + side * (size / 2 + 3)), 11, theme.MUTED, "center")
+    pen.text(caption, (centre.x, centre.y + side * (size / 2 + 3)), 11, theme.MUTED, "center")
 
 
-def _felt_as(thing: int, textures: int) -> str | None:
-    """The name of its texture, where that is not its own name."""
-    name = texture_names(textures)[TEXTURE_OF[textures][thing]]
-    return None if name == THING_NAMES[thing] else name
-
-
-def _caption(thing: int, textures: int, is_ripe: bool | None) -> str:
-    if is_ripe is not None:
-        return "ripe" if is_ripe else "unripe"
-    felt_as = _felt_as(thing, textures)
-    return f"as {felt_as}" if felt_as else ""
-
-
-def _tip(cell: int, thing: int | None, textures: int, is_ripe: bool | None) -> str:
+def _describe(thing: int | None, textures: int, is_ripe: bool | None) -> tuple[str, str]:
+    """Return a short caption for the thing in a cell, and a description for its tooltip."""
     if thing is None:
-        return f"{CELL_NAMES[cell]}: not felt"
-    tip = f"{CELL_NAMES[cell]}: {THING_NAMES[thing]}"
-    if felt_as := _felt_as(thing, textures):
-        tip += f", felt as {felt_as}"
-    return tip if is_ripe is None else f"{tip}, {'ripe' if is_ripe else 'unripe'} from here"
+        return "", "not felt"
+    caption, description = "", THING_NAMES[thing]
+    if (texture := texture_names(textures)[TEXTURE_OF[textures][thing]]) != description:
+        caption, description = f"as {texture}", f"{description}, felt as {texture}"
+    if is_ripe is not None:
+        caption = "ripe" if is_ripe else "unripe"
+        description += f", {caption} from here"
+    return caption, description
 
 
 def _draw_arrow(
     pen: Pen, middle: Vector2, radius: float, action: int, size: float, is_best: bool, on_arrow: Click | None
 ) -> None:
-    """Towards the cell that it would enter, or turn to face."""
-    size = (
-        round(math.sqrt(round(size, 2)) * 12) / 12
-    )  # so that its area follows its chance, in few enough steps to be kept
+    """Draw an arrow towards the cell that the action would enter, or turn to face."""
+    # Its area follows the probability. Sizes are rounded, so that few images are made and cached.
+    size = round(math.sqrt(round(size, 2)) * 12) / 12
     centre = middle if action == REST else middle + _NEAR[action].normalize() * radius * (0.72 + 0.2 * size)
     is_hovered = False
     if on_arrow:
         reach = radius * (0.8 if action == REST else 0.55 + 0.2 * size)
-        is_hovered = pen.hot(_square(centre, reach, reach), Call(on_arrow, action), ACTION_NAMES[action])
+        is_hovered = pen.hot(
+            FRect(0, 0, reach, reach).move_to(center=centre), Call(on_arrow, action), ACTION_NAMES[action]
+        )
     colour = theme.TEXT if is_hovered else theme.ACCENT if is_best else theme.MUTED
     if action != REST:
-        pen.stamp(_arrow(round(radius * pen.scale), action, size, colour), (centre.x, centre.y))
+        pen.stamp(_arrow(round(radius * pen.scale), action, size, colour), centre)
     elif size or is_hovered:
         width = max(1, radius * 0.11 * size)
-        pen.dot((centre.x, centre.y), radius * 0.47 + width, colour, width)
+        pen.dot(centre, radius * 0.47 + width, colour, width)
 
 
 @lru_cache(maxsize=256)

@@ -1,8 +1,10 @@
-"""Under the world: things to drop into it, and how to colour the crowd."""
+"""Draws the strip under the world: things to drop into it, how to colour the critters, and keys to the colours.
+
+Each function that starts at `x` returns the x where the next can start.
+"""
 
 from collections.abc import Callable
 
-import numpy as np
 from pygame import FRect
 
 from ...sim.critters.run import WorldRun
@@ -20,7 +22,7 @@ _TIPS = {ColourBy.GROUP: "Colour each group alike", ColourBy.FAMILY: "Colour by 
 
 
 def draw_drops(pen: Pen, strip: FRect, in_hand: int | None, take: Callable[[int], object]) -> float:
-    """Each of these returns where the next can start."""
+    """Draw a button for each thing that the player can drop."""
     x = pen.text("Drop", strip.midleft, TEXT_SIZE, theme.MUTED).right + 7
     tip = "Then each click on an empty cell drops one"
     row = [Button(name, Call(take, thing), thing == in_hand, tip) for name, thing in DROPS.items()]
@@ -39,13 +41,11 @@ def draw_key(pen: Pen, strip: FRect, x: float, gene: str, gene_range: tuple[floa
     low, high = (spelled(gene, end) for end in gene_range)
     if x + pen.measure(low + high, 11.5) + 55 > strip.right:
         return x
-    x = pen.text(low, (x, strip.centery), 11.5, theme.MUTED).right + 5
-    widgets.colour_bar(pen, FRect(x, strip.centery - 4, 45, 8), np.array(GENE_SHADES))
-    return pen.text(high, (x + 50, strip.centery), 11.5, theme.MUTED).right + 12
+    return widgets.colour_scale(pen, (x, strip.centery), low, GENE_SHADES, high, 45) + 12
 
 
 def draw_food_key(pen: Pen, strip: FRect, x: float, run: WorldRun) -> None:
-    """Which plant is food now, where that changes, or what makes one ripe."""
+    """Show which plant is food now, if that changes, and what makes a plant ripe, if that matters."""
     if run.world.rules.ripe_at_edges and x + pen.measure(RIPE_KEY + "unripe", TEXT_SIZE) + 60 <= strip.right:
         for words, sides in (("unripe", 0), (RIPE_KEY, 0b001001)):
             left = pen.text(words, strip.midright, TEXT_SIZE, theme.MUTED, "midright").x

@@ -1,1 +1,1 @@
-"""What every screen is drawn with: the pen, text, widgets, charts and the camera."""
+"""Provides what every screen is drawn with: the pen, text, widgets, charts and the camera."""

@@ -194,6 +194,13 @@ def colour_bar(pen: Pen, rect: FRect, ramp: Any) -> None:
     art.paint_pixels(pen.surface, art.packed(ramp)[None], pen.pixels(rect))
 
 
+def colour_scale(pen: Pen, at: Point, low: str, ramp: Any, high: str, width: float) -> float:
+    """Draw a colour bar between the labels of its two ends, and return the x where it all ends."""
+    x = pen.text(low, at, 11.5, theme.MUTED).right + 5
+    colour_bar(pen, FRect(x, at[1] - 4, width, 8), ramp)
+    return pen.text(high, (x + width + 5, at[1]), 11.5, theme.MUTED).right
+
+
 def swatch(pen: Pen, at: Point, colour: Colour, label: str, size: float = 12) -> float:
     """Draw one entry of a legend, and return the x where the next can start."""
     pen.box(FRect(at[0], at[1] - 5, 10, 10), colour, 2)
