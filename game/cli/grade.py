@@ -7,6 +7,7 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
+from statistics import fmean
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from ..sim.level import Level
 
 STEPS = 2000
+COLUMNS = ["student", "file", "agrees", "score", "start", "update", "choice", "elsewhere", "as", "why"]
 
 
 def _seconds(text: str) -> float:
@@ -42,10 +44,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("level", metavar="LEVEL", help="a maze or grid for a Robot or an Agent, or a world for a Brain")
     add_as(parser)
     add("--steps", type=options.whole(1), default=STEPS, metavar="N", help="on that level (default: 2,000)")
-    add("--out", type=Path, metavar="FILE.csv", help="write a row for each file")
+    add("--out", type=Path, metavar="FILE.csv", help="write a row for each student")
     add("--gradescope", type=Path, metavar="FILE.json", help="write Gradescope's results.json")
     add("--overwrite", action="store_true", help="replace a file that holds something other than these grades")
-    add("--timeout", type=_seconds, default=30, metavar="SECONDS", help="for each file (default: 30)")
+    add("--timeout", type=_seconds, default=30, metavar="SECONDS", help="processor time for a file (default: 30)")
     add("--jobs", type=options.whole(1, 1024), default=0, metavar="N", help="files at a time (default: one a core)")
     options.add_choices(parser, learner=False)
 
@@ -61,8 +63,9 @@ def assignment_from(args: argparse.Namespace, level: "Level", steps: int) -> "As
 
 
 def execute(args: argparse.Namespace) -> int:
-    from ..lab.grading import grades as reports
-    from ..lab.grading.batch import files_in, grade_all
+    from ..lab.grading.batch import grade_all
+    from ..lab.grading.gradebook import check_can_replace, files_in, write_gradebook
+    from ..lab.grading.grades import write_gradescope
     from ..lab.starting import idle_settings
     from ..levels.loading import open_level
 
@@ -72,25 +75,30 @@ def execute(args: argparse.Namespace) -> int:
     others = {key: value for key, value in choices.settings.items() if key.lower() != "learner"}
     for note in opened.notes + idle_settings(opened.level, others, has_own_learner=True):
         options.remark(f"{args.level}: {note}")
-    reports.check_can_write(args.out, args.gradescope, args.overwrite)
+    if args.out and args.gradescope and args.out.resolve() == args.gradescope.resolve():
+        raise InputError("--out and --gradescope name the same file: give each its own")
+    headers = ",".join(COLUMNS) + "\n", ",".join(COLUMNS[1:]) + "\n"  # before version 0.4 there was no student
+    for path, beginnings in ((args.out, headers), (args.gradescope, ('{\n  "score"',))):
+        if path:
+            check_can_replace(path, beginnings, args.overwrite)
 
-    grades = []
+    grades, best = [], dict[str, "Grade"]()
     with stop_signals():
         for grade in grade_all(assignment, files, args.timeout, args.jobs):
             grades.append(grade)
+            best[grade.student] = max(best.get(grade.student, grade), grade, key=lambda each: each.score)
             if args.json:
                 options.print_json(grade.fields())
             else:
                 print(options.printable(_describe(args, grade, is_alone=len(files) == 1)), flush=True)
     if args.out:
-        reports.write_csv(args.out, grades)
+        write_gradebook(args.out, COLUMNS, [grade.fields() | grade.points for grade in best.values()])
     if args.gradescope:
-        reports.write_gradescope(args.gradescope, grades)
-    agreeing = sum(grade.agrees for grade in grades)
+        write_gradescope(args.gradescope, grades)
     if len(grades) > 1 and not args.json:
-        mean = sum(grade.score for grade in grades) / len(grades)
-        print(f"{agreeing:,} of {len(grades):,} agree, and the mean score is {mean:.0%}. Grade one alone for details.")
-    return 0 if agreeing == len(grades) else FAILED
+        agreeing, mean = sum(each.agrees for each in best.values()), fmean(each.score for each in best.values())
+        print(f"{agreeing:,} of {len(best):,} students agree, with a mean of {mean:.0%}. Grade one file for details.")
+    return 0 if all(grade.agrees for grade in grades) else FAILED
 
 
 def _describe(args: argparse.Namespace, grade: "Grade", is_alone: bool) -> str:
@@ -103,6 +111,7 @@ def _describe(args: argparse.Namespace, grade: "Grade", is_alone: bool) -> str:
 
 
 def _window_command(args: argparse.Namespace, grade: "Grade") -> str:
+    """Return the command that opens the window at the first step that differs."""
     words = ["python", sys.argv[0]] if sys.argv[0].endswith("main.py") else ["critterlab"]
     words += [args.level, "--learner", grade.file, "--as", str(grade.learner)]
     pairs = [("--set", f"{key}={value}") for key, value in args.set or ()]

@@ -1,4 +1,4 @@
-"""`run --challenge`: which level and solution are meant, and how a verdict is told."""
+"""`run --challenge`: find the level and the solution, and describe the verdict."""
 
 import argparse
 from typing import TYPE_CHECKING, Any
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def open_with_solution(args: argparse.Namespace) -> "tuple[Opened, Solution]":
-    """The level as its file has it, and the solution, with what `--set` and the like change on top."""
+    """Open the level unchanged, and read the solution. Options such as `--set` are added to the solution."""
     from ..lab.campaign.referee import solution_from
     from ..lab.campaign.solution import Solution, built, check_could_be_played, read_solution
     from ..lab.starting import idle_settings

@@ -15,48 +15,64 @@ COLUMNS = ["student", "level", "stars", "why", "file"]
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="+", type=Path, metavar="PATH", help="a solution, or a folder with any number of them inside")
-    add("--chapter", type=Path, action="append", metavar="FOLDER", help="your own levels; repeatable")
-    add("--out", type=Path, metavar="FILE.csv", help="write a row for each solution")
+    add("--chapter", type=Path, action="append", default=[], metavar="FOLDER", help="your own levels; repeatable")
+    add("--out", type=Path, metavar="FILE.csv", help="write a row for each student and level")
     add("--overwrite", action="store_true", help="replace a file that holds something else")
     add("--json", action="store_true", help="print one JSON object to a line")
 
 
 def execute(args: argparse.Namespace) -> int:
-    from ..lab.campaign.referee import Checker, find_solutions
-    from ..lab.reports import check_can_replace, write_report
+    from ..lab.campaign.referee import judge_file
+    from ..lab.grading.gradebook import check_can_replace, original_of, write_gradebook
     from ..levels.catalogue import read_chapter
 
     if args.out:
-        check_can_replace(args.out, ",".join(COLUMNS) + "\n", args.overwrite)
-    checker = Checker([read_chapter(folder) for folder in args.chapter or ()])
-    found = find_solutions(args.paths, leave_out=args.chapter or ())
-    if not found:
-        raise InputError(f"there is no solution, a .toml file, in {', '.join(map(str, args.paths))}")
-    rows: list[dict[str, Any]] = []
+        check_can_replace(args.out, (",".join(COLUMNS) + "\n",), args.overwrite)
+    chapters, found = [read_chapter(folder) for folder in args.chapter], _find(args.paths, args.chapter)
+    best: dict[tuple[str, str, str], dict[str, Any]] = {}
+    verdicts: dict[Any, Any] = {}
+    all_won = True
     with progress_bar() as show:
-        for student, path in found:
-            show(len(rows) / len(found), options.printable(path.name))
-            level, verdict = checker.check(path)
+        for number, (student, path, is_loose) in enumerate(found):
+            show(number / len(found), options.printable(path.name))
+            level, verdict = judge_file(path, chapters, verdicts)
             row = {"student": student, "level": level, "file": str(path), "why": verdict.reason}
-            rows.append(row | verdict_fields(verdict))
+            row |= verdict_fields(verdict)
+            # Files outside a student's folder may be different students', so only their copies share a row.
+            key = student, level, original_of(path).stem.casefold() if is_loose else ""
+            best[key] = max(best.get(key, row), row, key=lambda each: each["stars"])
+            all_won &= verdict.won
             if args.json:
-                options.print_json(rows[-1])
+                options.print_json(row)
             else:
                 print(options.printable(f"{path}: {describe_verdict(verdict) if verdict.measures else verdict.reason}"))
-    if not args.json:
-        _print_totals(rows)
     if args.out:
-        write_report(args.out, COLUMNS, rows)
-    return 0 if all(row["won"] for row in rows) else FAILED
+        write_gradebook(args.out, COLUMNS, best.values())
+    if not args.json:
+        _print_totals(list(best.values()))
+    return 0 if all_won else FAILED
+
+
+def _find(paths: list[Path], chapters: list[Path]) -> list[tuple[str, Path, bool]]:
+    """List each solution's student, its file, and whether the file is outside any student's folder."""
+    from ..lab.grading.gradebook import find_files
+
+    if missing := [path for path in paths if not path.exists()]:
+        raise InputError(f"{missing[0]}: there is no such file or folder")
+    found, levels = [], {folder.resolve() for folder in chapters}
+    for owner, files in find_files(paths, ".toml").items():
+        folder = owner if owner.is_dir() else owner.parent
+        student = folder.parent.name if folder.name == "solutions" else folder.name  # the game's own folder
+        found += [(student, file, owner != folder) for file in files or [owner] if file.resolve().parent not in levels]
+    if not found:
+        raise InputError(f"there is no solution, a .toml file, in {', '.join(map(str, paths))}")
+    return found
 
 
 def _print_totals(rows: list[dict[str, Any]]) -> None:
-    """A level counts once for each student, at its best."""
-    best: dict[str, dict[str, int]] = {}
-    for row in rows:
-        levels = best.setdefault(row["student"], {})
-        levels[row["level"]] = max(levels.get(row["level"], 0), row["stars"])
+    """Print each student's total, in which a level counts once, at its best."""
     print()
-    for student, levels in best.items():
-        won = sum(stars > 0 for stars in levels.values())
-        print(options.printable(f"{student}: levels won {won}, stars {sum(levels.values())}"))
+    for student in dict.fromkeys(row["student"] for row in rows):
+        own = sorted((row["stars"], row["level"]) for row in rows if row["student"] == student)
+        best = {level: stars for stars, level in own if stars}
+        print(options.printable(f"{student}: levels won {len(best)}, stars {sum(best.values())}"))

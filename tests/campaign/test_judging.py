@@ -104,6 +104,13 @@ def test_a_solution_may_be_typed_on_any_computer(tmp_path, encoding):
     assert read_solution(path) == Solution(level="Twins", settings={"k": 6})
 
 
+def test_solutions_in_one_folder_under_different_names_keep_their_rows(cli, tmp_path):
+    for name in ("al", "al (1)", "bo"):
+        shutil.copy(SOLUTIONS / "twins.toml", tmp_path / f"{name}.toml")
+    assert cli("solutions", tmp_path, "--out", tmp_path / "stars.csv").status == 0
+    assert len((tmp_path / "stars.csv").read_text("utf-8-sig").splitlines()) == 1 + 2
+
+
 def test_a_class_is_checked_with_one_command_whatever_is_in_it(cli, tmp_path):
     for student, names in {"first": ["twins", "headwind"], "=second": ["twins"]}.items():
         (folder := tmp_path / "class" / student / "solutions").mkdir(parents=True)
@@ -112,12 +119,16 @@ def test_a_class_is_checked_with_one_command_whatever_is_in_it(cli, tmp_path):
     (folder / "ripples.toml").write_text("")
     (folder / "broken.toml").write_bytes(b"\0\xff")
     (folder / "._twins.toml").write_bytes(b"\0")
-    outcome = cli("solutions", tmp_path / "class", "--out", tmp_path / "stars.csv")
-    rows = list(csv.DictReader((tmp_path / "stars.csv").read_text().splitlines()))
-    assert [(row["student"], row["level"], row["stars"]) for row in rows] == [
-        ("'=second", "", "0"),
+    (folder / "twins (1).toml").write_text('level = "twins"')
+    (tmp_path / "class/Zoë").mkdir()
+    outcome = cli("solutions", tmp_path / "class", tmp_path / "class/first", "--out", tmp_path / "stars.csv")
+    assert (tmp_path / "stars.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent,")
+    rows = list(csv.DictReader((tmp_path / "stars.csv").read_text("utf-8-sig").splitlines()))
+    assert sorted((row["student"], row["level"], row["stars"]) for row in rows) == [
+        ("'=second", "broken", "0"),
         ("'=second", "ripples", "0"),
         ("'=second", "twins", "3"),
+        ("Zoë", "", "0"),
         ("first", "headwind", "3"),
         ("first", "twins", "3"),
     ]
@@ -125,6 +136,8 @@ def test_a_class_is_checked_with_one_command_whatever_is_in_it(cli, tmp_path):
     assert "first: levels won 2, stars 6" in outcome.out
     good = cli("solutions", tmp_path / "class/first", "--json")
     assert (good.status, [json.loads(line)["stars"] for line in good.out.splitlines()]) == (0, [3, 3])
+    assert {json.loads(line)["student"] for line in good.out.splitlines()} == {"first"}
+    assert cli("solutions", tmp_path / "class", "--out", tmp_path / "missing/stars.csv")[:2] == (2, "")
     (tmp_path / "names.csv").write_text("a class list")
     assert cli("solutions", tmp_path / "class", "--out", tmp_path / "names.csv").status == 2
 

@@ -157,6 +157,13 @@ KEYED_ROBOT = ROBOT.but(
 )
 TABLE = "[[settings.initial_value] * settings.actions for _ in range(settings.states)]"
 
+TEXTBOOK_Q = Q.but("0.0 if done else ", "")
+ALPHA, EPSILON = "self.settings.learning_rate", "self.settings.epsilon"
+COUNTING = "        self.q = ", "        self.n = __import__('collections').Counter()\n        self.q = "
+COUNTING_Q = TEXTBOOK_Q.but(
+    *COUNTING, "        target =", "        self.n[state, action] += 1\n        self.n[0] += 1\n        target ="
+)
+
 SUBMISSIONS = {
     "robot": ROBOT,
     "robot_float32": ROBOT.but(
@@ -191,10 +198,25 @@ SUBMISSIONS = {
     "q_is_expected": EXPECTED._replace(graded_as="q", mistake="this is Expected SARSA, not Q-learning"),
     "q_fixed_alpha": Q.but("self.settings.learning_rate", "0.5", mistake="hard-coded 0.5"),
     "q_fixed_gamma": NUMPY_Q.but("cfg.discount_rate", "0.99", mistake="hard-coded 0.99"),
-    "q_fixed_epsilon": Q.but("self.settings.epsilon", "0.1", mistake="settings.epsilon"),
+    "q_fixed_epsilon": Q.but(EPSILON, "0.1", mistake="hard-coded ε"),
     "q_fixed_size": Q.but("settings.states", "48", mistake="IndexError"),
     "q_no_discount": Q.but("self.settings.discount_rate * ", "", mistake="no discount"),
-    "q_ignores_done": Q.but("0.0 if done else ", ""),
+    "q_textbook": TEXTBOOK_Q,
+    "q_textbook_optimistic": TEXTBOOK_Q._replace(level="optimist"),
+    "sarsa_textbook": SARSA.but("0.0 if done else ", ""),
+    "expected_textbook": EXPECTED.but("0.0 if done else ", ""),
+    "q_done_reversed": Q.but("if done else", "if not done else", mistake="no future"),
+    "q_sample_averages": COUNTING_Q.but(ALPHA, "1 / self.n[state, action]", mistake="sample averages"),
+    "q_alpha_decays": COUNTING_Q.but(ALPHA, f"{ALPHA} * 0.999 ** self.n[0]", mistake="use settings.learning_rate for"),
+    "q_epsilon_one_over_t": COUNTING_Q.but(EPSILON, "10 / (10 + self.n[0])", mistake="ε that decays"),
+    "q_own_alpha_and_gamma": TEXTBOOK_Q.but(
+        ALPHA,
+        "0.1",
+        "self.settings.discount_rate",
+        "0.9",
+        mistake="0.1: use settings.learning_rate; and a hard-coded 0.9",
+    ),
+    "q_greedy": Q.but(EPSILON, "0", mistake="never exploring"),
     "q_best_from_0": Q.but("max(self.q[next_state])", "max(0, *self.q[next_state])", mistake="starts from 0"),
     "q_no_old": Q.but(" - self.q[state][action])", ")", mistake="missing − Q"),
     "q_one_row": Q.but(TABLE, "[[0.0] * 4] * settings.states", mistake="one list"),
@@ -235,6 +257,12 @@ SUBMISSIONS = {
         graded_as="expected_sarsa"
     ),
     "monte_carlo": MONTE_CARLO,
+    "monte_carlo_averages": MONTE_CARLO.but(
+        *COUNTING,
+        f"self.q[s][a] += {ALPHA}",
+        "self.n[s, a] += 1\n                self.q[s][a] += 1 / self.n[s, a]",
+        mistake="sample averages",
+    ),
     "monte_carlo_every": MONTE_CARLO.but(
         "(s, a) not in [move[:2] for move in self.moves]", "True", mistake="every-visit"
     ),

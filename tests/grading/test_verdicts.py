@@ -9,14 +9,17 @@ from game.lab.grading.assignment import Assignment
 from game.lab.own_code.learners import OwnLearner
 from game.levels.loading import open_level
 from game.levels.opened import Choices
-from tests.grading.submissions import MONTE_CARLO, SUBMISSIONS, Q
+from tests.grading.submissions import BRAIN, MONTE_CARLO, ROBOT, SUBMISSIONS, TEXTBOOK_Q, Q
 
 SEEDS = int(os.environ.get("GRADING_SEEDS", 1))
+QUICK = {"robot", "robot_last_on_tie", "q_textbook", "sarsa_textbook", "q_never_up", "monte_carlo", "brain_gumbel"}
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize("turn", range(SEEDS))
-@pytest.mark.parametrize("name", SUBMISSIONS)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[] if name in QUICK else pytest.mark.slow) for name in SUBMISSIONS]
+)
 def test_verdict(name, turn):
     source, level, graded_as, mistake = SUBMISSIONS[name]
     seed = (zlib.crc32(name.encode()) + turn) % 20
@@ -38,6 +41,24 @@ def test_monte_carlo_is_checked_on_a_level_where_its_trials_do_not_end():
     assert graded(undiscounted, "cliff").faults.keys() == {"elsewhere"}
     halved = graded(MONTE_CARLO.but("(g - self", "(g / 2 - self"), "cliff")
     assert "on this level with epsilon 1" in halved.faults["update"]
+
+
+@pytest.mark.parametrize(
+    "blank",
+    [
+        Q.but("        ahead =", "        return\n        ahead ="),
+        ROBOT.but("        alpha =", "        return\n        alpha ="),
+        pytest.param(BRAIN.but("        target =", "        return\n        target ="), marks=pytest.mark.slow),
+    ],
+)
+def test_a_learner_that_does_nothing_earns_only_its_start(blank):
+    assert graded(blank, blank.level).points == {"start": 10, "update": 0, "choice": 0, "elsewhere": 0}
+
+
+@pytest.mark.parametrize("learner", [Q, TEXTBOOK_Q], ids=["tests_done", "textbook"])
+def test_done_may_be_tested_or_not_even_where_an_exit_pays_on_leaving(learner):
+    level = open_level("four_by_three", Choices({"exits_pay": "leaving", "discount_rate": 0.9})).level
+    assert Assignment(level, "q", 300).grade(OwnLearner("mine.py", learner.source)).score == 1
 
 
 def test_a_verdict_claims_no_updates_that_were_not_made():

@@ -1,1 +1,1 @@
-"""Solutions to a level's challenge, and how they are judged."""
+"""This package reads solutions to a level's challenge, and judges them."""

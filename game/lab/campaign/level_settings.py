@@ -15,7 +15,7 @@ def challenge_of(level: Level) -> Challenge:
 
 
 def value_of(level: Level, key: str) -> Any:
-    """Of a setting with a dotted key. One that is unset has the value that the run will use."""
+    """Return the value of a setting. For an unset one, this is the value that the run will use."""
     if isinstance(level, MazeLevel) and key in ("k", "step_limit"):
         return getattr(level, key)
     table, name = _place_of(level, key)
@@ -28,7 +28,7 @@ def about(level: Level, key: str) -> Setting:
 
 
 def _place_of(level: Level, key: str) -> tuple[Table, str]:
-    """The table that holds a setting such as `groups.0.critters`, and its name there."""
+    """Find the table that holds a setting such as `groups.0.critters`, and its name there."""
     *path, name = key.split(".")
     table: Any = level.settings
     for part in path:
@@ -41,14 +41,14 @@ def _place_of(level: Level, key: str) -> tuple[Table, str]:
 
 
 def slider_keys(level: Level) -> list[str]:
-    """Where the player picks the cells, there is no slider for how many."""
+    """List the settings that get a slider. Where the player picks the cells, their number gets none."""
     allowed = challenge_of(level).allow
     left_out = [*BUILT_BY_HAND, "touch_cells"] if "felt_cells" in allowed else BUILT_BY_HAND
     return [key for key in allowed if key not in left_out]
 
 
 def stops(level: Level, original: Level, key: str) -> list[Any]:
-    """In a challenge, the level's own choices if it gives any. The present and the first value are always stops."""
+    """List a slider's values: the challenge's choices or the usual ones, with the present and the original value."""
     challenge = level.settings.challenge
     values = (challenge and challenge.choices.get(key)) or usual_stops(level, key)
     values = list(dict.fromkeys([*values, value_of(original, key), value_of(level, key)]))

@@ -23,13 +23,10 @@ CELLS_TO_TRY = 60_000  # in all the new mazes that are drawn for one try. Each c
 
 class TryByHand(ABC):
     ACTIONS: int
+    moves: list[int]
 
     def __init__(self, level: Level, seed: int) -> None:
         self.challenge, self.seed = challenge_of(level), seed
-
-    @property
-    @abstractmethod
-    def moves(self) -> list[int]: ...
 
     @property
     @abstractmethod
@@ -37,7 +34,7 @@ class TryByHand(ABC):
 
     @abstractmethod
     def step(self, action: int) -> bool:
-        """Whether it was taken."""
+        """Take an action, and return whether it could be taken."""
 
     @abstractmethod
     def measured(self) -> Measured: ...
@@ -50,16 +47,15 @@ class TryByHand(ABC):
 
 
 class Walk(TryByHand):
+    """The player walks through a grid."""
+
     ACTIONS = 4
 
     def __init__(self, level: MazeLevel, seed: int) -> None:
         super().__init__(level, seed)
         trials = self.challenge.trials or 1
         self.walker = Walker(_with_new_maze(level, seed, trials) if self.challenge.new_maze else level, seed, trials)
-
-    @property
-    def moves(self) -> list[int]:
-        return self.walker.moves
+        self.moves = self.walker.moves
 
     @property
     def is_over(self) -> bool:
@@ -88,7 +84,7 @@ class Walk(TryByHand):
 
 
 def _with_new_maze(level: MazeLevel, seed: int, trials: int) -> MazeLevel:
-    """So that tries can be compared, it is the nearest in length to the drawn one, with no luck for the robot."""
+    """Generate a maze whose path is as long as the drawn one's, and in which the robot is not lucky."""
     drawn, (rows, columns) = level.maze, level.shape
     spare_passages = int(open_ways(drawn.exits).sum()) // 2 - (rows * columns - 1)
     loops = spare_passages / max(1, (rows - 1) * (columns - 1))
@@ -115,12 +111,8 @@ class CritterLife(TryByHand):
         self.run = WorldRun(with_settings(level, {"seed": seed}), Steered.create)
         self.run.warm_up()
         self.body = self.run.world.bodies[0]
-        self._moves: list[int] = []
+        self.moves = []
         self.outcomes: list[int] = []
-
-    @property
-    def moves(self) -> list[int]:
-        return self._moves
 
     @property
     def is_over(self) -> bool:

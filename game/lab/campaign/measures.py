@@ -22,7 +22,7 @@ Measured = Mapping[str, Any]  # numbers, or None where there is none yet; and `p
 
 
 def of_solution(level: Level, changed: Level, solution: Solution) -> dict[str, Any]:
-    """Those that need no run. `changed` is the level that the solution builds."""
+    """Return the measures that need no run. `changed` is the level with the solution applied."""
     sliders = [key for key in solution.settings if key not in BUILT_BY_HAND]
     changes = len(solution.pieces) + sum(value_of(level, key) != value_of(changed, key) for key in sliders)
     settings = filter(is_setting, challenge_of(level).measured)
@@ -38,7 +38,7 @@ def of_solution(level: Level, changed: Level, solution: Solution) -> dict[str, A
 
 
 def given_weights(before: WorldSettings, after: WorldSettings) -> Array:
-    """The level's own wiring, for the cells and textures that the solution's critters feel."""
+    """Return the level's own wiring, for the cells and textures that the solution's critters feel."""
     return after.model_copy(update={"wiring": before.wiring}).wired_weights
 
 
@@ -46,8 +46,8 @@ def of_run(run: Simulation[Any]) -> dict[str, Any]:
     summary = run.summary()
     if not isinstance(run, WorldRun):
         settings = run.level.settings
-        is_rehearsing = settings.uses("planning_steps") and not run.own_learner
-        updates = run.steps * (1 + settings.value("planning_steps")) if is_rehearsing else None
+        is_planning = settings.uses("planning_steps") and not run.own_learner
+        updates = run.steps * (1 + settings.value("planning_steps")) if is_planning else None
         return summary | {"finished": summary["trials"] - summary["cut_trials"], "updates": updates}
     groups = [run.measures.alive(t) for t, team in enumerate(run.teams) if team.kind == CRITTER]
     return (
@@ -69,7 +69,7 @@ def of_network(run: Simulation[Any]) -> dict[str, int]:
 
 
 def together(each: Sequence[Measured]) -> dict[str, Any]:
-    """Of several seeds: the mean of a number, and whether all have proved or reached."""
+    """Combine several seeds' measures: the mean of a number, and whether a flag is true for all."""
     joined: dict[str, Any] = {}
     for key, first in each[0].items():
         values = [measured[key] for measured in each]
@@ -96,7 +96,7 @@ class Verdict(NamedTuple):
 
 
 def shortfalls(challenge: Challenge, measured: Measured) -> list[str]:
-    """Each way in which a run, as it stands, misses the goal."""
+    """Describe each way in which a run, so far, misses the goal."""
     missed = []
     if challenge.prove and not measured["proved"]:
         missed.append("no proof that its path is the shortest")
@@ -112,7 +112,7 @@ def shortfalls(challenge: Challenge, measured: Measured) -> list[str]:
 
 
 def verdict_on(challenge: Challenge, measured: Measured, failure: str = "") -> Verdict:
-    """A `failure` loses, whatever was measured."""
+    """Give the verdict on some measures. A try with a `failure` loses, whatever was measured."""
     measures = {key: measured[key] for key in challenge.measured}
     if failure:
         return Verdict(0, failure, measures)

@@ -25,25 +25,27 @@ from .solution import Solution, built, check_could_be_played, read_solution
 
 
 class Sample(NamedTuple):
+    """The measures at one point on the way to the deadline: of each seed, and of all together."""
+
     at: int  # in trials or steps, as the deadline is
     seeds: list[Measured]
     together: Measured
 
 
 def deadline(challenge: Challenge, at: int | None = None) -> Finish:
-    """Or an earlier point on the way to it."""
+    """Return the point at which a challenge is judged, or an earlier point `at` so many trials or steps."""
     if challenge.trials:
         return Finish(trials=challenge.trials if at is None else at, proof=challenge.prove)
     return Finish(steps=challenge.steps if at is None else at, proof=challenge.prove)
 
 
 def progress_of(challenge: Challenge, run: Simulation[Any]) -> int:
-    """In trials or steps, as the deadline is."""
+    """Return how far a run has gone, in the unit of the deadline: trials or steps."""
     return run.trials if isinstance(run, MazeRun) and challenge.trials else run.steps
 
 
 def solution_from(opened: Opened, choices: Choices, has_own_learner: bool = False, brains: object = None) -> Solution:
-    """What the command line changes, as a solution. It refuses a run that cannot count towards the goal."""
+    """Turn the command line's changes into a solution. Refuse a run that cannot count towards the goal."""
     challenge_of(opened.level)
     if opened.saved_run:
         raise InputError("a goal counts only in a fresh run, and this is a save")
@@ -56,24 +58,26 @@ def solution_from(opened: Opened, choices: Choices, has_own_learner: bool = Fals
 
 
 def with_seed(level: Level, number: int) -> Level:
-    """The seeds that are judged are the level's own and those after it."""
+    """Return the level with one of the seeds that are judged: its own, and those that follow."""
     return with_settings(level, {"seed": (level.settings.seed + number) % 2**63}) if number else level
 
 
 class Referee:
+    """A referee runs a solution on every seed, a little at a time, and then gives the verdict."""
+
     def __init__(
         self, level: Level, solution: Solution, own_learner: OwnLearner | None = None, samples: int = 1
     ) -> None:
-        """It measures so many times, most often near the start, and last at the deadline. It may compile."""
+        """Start the runs, which may compile the learner. `samples` are densest early, and end at the deadline."""
         self.challenge, changed = challenge_of(level), built(level, solution)
         self._known = measures.of_solution(level, changed, solution)
         self.runs = [begin(Opened(with_seed(changed, n)), own_learner) for n in range(self.challenge.seeds)]
         self.runs[0].warm_up()
         length = self.challenge.length
-        self._marks = sorted({max(1, round(length * (n / samples) ** 1.5)) for n in range(1, samples + 1)})
+        self._checkpoints = sorted({max(1, round(length * (n / samples) ** 1.5)) for n in range(1, samples + 1)})
         at_start = self._measure(self.runs[0])
         self.samples = [Sample(0, [at_start] * len(self.runs), at_start)]
-        self._taken: list[Measured] = []  # of the runs that have got to the next mark
+        self._taken: list[Measured] = []  # of the runs that have got to the next checkpoint
         self._pacer = Pacer()
         self.verdict: Verdict | None = None
 
@@ -86,7 +90,7 @@ class Referee:
         if self.verdict:
             return 1
         run, before = self.runs[len(self._taken)], self.samples[-1].at
-        ahead = len(self._taken) * (self._marks[0] - before) + max(0, progress_of(self.challenge, run) - before)
+        ahead = len(self._taken) * (self._checkpoints[0] - before) + max(0, progress_of(self.challenge, run) - before)
         return (before + ahead / len(self.runs)) / self.challenge.length
 
     def work(self, seconds: float) -> None:
@@ -94,7 +98,7 @@ class Referee:
             self._pacer.spend(seconds, self._advance)
 
     def finish(self, keep_going: Callable[[], bool] = lambda: True) -> Verdict | None:
-        """`keep_going` is asked about ten times a second. None if it says no."""
+        """Run to the verdict. Return None if `keep_going`, which is called about ten times a second, is false."""
         try:
             while not self.verdict and keep_going():
                 self.work(SLICE_SECONDS)
@@ -104,12 +108,12 @@ class Referee:
 
     def _advance(self, steps: int) -> bool:
         run = self.runs[len(self._taken)]
-        mark = deadline(self.challenge, self._marks[0])
-        if not (mark.is_reached(run) or run.halt) and mark.advance(run, steps):
+        checkpoint = deadline(self.challenge, self._checkpoints[0])
+        if not (checkpoint.is_reached(run) or run.halt) and checkpoint.advance(run, steps):
             return True
         self._taken.append(self._measure(run))
         if len(self._taken) == len(self.runs):
-            self.samples.append(Sample(self._marks.pop(0), self._taken, measures.together(self._taken)))
+            self.samples.append(Sample(self._checkpoints.pop(0), self._taken, measures.together(self._taken)))
             self._taken = []
             if all(deadline(self.challenge).is_reached(run) or run.halt for run in self.runs):
                 halt = next(filter(None, (run.halt for run in self.runs)), "")
@@ -125,43 +129,26 @@ def judge(level: Level, solution: Solution) -> Verdict:
     return verdict
 
 
-def find_solutions(paths: Sequence[Path], leave_out: Sequence[Path] = ()) -> list[tuple[str, Path]]:
-    """Each file once, with whose it is: the folder that it is in, directly under the one that was named."""
-    found: dict[Path, tuple[str, Path]] = {}
-    left_out = {folder.resolve() for folder in leave_out}
-    for path in paths:
-        if not path.exists():
-            raise InputError(f"{path}: there is no such file or folder")
-        if not path.is_dir():
-            found[path.resolve()] = path.resolve().parent.name, path
-        for file in sorted(path.rglob("*")):
-            parts = file.relative_to(path).parts
-            is_hidden = any(part.startswith(".") or part == "__MACOSX" for part in parts)
-            if file.suffix.lower() == ".toml" and file.is_file() and not is_hidden:
-                found[file.resolve()] = parts[0] if len(parts) > 1 else path.resolve().name, file
-    return [each for file, each in found.items() if file.parent not in left_out]
+def judge_file(path: Path, chapters: Sequence[Chapter], cache: dict[tuple[Path, str], Verdict]) -> tuple[str, Verdict]:
+    """Return a solution file's level and verdict. A file that cannot be replayed earns no stars, with the reason.
 
-
-class Checker:
-    def __init__(self, chapters: Sequence[Chapter]) -> None:
-        self.chapters = chapters
-        self._verdicts: dict[tuple[Path, str], Verdict] = {}  # many students find the same answer
-
-    def check(self, path: Path) -> tuple[str, Verdict]:
-        """The level's name, and the verdict. A file that cannot be replayed earns no stars, and the reason says why."""
-        name = ""
+    Many students find the same answer, so verdicts are kept in `cache`.
+    """
+    if path.is_dir():
+        return "", Verdict(0, "No solution was handed in.", {})
+    name = path.stem
+    try:
+        solution = read_solution(path)
+        name = solution.level or name
         try:
-            solution = read_solution(path)
-            name = solution.level or path.stem
-            try:
-                level = named_level(name, self.chapters)
-            except InputError as error:
-                raise InputError(f"{error}: give the folder of your own levels with --chapter") from None
-            name, key = portable_name(level), (level, solution.model_dump_json())
-            if key not in self._verdicts:
-                opened = open_level(level)
-                check_could_be_played(opened.level, solution)
-                self._verdicts[key] = judge(opened.level, solution)
+            file = named_level(name, chapters)
         except InputError as error:
-            return name, Verdict(0, f"It cannot be replayed: {str(error).removeprefix(f'{path}: ')}", {})
-        return name, self._verdicts[key]
+            raise InputError(f"{error}: give the folder of your own levels with --chapter") from None
+        name, key = portable_name(file), (file, solution.model_dump_json())
+        if key not in cache:
+            level = open_level(file).level
+            check_could_be_played(level, solution)
+            cache[key] = judge(level, solution)
+        return name, cache[key]
+    except InputError as error:
+        return name, Verdict(0, f"It cannot be replayed: {str(error).removeprefix(f'{path}: ')}", {})

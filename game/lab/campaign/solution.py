@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from ...errors import InputError
 from ...levels.files import blaming, to_text
 from ...levels.validation import fold_key, with_settings
-from ...sim.challenge import MOST_MOVES, MOST_PIECES, Challenge
+from ...sim.challenge import MOST_MOVES, MOST_PIECES, Challenge, _flattened
 from ...sim.critters.terrain import SYMBOLS, draw_terrain, parse_terrain
 from ...sim.critters.things import EMPTY
 from ...sim.level import Level, MazeLevel, WorldLevel
@@ -36,13 +36,9 @@ class Solution(BaseModel):
     @field_validator("settings")
     @classmethod
     def _keys_are_dotted(cls, settings: dict[str, Any]) -> dict[str, Any]:
-        dotted: dict[str, Any] = {}
-        for key, value in settings.items():
-            if isinstance(value, dict) and fold_key(key) != "wiring":
-                dotted |= cls._keys_are_dotted({f"{key}.{name}": item for name, item in value.items()})
-            else:
-                dotted[fold_key(key)] = value
-        return dotted
+        folded = {fold_key(key): value for key, value in settings.items()}
+        wiring = {"wiring": folded.pop("wiring")} if "wiring" in folded else {}  # one setting, though it is a table
+        return {fold_key(key): value for key, value in _flattened(folded).items()} | wiring
 
     @field_validator("moves")
     @classmethod
@@ -56,7 +52,7 @@ class Solution(BaseModel):
         return self.model_copy(update=changes)
 
     def as_text(self) -> str:
-        """TOML has no way to write an unset value, which `--set` calls default."""
+        """Write the solution as TOML. That has no null, so an unset value is "default", as with `--set`."""
         fields = self.model_dump(exclude_defaults=True, mode="json")
         if self.settings:
             fields["settings"] = {key: "default" if each is None else each for key, each in fields["settings"].items()}
@@ -85,6 +81,7 @@ SomeLevel = TypeVar("SomeLevel", bound=Level)
 
 
 def built(level: SomeLevel, solution: Solution) -> SomeLevel:
+    """Apply a solution to a level. Refuse whatever the level's challenge does not allow."""
     challenge = challenge_of(level)
     if forbidden := solution.settings.keys() - set(challenge.allow):
         allowed = ", ".join(challenge.allow) or "no changes"
@@ -102,14 +99,14 @@ def built(level: SomeLevel, solution: Solution) -> SomeLevel:
 
 
 def check_could_be_played(level: Level, solution: Solution) -> None:
-    """For one that earns stars to keep. Only `--set` may go past the ends of a slider that has no `choices`."""
+    """Refuse a stored solution that the sliders could not make. Only `--set` may go past a slider's usual ends."""
     changed = built(level, solution)
     for key in solution.settings.keys() & set(slider_keys(level)):
         _check_choice(level, changed, key)
 
 
 def _check_choice(level: Level, changed: Level, key: str) -> None:
-    """It must be within its slider's reach, but a number may lie between two stops."""
+    """Check that a setting is within its slider's range. A number may lie between two stops."""
     value, choices = value_of(changed, key), stops(level, level, key)
     if value in choices:
         return
@@ -121,7 +118,7 @@ def _check_choice(level: Level, changed: Level, key: str) -> None:
 
 
 def check_offers(level: Level) -> None:
-    """For a level's author: that each choice and each piece which its challenge offers can be used."""
+    """Check, for a level's author, that every choice and piece that its challenge offers can be used."""
     challenge = challenge_of(level)
     for key in challenge.allow:
         value_of(level, key)
@@ -138,7 +135,7 @@ def _check_words(level: Level, challenge: Challenge) -> None:
 
 
 def places_for(level: Level, word: str) -> NDArray[np.bool_]:
-    """A piece goes on plain ground. In a grid, the piece `.` instead clears a cell that only pays."""
+    """Return the cells where a piece may go: plain ground or, for the piece `.`, a cell that only pays."""
     if isinstance(level, WorldLevel):
         things, fertile = parse_terrain(level.settings.terrain, *level.shape)
         return (things == EMPTY) & ~fertile

@@ -187,7 +187,7 @@ def _wrong_rates(rule: Rule, first: Mismatch, levels_own: Rates) -> Iterator[tup
 
 def _implied(rate: str, rule: Rule, terms: Terms, got: float) -> float:
     """Solve the rule for the α or γ that gives the student's number. Return −1 if that rate has no effect."""
-    at_0, at_1 = (rule.value(Terms(**terms._asdict() | {rate: end})) for end in (0, 1))
+    at_0, at_1 = (rule.value(Terms._make((terms._asdict() | {rate: end}).values())) for end in (0, 1))
     return (got - at_0) / (at_1 - at_0) if at_0 != at_1 else -1
 
 

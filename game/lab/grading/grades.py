@@ -5,11 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...errors import InputError
 from ...levels.files import write_text
 from ...levels.validation import with_settings
 from ...sim.level import Level
-from ..reports import check_can_replace, write_report
 
 START, UPDATE, CHOICE, ELSEWHERE = "start", "update", "choice", "elsewhere"
 POINTS = {START: 10, UPDATE: 40, CHOICE: 30, ELSEWHERE: 20}
@@ -36,6 +34,8 @@ class Case(NamedTuple):
 
 
 class Difference(NamedTuple):
+    """A place where the student's learner differs from the built-in one."""
+
     expected: str  # the built-in calculation
     got: str  # the student's
     mistake: str | None = None
@@ -55,13 +55,14 @@ class Difference(NamedTuple):
 class Grade:
     file: str
     learner: str | None = None  # the built-in one that it was compared with
-    faults: dict[str, str] = field(default_factory=dict)  # why each part that earned nothing did not
+    faults: dict[str, str] = field(default_factory=dict)  # for each part that earned no points, the reason
     difference: Difference | None = None  # the first
-    updates: int = 0  # how many agreed, on the level that was asked for
+    updates: int = 0  # how many agreed, on the assignment's own level
+    student: str = ""  # set when a class is graded
 
     @classmethod
-    def failed(cls, file: str, why: str, learner: str | None = None) -> "Grade":
-        return cls(file, learner, dict.fromkeys(POINTS, why))
+    def failed(cls, file: object, why: str, learner: str | None = None) -> "Grade":
+        return cls(str(file), learner, dict.fromkeys(POINTS, why))
 
     @property
     def agrees(self) -> bool:
@@ -77,24 +78,23 @@ class Grade:
 
     @property
     def why(self) -> str:
-        if self.agrees and not self.updates:
+        if not self.agrees:
+            return "\n".join(dict.fromkeys(self.faults.values()))
+        if not self.updates:
             return f"It agrees with the built-in {self.learner} on other levels. This one called for no update."
-        if self.agrees:
-            return (
-                f"It agrees with the built-in {self.learner} on all {self.updates:,} updates, and in every other check."
-            )
-        return "\n".join(dict.fromkeys(self.faults.values()))
+        return f"It agrees with the built-in {self.learner} on all {self.updates:,} updates, and in every other check."
 
     @property
     def in_brief(self) -> str:
+        """One line, for the listing of a whole class."""
         if self.difference:
             return self.difference.mistake or f"yours: {self.difference.got}; built in: {self.difference.expected}"
         return "agrees" if self.agrees else " ".join(self.why.split("\n")[:2]).removeprefix(self.file).lstrip(",: ")
 
     def fields(self) -> dict[str, Any]:
-        """Those of `grade --json`."""
-        fields = {"file": self.file, "agrees": self.agrees, "score": self.score, "why": self.why, "as": self.learner}
-        fields |= {"points": self.points, "updates": self.updates}
+        """Return the fields that `grade --json` prints."""
+        fields = {"student": self.student, "file": self.file, "agrees": self.agrees, "score": self.score}
+        fields |= {"why": self.why, "as": self.learner, "points": self.points, "updates": self.updates}
         if self.difference:
             expected, got, mistake, _, step = self.difference
             fields |= {"expected": expected, "got": got, "mistake": mistake, "step": step}
@@ -104,24 +104,8 @@ class Grade:
         return f"{self.file} scores {self.score:.0%}. {self.why}"
 
 
-COLUMNS = ["file", "agrees", "score", *POINTS, "as", "why"]
-
-
-def check_can_write(csv_path: Path | None, json_path: Path | None, overwrite: bool) -> None:
-    """Earlier grades may be replaced."""
-    if csv_path and json_path and csv_path.resolve() == json_path.resolve():
-        raise InputError("--out and --gradescope name the same file: give each its own")
-    for path, beginning in ((csv_path, ",".join(COLUMNS) + "\n"), (json_path, '{\n  "score"')):
-        if path:
-            check_can_replace(path, beginning, overwrite)
-
-
-def write_csv(path: Path, grades: list[Grade]) -> None:
-    write_report(path, COLUMNS, [grade.fields() | grade.points for grade in grades])
-
-
 def write_gradescope(path: Path, grades: list[Grade]) -> None:
-    """One test for each part of each file. Everything is marked as plain text, so that none of it is taken for HTML."""
+    """Write Gradescope's results.json, with a test for each part of each file. All text is marked as plain text."""
     tests = [
         {
             "name": f"{Path(grade.file).name}: {TITLES[part]}",
