@@ -10,7 +10,9 @@ from game.levels.loading import open_level, read_level
 from game.levels.opened import Choices
 from game.levels.writing import is_bare_maze, level_text, with_edits
 from game.play.maze import painting
-from game.render.maze.cell_types import Cliff, Exit, Pays, Pit
+from game.render.maze.cell_types import CELL_TYPES, Cliff, Exit, Pays, Pit
+from game.render.maze.explanations import describe
+from game.render.toolkit.widgets import reward_text
 from game.sim.maze.model import transitions
 from game.sim.maze.new_grid import new_grid
 
@@ -193,3 +195,14 @@ def test_any_edited_level_reads_back_from_a_copy_and_from_its_own_file(name):
             ]
             assert all(comment in edited.data.decode() for comment in comments)
     assert overwritten > tries / 3 or not is_toml
+
+
+@pytest.mark.parametrize("cell_type", CELL_TYPES)
+def test_each_type_of_cell_is_recognised_after_it_is_painted_and_saved(play, data_folder, cell_type):
+    player = play("dyna")
+    player.press("e")
+    paint(player, "Pays", (0, 0))  # a new type may share this rule, and must still get a word of its own
+    paint(player, cell_type.TOOL, (5, 1), (5, 2))
+    player.press("ctrl+s")
+    tooltip = describe(play(data_folder / "levels/dyna-1.toml").run, (5, 1), is_solved=False)
+    assert f"{cell_type.NAME}. Entering it pays {reward_text(cell_type.REWARD)}" in tooltip
