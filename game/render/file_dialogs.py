@@ -98,7 +98,7 @@ def _draw_files(pen: Pen, rect: FRect, files: FileList) -> int:
 
 
 class Symbols(NamedTuple):
-    """The symbols of a maze file, and the roles that the player has given them so far."""
+    """Holds the symbols of a maze file, and the roles that the player has given them so far."""
 
     file_name: str
     grid: SymbolGrid

@@ -32,7 +32,7 @@ BAR_BUTTONS = (
 
 
 class Preview(NamedTuple):
-    """What a list shows of one level or save."""
+    """A preview is what a list shows of one level or save."""
 
     title: str
     brief: str

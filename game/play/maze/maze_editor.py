@@ -135,7 +135,7 @@ class MazeEditor(Editor):
         return self._undo()
 
     def draw_choices(self, pen: Pen, strip: FRect) -> None:
-        """The tools have a panel of their own, so the strip says how to use the chosen one."""
+        """Say how to use the chosen tool. The tools themselves have a panel of their own."""
         editor_panel.draw_tool_help(pen, strip, self.tool)
 
     def mark(self, pen: Pen, view: View, point: Point) -> None:

@@ -49,7 +49,7 @@ FAMILY_SHADES = [_family_shade(number) for number in range(12)]
 
 
 class Colours(NamedTuple):
-    """The colour of every animal, as an index into a small palette."""
+    """Gives the colour of every animal, as an index into a small palette."""
 
     palette: list[theme.Colour]
     chosen: Any  # for each slot, its place in the palette
@@ -236,10 +236,16 @@ def _draw_far(
     art.paint_pixels(surface, pixels, area)
 
     # Animals are bright, and never smaller than a pixel.
-    size, alive = max(1, round(view.cell_width) + (1 <= view.cell_width < 2)), world.bodies["alive"]
-    dots = [art.rounded(size, size, size / 2 if size > 3 else 0, colour) for colour in colours.palette]
-    x, y = _positions(view, world.bodies, 1)
-    _stamp_all(surface, [dots[shade] for shade in colours.chosen[alive].tolist()], x[alive], y[alive], (size, size))
+    size, clip = max(1, round(view.cell_width) + (1 <= view.cell_width < 2)), surface.get_clip()
+    x, y = (np.asarray(axis - size / 2 + 0.5, int) for axis in _positions(view, world.bodies, 1))
+    seen = world.bodies["alive"] & (x >= clip.x) & (y >= clip.y) & (x <= clip.right - size) & (y <= clip.bottom - size)
+    x, y, shades = x[seen], y[seen], colours.chosen[seen]
+    if size > 3:
+        dots = [art.circle(size, colour) for colour in colours.palette]
+        _stamp_all(surface, [dots[shade] for shade in shades.tolist()], x, y, (0, 0))
+    else:  # there may be many thousands, and setting their pixels is much quicker than a blit for each
+        for right, down in np.ndindex(size, size):
+            pygame.surfarray.pixels2d(surface)[x + right, y + down] = art.packed(colours.palette)[shades]
 
 
 def draw_life(

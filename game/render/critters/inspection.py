@@ -40,7 +40,7 @@ def short(value: float) -> str:
 
 
 class Network(NamedTuple):
-    """One critter's weights, and what they give for one input."""
+    """Holds one critter's weights, and what they give for one input."""
 
     layers: list[Any]  # as Brains.layers gives them
     thought: Thought
@@ -130,7 +130,7 @@ class Focus:
 
 
 class Update(NamedTuple):
-    """The update that a critter makes from its last action."""
+    """Describes the update that a critter makes from its last action."""
 
     action: int
     inputs: Array  # those that were lit when it acted

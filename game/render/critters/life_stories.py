@@ -40,7 +40,7 @@ def end_of(cause: int, killer: int = chronicle.NOBODY) -> str:
     return _CAUSES_OF_DEATH[cause] + ("" if killer == chronicle.NOBODY else f" by {name_of(killer)}")
 
 
-def latest_news(run: WorldRun, lines: int, lessons: Sequence[News] = ()) -> list[News]:
+def latest_news(run: WorldRun, lines: int, skills: Sequence[News] = ()) -> list[News]:
     """Return the latest events, newest first. The kinds take turns, so that none crowds out the rest."""
     record = run.world.chronicle
     events = {kind: record.latest_events(kind)[::-1] for kind in chronicle.EVENTS}
@@ -50,7 +50,7 @@ def latest_news(run: WorldRun, lines: int, lessons: Sequence[News] = ()) -> list
         [_full(run, event) for event in events[chronicle.FULL][:1]],
         _flips(run),
         [_death(run, grave) for grave in record.latest_graves()[::-1][:lines]],
-        list(reversed(lessons)),
+        list(reversed(skills)),
         [
             News(each.step, f"{name_of(each.number)} was born to {name_of(each.other)}")
             for each in events[chronicle.BIRTH]
@@ -133,9 +133,9 @@ def _extinctions(run: WorldRun) -> list[News]:
     return news
 
 
-def draw_feed(pen: Pen, rect: FRect, run: WorldRun, lessons: Sequence[News] = ()) -> None:
+def draw_feed(pen: Pen, rect: FRect, run: WorldRun, skills: Sequence[News] = ()) -> None:
     inside = widgets.card(pen, rect, "In the meadow")
-    latest = latest_news(run, int(inside.h / LINE_HEIGHT + 0.2), lessons)
+    latest = latest_news(run, int(inside.h / LINE_HEIGHT + 0.2), skills)
     if not latest:
         pen.text("Nothing has happened yet.", (inside.x, inside.y + 9), 13, theme.MUTED)
     margin = pen.measure("0" * len(f"{run.steps:,}"), 12)

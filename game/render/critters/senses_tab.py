@@ -34,7 +34,7 @@ WIDE = 480  # from this width on, the type is larger
 
 
 class SensesControls(NamedTuple):
-    """What clicks in the tab do."""
+    """Says what clicks in the Senses tab do."""
 
     click_cell: Callable[[int], object]
     take: Callable[[int], object]  # a texture, to imagine in the cells that are clicked next

@@ -38,7 +38,7 @@ class MatrixActions(NamedTuple):
 
 
 class NetworkControls(NamedTuple):
-    """How the tab is being viewed, and what clicks in it do."""
+    """Says how the Weights tab is being viewed, and what clicks in it do."""
 
     is_diagram: bool
     layer: int  # the one to show, where there is room for only one
@@ -74,7 +74,7 @@ def draw_network(pen: Pen, rect: FRect, run: WorldRun, focus: Focus, controls: N
 
 @dataclass
 class _View:
-    """One way of drawing a network. Drawing it also finds the part under the mouse."""
+    """A view draws a network in one way, and finds the part under the mouse as it draws."""
 
     pen: Pen
     network: Network

@@ -23,7 +23,7 @@ JUMP_COLOURS = ((196, 160, 255), (110, 224, 236), (255, 150, 208), (255, 214, 13
 
 
 class Pose(NamedTuple):
-    """Where the robot is drawn at one moment of a step."""
+    """A pose says where the robot is drawn at one moment of a step."""
 
     centre: Vector2
     size: float = 1
@@ -35,7 +35,7 @@ def reward_colour(reward: float) -> theme.Colour:
 
 
 class CellType:
-    """An instance stands for the cells that have one word in one maze."""
+    """A subclass declares one type of cell. An instance stands for the cells that have one word in one maze."""
 
     NAME: str  # in the cell's tooltip
     ICON: str  # an SVG file in assets/, for the board and the editor
@@ -144,7 +144,7 @@ class Cliff(CellType):
 
 
 class Jump(CellType):
-    """Its tool asks for a second cell, which becomes its `then`."""
+    """The jump's tool asks for a second cell, which becomes the word's `then`."""
 
     NAME, ICON, ICON_COLOUR = "a jump", "jump", JUMP_COLOURS[0]
     EVENT, LABEL = "jumped", (0.22, 0.85, 0.5)

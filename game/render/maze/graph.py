@@ -19,7 +19,7 @@ MOST_POINTS = 50  # of a noisy line. Neighbouring trials are averaged, down to s
 
 
 class Measure(Enum):
-    """What the graph plots. The values are the scoreboard's channels."""
+    """A measure is what the graph plots. The values are the scoreboard's channels."""
 
     STEPS = LENGTH
     REWARD = RETURN

@@ -21,7 +21,7 @@ INKS = theme.TEXT, theme.INK
 
 
 class Shading(NamedTuple):
-    """A value for each visible cell, and its colour. NaN marks a cell that was never visited."""
+    """Holds a value for each visible cell, and its colour. NaN marks a cell that was never visited."""
 
     values: Any  # (rows, columns)
     shares: Any  # each value's place on the ramp, from 0 to 1
@@ -32,7 +32,7 @@ class Shading(NamedTuple):
 
 
 class Readings(NamedTuple):
-    """Everything that the visible cells show of what the learner knows."""
+    """Holds everything that the visible cells show of what the learner knows."""
 
     shading: Shading | None = None
     arrows: Any = None  # a direction for each cell, or −1

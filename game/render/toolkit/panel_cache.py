@@ -10,7 +10,7 @@ from pygame import FRect
 from .pen import Pen
 from .theme import BACKGROUND
 
-FRAME_ALLOWANCE = 0.005  # seconds of drawing, after which panels that are merely behind wait a frame
+LONGEST_WAIT = 0.25  # seconds for which a slow panel may lag behind the run
 
 
 class _Drawn(NamedTuple):
@@ -27,7 +27,7 @@ class PanelCache:
         self.pen = Pen(self.surface)
         self._drawn: dict[str, _Drawn] = {}
         self._layout: object = None
-        self._delay = self._spent = 0.0
+        self._delay = 0.0
 
     def begin(self, screen: Pen, layout: object, delay: float) -> None:
         """Start a frame. A new `layout` wipes the cache.
@@ -40,7 +40,7 @@ class PanelCache:
                 self.surface = pygame.Surface(screen.surface.get_size(), 0, 32)
             self.surface.fill(BACKGROUND)
             self._drawn, self._layout = {}, layout
-        self.pen, self._delay, self._spent = screen, delay, 0.0
+        self.pen, self._delay = screen, delay
 
     def panel(
         self,
@@ -65,14 +65,12 @@ class PanelCache:
                 draw(pen, rect)
             ended = perf_counter()
             drawn = self._drawn[name] = _Drawn(look, moment, pen, ended, ended - began)
-            self._spent += drawn.took
         self.pen.hits += drawn.pen.hits
         self.pen.written += drawn.pen.written
         self.pen.cards += drawn.pen.cards
 
     def _has_waited(self, drawn: _Drawn, now: float) -> bool:
-        wait, waited = min(0.25, drawn.took * self._delay), now - drawn.ended
-        return not wait or (waited > wait and (self._spent < FRAME_ALLOWANCE or waited > 0.5))
+        return now - drawn.ended >= min(LONGEST_WAIT, drawn.took * self._delay)
 
     def forget(self) -> None:
         """Draw every panel afresh in the next frame."""

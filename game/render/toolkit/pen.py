@@ -26,7 +26,7 @@ class Hit(NamedTuple):
 
 
 class Written(NamedTuple):
-    """A record of one line of text that was drawn. Tests read the screen through these."""
+    """Records one line of text that was drawn. Tests read the screen through these."""
 
     rect: FRect
     text: str
