@@ -76,6 +76,7 @@ def test_japanese_wraps_without_spaces():
     assert all(fonts.width(line, "regular", 20) <= 200 for line in lines)
 
 
+@pytest.mark.slow
 def test_installed_fonts_are_not_listed_until_needed():
     program = """
 import pygame

@@ -14,7 +14,7 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell"
 SHORT = "--size", "640x400", "--seconds", "1"
 
 
-@pytest.mark.parametrize("suffix", ["png", "gif", "mp4"])
+@pytest.mark.parametrize("suffix", ["png", "gif", pytest.param("mp4", marks=pytest.mark.slow)])
 def test_record(cli, tmp_path, suffix):
     ffmpeg = pytest.importorskip("imageio_ffmpeg")
     path = tmp_path / f"out.{suffix}"
@@ -26,6 +26,7 @@ def test_record(cli, tmp_path, suffix):
     assert cli("record", "safe", "--out", path, "--overlays", "values").status == 2
 
 
+@pytest.mark.slow
 @posix
 @pytest.mark.parametrize("suffix", ["png", "gif", "mp4"])
 def test_a_full_disk_keeps_the_old_file(cli, tmp_path, suffix):
@@ -44,6 +45,7 @@ def test_a_full_disk_keeps_the_old_file(cli, tmp_path, suffix):
     assert list(path.parent.iterdir()) == [path]
 
 
+@pytest.mark.slow
 @posix
 @pytest.mark.parametrize("script", ["exit 1", "exit 0", "cat >/dev/null; exit 3", "cat >/dev/null; echo No room >&2"])
 def test_ffmpeg_failing_keeps_the_old_film(cli, tmp_path, monkeypatch, script):
@@ -58,8 +60,9 @@ def test_ffmpeg_failing_keeps_the_old_film(cli, tmp_path, monkeypatch, script):
     assert "ffmpeg failed" in outcome.err
 
 
+@pytest.mark.slow
 @posix
-def test_being_told_to_stop_leaves_no_draft(tmp_path):
+def test_a_stop_signal_leaves_no_draft(tmp_path):
     with subprocess.Popen([*GAME, "record", "safe", "--out", tmp_path / "film.gif", "--seconds", "600"]) as game:
         while not any(tmp_path.glob(".*.gif")):
             assert game.poll() is None
@@ -102,6 +105,7 @@ def test_a_gif_is_written_as_it_is_drawn(tmp_path):
     assert written[-1] > 0.9 * (tmp_path / "film.gif").stat().st_size
 
 
+@pytest.mark.slow
 def test_an_mp4_can_have_odd_sides(tmp_path):
     ffmpeg = pytest.importorskip("imageio_ffmpeg")
     export.write_mp4(tmp_path / "film.mp4", (65, 41), [pygame.Surface((65, 41))] * 3, 30)
