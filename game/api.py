@@ -9,9 +9,8 @@ from .errors import InputError
 from .lab.grading import batch
 from .lab.grading.assignment import STEPS, Assignment
 from .lab.grading.grades import Grade
-from .lab.own_code.calls import LearnerError
-from .lab.own_code.dice import put_dice_back
-from .lab.own_code.learners import OwnLearner, is_users
+from .lab.own_code.calls import LearnerError, restore_globals
+from .lab.own_code.learners import OwnLearner, compiled_among, is_users
 from .lab.runs import Finish, play_out
 from .lab.starting import begin, idle_settings
 from .lab.sweeps.in_memory import SweepResult, sweep_here
@@ -50,7 +49,9 @@ def load(
     own_learner = OwnLearner.of(learner) if learner is not None and is_users(learner) else None
     if learner is not None and not own_learner:
         settings["learner"] = learner
-    opened = open_level(level, Choices(settings, start, [goal] if goal else (), legend or {}))
+    if compiled := compiled_among([learner]):
+        settings["learner"] = None
+    opened = open_level(level, Choices(settings, start, [goal] if goal else (), legend or {}, compiled))
     simulation = begin(opened, own_learner, brains)
     _warn_of_idle(simulation, settings)
     return Run(simulation, opened.path if opened.saved_run else None)
@@ -71,8 +72,9 @@ def sweep(
     own_learner = OwnLearner.of(learner) if learner is not None and is_users(learner) else None
     if learner is not None and not own_learner:
         settings["learner"] = learner
-    opened = _open_afresh(level, settings)
-    return sweep_here(opened, vary or {}, seeds, trials, steps, measure, own_learner, settings)
+    vary = {key: list(values) for key, values in (vary or {}).items()}
+    opened = _open_afresh(level, settings, [learner, *vary.get("learner", ())])
+    return sweep_here(opened, vary, seeds, trials, steps, measure, own_learner, settings)
 
 
 def grade(
@@ -97,10 +99,10 @@ def grade_files(
     return list(batch.grade_all(assignment, files, timeout))
 
 
-def _open_afresh(level: LevelName, settings: dict[str, Any]) -> Opened:
+def _open_afresh(level: LevelName, settings: dict[str, Any], learners: Iterable[object] = ()) -> Opened:
     """It takes start, goal and legend out of `settings`."""
     start, goal, legend = (settings.pop(key, None) for key in ("start", "goal", "legend"))
-    opened = open_level(level, Choices(settings, start, [goal] if goal else (), legend or {}))
+    opened = open_level(level, Choices(settings, start, [goal] if goal else (), legend or {}, compiled_among(learners)))
     if opened.saved_run:
         raise InputError(f"{level} is a save, and these runs start afresh: name a level")
     return opened
@@ -128,7 +130,7 @@ class Run:
     def _answer(self, answer: Answer) -> Answer:
         """A user's learner that fails to answer an onlooker only halts its run. Here, that is raised."""
         run = self._simulation
-        put_dice_back()
+        restore_globals()
         if isinstance(run, MazeRun) and run.own_learner and (trouble := run.learner.trouble()):
             raise LearnerError(trouble)
         return answer

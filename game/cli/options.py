@@ -86,6 +86,7 @@ def names_a_file(args: argparse.Namespace) -> bool:
 
 
 def choices_from(args: argparse.Namespace) -> "Choices":
+    from ..lab.own_code.learners import compiled_among
     from ..levels.opened import Choices
 
     given = vars(args)
@@ -96,7 +97,14 @@ def choices_from(args: argparse.Namespace) -> "Choices":
         # Your own learner takes the defaults of the one that would play if none were named.
         settings["learner"] = None if names_a_file(args) else args.learner
     legend = {symbol: role for part in args.legend or () for symbol, role in part.items()}
-    return Choices(settings, args.start, args.goal or (), legend)
+    return Choices(settings, args.start, args.goal or (), legend, compiled_among(_files_named(args)))
+
+
+def _files_named(args: argparse.Namespace) -> list[str]:
+    """Return the files after --learner, and in --vary learner=."""
+    varied = [text.partition("=")[2] for text in vars(args).get("vary") or () if text.lower().startswith("learner")]
+    names = [vars(args).get("learner") or "", *",".join(varied).split(",")]
+    return [name.strip() for name in names if name.strip().lower().endswith(".py")]
 
 
 def own_learner_from(args: argparse.Namespace) -> "OwnLearner | None":
@@ -117,7 +125,8 @@ def open_from(args: argparse.Namespace, own_learner: bool = False, with_learner:
     if opened.stands_in_for:
         return opened
     if "vary" not in args:  # a sweep refuses those that none of its runs reads
-        opened.notes += idle_settings(opened.level, choices.settings, own_learner or names_a_file(args), with_learner)
+        level = choices.learners[0].fit(opened.level) if choices.learners else opened.level
+        opened.notes += idle_settings(level, choices.settings, own_learner or names_a_file(args), with_learner)
     for note in opened.notes:
         remark(f"{args.level}: {note}")
     return opened

@@ -13,8 +13,8 @@ from ..sim.critters.things import CRITTER
 from ..sim.level import WorldLevel
 from ..sim.maze.run import MazeRun
 from ..sim.simulation import Simulation, Summary
-from .own_code.dice import put_dice_back
-from .own_code.looking import measuring
+from .own_code.calls import restore_globals
+from .own_code.inspector import Answers
 
 WORLD_STEPS = 10_000
 TRIALS_WITHOUT_PROOF = 1_000
@@ -78,13 +78,12 @@ class Finish:
 
 def _patience_with(run: MazeRun) -> int | None:
     """A user's robot may never get to its proof, so it is given ample trials, but not all the time in the world."""
-    if not run.learner.IS_USERS:
+    if not run.own_learner:
         return None
     ample = math.ceil(3 * run.maze.exits.size / max(0.001, run.level.settings.value("learning_rate")))
     return run.trials + max(TRIALS_WITHOUT_PROOF, ample)
 
 
-@measuring()
 def play_out(run: Simulation[Any], finish: Finish, keep_going: Callable[[], bool] = lambda: True) -> Summary:
     """`keep_going` is asked about ten times a second. Returns the fields of `run --json`."""
     run.warm_up()
@@ -93,7 +92,7 @@ def play_out(run: Simulation[Any], finish: Finish, keep_going: Callable[[], bool
         while not (finish.is_reached(run) or run.halt) and keep_going():
             pacer.spend(SLICE_SECONDS, lambda steps: finish.advance(run, steps))
     finally:
-        put_dice_back()
+        restore_globals()
     seconds = perf_counter() - began
     return run.summary() | {"digest": run.digest(), "seconds": round(seconds, 6)}
 

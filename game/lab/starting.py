@@ -15,11 +15,10 @@ from ..sim.level import Level, MazeLevel, WorldLevel
 from ..sim.settings import Group, Settings, WorldSettings
 from ..sim.simulation import Simulation
 from ..sim.start import start
-from .own_code.agent import OwnAgent
 from .own_code.brains import OwnBrains
-from .own_code.dice import put_dice_back
+from .own_code.calls import restore_globals
 from .own_code.learners import OwnLearner
-from .own_code.robot import OwnRobot
+from .own_code.maze_learners import OwnAgent, OwnRobot
 
 
 def begin(opened: Opened, own_learner: OwnLearner | None = None, brains: str | Path | None = None) -> Simulation[Any]:
@@ -27,7 +26,7 @@ def begin(opened: Opened, own_learner: OwnLearner | None = None, brains: str | P
     if opened.saved_run and (own_learner or brains):
         raise InputError(f"{opened.path} is a save, with learners of its own: name a level to give it others")
     run: Any = opened.saved_run or start(own_learner.fit(opened.level) if own_learner else opened.level, own_learner)
-    put_dice_back()
+    restore_globals()
     if brains:
         donor = open_level(brains).saved_run
         with blaming(brains):
@@ -40,6 +39,7 @@ def begin(opened: Opened, own_learner: OwnLearner | None = None, brains: str | P
 def has_effect(level: Level, key: str, has_own_learner: bool = False) -> bool:
     """False for a setting that nothing in this level reads. A table's key is written like `predators.bite`."""
     settings = level.settings
+    has_own_learner &= not settings.ADDED  # a copy of a built-in learner declares what it reads, as the original does
     if isinstance(settings, WorldSettings):
         return _has_effect_in_world(settings, fold_key(key), has_own_learner)
     if isinstance(level, MazeLevel) and not any(_grid_has_use_for(stage, fold_key(key)) for stage in level.stages):

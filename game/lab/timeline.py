@@ -8,7 +8,7 @@ from time import perf_counter
 from typing import Any, NamedTuple
 
 from ..errors import InputError
-from ..sim.simulation import Simulation
+from ..sim.simulation import Recipe, Simulation
 from .own_code.memory_size import bytes_to_copy
 
 BUDGET_BYTES = 128 * 2**20
@@ -17,7 +17,7 @@ MOST_UNPINNED = 64
 
 class Snapshot(NamedTuple):
     step: int
-    run: Simulation[Any]
+    run: Simulation[Any] | Recipe
     pinned: bool
     size: int
 
@@ -99,7 +99,9 @@ class Timeline:
             else:  # a pinned one holds a change, so it goes only once all before it have
                 del self.snapshots[0 if self.snapshots[-1].pinned else -1]
         try:
-            self.snapshots.append(Snapshot(self.run.steps, self.run.fork(), pinned, size))
+            snapshot = self.run.snapshot()
+            if pinned or not isinstance(snapshot, Recipe):  # a recipe saves no time, but it does record a change
+                self.snapshots.append(Snapshot(self.run.steps, snapshot, pinned, size))
             self.copy_seconds = perf_counter() - began
         except InputError as error:  # a user's own learner holds something that cannot be copied
             self.snapshots, self.why_no_snapshots = [], str(error)

@@ -86,7 +86,7 @@ def read_level(data: bytes, choices: Choices, is_toml: bool = False) -> Opened:
         return _maze_level(parse_text(drawing[0], choices, drawing[1]) if drawing else None, table, text, choices)
     if choices.start or choices.goals:
         raise InputError("--start and --goal are for mazes, and this is a world")
-    level = WorldLevel(validate(WorldSettings, table, choices.settings, text))
+    level = WorldLevel(validate(WorldSettings.with_learners(choices.learners), table, choices.settings, text))
     return Opened(level, notes=[UNUSED_LEGEND] if choices.legend else [], toml=text)
 
 
@@ -162,7 +162,7 @@ def _maze_level(walls: ParsedMaze | None, table: dict[str, Any], text: str, choi
     """
     grid = _take(table, "grid", text, 0)
     later_grids = _take_later_grids(table, text, grids_above=int(grid is not None))
-    settings = validate(MazeSettings, table, choices.settings, text, walls.settings if walls else {})
+    settings = validate(MazeSettings.with_learners(choices.learners), table, choices.settings, text, walls.settings if walls else {})
     defined = {*settings.cells, *(kind.then for kind in settings.cells.values() if kind.then)}
     parsed = word_grid.read(*grid, defined).within(walls) if grid else walls
     assert parsed is not None

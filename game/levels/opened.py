@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ..sim.level import Level, MazeLevel
 from ..sim.maze.layout import Cell
+from ..sim.settings.common import AddedLearner
 from ..sim.simulation import Simulation
 from .formats.legend import Reading
 from .formats.symbol_grid import format_cells
@@ -22,6 +23,7 @@ class Choices:
     start: Cell | None = None
     goals: Sequence[Cell] = ()
     legend: Mapping[Any, str] = field(default_factory=dict)  # from a grid's symbol, such as "X" or 2, to its role
+    learners: Sequence[AddedLearner] = ()  # users' files, whose own settings are then allowed
 
 
 class UnclearFile(NamedTuple):

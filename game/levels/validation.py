@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar, get_args
 
@@ -12,6 +12,7 @@ from ..errors import BadValue, InputError
 from ..sim.critters.teams import check_memory
 from ..sim.level import Level
 from ..sim.schema import Table
+from ..sim.settings.common import AddedLearner
 from ..sim.settings import Group, MazeSettings, WorldSettings
 
 AnySettings = TypeVar("AnySettings", MazeSettings, WorldSettings)
@@ -62,6 +63,13 @@ def with_settings(level: SomeLevel, overrides: Mapping[str, Any]) -> SomeLevel:
     model: Any = type(level.settings)
     given = level.settings.model_dump(exclude_unset=True, mode="json")
     return replace(level, settings=validate(model, given, overrides))
+
+
+def with_added_learners(level: SomeLevel, files: Iterable[AddedLearner]) -> SomeLevel:
+    """Return the level with users' files among its learners. A setting that a file no longer declares is dropped."""
+    model: Any = level.settings.with_learners(files)
+    given = level.settings.model_dump(exclude_unset=True, mode="json", include=set(model.model_fields))
+    return replace(level, settings=validate(model, given, {}))
 
 
 def with_live_settings(level: SomeLevel, overrides: Mapping[str, Any]) -> SomeLevel:
@@ -153,7 +161,7 @@ def _suggest(model: type[Table], table: type[Table], key: str) -> str:
     if table is not model and key in model.model_fields:
         return f"{key} belongs at the top of the file, above the first [table]"
     if table is model:
-        other, kind = (WorldSettings, "world") if model is MazeSettings else (MazeSettings, "maze")
+        other, kind = (WorldSettings, "world") if issubclass(model, MazeSettings) else (MazeSettings, "maze")
         if key in other.model_fields:
             return f"that is a {kind}'s setting, and this level is not a {kind}"
     close = [name for name in [_SYNONYMS.get(key)] if name in table.model_fields]

@@ -1,6 +1,7 @@
 """What every learner declares. Each one is a file in `learners/`, and nothing else needs to know of it."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
@@ -14,6 +15,8 @@ _SYMBOL = re.compile(r"\{(.*?)\}")
 
 
 class SettingValues(Protocol):
+    LEARNERS: ClassVar[Mapping[str, Any]]
+
     def value(self, key: str) -> Any: ...
 
 
@@ -53,6 +56,7 @@ class Learner(Struct):
     # the learner notes. It gives them to `note_numbers` in the order in which the symbols first appear.
     EQUATIONS: ClassVar[dict[str, str]] = {}
     OTHER_SETTINGS: ClassVar[tuple[str, ...]] = ()  # those that only `new_memory` reads
+    UNUSED_SETTINGS: ClassVar[tuple[str, ...]] = ()  # those that it inherits but never reads, so they get no slider
 
     @classmethod
     def new_memory(cls, setup: Any) -> Fields:
@@ -77,7 +81,7 @@ class Learner(Struct):
 
     @classmethod
     def reads(cls, key: str) -> bool:
-        return cls.TYPES.get(key) in (int, float) or key in cls.OTHER_SETTINGS
+        return key not in cls.UNUSED_SETTINGS and (cls.TYPES.get(key) in (int, float) or key in cls.OTHER_SETTINGS)
 
     @classmethod
     def symbols(cls) -> list[str]:

@@ -29,7 +29,7 @@ class MazeLevel:
             settings = self.settings.model_copy(update={"learner": "td" if is_plain else "q"})
             settings.model_fields_set.remove("learner")  # so that it is chosen again when the level changes
             object.__setattr__(self, "settings", settings)
-        if MAZE_LEARNERS[self.settings.learner].COUNTS_STEPS:
+        if self.settings.LEARNERS[self.settings.learner].COUNTS_STEPS:
             self.check_steps_can_be_counted(self.settings.learner)
 
     def _check(self) -> None:

@@ -4,20 +4,66 @@ import copy
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, Self, TypeVar, cast
+from functools import partial, wraps
+from ..errors import InputError
 
 from .engine.state import Array, Role, Struct, arrays_of
 from .level import MazeLevel, WorldLevel
 
 AnyLevel = TypeVar("AnyLevel", MazeLevel, WorldLevel)
+Run = TypeVar("Run", bound="Simulation[Any]")
+Arguments = ParamSpec("Arguments")
+Edit = tuple[int, Callable[..., None], tuple[Any, ...]]  # a step, a function that changed the run, its arguments
 Summary = dict[str, Any]
 # Makes a user's own learner, in place of the built-in one that the level names.
 LearnerFactory = Callable[..., Any]
 
 
+class NoExactCopy(Exception):
+    """A copy of a user's learner might behave differently from the original."""
+
+
+class Recipe(NamedTuple):
+    """All that is needed to make a run again by replaying it from the start."""
+
+    start: Callable[[], "Simulation[Any]"]
+    edits: tuple[Edit, ...]
+    steps: int
+    digest: str
+
+    def fork(self) -> Any:
+        run = self.start()
+        for step, change, args in self.edits:
+            run.advance(step - run.steps)
+            change(run, *args)
+        run.advance(self.steps - run.steps)
+        if run.digest() != self.digest:
+            raise InputError(
+                "your learner cannot be copied exactly, and it took other steps when it was run again from the start: "
+                "take its random numbers from settings.rng, and do not use the clock"
+            )
+        run.edits = self.edits
+        return run
+
+
+def edits_the_run(change: Callable[Concatenate[Run, Arguments], None]) -> Callable[Concatenate[Run, Arguments], None]:
+    """Record each call of a function that changes a run from outside, so that a `Recipe` can repeat it."""
+
+    @wraps(change)
+    def record(run: Run, /, *args: Arguments.args, **named: Arguments.kwargs) -> None:
+        change(run, *args, **named)
+        if run.own_learner:
+            run.edits += ((run.steps, partial(change, **named), args),)
+
+    return record
+
+
 class Simulation(ABC, Generic[AnyLevel]):
     CURVES: dict[str, str]  # the measures that have a curve, the usual one first, and what each goes by
     level: AnyLevel
+    first_level: AnyLevel  # before any edits
+    edits: tuple[Edit, ...] = ()  # recorded only with a user's own learner
     state: Struct  # everything that a run remembers
     own_learner: LearnerFactory | None
     threads: int | None = None  # the most that `advance` may use; None for one a core. No result depends on it
@@ -56,8 +102,17 @@ class Simulation(ABC, Generic[AnyLevel]):
         """Compile, or load from disk, what `advance` needs."""
 
     def fork(self) -> Self:
-        """An independent copy, with the same future."""
-        return copy.deepcopy(self, {id(self.level): self.level})
+        """Return an independent copy, with the same future."""
+        snapshot = self.snapshot()
+        return snapshot.fork() if isinstance(snapshot, Recipe) else snapshot
+
+    def snapshot(self) -> Self | Recipe:
+        """Return a copy; or, if a user's learner cannot be copied exactly, a recipe for making one."""
+        try:
+            return copy.deepcopy(self, {id(part): part for part in (self.level, self.first_level, self.edits)})
+        except NoExactCopy:
+            start = partial(cast(Any, type(self)), self.first_level, self.own_learner)
+            return Recipe(start, self.edits, self.steps, self.digest())
 
     def arrays(self) -> dict[str, Array]:
         """Those that decide its future."""

@@ -5,7 +5,7 @@ import pytest
 
 from game.api import load
 from game.lab.own_code import looking
-from game.lab.own_code.harmless import Reading
+from game.levels.formats.legend import Reading
 from tests.helpers import ROOT
 
 FIELD = ["S" + "F" * 149, *["F" * 150] * 148, "F" * 149 + "G"]

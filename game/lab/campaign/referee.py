@@ -13,7 +13,7 @@ from ...sim.challenge import Challenge
 from ...sim.level import Level
 from ...sim.maze.run import MazeRun
 from ...sim.simulation import Simulation
-from ..own_code.dice import put_dice_back
+from ..own_code.calls import restore_globals
 from ..own_code.learners import OwnLearner
 from ..runs import SLICE_SECONDS, Finish, Pacer
 from ..starting import begin
@@ -103,7 +103,7 @@ class Referee:
             while not self.verdict and keep_going():
                 self.work(SLICE_SECONDS)
         finally:
-            put_dice_back()
+            restore_globals()
         return self.verdict
 
     def _advance(self, steps: int) -> bool:

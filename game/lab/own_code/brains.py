@@ -19,6 +19,13 @@ from .learner_file import LearnerError
 from .users_objects import UsersObjects, rates_for
 
 
+class Snapshots(dict[object, UsersObjects]):
+    """The copy of the Brain that was last looked at. A fork of the run starts without it."""
+
+    def __deepcopy__(self, _memo: object) -> "Snapshots":
+        return Snapshots()
+
+
 class OwnBrains(Brains, HasProxy):
     EQUATIONS = {"Your learner learned from a reward of {reward}": ""}
     OTHER_SETTINGS = GENES
@@ -28,12 +35,13 @@ class OwnBrains(Brains, HasProxy):
     exploitation_rate: float
     user: UsersObjects
     instincts: dict[int, Array]  # the `weights` that each was born with
+    snapshots: Snapshots
 
     @classmethod
     def around(cls, user: UsersObjects, setup: Any) -> Self:
         assert isinstance(setup, TeamSetup)
         fields: Fields = cls.new_memory(setup) | rates_for(cls, setup.settings)
-        brains = cls(**fields, textures=setup["textures"], user=user, instincts={})
+        brains = cls(**fields, textures=setup["textures"], user=user, instincts={}, snapshots=Snapshots())
         life = getattr(setup.settings, "life", None)
         for critter in range(setup.critters - setup.unborn):
             brains.make_instance(critter)
@@ -57,21 +65,21 @@ class OwnBrains(Brains, HasProxy):
         return self.replace(**self.new_memory(setup))
 
     def proxy(self) -> Any:
-        user, targets = self.user, self.user.new_targets(len(self.age))
+        user, steppers = self.user, self.user.new_methods(len(self.age))
         for critter in range(len(user.instances)):
-            targets[critter] = user.method(steps.think, critter)
+            steppers[critter] = user.method(steps.think, critter)
 
         def birth(child: int, parent: int, inherit: int, mutation: float, *genes: float) -> None:
             self.replace(**dict(zip(GENES, genes, strict=True))).make_child(child, parent, inherit, mutation)
-            targets[child] = user.method(steps.think, child)
+            steppers[child] = user.method(steps.think, child)
 
         shared = {name: getattr(self, name) for name in (*Brains.TYPES, *GENES)}
         scratch = {"inputs": np.zeros((2, self.last_x.shape[1] * self.textures)), "q": np.zeros(ACTIONS)}
-        methods = {"steppers": targets, "birth": user.python_method("birth", birth)}
+        methods = {"steppers": steppers, "birth": user.python_method("birth", birth)}
         return user.new_proxy(BrainsProxy, **shared, **scratch, **methods)
 
     def supervise(self, loop: Callable[..., Any], *args: Any) -> Any:
-        return self.user.supervise(loop, *args)
+        return self.user.file.call(loop, *args)
 
     def make_child(self, child: int, parent: int, inherit: int, mutation: float) -> None:
         """A child is a new `Brain` with its own rates. What else it inherits goes in its `weights`."""
@@ -80,17 +88,17 @@ class OwnBrains(Brains, HasProxy):
             return
         if inherit == INSTINCTS:
             at_birth = self.instincts[parent]
-            dice = np.random.default_rng([int(self.rng[child]), 1])
-            weights = self.instincts[child] = at_birth + dice.normal(0, mutation, at_birth.shape)
+            rng = np.random.default_rng([int(self.rng[child]), 1])
+            weights = self.instincts[child] = at_birth + rng.normal(0, mutation, at_birth.shape)
         else:
             weights = self.weights_of(parent)
-        instance = self.user.instance(child, to_change=True)
+        instance = self.user.instances[child]
         is_array = isinstance(getattr(instance, "weights", None), np.ndarray)
         self.user.file.call(setattr, instance, "weights", weights.copy() if is_array else weights.tolist())
 
     def weights_of(self, critter: int) -> Array:
         try:
-            weights = self.user.instance(critter).weights
+            weights = self.user.instances[critter].weights
             return np.array(weights, np.float64)
         except (AttributeError, TypeError, ValueError):
             raise LearnerError(
@@ -105,9 +113,13 @@ class OwnBrains(Brains, HasProxy):
         return self.replace(**rates)
 
     def q_values(self, critter: int, inputs: Array) -> Array:
-        """For each row of inputs."""
-        method = self.user.instance(critter).q_values
-        return np.array([self.user.file.floats(method, x, ACTIONS) for x in inputs.tolist()])
+        """Return the Q-values for each row of inputs. A snapshot is asked, since asking may change a Brain."""
+        key = id(self.user.instances[critter]), int(self.age[critter]), int(self.last_u[critter])
+        if key not in self.snapshots:
+            self.snapshots.clear()
+            self.snapshots[key], _ = self.user.copy(slice(critter, critter + 1))
+        snapshot = self.snapshots[key]
+        return np.array([snapshot.file.floats(snapshot.instances[0].q_values, x, ACTIONS) for x in inputs.tolist()])
 
     def what_if(self, critter: int, x: Array) -> Thought:
         """It tells its Q-values, but not its chances."""

@@ -1,19 +1,19 @@
-"""Every call into a user's code goes through here, alone or as a loop of many."""
+"""Every call into a user's code goes through here, alone or as a loop of many calls."""
 
 from collections.abc import Callable
 from typing import Any, Protocol
 
 from ...errors import InputError
-from .answers import BadAnswer, as_number, as_numbers
-from .dice import GlobalDice
+from .global_state import GlobalState
+from .steps import BadAnswer, as_number, as_numbers
 
 
 class LearnerError(InputError):
-    """The user's code failed, or answered with something impossible."""
+    """The user's code failed, or returned something impossible."""
 
 
 class Stuck(BaseException):
-    """Stops an endless loop. It is no `Exception`, so that the user's own `except Exception` lets it through."""
+    """Stops an endless loop. It is not an `Exception`, so that the user's own `except Exception` lets it through."""
 
 
 class UsersCode(Protocol):
@@ -23,24 +23,27 @@ class UsersCode(Protocol):
     def explain(self, error: BaseException) -> LearnerError: ...
 
 
-class Caller:
-    """Calls a user's code for one run, with that run's global dice."""
+def call_explaining_errors(code: UsersCode, function: Callable[..., Any], *args: Any) -> Any:
+    """Return `function(*args)`. If it fails, raise a LearnerError that points at the user's own line."""
+    try:
+        return function(*args)
+    except (KeyboardInterrupt, LearnerError):
+        raise
+    except BadAnswer as error:
+        raise LearnerError(f"{code.path}: {error}") from None
+    except BaseException as error:
+        raise code.explain(error) from None
 
-    def __init__(self, code: UsersCode, seed: int) -> None:
-        self.code, self.path, self.dice = code, code.path, GlobalDice(seed)
+
+class Caller:
+    """Calls a user's code for one run, with that run's global state."""
+
+    def __init__(self, code: UsersCode, state: GlobalState) -> None:
+        self.code, self.path, self.state = code, code.path, state
 
     def call(self, function: Callable[..., Any], *args: Any) -> Any:
-        """If it fails, point at the user's own line."""
-        if not self.dice.is_in_use:
-            self.dice.use()
-        try:
-            return function(*args)
-        except (KeyboardInterrupt, LearnerError):
-            raise
-        except BadAnswer as error:
-            raise LearnerError(f"{self.path}: {error}") from None
-        except BaseException as error:
-            raise self.code.explain(error) from None
+        self.state.activate()
+        return call_explaining_errors(self.code, function, *args)
 
     def floats(self, function: Callable[..., Any], argument: Any, count: int) -> list[float]:
         return self.call(as_numbers, self.call(function, argument), count, _name_of(function))

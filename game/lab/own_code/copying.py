@@ -1,56 +1,45 @@
-"""A deep copy that is quick enough for every frame.
+"""Copy a user's objects so that the copy shares no state with the original.
 
-`copy.deepcopy` visits each number of a table in Python, and `pickle` does it in C, many times faster. But pickle
-would look classes and functions up by name, which fails for a lambda or a reloaded file. So those are set aside.
+`copy.deepcopy` is slow on a large table, shares a lambda's closure, and separates a NumPy view from its base. So this
+uses `pickle`, which works in C, with rules of its own for functions and arrays.
 """
 
+import copyreg
 import gc
 import io
 import pickle
 import random
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager, suppress
 from copy import deepcopy
-from types import FunctionType, ModuleType
+from functools import cache, cached_property
+from pathlib import Path
+from types import CellType, FunctionType, ModuleType
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
-# A learner may hold on to one of their methods. Each run has its own state for them already: see dice.py.
-_GLOBAL_DICE = {id(cast(Any, method).__self__) for method in (random.random, np.random.rand)}
+from ...sim.engine.state import Array
+
+# A learner may hold one of their methods. Each run already has its own state for them: see `GlobalState`.
+_GLOBAL_GENERATORS = {id(cast(Any, method).__self__) for method in (random.random, np.random.rand)}
+_LIBRARIES = Path(random.__file__).parent, Path(np.__file__).parents[1], Path(__file__).parents[2]
+
+CODE = type | FunctionType | ModuleType | property | cached_property | staticmethod | classmethod
+
 Thing = TypeVar("Thing")
 
 
-def _take_back(place: int) -> None:
-    """Stands in the pickle for whatever was set aside."""
-
-
-class _Packer(pickle.Pickler):
-    aside: list[Any]
-    copied: dict[int, Any]  # so that what two tensors share, their copies share too
-
-    def reducer_override(self, item: Any) -> Any:
-        if item is _take_back:
-            return NotImplemented
-        if isinstance(item, type | FunctionType | ModuleType) or id(item) in _GLOBAL_DICE:
-            self.aside.append(item)
-        elif hasattr(type(item), "__deepcopy__"):
-            self.aside.append(deepcopy(item, self.copied))
-        else:
-            return NotImplemented
-        return _take_back, (len(self.aside) - 1,)
-
-
-class _Unpacker(pickle.Unpickler):
-    aside: list[Any]
-
-    def find_class(self, module: str, name: str) -> Any:
-        return self.aside.__getitem__ if module == __name__ else super().find_class(module, name)
+@cache
+def is_users_file(filename: str) -> bool:
+    """Return whether code in this file is the user's, and not Python's, a library's or the game's."""
+    is_library = "site-packages" in filename or any(map(Path(filename).is_relative_to, _LIBRARIES))
+    return not (is_library or filename.startswith("<frozen"))
 
 
 @contextmanager
 def collector_off() -> Iterator[None]:
-    """Making many lists sets off Python's search for garbage again and again, which can take most of the time."""
+    """Pause the garbage collector, which can take most of the time while many lists are being made."""
     was_on = gc.isenabled()
     gc.disable()
     try:
@@ -61,11 +50,93 @@ def collector_off() -> Iterator[None]:
 
 
 @collector_off()
-def quick_copy(thing: Thing) -> Thing:
+def copy_of(thing: Thing) -> tuple[Thing, bool]:
+    """Return a copy, and whether it is sure to behave exactly as the original will.
+
+    It is not if it holds an open file or a generator, which cannot be copied, or a set, whose order may change.
+    """
     packed = io.BytesIO()
-    packer = _Packer(packed, pickle.HIGHEST_PROTOCOL)
-    packer.aside, packer.copied = [], {}
-    packer.dump(thing)
-    unpacker = _Unpacker(io.BytesIO(packed.getbuffer()))
-    unpacker.aside = packer.aside
-    return unpacker.load()
+    pickler = _Pickler(packed, protocol=4)
+    pickler.set_aside, pickler.memo_of_deepcopy = [], {}
+    pickler.dump(thing)
+    has_a_set = any(type(item) in (set, frozenset) and item for _, item in pickler.memo.copy().values())
+    unpickler = _Unpickler(io.BytesIO(packed.getbuffer()))
+    unpickler.set_aside = pickler.set_aside
+    return unpickler.load(), pickler.is_exact and not has_a_set
+
+
+class _Pickler(pickle.Pickler):
+    set_aside: list[Any]  # objects that go to the copy as they are, without being pickled
+    memo_of_deepcopy: dict[int, Any]  # so that what two tensors share, their copies share too
+    is_exact = True
+
+    def reducer_override(self, item: Any) -> Any:
+        if type(item) is np.ndarray:
+            return self._reduce_array(item)
+        if item is _take_back:
+            return NotImplemented
+        if isinstance(item, FunctionType) and _holds_state(item):
+            shared = _Shared((item.__code__, item.__globals__))
+            state = {name: getattr(item, name) for name in ("__defaults__", "__kwdefaults__")}
+            return _new_function, (shared, item.__closure__), (vars(item), state)
+        if isinstance(item, CellType):  # a variable of a closure
+            with suppress(ValueError):
+                return _new_cell, (), (None, {"cell_contents": item.cell_contents})
+            return _new_cell, ()
+        if isinstance(item, CODE | _Shared) or id(item) in _GLOBAL_GENERATORS:
+            return self._put_aside(item)
+        try:
+            if hasattr(type(item), "__deepcopy__"):
+                return self._put_aside(deepcopy(item, self.memo_of_deepcopy))
+            reduced = copyreg.dispatch_table.get(type(item), lambda item: item.__reduce_ex__(4))(item)
+        except Exception:
+            self.is_exact = False
+            return self._put_aside(_no_generator() if isinstance(item, Generator) else item)
+        if isinstance(reduced, str):  # pickle would look it up by name
+            self.is_exact &= not hasattr(item, "cache_info")  # `functools.cache` hides what it holds
+            return self._put_aside(item)
+        return reduced
+
+    def _reduce_array(self, array: Array) -> Any:
+        base = array.base
+        if isinstance(base, np.ndarray) and base.flags.forc and not array.dtype.hasobject:
+            return np.ndarray, (array.shape, array.dtype, base, array.ctypes.data - base.ctypes.data, array.strides)
+        self.is_exact &= base is None or isinstance(base, bytes)
+        return NotImplemented if array.dtype.hasobject else self._put_aside(array.copy("K"))
+
+    def _put_aside(self, item: Any) -> tuple[Any, ...]:
+        self.set_aside.append(item)
+        return _take_back, (len(self.set_aside) - 1,)
+
+
+class _Unpickler(pickle.Unpickler):
+    set_aside: list[Any]
+
+    def find_class(self, module: str, name: str) -> Any:
+        return self.set_aside.__getitem__ if module == __name__ else super().find_class(module, name)
+
+
+class _Shared(tuple[Any, ...]):
+    """Items that the copy shares with the original."""
+
+
+def _holds_state(function: FunctionType) -> bool:
+    has_values = function.__closure__ or function.__defaults__ or function.__kwdefaults__ or vars(function)
+    return bool(has_values) and is_users_file(function.__code__.co_filename)
+
+
+def _take_back(place: int) -> None:
+    """Stand in the pickle for an object that was set aside."""
+
+
+def _new_function(shared: _Shared, closure: tuple[CellType, ...] | None) -> FunctionType:
+    return FunctionType(*shared, closure=closure)
+
+
+def _new_cell() -> CellType:
+    return CellType()
+
+
+def _no_generator() -> Iterator[None]:
+    raise TypeError("the game looks at a copy of your learner, and a generator cannot be copied: use a counter")
+    yield

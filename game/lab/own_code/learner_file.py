@@ -4,51 +4,54 @@ import inspect
 import linecache
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any, Self
 
 from ...errors import InputError
 from ...levels.files import blaming, read_limited, to_text
-from .calls import Caller, LearnerError, Stuck
-from .dice import put_dice_back
+from ...sim.learner import Learner
+from . import interface
+from .calls import LearnerError, Stuck, call_explaining_errors
+from .global_state import GlobalState, restore_globals
+from .interface import SIGNATURES
 
-__all__ = ["METHODS", "LearnerError", "LearnerFile"]
-
-METHODS = {
-    "Robot": ("choose", "learn", "prediction"),
-    "Agent": ("choose", "learn", "q_values"),
-    "Brain": ("decide", "learn", "q_values"),
-}
+GYMNASIUM_SCRIPT = (
+    "this is a Gymnasium script with a training loop of its own, so it was not run. To watch that loop in Critter Lab, "
+    "see docs/gymnasium.md. Otherwise,"
+)
 
 
 @contextmanager
 def _neighbours_first(folder: Path) -> Iterator[None]:
-    """A learner may import the files beside it: even a `game.py`, though that is our own name in a checkout."""
+    """Let a learner import the files beside it: even a `game.py`, although that is our own name in a checkout."""
     if str(folder) not in sys.path:
         sys.path.append(str(folder))
     ours = sys.modules.pop("game", None) if (folder / "game.py").is_file() else None
     sys.path.insert(0, str(folder))
+    already_imported = set(sys.modules)
     try:
         yield
     finally:
         sys.path.remove(str(folder))
+        for name in sys.modules.keys() - already_imported:  # the next run imports them again, with new variables
+            if Path(vars(sys.modules[name]).get("__file__") or "/").parent == folder:
+                del sys.modules[name]
         if ours:
             sys.modules["game"] = ours
 
 
 @dataclass(frozen=True)
 class LearnerFile:
-    """A file's text, which travels with it to other processes. Or a class that exists already, which does not."""
+    """A file and its text, which can be sent to another process; or a class that exists already, which cannot."""
 
     path: str  # or the class's name
     source: str
     given_class: type | None = None
-    seed: int = 0  # for the global dice of the run that it is about to play
     folder: Path | None = None  # where the file is, if not where `path` leads from the working folder
 
     @classmethod
@@ -68,64 +71,90 @@ class LearnerFile:
     def read_again(self) -> Self:
         return self.read(self.path)
 
-    def seeded(self, seed: int) -> Self:
-        """It is not loaded again."""
-        twin = replace(self, seed=seed)
-        vars(twin)["_classes"] = self._classes
-        return twin
-
     def anchored(self) -> Self:
-        """The same, but proof against a change of working folder."""
+        """Return the same file, in a form that survives a change of working folder."""
         return replace(self, folder=Path(self.path).resolve().parent)
 
     def __reduce__(self) -> Any:
-        return type(self), (self.path, self.source, self.given_class, self.seed, self.folder)
+        return type(self), (self.path, self.source, self.given_class, self.folder)
 
     def __deepcopy__(self, _memo: object) -> Self:
         return self
+
+    def call(self, function: Callable[..., Any], *args: Any) -> Any:
+        """Call a function outside any run. If it fails, raise a LearnerError that points at the user's own line."""
+        return call_explaining_errors(self, function, *args)
+
+    def execute(self, code: CodeType, module: ModuleType) -> None:
+        """Run the file's top level in a module. Its random numbers are the same each time."""
+        folder = self.folder or Path(self.path).resolve().parent
+        module.__file__ = str(folder / Path(self.path).name)
+        with _neighbours_first(folder):
+            GlobalState(seed=0).activate()
+            try:
+                self.call(exec, code, vars(module))
+            finally:
+                restore_globals()
 
     @cached_property
     def _classes(self) -> list[type]:
         if self.given_class:
             return [self.given_class]
+        code = self.call(compile, self.source, self.path, "exec")
+        if interface.is_gymnasium_script(self.source):
+            raise LearnerError(f"{self.path}: {GYMNASIUM_SCRIPT} {interface.how_to_fit('Agent', self._functions)}")
         module = sys.modules["own_learner"] = ModuleType("own_learner")  # dataclasses look their module up
-        folder = self.folder or Path(self.path).resolve().parent
-        module.__file__ = str(folder / Path(self.path).name)
-        with _neighbours_first(folder):
-            Caller(self, seed=0).call(lambda: exec(compile(self.source, self.path, "exec"), vars(module)))
-        put_dice_back()
+        try:
+            self.execute(code, module)
+        except LearnerError as error:
+            if interface.has_all_methods(self._functions):
+                raise
+            kind = next((kind for kind in SIGNATURES if f"class {kind}" in self.source), "Agent")
+            raise LearnerError(f"{error}\nAlso, {interface.how_to_fit(kind, self._functions)}") from None
         return list(dict.fromkeys(value for value in vars(module).values() if isinstance(value, type)))
 
-    def _able(self, name: str) -> list[type]:
-        return [each for each in self._classes if all(hasattr(each, method) for method in METHODS[name])]
+    @property
+    def _functions(self) -> list[str]:
+        return list(vars(self.given_class)) if self.given_class else interface.functions_in(self.source)
 
-    def first_kind(self, *names: str) -> str:
-        """Of several kinds of learner, the first that it has, or else seems meant to have."""
+    def _able(self, kind: str) -> list[type]:
+        return [each for each in self._classes if all(hasattr(each, method) for method in SIGNATURES[kind])]
+
+    def first_kind(self, *kinds: str) -> str:
+        """Return the first of several kinds of learner that the file has, or else seems meant to have."""
         written = [each.__name__ for each in self._classes]
-        able = [name for name in names if self._able(name)]
-        meant = [name for name in names if name in written]
-        return ([name for name in able if name in meant] or able or meant or list(names))[0]
+        able = [kind for kind in kinds if self._able(kind)]
+        meant = [kind for kind in kinds if kind in written]
+        usual = [kind for kind in kinds if kind != "Robot" or "prediction" in self._functions]
+        return ([kind for kind in able if kind in meant] or able or meant or usual)[0]
 
-    def find_class(self, name: str) -> Any:
-        """The class of that name, or else the only class with all of its methods that is not another's base."""
-        able = self._able(name)
-        able = [each for each in able if each.__name__ == name] or able
+    def class_for_a_new_run(self, kind: str) -> type:
+        """Return the class to play. Each run after the first runs the file again, to get variables of its own."""
+        is_used = vars(self).get("_is_used") and not self.given_class
+        users_class = (replace(self) if is_used else self)._find_class(kind)
+        vars(self)["_is_used"] = True
+        if problem := interface.signature_problem(users_class, kind):
+            raise LearnerError(f"{self.path}: {problem}")
+        return users_class
+
+    def _find_class(self, kind: str) -> type:
+        """Return the class of that name, or else the only class with all the methods that is not another's base."""
+        if self.given_class and issubclass(self.given_class, Learner):
+            raise LearnerError(f"{self.path}: a subclass of a built-in learner must be given as a file")
+        able = self._able(kind)
+        able = [each for each in able if each.__name__ == kind] or able
         leaves = [each for each in able if not any(each in other.__mro__[1:] for other in able)]
-        if len(leaves) == 1 or (leaves and leaves[-1].__name__ == name):
+        if len(leaves) == 1 or (leaves and leaves[-1].__name__ == kind):
             return leaves[-1]
         if leaves:
             names = " and ".join(each.__name__ for each in leaves)
-            raise LearnerError(f"{self.path}: {names} could each be the learner: call the one to use {name}")
-        found = self.given_class or next((each for each in self._classes if each.__name__ == name), None)
-        missing = ", ".join(method for method in METHODS[name] if not hasattr(found, method))
-        problem = f"but yours lacks {missing}" if found else f"with the methods {missing}"
-        if not found and name != "Brain":
-            other = "Robot" if name == "Agent" else "Agent"
-            problem += f"; or a class {other}, with {', '.join(METHODS[other])}"
-        raise LearnerError(f"{self.path}: this level needs a class {name}, {problem}")
+            raise LearnerError(f"{self.path}: {names} could each be the learner: call the one to use {kind}")
+        nearest = max(self._classes, key=lambda each: len(SIGNATURES[kind].keys() & dir(each)), default=None)
+        missing = [method for method in SIGNATURES[kind] if not hasattr(nearest, method)]
+        raise LearnerError(f"{self.path}: {interface.how_to_fit(kind, self._functions, missing)}")
 
     def explain(self, error: BaseException) -> LearnerError:
-        """What went wrong, at the last of the user's own lines that was running."""
+        """Describe an error, at the last of the user's own lines that was running."""
         if isinstance(error, Stuck):
             message = "this seems to loop for ever, so it was stopped"
         elif isinstance(error, SyntaxError):
@@ -134,26 +163,23 @@ class LearnerFile:
             message = f"{type(error).__name__}: {str(error)[:500]}"
         places = [(frame.f_code.co_filename, number) for frame, number in traceback.walk_tb(error.__traceback__)]
         if isinstance(error, SyntaxError):
-            places.append((error.filename or "", error.lineno or 0))
+            places.append((self.path if error.filename == "<unknown>" else error.filename or "", error.lineno or 0))
         files = self.own_files()
         for file, number in reversed(places):
             if file in files and number:
                 return self.at_line(number, message, file)
         return self.at_line(0, message)
 
-    def at_line(self, number: int, message: str, file: str | None = None) -> LearnerError:
-        """0 for no line. Without a `file`, the line is quoted only if there is no doubt which file it is in."""
+    def at_line(self, number: int, message: str, file: str = "") -> LearnerError:
+        """Return an error that names and quotes a line. The number 0 stands for no line."""
         if not number:
             return LearnerError(f"{self.path}: {message}")
-        files = [file] if file else list(self.own_files())
-        lines = self.source.split("\n")
-        if self.given_class:
-            lines = linecache.getlines(files[0]) if len(files) == 1 else []
+        lines = linecache.getlines(file) if self.given_class else self.source.split("\n")
         text = f"\n    {lines[number - 1].strip()[:200]}" if number <= len(lines) else ""
         return LearnerError(f"{self.path}, line {number}: {message}{text}")
 
     def own_files(self) -> set[str]:
-        """Each cell of a notebook counts as a file."""
+        """Return the names of the files that hold the user's code. Each cell of a notebook counts as a file."""
         if not self.given_class:
             return {self.path}
         return {method.__code__.co_filename for _, method in inspect.getmembers(self.given_class, inspect.isfunction)}

@@ -13,7 +13,7 @@ from ...sim.level import MazeLevel
 from ...sim.maze.grid import Grid, Outcome
 from ...sim.maze.learner import ACTIONS, NO_ACTION, GridSetup, MazeLearner
 from ...sim.maze.run import MazeRun
-from .onlooker import side_by_side
+from .inspector import side_by_side
 
 
 class Loop:

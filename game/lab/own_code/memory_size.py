@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 
 from ...sim.simulation import Simulation
+from .inspector import Answers
+from .brains import Snapshots
 from .learner_file import LearnerFile
-from .onlooker import Survey
 from .users_objects import UsersObjects
 
 SAMPLE = 200  # of a longer list or dict, so many items stand for the rest
-_NOT_COPIED = type, ModuleType, FunctionType, BuiltinFunctionType, LearnerFile, Survey
+_NOT_COPIED = type, ModuleType, FunctionType, BuiltinFunctionType, LearnerFile, Answers, Snapshots
 
 
 def bytes_to_copy(run: Simulation[Any]) -> int:
@@ -36,7 +37,7 @@ def bytes_to_copy(run: Simulation[Any]) -> int:
 
 def _parts_of(item: Any, most: int) -> tuple[list[Any], int]:
     if isinstance(item, UsersObjects):
-        item = [item.instance(number) for number in range(len(item.instances))]
+        item = item.instances + [value for _, value in item.file.state.variables()]
         if len(item) <= SAMPLE:
             return item, 1
     if isinstance(item, np.ndarray) and item.dtype == object:

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
-from .calls import Caller, Stuck
+from .calls import Stuck, call_explaining_errors
 
 WINDOW_SECONDS = 3
 LOOK_SECONDS = 0.1
@@ -45,9 +45,9 @@ def _watch(seconds: float, is_over: threading.Event) -> None:
 
 def _call_under(innermost: FrameType) -> FrameType | None:
     """The call into a user's code that a thread is in. Importing a large library may take as long as it likes."""
-    outermost = None  # that is not ours. One `Caller.call` may be a whole loop of calls
+    outermost = None  # that is not ours. One call that explains errors may be a whole loop of calls
     for frame, _ in traceback.walk_stack(innermost):
-        if frame.f_code is Caller.call.__code__:
+        if frame.f_code is call_explaining_errors.__code__:
             return outermost
         if frame.f_code.co_filename.startswith("<frozen importlib") or frame.f_code.co_name == "explain":
             return None

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import pygame
 
 from ...errors import InputError
-from ...lab.own_code.looking import Hurry
+from ...lab.own_code.inspector import Hurry
 from ...render.toolkit import art
 from ...render.toolkit.dialogs import draw_waiting
 from ...render.toolkit.layout import DESIGN_SIZE, scale_for

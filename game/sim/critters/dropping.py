@@ -6,6 +6,7 @@ from ...errors import InputError
 from ..engine.state import SAVED, Role, Struct, arrays_of
 from ..level import WorldLevel
 from ..limits import MAX_CRITTERS
+from ..simulation import edits_the_run
 from .chronicle import ARRIVAL, NOBODY
 from .run import WorldRun
 from .teams import check_memory
@@ -14,6 +15,7 @@ from .things import EMPTY, PREDATOR
 MORE_SLOTS = 8
 
 
+@edits_the_run
 def drop_predator(run: WorldRun, cell: tuple[int, int]) -> None:
     """Into an empty cell. It has the network of the most experienced predator alive, if there is one."""
     if run.world.grid[cell] != EMPTY:

@@ -9,7 +9,7 @@ from ..engine.rng import new_streams
 from ..engine.state import Array, Role, Struct, copy_matching, with_values, within
 from ..level import WorldLevel
 from ..settings import WorldSettings
-from ..simulation import Simulation, Summary
+from ..simulation import Simulation, Summary, edits_the_run
 from .brains import NONE, Brains, TeamSetup
 from .chronicle import NOBODY, name_of
 from .consistency import life_is_consistent, world_is_consistent
@@ -39,6 +39,7 @@ class WorldRun(Simulation[WorldLevel]):
     def __init__(self, level: WorldLevel, own_learner: Callable[[TeamSetup], Brains] | None = None) -> None:
         settings = level.settings
         self.level, self.own_learner, self.teams = level, own_learner, teams_of(settings)
+        self.first_level = level
         self.CURVES = dict.fromkeys(CURVES + LIFE_CURVES if settings.life else CURVES, "step")
         generator = np.random.default_rng(settings.seed)
         world = create_world(settings, self.teams, generator)
@@ -187,6 +188,7 @@ class WorldRun(Simulation[WorldLevel]):
             instincts[team] = instincts_of(self.state.brains[team], self.life.rules)
             self.state = self.state.replace(instincts=tuple(instincts))
 
+    @edits_the_run
     def change(self, level: WorldLevel) -> None:
         """The world keeps its size and its animals. A network of another kind or shape starts afresh.
 
@@ -218,6 +220,7 @@ class WorldRun(Simulation[WorldLevel]):
         self.blanks = self._new_blanks()
         self.set_alarms()
 
+    @edits_the_run
     def paint(self, cell: tuple[int, int], thing: int) -> None:
         """Put a plant, poison or a rock in a cell, or clear it. A cell with an animal in it stays as it is."""
         if thing in (EMPTY, PLANT, POISON, ROCK) and self.world.grid[cell] not in (CRITTER, PREDATOR):

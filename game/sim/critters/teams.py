@@ -23,7 +23,7 @@ class Team(NamedTuple):
 
     @property
     def learner(self) -> type[Brains]:
-        return CRITTER_LEARNERS[self.settings.learner]
+        return self.settings.LEARNERS[self.settings.learner]
 
     @property
     def blanks(self) -> int:

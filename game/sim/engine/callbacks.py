@@ -14,7 +14,7 @@ Method = Any
 
 
 class Proxy:
-    """A struct that has `Method`s. A `@compiled` function that is given one keeps Python's lock while it runs."""
+    """A struct that has `Method`s. A `@compiled` function that is given one holds the GIL while it runs."""
 
     __slots__ = ()
 
@@ -30,6 +30,24 @@ class HasProxy:
     def supervise(self, loop: Callable[..., Any], *args: Any) -> Any:
         """Call a loop that has the proxy among its arguments."""
         raise NotImplementedError
+
+
+class UsersKernels:
+    """A learner whose kernels a user wrote. Any function that is given one is compiled with bounds checks."""
+
+    __slots__ = ()
+
+    def explain(self, error: Exception) -> Exception:
+        """Turn an error from compiling or running its kernels into one that names the user's line."""
+        raise NotImplementedError
+
+
+class CompileError(Exception):
+    """A user's kernel cannot be compiled. The line is 0 if it is not known."""
+
+    def __init__(self, message: str, line: int = 0) -> None:
+        super().__init__(message)
+        self.line = line
 
 
 def _call(method: Method, args: tuple[Any, ...]) -> Any:

@@ -20,6 +20,7 @@ from numba.core import caching, compiler, serialize
 
 from ...folders import user_cache
 from ...version import hash_of_sources
+from .compile_errors import has_users_kernels
 
 VERSIONS_KEPT = 6
 _MARKER = "writable"  # in each version's folder. It is written at every start, so it also dates the last use
@@ -68,10 +69,15 @@ class CodeCache(caching.NullCache):  # type: ignore[misc]
 
     def __init__(self, function: Any) -> None:
         self._name = f"{function.__module__}.{function.__qualname__}"
+        self._is_ours = function.__code__.co_filename.startswith(os.fspath(_RULES))
+
+    def _calls_others(self, signature: Any) -> bool:
+        """Return whether the code may call kernels from outside the rules."""
+        return not self._is_ours or any(map(has_users_kernels, signature))
 
     def _path(self, signature: Any, codegen: Any) -> Path:
         types, processor = [_describe(kind) for kind in signature], codegen.magic_tuple()
-        key = self._name, types, processor, sorted(_other_sources.values())
+        key = self._name, types, processor, sorted(_other_sources.values()) if self._calls_others(signature) else []
         return _folder() / f"{_short_hash(key)}.code"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
@@ -84,7 +90,7 @@ class CodeCache(caching.NullCache):  # type: ignore[misc]
         if checksum != hashlib.sha256(code).digest():
             return None
         # Setting up all of numba takes a third of a start. Only code that allocates, or that is not ours, may need it.
-        if _other_sources or b"NRT_" in code:
+        if self._calls_others(signature) or b"NRT_" in code:
             context.refresh()
         return compiler.CompileResult._rebuild(context, *pickle.loads(code))
 

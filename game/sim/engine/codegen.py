@@ -5,14 +5,16 @@ from typing import Any
 
 from llvmlite import binding, ir
 from numba import types
-from numba.core import cgutils, codegen, compiler
+from numba.core import cgutils, codegen, compiler, targetconfig
 from numba.extending import lower_builtin, type_callable
+
+from . import compile_errors
 
 
 class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """It is only tidied, and never handed to the engine that makes and runs machine code.
+    """Holds a kernel's code, lightly optimised. A kernel is always inlined, so it needs no machine code of its own.
 
-    Its loops are left as they are, for a caller that may know how long they are.
+    That shortens the first start, and leaves its loops for a caller that may know how long they are.
     """
 
     def _optimize_functions(self, module: Any) -> None:
@@ -46,8 +48,37 @@ class _UnoptimisedLibrary(_Library):
         pass
 
 
-class KernelCompiler(compiler.Compiler):  # type: ignore[misc]
+class EntryCompiler(compiler.Compiler):  # type: ignore[misc]
+    """Compiles a function that Python calls. It checks bounds if it is given a learner that a user wrote."""
+
+    def __init__(self, typing: Any, target: Any, library: Any, args: Any, returns: Any, flags: Any, names: Any) -> None:
+        if self.checks_bounds(args):
+            flags.boundscheck = True
+        super().__init__(typing, target, library, args, returns, flags, names)
+
+    def checks_bounds(self, args: Any) -> bool:
+        return any(map(compile_errors.has_users_kernels, args))
+
+    def compile_extra(self, function: Any) -> Any:
+        if not compile_errors.is_users(function):
+            return super().compile_extra(function)
+        try:
+            result = super().compile_extra(function)
+        except Exception as error:
+            compile_errors.note_failure(function, error)
+            raise
+        compile_errors.check_return_type(function, self.state)
+        return result
+
+
+class KernelCompiler(EntryCompiler):
+    """Compiles a kernel, for inlining into its caller. It checks bounds if its caller does."""
+
     LIBRARY = _Library
+
+    def checks_bounds(self, args: Any) -> bool:
+        callers_flags = targetconfig.ConfigStack.top_or_none()
+        return bool(callers_flags and callers_flags.boundscheck)
 
     def compile_extra(self, function: Any) -> Any:
         self.state.library = self.LIBRARY(self.state.targetctx.codegen(), function.__qualname__)
@@ -55,7 +86,7 @@ class KernelCompiler(compiler.Compiler):  # type: ignore[misc]
 
 
 class ForwardingCompiler(KernelCompiler):
-    """For a function that only calls others. They have been optimised, and will be again inside its caller."""
+    """Compiles a function that only calls others, without optimising it. That is done inside its caller."""
 
     LIBRARY = _UnoptimisedLibrary
 
@@ -68,10 +99,11 @@ INLINED = OPTIONS | {"pipeline_class": KernelCompiler}  # for code that Python n
 INT32, INT64, DOUBLE = ir.IntType(32), ir.IntType(64), ir.DoubleType()
 
 
-def define(function: Any, result: Any, arguments: list[tuple[Any, ...]], emit: Any) -> None:
+def define(function: Any, result: Any, arguments: list[tuple[Any, ...]], emit: Any, least_length: int = 0) -> None:
     """`emit(builder, *values)` gives the instructions for `function`, with any of these types of arguments.
 
-    Of an array, it is given numba's view, which has `data` and `nitems`.
+    Of an array, it is given numba's view, which has `data` and `nitems`. With bounds checks on, a first argument that
+    is shorter than `least_length` is an IndexError.
     """
 
     def result_type(first: Any = None, second: Any = None, third: Any = None) -> Any:
@@ -83,6 +115,8 @@ def define(function: Any, result: Any, arguments: list[tuple[Any, ...]], emit: A
             context.make_array(kind)(context, builder, value) if isinstance(kind, types.Array) else value
             for kind, value in zip(signature.args, args, strict=True)
         ]
+        if least_length and context.enable_boundscheck:
+            cgutils.do_boundscheck(context, builder, INT64(least_length - 1), values[0].nitems)
         answer = emit(builder, *values)
         return context.get_dummy_value() if result is types.void else answer
 
@@ -104,6 +138,6 @@ def _is_a(given: Any, wanted: Any) -> bool:
 
 
 def call(builder: Any, name: str, result: Any, *args: Any) -> Any:
-    """One of LLVM's own functions, or of the system's."""
+    """Emit a call to one of LLVM's own functions."""
     kind = ir.FunctionType(result, [arg.type for arg in args])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args)

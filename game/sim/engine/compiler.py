@@ -1,18 +1,20 @@
-"""Tells numba about the kernels, the first time that one must run as machine code."""
+"""Tell numba about the kernels, the first time that one of them must run as machine code."""
 
+import inspect
 import threading
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 import numba
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
 from numba.extending import overload, register_jitable, register_model
 
-from . import intrinsics, marked, state, vector_code  # noqa: F401
-from .callbacks import Proxy, find
+from . import compile_errors, intrinsics, marked, state, vector_code  # noqa: F401
+from .callbacks import CompileError, Proxy, UsersKernels, find
 from .code_cache import CodeCache, note_source
-from .codegen import INLINED, OPTIONS, ForwardingCompiler
+from .codegen import INLINED, OPTIONS, EntryCompiler, ForwardingCompiler
 
 _FORWARDING = OPTIONS | {"pipeline_class": ForwardingCompiler}
 _LOCK = threading.Lock()
@@ -20,13 +22,20 @@ _bound: dict[Any, Any] = {}  # numba asks about a method many times, and must ge
 
 
 def machine_code_for(function: Callable[..., Any], args: tuple[Any, ...]) -> Callable[..., Any]:
-    """Compiled, or loaded from disk. It checks no types, so it must be given only arguments of these kinds."""
-    machine_code: Callable[..., Any] = compile_entry(function, bool(find(Proxy, args)))._compile_for_args(*args)
-    return machine_code
+    """Compile a function, or load it from disk. The result checks no types: give it only arguments of these kinds."""
+    dispatcher = compile_entry(function, bool(find(Proxy, args)))
+    if not find(UsersKernels, args):
+        return cast(Callable[..., Any], dispatcher._compile_for_args(*args))
+    with global_compiler_lock:
+        compile_errors.causes.clear()
+        try:
+            return cast(Callable[..., Any], dispatcher._compile_for_args(*args))
+        except Exception as error:
+            raise (compile_errors.causes or [CompileError(compile_errors.summary_of(error))])[0] from None
 
 
 def compile_entry(function: Callable[..., Any], calls_python: bool = False) -> Any:
-    """numba's stand-in for a function. It compiles, or loads from disk, at its first call."""
+    """Return numba's dispatcher for a function, after telling numba about any new kernels."""
     with _LOCK:
         while marked.new_entries:
             _register_entry(*marked.new_entries.pop())
@@ -40,13 +49,13 @@ def compile_entry(function: Callable[..., Any], calls_python: bool = False) -> A
 @cache
 def _dispatcher(function: Callable[..., Any], calls_python: bool) -> Any:
     note_source(function.__code__.co_filename)
-    dispatcher = numba.njit(nogil=not calls_python, **OPTIONS)(function)
+    dispatcher = numba.njit(nogil=not calls_python, pipeline_class=EntryCompiler, **OPTIONS)(function)
     dispatcher._cache = CodeCache(function)
     return dispatcher
 
 
 def _register_entry(wrapper: Callable[..., Any], function: Callable[..., Any]) -> None:
-    """One `@compiled` function can call another, whose code then comes from the disk if it is there."""
+    """Let one `@compiled` function call another, whose code then comes from the disk cache if it is there."""
     dispatcher = _dispatcher(function, False)
     overload(wrapper, jit_options=_FORWARDING, strict=False)(lambda *_: lambda *args: dispatcher(*args))
 
@@ -60,6 +69,8 @@ class _Methods(AttributeTemplate):  # type: ignore[misc]
     def generic_resolve(self, struct: Any, name: str) -> Any:
         method = getattr(struct.instance_class, name, None)
         if not (callable(method) and method in marked.all_kernels):
+            if inspect.isfunction(method) and compile_errors.is_users(method):
+                compile_errors.note_bad_call(method, (), is_kernel=False)
             return None
         function = self.context.resolve_value_type(method)
 
@@ -67,6 +78,8 @@ class _Methods(AttributeTemplate):  # type: ignore[misc]
             key = function
 
             def generic(self, args: Any, keywords: Any) -> Any:
+                if compile_errors.is_users(method) and not keywords:
+                    compile_errors.note_bad_call(method, (struct, *args), is_kernel=True)
                 return function.get_call_type(self.context, (struct, *args), keywords).as_method()
 
         return _bound.setdefault((struct, name), _BoundKernel(Call, struct))
@@ -82,7 +95,7 @@ register_model(_BoundKernel)(lambda models, bound: models[bound.this])
 
 @overload(state.sum_over, jit_options=_FORWARDING, strict=False)  # type: ignore[untyped-decorator]
 def _sum_over(function: Any, items: Any, *args: Any) -> Any:
-    """A call for each item, by recursion while compiling.
+    """Make a call for each item, by recursion while compiling.
 
     numba's own way, `literal_unroll`, takes more of the stack each time round an outer loop, until it crashes.
     """

@@ -16,7 +16,7 @@ from typing import Any, cast
 import numpy as np
 
 from . import marked
-from .callbacks import HasProxy, find, with_proxies
+from .callbacks import HasProxy, UsersKernels, find, with_proxies
 from .marked import Function
 from .marked import kernel as kernel
 from .state import Struct
@@ -49,11 +49,26 @@ def compiled(function: Function) -> Function:
 def _version_for(function: Callable[..., Any], args: tuple[Any, ...]) -> Callable[..., Any]:
     if find(HasProxy, args):
         return partial(_call_with_proxy, function, {})
+    if find(UsersKernels, args):
+        return partial(_call_users_kernels, function, [])
+    return _plain_or_compiled(function, args)
+
+
+def _plain_or_compiled(function: Callable[..., Any], args: tuple[Any, ...]) -> Callable[..., Any]:
     if IS_DISABLED or find(PlainPython, args):
         return np.errstate(over="ignore")(function)  # the random streams count on numbers wrapping round
     from .compiler import machine_code_for
 
     return machine_code_for(function, args)
+
+
+def _call_users_kernels(function: Callable[..., Any], version: list[Callable[..., Any]], *args: Any) -> Any:
+    try:
+        if not version:
+            version.append(_plain_or_compiled(function, args))
+        return version[0](*args)
+    except Exception as error:
+        raise find(UsersKernels, args).explain(error) from None
 
 
 def _call_with_proxy(function: Callable[..., Any], versions: dict[Hashable, Callable[..., Any]], *args: Any) -> Any:

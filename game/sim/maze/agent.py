@@ -30,7 +30,7 @@ class Agent(MazeLearner):
 
     @kernel
     def take_step(self, grid: Grid, state: int) -> Outcome:
-        action = index(self.choose(state))
+        action = checked(self.choose(state))
         self.note_choice(state, action)
         next_state, reward, done = grid.step(state, action)
         self.learn(state, action, reward, next_state, done)
@@ -89,15 +89,22 @@ class QAgent(Agent):
 
 
 @kernel
+def checked(action: int) -> int:
+    if not 0 <= action < ACTIONS:
+        raise ValueError("choose() must return an action from 0 to 3")
+    return index(action)
+
+
+@kernel
 def step_with_next_action(agent: Any, grid: Grid, state: int) -> Outcome:
     """`take_step` for an agent whose `learn` is also told the next action, as SARSA's is.
 
     That action is chosen before the update, and kept in the agent's `next_action` until it is taken.
     """
-    action = index(agent.choose(state) if agent.next_action[0] == NO_ACTION else agent.next_action[0])
+    action = checked(agent.choose(state) if agent.next_action[0] == NO_ACTION else agent.next_action[0])
     agent.note_choice(state, action)
     next_state, reward, done = grid.step(state, action)
-    next_action = index(agent.choose(next_state))
+    next_action = checked(agent.choose(next_state))
     agent.learn(state, action, reward, next_state, next_action, done)
     agent.next_action[0] = next_action
     return next_state, reward, done

@@ -10,7 +10,7 @@ from ..engine.state import Array, Record, Role, copy_matching
 from ..level import MazeLevel
 from ..registry import MAZE_LEARNERS
 from ..settings import MazeSettings
-from ..simulation import Simulation, Summary
+from ..simulation import Simulation, Summary, edits_the_run
 from .answers import answers_for
 from .hash_table import HashTable
 from .layout import Cell, Maze
@@ -34,7 +34,7 @@ class MazeRun(Simulation[MazeLevel]):
         self, level: MazeLevel, own_learner: Callable[[GridSetup], MazeLearner] | None = None, room: int = 0
     ) -> None:
         """`room` is for a save, whose learner's memory may have grown."""
-        self.level, self.own_learner = level, own_learner
+        self.level, self.first_level, self.own_learner = level, level, own_learner
         self.stage = 0  # how many of the level's changes have happened
         self.returns_log: ReturnsLog | None = None
         self.answers = answers_for(self.now)
@@ -127,7 +127,7 @@ class MazeRun(Simulation[MazeLevel]):
         shortest = self.answers.shortest
         if shortest is None:
             return "No goal can be reached from the start: open a wall, or move the start or the goal."
-        if self.learner.IS_USERS and not self.proof.is_possible:
+        if self.own_learner and not self.proof.is_possible and not (self.table and level.shares_keys):
             return "Your robot has predicted more steps than the true distance, so it can prove nothing until a reset."
         if self.table and level.shares_keys:
             return f"k = {level.k} is below the maze's width, {self.maze.columns}, so cells share keys."
@@ -169,11 +169,12 @@ class MazeRun(Simulation[MazeLevel]):
             return
         if self.returns_log:
             last_trial = self.returns_log.next_stop(last_trial)
-        needs_audit = learner.IS_USERS and not self.proved
+        needs_audit = bool(self.own_learner) and not self.proved
         limits = self.level.step_limit, last_step, last_trial, until_proved or needs_audit
         run_trials(state.grid, learner, state.scoreboard, state.proof, *limits)
         if needs_audit and self.proved:
-            state.proof.audit(learner.values(self._states), self.now.safe_maze.distances, self.answers.shortest)
+            predictions = np.nan_to_num(learner.values(self._states))
+            state.proof.audit(predictions, self.now.safe_maze.distances, self.answers.shortest)
         if self.returns_log:
             self.returns_log.catch_up(state.scoreboard)
         if learner.needs_room():
@@ -188,6 +189,7 @@ class MazeRun(Simulation[MazeLevel]):
         if not self.halt and self.is_sweeping:
             _ = self.answers.bounded_model
 
+    @edits_the_run
     def change(self, level: MazeLevel) -> None:
         old, old_settings = self.now, self.level.settings
         self.level, self.stage = level, level.stage_at(self.steps)
@@ -214,9 +216,9 @@ class MazeRun(Simulation[MazeLevel]):
     def _learner_after(self, old: MazeSettings) -> MazeLearner:
         """Another learner starts with what it can use of this one's: the same Q table, say, and the same dice."""
         new = self.level.settings
-        sizes = [key for key in ("k", "capacity", "initial_value") if not self.own_learner or self.learner.reads(key)]
+        sizes = [key for key in ("k", "capacity", "initial_value") if not self.learner.IS_USERS or self.learner.reads(key)]
         is_resized = any(getattr(old, key) != getattr(new, key) for key in sizes)
-        if not is_resized and (self.own_learner or old.learner == new.learner):
+        if not is_resized and old.learner == new.learner:
             if self.learner.COUNTS_STEPS:
                 self.level.check_steps_can_be_counted("a Robot")
             return self.learner.tuned(new)

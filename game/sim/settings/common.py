@@ -1,12 +1,14 @@
 """The settings that every level has."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import cache
 from dataclasses import asdict
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Protocol, Self
 
 from pydantic import create_model, field_validator, model_validator
 from pydantic.fields import FieldInfo
 
+from ...errors import InputError
 from ..challenge import Challenge
 from ..learner import Learner
 from ..schema import Setting, Table, setting
@@ -16,11 +18,23 @@ RATES = (0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.15, 0.2, 0.3, 0.
 DISCOUNTS = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.99)
 
 
+class AddedLearner(Protocol):
+    """A user's file that holds a learner like the built-in ones."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def learner_class(self) -> type[Learner]: ...
+
+
 class Settings(Table):
     """A learning setting left unset takes the learner's own default."""
 
     KIND: ClassVar[str]  # "maze" or "world"
-    LEARNERS: ClassVar[Mapping[str, type[Learner]]]
+    FAMILY: ClassVar[type[Learner]]  # the base class of its learners
+    LEARNERS: ClassVar[Mapping[str, Any]]
+    ADDED: ClassVar[tuple[AddedLearner, ...]] = ()  # the users' files among those
 
     title: str = setting("", "The level's name on screen.", live=True)
     brief: str = setting("", "A sentence or two that introduce the level.", live=True)
@@ -51,6 +65,18 @@ class Settings(Table):
     def adjustable_for_learners(cls) -> list[str]:
         return [key for key in cls.adjustable() if cls.is_for_learners(key)]
 
+    @classmethod
+    def with_learners(cls, files: Iterable[AddedLearner]) -> type[Self]:
+        """Return a subclass that also knows these learners and their settings. A file replaces one of the same name."""
+        by_name = {file.name: file for file in (*cls.ADDED, *files) if issubclass(file.learner_class, cls.FAMILY)}
+        return _subclass_with(cls.__base__ if cls.ADDED else cls, tuple(by_name.values())) if by_name else cls
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        """Pickle cannot find a subclass from `with_learners` by its name, so it is made again."""
+        if not self.ADDED:
+            return super().__reduce_ex__(protocol)
+        return _rebuild, (type(self).__base__, self.ADDED, self.model_dump(exclude_unset=True))
+
     @field_validator("learner")
     @classmethod
     def _learner_is_known(cls, name: str) -> str:
@@ -74,12 +100,29 @@ def known_learner(name: str, known: Mapping[str, type[Learner]]) -> str:
     return name
 
 
-def with_settings_of(learners: Mapping[str, type[Learner]]) -> type[Settings]:
-    """`Settings`, with each setting that these learners declare in their own files."""
+def with_settings_of(learners: Iterable[type[Learner]], base: type[Settings] = Settings) -> Any:
+    """Return a subclass of `base` that also has the settings that these learners declare in their own files."""
     fields: dict[str, Any] = {}
-    for learner in learners.values():
+    for learner in learners:
         for key, declared in learner.DEFAULTS.items():
             if isinstance(declared, FieldInfo):
                 about = next(item for item in declared.metadata if isinstance(item, Setting))
                 fields[key] = learner.TYPES[key] | None, setting(None, **asdict(about))
-    return create_model("LearnerSettings", __base__=Settings, **fields)
+    return create_model(base.__name__, __base__=base, **fields)
+
+
+@cache
+def _subclass_with(base: type[Settings], files: tuple[AddedLearner, ...]) -> Any:
+    added = {file.name: file.learner_class for file in files}
+    subclass = with_settings_of(added.values(), base)
+    subclass.LEARNERS, subclass.ADDED = {**base.LEARNERS, **added}, files
+    for name, learner in added.items():
+        for key, kind in learner.TYPES.items():
+            if kind in (int, float) and key not in subclass.model_fields:
+                example = f'{key}: {kind.__name__} = setting(1, "What it means.", 0, 100, live=True, slider=(0, 1, 2))'
+                raise InputError(f"{name}: {key} is a new setting, so declare it like this:\n    {example}")
+    return subclass
+
+
+def _rebuild(base: type[Settings], files: tuple[AddedLearner, ...], values: dict[str, Any]) -> Settings:
+    return base.with_learners(files).model_validate(values)

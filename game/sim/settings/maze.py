@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from ..limits import MAX_CAPACITY, MAX_CHANGES, MAX_K, MAX_SIDE
+from ..maze.learner import MazeLearner
 from ..registry import MAZE_LEARNERS
 from ..schema import Table, setting
 from .common import DISCOUNTS, HUGE, RATES, Settings, numbers_in, with_settings_of
@@ -17,7 +18,7 @@ Pays = Literal["entering", "leaving"]
 if TYPE_CHECKING:
     LearnerSettings = Settings
 else:
-    LearnerSettings = with_settings_of(MAZE_LEARNERS)
+    LearnerSettings = with_settings_of(MAZE_LEARNERS.values())
 
 
 class CellKind(Table):
@@ -36,6 +37,7 @@ class Change(Table):
 
 class MazeSettings(LearnerSettings):
     KIND = "maze"
+    FAMILY = MazeLearner
     LEARNERS = MAZE_LEARNERS
 
     learner: str = setting("td", "Which built-in learner plays. Unset, a level with rewards or chance gets `q`.")

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, create_model, field_validator, model_validator
 
+from ..critters.brains import Brains
 from ..critters.terrain import drawn_rows, parse_terrain
 from ..critters.things import ACTIONS, THING_NAMES
 from ..goal_measures import OF_LIFE
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     LearnerSettings = Settings
     GroupLearnerSettings = Table
 else:
-    LearnerSettings = with_settings_of(CRITTER_LEARNERS)
+    LearnerSettings = with_settings_of(CRITTER_LEARNERS.values())
     # A group can have its own value of each setting that a learner declares.
     _own = {key: field for key, field in LearnerSettings.model_fields.items() if key not in Settings.model_fields}
     GroupLearnerSettings = create_model(
@@ -116,6 +117,7 @@ class Fertile(Table):
 
 class WorldSettings(LearnerSettings):
     KIND = "world"
+    FAMILY = Brains
     LEARNERS = CRITTER_LEARNERS
 
     learner: str = setting("linear", "Which built-in learner plays.")
