@@ -91,8 +91,7 @@ def _browse(bench: Bench, count: int) -> float:
         (levels / f"{seed}.maze").write_text(draw(generate(20, 20, seed)))
     script = """
 import time, pygame
-from game.play.campaign.profile import Profile
-from game.play.campaign.progress import Progress
+from game.play.campaign.progress import Profile, Progress
 from game.play.shell.browser import YOURS, Browser
 from game.render.toolkit.pen import Pen
 began, surface = time.perf_counter(), pygame.Surface((1440, 900))

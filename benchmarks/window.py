@@ -15,8 +15,8 @@ from game.levels.loading import open_level
 from game.levels.opened import Choices
 from game.play.common.session import LaunchOptions
 from game.play.critters.critter_card import Tab
-from game.play.critters.world_board import WorldScene
-from game.play.maze.maze_board import MazeScene
+from game.play.critters.world_board import WorldBoard
+from game.play.maze.maze_board import MazeBoard
 from game.play.shell.app import App
 from game.play.shell.recorder import compose
 from game.play.shell.window import FrameLoop, open_window, play
@@ -36,8 +36,8 @@ def _app(level: str | Path, speed: float | None = math.inf, **settings: Any) -> 
 def _sandboxes(bench: Bench) -> Iterator[tuple[str, str | Path, App]]:
     for level in ("cs200", "safe"):
         yield level, level, _app(level)
-    every_maze = [name for name in MazeScene.EVERY_OVERLAY if name not in ("visits", "error")]
-    every_world = [name for name in WorldScene.OVERLAYS if name != "follow"]
+    every_maze = [name for name in MazeBoard.OVERLAYS if name not in ("visits", "error")]
+    every_world = [name for name in WorldBoard.OVERLAYS if name != "follow"]
     for name, path, overlays in (
         ("512 × 512", bench.maze(512, 0.1), every_maze),
         ("10,000 critters", bench.world(10_000), every_world),
@@ -56,9 +56,9 @@ def _race(level: str | Path, rival: str) -> App:
 
 def _critter(tab: Tab, **settings: Any) -> App:
     app = _app("safe", start_energy=1e9, max_energy=1e9, **settings)  # so that it lives to the last frame
-    assert isinstance(app.scene, WorldScene)
-    app.scene.open_critter(0)
-    app.scene.card.show(tab)
+    assert isinstance(app.scene.board, WorldBoard)
+    app.scene.board.open_critter(0)
+    app.scene.board.card.show(tab)
     return app
 
 
@@ -76,8 +76,8 @@ def _views(bench: Bench) -> Iterator[tuple[str, App]]:
     yield "A race on `safe`", _race("safe", "replay")
     yield "A race of 10,000 critters", _race(bench.world(10_000), "random")
     app = _race("cliff", "sarsa")
-    assert isinstance(app.scene, MazeScene)
-    app.scene.graph.toggle_seeds()
+    assert isinstance(app.scene.board, MazeBoard)
+    app.scene.board.graph.toggle_seeds()
     yield "A race on `cliff`, with many seeds", app
 
 

@@ -9,7 +9,8 @@ from .errors import InputError
 from .lab.grading import batch
 from .lab.grading.assignment import STEPS, Assignment
 from .lab.grading.grades import Grade
-from .lab.own_code.calls import LearnerError, restore_globals
+from .lab.own_code.calls import LearnerError
+from .lab.own_code.global_state import restore_globals
 from .lab.own_code.learners import OwnLearner, compiled_among, is_users
 from .lab.runs import Finish, play_out
 from .lab.starting import begin, idle_settings
@@ -150,9 +151,9 @@ class Run:
         return type(self)(self._simulation.fork())
 
     def save(self, path: str | Path, overwrite: bool = False) -> None:
-        """It replaces this run's own save, or one of the same level and settings. Any other needs `overwrite`."""
+        """Save the run. Without `overwrite`, it replaces only an earlier save of this run or of the same level."""
         try:
-            save_run(self._simulation, Path(path), overwrite or Path(path).resolve() in self._own_saves)
+            save_run(self._simulation, Path(path), overwrite, Path(path).resolve() in self._own_saves)
         except OtherSave as error:
             raise InputError(f"{error}: choose another name, or pass overwrite=True") from None
         self._own_saves.add(Path(path).resolve())

@@ -9,7 +9,8 @@ import sys
 
 import pytest
 
-from game.render.toolkit.actions import Overlay
+from game.render.critters.world_overlays import WORLD_OVERLAYS
+from game.render.maze.overlays import MAZE_OVERLAYS
 from tests.helpers import GAME, ROOT, read
 from tests.installed import as_installed
 
@@ -53,7 +54,7 @@ def test_the_settings_page_is_current(cli):
 
 
 def test_every_overlay_is_documented():
-    assert all(f"`{name}`" in PAGES["playing.md"] for name in Overlay)
+    assert all(f"`{name}`" in PAGES["playing.md"] for name in MAZE_OVERLAYS + WORLD_OVERLAYS)
 
 
 @pytest.mark.parametrize("page", sorted(PAGES))

@@ -32,7 +32,7 @@ def mutated(tmp_path, example, old, new):
         (ROBOT, "alpha = self.settings.learning_rate", "alpha = 1 / 0", "line 27: ZeroDivisionError"),
         (ROBOT, "best = cell", "best = = cell", "line 22: SyntaxError"),
         (ROBOT, "return best", "return 3", "choose() must return one of"),
-        (ROBOT, "def learn", "def study", "but yours lacks learn"),
+        (ROBOT, "def learn", "def study", "Your class lacks learn()"),
         (BRAIN, "return self.settings.random.choices(range(len(q)), odds)[0]", "return 7", "an action from 0 to 6"),
         (BRAIN, "in self.weights]", "in self.weights[1:]]", "7 finite numbers"),
     ],

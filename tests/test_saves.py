@@ -204,7 +204,9 @@ def test_only_a_run_that_goes_further_replaces_a_save_unasked(cli, tmp_path):
     assert cli("run", "safe", "--steps", 500, "--save", path).status == 0
     trained, short = path.read_bytes(), load("safe")
     short.advance(10)
-    cli("run", "safe", "--steps", 10, "--save", path)
+    refused = cli("run", "safe", "--steps", 10, "--save", path)
+    assert (refused.status, list(tmp_path.glob("*.critterlab"))) == (2, [path])
+    assert "--overwrite" in refused.err
     with pytest.raises(InputError, match=r"500 steps.*overwrite=True"):
         short.save(path)
     assert path.read_bytes() == trained
@@ -212,6 +214,23 @@ def test_only_a_run_that_goes_further_replaces_a_save_unasked(cli, tmp_path):
     assert load_run(path).steps == 501
     short.save(path, overwrite=True)
     assert load_run(path).steps == 10
+
+
+def test_a_run_whose_end_was_not_known_is_saved_beside_a_longer_one(cli, tmp_path):
+    path = tmp_path / "t.critterlab"
+    cli("run", "cs200", "--steps", 50_000, "--save", path)
+    short = cli("run", "cs200", "--save", path, "--json")
+    assert (short.status, "t-1.critterlab" in short.err) == (0, True)
+    assert (load_run(path).steps, load_run(tmp_path / "t-1.critterlab").steps) == (50_000, short.json["steps"])
+
+
+def test_a_run_does_not_replace_its_own_save_once_a_longer_run_is_there(tmp_path):
+    short, long = load("safe"), load("safe")
+    short.save(tmp_path / "t")
+    long.advance(50)
+    long.save(tmp_path / "t")
+    with pytest.raises(InputError, match="goes no further"):
+        short.save(tmp_path / "t")
 
 
 def test_a_different_run_of_the_same_length_does_not_replace_a_save(tmp_path):

@@ -36,7 +36,7 @@ def robot():
 def critters():
     app = game("safe", speed=4)
     app.scene.session.timeline.advance(2400)
-    app.scene.show_senses()
+    app.scene.board.show_senses()
     yield from film(app, 6)
 
 

@@ -125,7 +125,8 @@ def open_from(args: argparse.Namespace, own_learner: bool = False, with_learner:
     if opened.stands_in_for:
         return opened
     if "vary" not in args:  # a sweep refuses those that none of its runs reads
-        level = choices.learners[0].fit(opened.level) if choices.learners else opened.level
+        file = own_learner_from(args) if choices.learners else None
+        level = file.fit(opened.level) if file else opened.level
         opened.notes += idle_settings(level, choices.settings, own_learner or names_a_file(args), with_learner)
     for note in opened.notes:
         remark(f"{args.level}: {note}")

@@ -12,6 +12,7 @@ from .signals import noting_stops
 
 if TYPE_CHECKING:
     from ..lab.campaign.solution import Solution
+    from ..lab.runs import Finish
     from ..levels.opened import Opened
     from ..sim.simulation import Simulation
 
@@ -22,7 +23,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     length.add_argument("--challenge", action="store_true", help="run to the level's deadline, and judge its goal")
     parser.add_argument("--solution", type=Path, metavar="FILE", help="with --challenge, replay this solution")
     parser.add_argument("--save", type=Path, metavar="FILE", help="save the run at its end, or when it is stopped")
-    parser.add_argument("--overwrite", action="store_true", help="replace the save of another level")
+    parser.add_argument(
+        "--overwrite", action="store_true", help="replace the save of another level, or of a longer run"
+    )
     options.add_brains(parser)
     options.add_choices(parser)
 
@@ -37,7 +40,7 @@ def execute(args: argparse.Namespace) -> int:
         return _replay_by_hand(args, opened, solution)
     with compiling():
         from ..lab.runs import Finish, play_out
-        from ..levels.saves import save_run
+        from ..levels.saves import save_finished_run
 
         referee = None
         if solution:
@@ -48,7 +51,7 @@ def execute(args: argparse.Namespace) -> int:
         else:
             run = options.start_from(args, opened)
             finish = Finish.after(run, args.trials, args.steps)
-        may_overwrite = bool(args.save) and _check_save(args, opened, run)
+        is_own_save = bool(args.save) and _check_save(args, opened, run, finish)
         run.warm_up()
     _remark_on_proof(run, is_default_length=args.trials is None and args.steps is None and not referee)
 
@@ -62,7 +65,7 @@ def execute(args: argparse.Namespace) -> int:
 
         summary = play_out(run, finish, keep_going)
         if args.save and not run.halt:  # before any printing, since the terminal may have gone
-            save_run(run, args.save, may_overwrite)
+            where_saved = save_finished_run(run, args.save, args.overwrite, is_own_save)
         verdict = referee.finish(keep_going) if referee else None
     if run.halt and not summary.get("diverged"):
         raise InputError(f"{args.level}: {run.halt}")
@@ -78,7 +81,7 @@ def execute(args: argparse.Namespace) -> int:
         options.remark(f"{run.halt} The run was not saved." if args.save else run.halt)
         return FAILED
     if args.save:
-        options.remark(f"Saved to {args.save}.")
+        options.remark(where_saved)
     if stopped.is_set():
         options.remark("Stopped before its end.")
         return INTERRUPTED
@@ -117,17 +120,17 @@ def _replay_by_hand(args: argparse.Namespace, opened: "Opened", solution: "Solut
     return 0 if verdict.won else FAILED
 
 
-def _check_save(args: argparse.Namespace, opened: "Opened", run: "Simulation[Any]") -> bool:
-    """Fail before the work, not after it. Returns whether the file may be replaced whatever level it holds."""
+def _check_save(args: argparse.Namespace, opened: "Opened", run: "Simulation[Any]", finish: "Finish") -> bool:
+    """Refuse a bad --save before the run starts. Return whether the run was resumed from that file."""
     from ..levels.saves import OtherSave, check_can_save
 
     resumed_from = opened.path.resolve() if opened.path and opened.saved_run else None
-    may_overwrite = args.overwrite or resumed_from == args.save.resolve()
+    is_own = resumed_from == args.save.resolve()
     try:
-        check_can_save(run, args.save, may_overwrite)
+        check_can_save(run, args.save, args.overwrite, is_own, finish.steps, finish.trials)
     except OtherSave as error:
         raise InputError(f"{error}: choose another --save, or add --overwrite") from None
-    return may_overwrite
+    return is_own
 
 
 def _remark_on_proof(run: "Simulation[Any]", is_default_length: bool) -> None:

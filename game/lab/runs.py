@@ -13,8 +13,7 @@ from ..sim.critters.things import CRITTER
 from ..sim.level import WorldLevel
 from ..sim.maze.run import MazeRun
 from ..sim.simulation import Simulation, Summary
-from .own_code.calls import restore_globals
-from .own_code.inspector import Answers
+from .own_code.global_state import restore_globals
 
 WORLD_STEPS = 10_000
 TRIALS_WITHOUT_PROOF = 1_000

@@ -16,7 +16,7 @@ from ..sim.settings import Group, Settings, WorldSettings
 from ..sim.simulation import Simulation
 from ..sim.start import start
 from .own_code.brains import OwnBrains
-from .own_code.calls import restore_globals
+from .own_code.global_state import restore_globals
 from .own_code.learners import OwnLearner
 from .own_code.maze_learners import OwnAgent, OwnRobot
 
@@ -47,7 +47,7 @@ def has_effect(level: Level, key: str, has_own_learner: bool = False) -> bool:
     if not has_own_learner:
         return settings.uses(fold_key(key))
     # Until `OwnLearner.fit` has named a learner, the user's may be of either kind, and an Agent reads the most.
-    is_robot = "learner" in settings.model_fields_set and settings.LEARNERS[settings.learner].reads("k")
+    is_robot = "learner" in settings.model_fields_set and settings.learner_class.reads("k")
     return _is_read_by_own(OwnRobot if is_robot else OwnAgent, settings, fold_key(key))
 
 

@@ -162,7 +162,8 @@ def _maze_level(walls: ParsedMaze | None, table: dict[str, Any], text: str, choi
     """
     grid = _take(table, "grid", text, 0)
     later_grids = _take_later_grids(table, text, grids_above=int(grid is not None))
-    settings = validate(MazeSettings.with_learners(choices.learners), table, choices.settings, text, walls.settings if walls else {})
+    model = MazeSettings.with_learners(choices.learners)
+    settings = validate(model, table, choices.settings, text, walls.settings if walls else {})
     defined = {*settings.cells, *(kind.then for kind in settings.cells.values() if kind.then)}
     parsed = word_grid.read(*grid, defined).within(walls) if grid else walls
     assert parsed is not None

@@ -12,8 +12,8 @@ from ..errors import BadValue, InputError
 from ..sim.critters.teams import check_memory
 from ..sim.level import Level
 from ..sim.schema import Table
-from ..sim.settings.common import AddedLearner
 from ..sim.settings import Group, MazeSettings, WorldSettings
+from ..sim.settings.common import AddedLearner
 
 AnySettings = TypeVar("AnySettings", MazeSettings, WorldSettings)
 SomeLevel = TypeVar("SomeLevel", bound=Level)

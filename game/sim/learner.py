@@ -1,7 +1,6 @@
 """What every learner declares. Each one is a file in `learners/`, and nothing else needs to know of it."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
@@ -15,7 +14,8 @@ _SYMBOL = re.compile(r"\{(.*?)\}")
 
 
 class SettingValues(Protocol):
-    LEARNERS: ClassVar[Mapping[str, Any]]
+    @property
+    def learner_class(self) -> Any: ...
 
     def value(self, key: str) -> Any: ...
 

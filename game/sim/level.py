@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from .maze.cells import NOWHERE, GridError, Kind, kinds_in
 from .maze.layout import Maze
-from .registry import MAZE_LEARNERS
 from .settings import MazeSettings, WorldSettings
 
 
@@ -29,7 +28,7 @@ class MazeLevel:
             settings = self.settings.model_copy(update={"learner": "td" if is_plain else "q"})
             settings.model_fields_set.remove("learner")  # so that it is chosen again when the level changes
             object.__setattr__(self, "settings", settings)
-        if self.settings.LEARNERS[self.settings.learner].COUNTS_STEPS:
+        if self.settings.learner_class.COUNTS_STEPS:
             self.check_steps_can_be_counted(self.settings.learner)
 
     def _check(self) -> None:

@@ -4,10 +4,10 @@ import copy
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, Self, TypeVar, cast
 from functools import partial, wraps
-from ..errors import InputError
+from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, Self, TypeVar, cast
 
+from ..errors import InputError
 from .engine.state import Array, Role, Struct, arrays_of
 from .level import MazeLevel, WorldLevel
 

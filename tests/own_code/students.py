@@ -1,4 +1,4 @@
-"""Learners in the many styles that students write. Each has a level to play, and must compile as it is."""
+"""Learners in the many styles that students write. Each has a level to play."""
 
 STUDENTS = {}
 

@@ -192,7 +192,7 @@ def test_ending_a_race_keeps_either_side_and_the_other_comes_back(play, key, sid
     player.click_on("Cancel")
     assert player.session.rival
     player.press(key)
-    places = ["top", "bottom"] if player.scene.is_stacked else ["left", "right"]
+    places = ["top", "bottom"] if player.board.is_stacked else ["left", "right"]
     player.click_on(f"Keep the {places[side]}")
     assert [run.digest() for run in player.session.runs] == [digests[side]]
     assert ("Save level" in player.texts, "You against the robot" in player.texts) == (key == "e", key == "w")

@@ -13,7 +13,7 @@ from ...sim.challenge import Challenge
 from ...sim.level import Level
 from ...sim.maze.run import MazeRun
 from ...sim.simulation import Simulation
-from ..own_code.calls import restore_globals
+from ..own_code.global_state import restore_globals
 from ..own_code.learners import OwnLearner
 from ..runs import SLICE_SECONDS, Finish, Pacer
 from ..starting import begin

@@ -15,10 +15,10 @@ from ...sim.critters.things import ACTION_NAMES, ACTIONS
 from ...sim.engine.state import Array
 from ...sim.level import Level, WorldLevel
 from ...sim.settings import WorldSettings
-from ..own_code.answers import as_action
 from ..own_code.calls import Caller
-from ..own_code.dice import put_dice_back
+from ..own_code.global_state import restore_globals
 from ..own_code.learners import OwnLearner
+from ..own_code.steps import as_action
 from ..own_code.users_objects import UsersObjects
 from .frequencies import Frequencies
 from .grader import Grader, Mismatch, is_close, users_objects
@@ -209,7 +209,7 @@ def _check_softmax(learner: OwnLearner, seed: int) -> Difference | None:
                 mistake = "weights that belong to the class or the file: make them in __init__"
                 return Difference("each critter has its own weights", "training one changed another's Q", mistake)
         finally:
-            put_dice_back()
+            restore_globals()
         # Brains that all seed their own generators alike are one sample, not many.
         are_alike = all(life == lives[0] for life in lives)
         samples[probe] = lives[0] if are_alike else [decision for life in lives for decision in life]

@@ -11,7 +11,7 @@ from ...sim.critters.run import WorldRun
 from ...sim.level import Level, MazeLevel
 from ...sim.start import start
 from ..own_code.calls import LearnerError
-from ..own_code.dice import put_dice_back
+from ..own_code.global_state import restore_globals
 from ..own_code.learners import OwnLearner
 from ..own_code.users_objects import UsersObjects
 from .grades import Case, Difference
@@ -71,7 +71,7 @@ class Grader(ABC):
         except LearnerError as error:
             grader.error = str(error)
         finally:
-            put_dice_back()
+            restore_globals()
         return grader
 
     def finish(self) -> None:  # noqa: B027

@@ -15,7 +15,7 @@ from ...sim.engine.callbacks import HasProxy
 from ...sim.engine.state import Array
 from ...sim.learner import Fields, SettingValues
 from . import steps
-from .learner_file import LearnerError
+from .calls import LearnerError
 from .users_objects import UsersObjects, rates_for
 
 

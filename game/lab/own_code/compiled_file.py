@@ -43,7 +43,7 @@ def compiled_class(file: "LearnerFile") -> type[Learner]:
     sys.modules[name] = module
     vars(module)["_explaining_errors"] = lambda function: _explaining_errors(file, function)
     tree = ast.parse(file.source, file.path)
-    _instrument(tree.body, is_in_learner=False)
+    _instrument(file, tree.body, is_in_learner=False)
     file.execute(compile(ast.fix_missing_locations(tree), file.path, "exec"), module)
     found = [each for each in vars(module).values() if isinstance(each, type) and each.__module__ == name]
     found = [each for each in found if issubclass(each, Learner)]
@@ -90,19 +90,27 @@ def _explaining_errors(file: "LearnerFile", function: Callable[..., Any]) -> Cal
     return call
 
 
-def _instrument(body: list[ast.stmt], is_in_learner: bool) -> None:
+def _instrument(file: "LearnerFile", body: list[ast.stmt], is_in_learner: bool) -> None:
     for node in body:
         if isinstance(node, ast.ClassDef):
-            _instrument(node.body, not {"Struct", "NamedTuple"} & set(map(ast.unparse, node.bases)))
+            _instrument(file, node.body, not {"Struct", "NamedTuple"} & set(map(ast.unparse, node.bases)))
         elif isinstance(node, ast.FunctionDef):
             if not {"kernel", "compiled"} & set(map(ast.unparse, node.decorator_list)):
                 node.decorator_list.append(ast.Name("_explaining_errors", ast.Load()))
             elif is_in_learner and node.args.args:
+                _check_assignments(file, node)
                 position = f"{node.args.args[0].arg}.position"
                 count = f"{position}[{ITERATIONS}]"  # it also counts the loops of the methods that this one calls
                 node.body = _code(f"_began = {count}", node) + _with_checks(node.body, count, f"{position}[{LINE}]")
             else:
                 node.body = _code("_began = _iterations = 0", node) + _with_checks(node.body, "_iterations", "_line")
+
+
+def _check_assignments(file: "LearnerFile", method: ast.FunctionDef) -> None:
+    for node in ast.walk(method):
+        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store) and ast.unparse(node.value) == "self":
+            advice = f"Keep a number that changes in an array, as in `self.{node.attr}[0] += 1`"
+            raise file.at_line(node.lineno, f"a kernel cannot assign to self.{node.attr}. {advice}")
 
 
 def _with_checks(body: list[ast.stmt], count: str, line: str) -> list[ast.stmt]:

@@ -25,7 +25,7 @@ from ...sim.engine.state import Array
 _GLOBAL_GENERATORS = {id(cast(Any, method).__self__) for method in (random.random, np.random.rand)}
 _LIBRARIES = Path(random.__file__).parent, Path(np.__file__).parents[1], Path(__file__).parents[2]
 
-CODE = type | FunctionType | ModuleType | property | cached_property | staticmethod | classmethod
+CODE = type, FunctionType, ModuleType, property, cached_property, staticmethod, classmethod
 
 Thing = TypeVar("Thing")
 
@@ -83,8 +83,9 @@ class _Pickler(pickle.Pickler):
             with suppress(ValueError):
                 return _new_cell, (), (None, {"cell_contents": item.cell_contents})
             return _new_cell, ()
-        if isinstance(item, CODE | _Shared) or id(item) in _GLOBAL_GENERATORS:
+        if isinstance(item, (*CODE, _Shared)) or id(item) in _GLOBAL_GENERATORS:
             return self._put_aside(item)
+        self.is_exact &= not hasattr(type(item), "cache_info")  # `functools.cache` hides what it holds
         try:
             if hasattr(type(item), "__deepcopy__"):
                 return self._put_aside(deepcopy(item, self.memo_of_deepcopy))
@@ -92,10 +93,7 @@ class _Pickler(pickle.Pickler):
         except Exception:
             self.is_exact = False
             return self._put_aside(_no_generator() if isinstance(item, Generator) else item)
-        if isinstance(reduced, str):  # pickle would look it up by name
-            self.is_exact &= not hasattr(item, "cache_info")  # `functools.cache` hides what it holds
-            return self._put_aside(item)
-        return reduced
+        return self._put_aside(item) if isinstance(reduced, str) else reduced  # a string is a name to look up
 
     def _reduce_array(self, array: Array) -> Any:
         base = array.base
@@ -130,7 +128,8 @@ def _take_back(place: int) -> None:
 
 
 def _new_function(shared: _Shared, closure: tuple[CellType, ...] | None) -> FunctionType:
-    return FunctionType(*shared, closure=closure)
+    code, global_variables = shared
+    return FunctionType(code, global_variables, closure=closure)
 
 
 def _new_cell() -> CellType:

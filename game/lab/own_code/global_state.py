@@ -61,7 +61,7 @@ class GlobalState:
 
     def has_data(self) -> bool:
         """Return whether any of the variables has changed since the run began, or could have changed inside."""
-        constant = CODE | int | float | str | tuple
+        constant = *CODE, int, float, str, tuple
         return any(_read(each) is not first or not isinstance(first, constant) for each, first in self._first_values)
 
 

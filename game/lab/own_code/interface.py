@@ -96,7 +96,8 @@ def takes_next_action(agent_class: type) -> bool:
     if len(parameters) < 6:
         return False
     sixth = parameters[5]
-    return _meaning_of(sixth.name) == "done" or (sixth.default is sixth.empty and sixth.kind is sixth.POSITIONAL_OR_KEYWORD)
+    is_required = sixth.default is sixth.empty and sixth.kind is sixth.POSITIONAL_OR_KEYWORD
+    return is_required or _meaning_of(sixth.name) == "done"
 
 
 def _meaning_of(name: str) -> str | None:
@@ -110,5 +111,5 @@ def _is_in_place(name: str, place: int, wanted: list[str], is_agents_learn: bool
     meaning = _meaning_of(name) if is_agents_learn else name
     if place >= len(wanted) or meaning not in wanted:
         return True
-    # In learn(last_state, last_action, reward, state, done), `state` is the next state; and a Brain's x can be the last.
+    # In learn(last_state, last_action, reward, state, done), `state` is the next state.
     return wanted[place] in (meaning, f"next_{meaning}", f"last_{meaning}")

@@ -32,7 +32,7 @@ class OwnLearner(LearnerFile):
 
     def __call__(self, setup: Setup) -> Any:
         if self.is_compiled:
-            return setup.settings.LEARNERS[setup["learner"]].create(setup)
+            return setup.settings.learner_class.create(setup)
         if not isinstance(setup, GridSetup):
             return OwnBrains.around(UsersObjects(self, "Brain", setup["seed"]), setup)
         kind = self.kind_in_place_of(setup["learner"])
@@ -75,13 +75,15 @@ class OwnLearner(LearnerFile):
         settings = level.settings
         if not issubclass(self.learner_class, settings.FAMILY):
             raise LearnerError(f"{self.path}: this learner cannot play in a {settings.KIND}")
-        has_chosen = self.name in settings.LEARNERS and "learner" in settings.model_fields_set  # as from the window's list
+        # The player may have chosen another learner from the window's list.
+        has_chosen = self.name in settings.LEARNERS and "learner" in settings.model_fields_set
         level = with_added_learners(level, [self])
         if has_chosen:
             return level
-        groups = enumerate(getattr(settings, "groups", ()))  # it plays the first group
-        others = {f"groups.{number}.learner": (group.learner or settings.learner) if number else None for number, group in groups}
-        return with_settings(level, {"learner": self.name, **others})
+        changes: dict[str, str | None] = {"learner": self.name}
+        for number, group in enumerate(getattr(settings, "groups", ())):  # it plays only the first group
+            changes[f"groups.{number}.learner"] = (group.learner or settings.learner) if number else None
+        return with_settings(level, changes)
 
 
 def compiled_among(learners: Iterable[object]) -> list[OwnLearner]:

@@ -1,6 +1,5 @@
 """A user's `Agent` or `Robot`, wrapped so that a run can use it like a built-in learner."""
 
-import inspect
 import random
 from collections.abc import Callable
 from types import SimpleNamespace
@@ -15,11 +14,9 @@ from ...sim.maze.layout import COLUMN_STEP, ROW_STEP, open_ways
 from ...sim.maze.learner import ACTIONS, NO_ACTION, GridSetup, MazeLearner
 from ...sim.maze.proxies import AgentProxy, NextActionProxy, RobotProxy, place_of
 from . import steps
-from .inspector import Inspector, side_by_side
-from .learner_file import LearnerError
-from .steps import as_neighbour, as_numbers, surroundings
-from .inspector import Question
+from .inspector import Inspector, Question, side_by_side
 from .interface import takes_next_action
+from .steps import as_neighbour, as_numbers, surroundings
 from .users_objects import UsersObjects, rates_for
 
 
@@ -47,9 +44,7 @@ class OwnMazeLearner(MazeLearner, HasProxy):
         return self.note.failure
 
 
-_Q_VALUES = Question(
-    ACTIONS, lambda agent, state, *_: as_numbers(agent.q_values(state), ACTIONS, "q_values")
-)
+_Q_VALUES = Question(ACTIONS, lambda agent, state, *_: as_numbers(agent.q_values(state), ACTIONS, "q_values"))
 
 
 class AgentInspector(Inspector):

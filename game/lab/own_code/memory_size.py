@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from ...sim.simulation import Simulation
-from .inspector import Answers
 from .brains import Snapshots
+from .inspector import Answers
 from .learner_file import LearnerFile
 from .users_objects import UsersObjects
 

@@ -70,8 +70,9 @@ class UsersObjects:
         if self._is_from_a_file or not self.file.state.has_data():
             raise NoExactCopy
         raise LearnerError(
-            f"{self.file.path} cannot be copied exactly, because it holds a set, a generator or an open file. It cannot "
-            "be run again from the start either, because it uses global variables or class attributes: keep those on self"
+            f"{self.file.path} cannot be copied exactly, because it holds a set, a generator or an open file. "
+            "It cannot be run again from the start either, because it uses global variables or class attributes: "
+            "keep those on self"
         )
 
 

@@ -56,10 +56,6 @@ class Sandbox(Scene[AnyRunBoard]):
     def tool(self) -> Tool | None:
         return self.editor if self.board.is_editing else None
 
-    @property
-    def is_stacked(self) -> bool:
-        return self.board.is_stacked
-
     def end_drag(self) -> None:
         self.settings.pending = {}
         self.board.end_drag()

@@ -8,7 +8,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
-from ...lab.own_code.learner_file import LearnerError
+from ...lab.own_code.calls import LearnerError
 from ...lab.own_code.learners import OwnLearner
 from ...lab.runs import Finish, Pacer
 from ...lab.starting import begin

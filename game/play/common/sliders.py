@@ -56,7 +56,7 @@ def value_at(level: Level, original: Level, key: str, share: float) -> Any:
 
 def learner_of(level: Level) -> Any:
     """Return the class of the level's learner."""
-    return level.settings.LEARNERS[level.settings.learner]
+    return level.settings.learner_class
 
 
 def learner_choices(level: Level, choose: Callable[[str], object]) -> list[LearnerChoice]:

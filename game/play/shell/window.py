@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import pygame
 
 from ...errors import InputError
-from ...lab.own_code.inspector import Hurry
+from ...lab.own_code.inspector import FrameBudget
 from ...render.toolkit import art
 from ...render.toolkit.dialogs import draw_waiting
 from ...render.toolkit.layout import DESIGN_SIZE, scale_for
@@ -87,9 +87,9 @@ class FrameLoop:
         self.steps = 0  # that have been taken in its frames
         self._overhead = 0.008  # the seconds of a frame that do not go on simulating
         self._is_full_screen = self._had_dialog = self._is_minimised = False
-        self._resting, self._hurry = Resting(), Hurry()
+        self._resting, self._budget = Resting(), FrameBudget()
         self._look: object = None  # the app's, when it last had no work to do
-        with self._hurry.frame():
+        with self._budget.frame():
             app.draw(window.get_surface())  # keys pressed while it was getting ready need a frame to act on
         self.due = perf_counter()  # the next frame
         self._last_began = self.due - FRAME_SECONDS
@@ -132,12 +132,12 @@ class FrameLoop:
     def _draw(self, seconds: float) -> None:
         surface = self.window.get_surface()
         self.app.pointer.pixels_per_point = surface.get_width() / self.window.size[0]
-        with self._hurry.frame():
+        with self._budget.frame():
             self.app.draw(surface)
-            if not self.app.worker.job and self._hurry.catch_up():
+            if not self.app.worker.job and self._budget.catch_up():
                 self.app.screen.cache.forget()
         self.window.flip()
-        if self._hurry.errands:
+        if self._budget.jobs:
             self._resting.wake()
         self._resting.note_frame(surface, seconds)
 

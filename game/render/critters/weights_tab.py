@@ -13,10 +13,11 @@ from ...sim.critters.run import WorldRun
 from ...sim.critters.things import ACTION_NAMES, ACTIONS, texture_names
 from ...sim.learner import Term
 from ..toolkit import theme, widgets
-from ..toolkit.actions import Call, NoAction, Overlay
+from ..toolkit.actions import Call, NoAction
 from ..toolkit.pen import Pen
 from ..toolkit.widgets import Button, cut_bottom, cut_top
 from .inspection import Focus, Network, Part, Update, network_of, short, update_of
+from .world_overlays import DIAGRAM
 
 LINE, HIDDEN_ROW, OUTPUTS_HEIGHT, KEY_HEIGHT = 16, 14, 37, 21  # heights
 TALL = 440  # from this height on, the update is written out in full
@@ -92,7 +93,7 @@ class _View:
     def draw_key(self, rect: FRect) -> None:
         """Write the value of the hovered or pinned part, or else what the colours mean."""
         pen, part, y = self.pen, self.hovered or self.focus.pinned, rect.centery + 1
-        switch = Button("diagram", Overlay.DIAGRAM, self.controls.is_diagram, "Units and connections, or the matrix")
+        switch = Button("diagram", DIAGRAM, self.controls.is_diagram, "Units and connections, or the matrix")
         right = widgets.buttons(pen, (rect.right, y), [switch], 20, 11.5, leftwards=True) - 8
         if reading := part and self.network.describe(part):
             pen.text(reading, (rect.x, y), 12.5, width=right - rect.x)

@@ -21,7 +21,6 @@ GRAPHS = Overlay("graphs", "g", "Graphs of the world", "graphs")
 FOLLOW = Overlay("follow", "f", "Follow the critter", "follow", in_campaign=True)
 DIAGRAM = Overlay("diagram", "d", "Network as a diagram", "diagram", in_campaign=True)
 WORLD_OVERLAYS = (NETWORK, SENSES, GRAPHS, FOLLOW, DIAGRAM, BRIEF, SETTINGS)
-Overlay.DIAGRAM = DIAGRAM
 
 
 def draw_meadow(pen: Pen, view: View, run: WorldRun, colours: board.Colours | None = None) -> None:

@@ -169,8 +169,8 @@ def draw_run(pen: Pen, view: View, run: MazeRun, overlays: Sequence[Overlay], ph
     """Draw the flags, the trail if it is among the overlays, and the robot."""
     path, move = run.trail(), last_move(run)
     draw_flags(pen.surface, view, run.maze, pen.scale)
-    if Overlay.TRAIL in overlays:
-        has_wedges = Overlay.VALUES in overlays and shows_wedges(run)
+    if "trail" in overlays:
+        has_wedges = "values" in overlays and shows_wedges(run)
         x, y = trail_offset(view, pen.scale) if has_wedges else (0, 0)
         aside = view._replace(left=view.left + round(x), top=view.top + round(y))
         _draw_trail(pen.surface, aside, run, path, move, phase)

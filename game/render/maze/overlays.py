@@ -157,7 +157,6 @@ VISITS = Overlay("visits", "c", "Visit counts", "visits", in_campaign=True, shad
 ERROR = Overlay("error", "d", "Error against the exact values", "error", shade=_shade_errors)
 STUDY = Overlay("study", "k", "The k study", "k study", applies=lambda run: run.learner.COUNTS_STEPS)
 MAZE_OVERLAYS = (VALUES, POLICY, TRAIL, GRAPH, TABLE, EQUATION, VISITS, ERROR, STUDY, BRIEF, SETTINGS)
-Overlay.VALUES, Overlay.TRAIL = VALUES, TRAIL
 
 
 def draw_knowledge(

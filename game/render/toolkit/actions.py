@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
-from typing import Any, ClassVar, NamedTuple, ParamSpec, Self
+from typing import Any, NamedTuple, ParamSpec, Self
 
 P = ParamSpec("P")
 SECTIONS = RUN, SEE, TRY, VIEW = "Run", "See", "Try", "View"  # the columns of the help
@@ -83,11 +83,6 @@ class Overlay(str):
     draw: Callable[..., object] | None = None  # draw(pen, view, run) paints it on the board
     shade: Callable[..., Any] | None = None  # shade(run, window, rivals) gives the colours of a maze's floor
     section: str = SEE
-
-    # For the drawing code that the tables of overlays import, and which therefore cannot import them.
-    VALUES: ClassVar[Any]
-    TRAIL: ClassVar[Any]
-    DIAGRAM: ClassVar[Any]
 
     def __new__(cls, name: str, *_fields: Any, **_named_fields: Any) -> Self:
         return super().__new__(cls, name)

@@ -256,7 +256,7 @@ class WorldRun(Simulation[WorldLevel]):
 
 def _network_settings(settings: WorldSettings) -> dict[str, object]:
     """The settings that a team's brains are built to, and that cannot change under them."""
-    learner = settings.LEARNERS[settings.learner]
+    learner = settings.learner_class
     fixed = [key for key in learner.DEFAULTS if not settings.about(key).live]
     senses = "felt_cells" if settings.felt_cells else "touch_cells"
     return {key: settings.value(key) for key in (senses, "textures", *fixed)}

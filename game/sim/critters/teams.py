@@ -4,7 +4,6 @@ from typing import NamedTuple, get_args
 
 from ...errors import InputError
 from ..limits import MAX_BRAIN_BYTES, MAX_CRITTERS
-from ..registry import CRITTER_LEARNERS
 from ..settings import Colour, Group, WorldSettings
 from .brains import Brains
 from .life import GENES
@@ -23,7 +22,7 @@ class Team(NamedTuple):
 
     @property
     def learner(self) -> type[Brains]:
-        return self.settings.LEARNERS[self.settings.learner]
+        return self.settings.learner_class
 
     @property
     def blanks(self) -> int:

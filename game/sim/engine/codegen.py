@@ -65,7 +65,7 @@ class EntryCompiler(compiler.Compiler):  # type: ignore[misc]
         try:
             result = super().compile_extra(function)
         except Exception as error:
-            compile_errors.note_failure(function, error)
+            compile_errors.note_failure(function, self.state, error)
             raise
         compile_errors.check_return_type(function, self.state)
         return result

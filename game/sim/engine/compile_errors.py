@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from pathlib import PurePath
 from typing import Any
 
 from numba import types
@@ -14,10 +15,10 @@ causes: list[CompileError] = []
 _NO_ALLOCATION = "a kernel cannot make a new array, list or dict. Use a loop, or make the array in new_memory()"
 _EXPLANATIONS = {
     r"NRT|\breflected list|\blist\(|DictType|BUILD_MAP|\bset\(": _NO_ALLOCATION,
-    r"Cannot resolve setattr.*?\.(\w+) =": r"a kernel cannot assign to self.\1. Keep a number that changes in an array",
     r"name '(\w+)' is not defined": r"\1 is not defined",
     r"Untyped global name '(\w+)'": r"a kernel cannot use \1. It can call functions that are marked @kernel",
     r"Unknown attribute '(\w+)'": r"\1 is not a field or a method that a kernel can use here",
+    r"Only accept returning of array": "a kernel cannot return an array. Fill in one that it is given",
     r"Can't unify return type": "the function returns different kinds of value",
     r"Cannot unify .* for '(\w+)": r"\1 is given different kinds of value",
     r">>> (?:static_)?[gs]etitem\((.*)\)": r"these cannot be used for indexing: \1",
@@ -36,13 +37,13 @@ def is_users(function: Any) -> bool:
     return str(function.__module__).startswith("own_learner")
 
 
-def note_failure(function: Any, error: Exception) -> None:
-    """Note why one of the user's kernels failed to compile."""
-    text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
-    name = re.escape(function.__code__.co_filename.replace("\\", "/").rpartition("/")[2])
-    lines = re.findall(rf'{name}(?:", line | \(|:)(\d+)', text)
-    line = getattr(getattr(error, "loc", None), "line", 0) or int(lines[0] if lines else function.__code__.co_firstlineno)
-    causes.append(CompileError(summary_of(error), line))
+def note_failure(function: Any, state: Any, error: Exception) -> None:
+    """Note why one of the user's kernels failed to compile. `state` is the compiler's."""
+    if state.typemap and state.return_type:
+        check_return_type(function, state)
+    name = re.escape(PurePath(function.__code__.co_filename).name)
+    lines = re.findall(rf'{name}(?:", line | \()(\d+)', str(error))
+    causes.append(CompileError(summary_of(error), int(lines[0]) if lines else function.__code__.co_firstlineno + 1))
 
 
 def summary_of(error: Exception) -> str:
@@ -74,7 +75,7 @@ def check_return_type(function: Any, state: Any) -> None:
     expected = inspect.get_annotations(overridden[-1]).get("return") if overridden[1:] else None
     if expected in _RETURN_TYPES and not isinstance(state.return_type, _RETURN_TYPES[expected]):
         ends = [block.terminator for block in state.func_ir.blocks.values()]
-        line = max(end.loc.line for end in ends if isinstance(end, ir.Return))
+        line = max((end.loc.line for end in ends if isinstance(end, ir.Return)), default=state.func_ir.loc.line)
         problem = f"{function.__name__}() must always return one {expected.__name__}, not {state.return_type}"
         causes.append(CompileError(problem, line))
         raise causes[-1]

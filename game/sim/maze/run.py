@@ -8,7 +8,6 @@ import numpy as np
 
 from ..engine.state import Array, Record, Role, copy_matching
 from ..level import MazeLevel
-from ..registry import MAZE_LEARNERS
 from ..settings import MazeSettings
 from ..simulation import Simulation, Summary, edits_the_run
 from .answers import answers_for
@@ -47,7 +46,7 @@ class MazeRun(Simulation[MazeLevel]):
         return GridSetup(settings, np.random.default_rng(settings.seed), maze.exits.size, maze.columns)
 
     def _new_learner(self, room: int = 0) -> MazeLearner:
-        create = self.own_learner or MAZE_LEARNERS[self.level.settings.learner].create
+        create = self.own_learner or self.level.settings.learner_class.create
         learner = create(replace(self._setup(), room=room))
         if learner.COUNTS_STEPS:
             self.level.check_steps_can_be_counted("a Robot")
@@ -214,9 +213,11 @@ class MazeRun(Simulation[MazeLevel]):
         self.state = self.state.replace(grid=self.answers.grid.replace(rng=old.rng, note=old.note))
 
     def _learner_after(self, old: MazeSettings) -> MazeLearner:
-        """Another learner starts with what it can use of this one's: the same Q table, say, and the same dice."""
+        """Return the learner for the new settings. Another kind starts with what it can use, such as the Q table."""
         new = self.level.settings
-        sizes = [key for key in ("k", "capacity", "initial_value") if not self.learner.IS_USERS or self.learner.reads(key)]
+        sizes = [
+            key for key in ("k", "capacity", "initial_value") if not self.learner.IS_USERS or self.learner.reads(key)
+        ]
         is_resized = any(getattr(old, key) != getattr(new, key) for key in sizes)
         if not is_resized and old.learner == new.learner:
             if self.learner.COUNTS_STEPS:

@@ -1,8 +1,8 @@
 """The settings that every level has."""
 
-from collections.abc import Iterable, Mapping
-from functools import cache
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import asdict
+from functools import cache
 from typing import Any, ClassVar, Protocol, Self
 
 from pydantic import create_model, field_validator, model_validator
@@ -18,7 +18,7 @@ RATES = (0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.15, 0.2, 0.3, 0.
 DISCOUNTS = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.99)
 
 
-class AddedLearner(Protocol):
+class AddedLearner(Hashable, Protocol):
     """A user's file that holds a learner like the built-in ones."""
 
     @property
@@ -42,14 +42,18 @@ class Settings(Table):
     learner: str = setting("", "Which built-in learner plays.")
     challenge: Challenge | None = setting(None, "The player's goal.", live=True)
 
+    @property
+    def learner_class(self) -> Any:
+        return self.LEARNERS[self.learner]
+
     def value(self, key: str) -> Any:
         """A numeric setting, or the learner's default where it is unset."""
         chosen = getattr(self, key)
-        return self.LEARNERS[self.learner].defaults().get(key, 0) if chosen is None else chosen
+        return self.learner_class.defaults().get(key, 0) if chosen is None else chosen
 
     def uses(self, key: str) -> bool:
         """False for a setting that only other learners read."""
-        return self.LEARNERS[self.learner].reads(key) or not self.is_for_learners(key)
+        return self.learner_class.reads(key) or not self.is_for_learners(key)
 
     @classmethod
     def is_for_learners(cls, key: str) -> bool:
