@@ -77,7 +77,7 @@ def execute(args: argparse.Namespace) -> int:
         options.remark(f"{args.level}: {note}")
     if args.out and args.gradescope and args.out.resolve() == args.gradescope.resolve():
         raise InputError("--out and --gradescope name the same file: give each its own")
-    headers = ",".join(COLUMNS) + "\n", ",".join(COLUMNS[1:]) + "\n"  # before version 0.4 there was no student
+    headers = ",".join(COLUMNS) + "\n", ",".join(COLUMNS[1:]) + "\n"  # version 0.3 wrote no student column
     for path, beginnings in ((args.out, headers), (args.gradescope, ('{\n  "score"',))):
         if path:
             check_can_replace(path, beginnings, args.overwrite)

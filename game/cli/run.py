@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from ..errors import InputError
 from . import FAILED, INTERRUPTED, options
 from .progress import compiling, progress_bar
-from .run_challenge import describe_verdict, open_with_solution, verdict_fields
 from .signals import noting_stops
+from .solutions import describe_verdict, open_with_solution, verdict_fields
 
 if TYPE_CHECKING:
     from ..lab.campaign.solution import Solution

@@ -203,6 +203,12 @@ SUBMISSIONS = {
     "q_no_discount": Q.but("self.settings.discount_rate * ", "", mistake="no discount"),
     "q_textbook": TEXTBOOK_Q,
     "q_textbook_optimistic": TEXTBOOK_Q._replace(level="optimist"),
+    "q_zeroes_terminal": TEXTBOOK_Q.but(
+        "        ahead =", "        if done: self.q[next_state] = [0.0] * 4\n        ahead ="
+    )._replace(level="optimist"),
+    "q_rewards_terminal": TEXTBOOK_Q.but(
+        "        ahead =", "        if done: self.q[next_state] = [reward] * 4\n        ahead =", mistake="differs"
+    ),
     "sarsa_textbook": SARSA.but("0.0 if done else ", ""),
     "expected_textbook": EXPECTED.but("0.0 if done else ", ""),
     "q_done_reversed": Q.but("if done else", "if not done else", mistake="no future"),

@@ -50,16 +50,10 @@ def of_run(run: Simulation[Any]) -> dict[str, Any]:
         updates = run.steps * (1 + settings.value("planning_steps")) if is_planning else None
         return summary | {"finished": summary["trials"] - summary["cut_trials"], "updates": updates}
     groups = [run.measures.alive(t) for t, team in enumerate(run.teams) if team.kind == CRITTER]
-    return (
-        summary
-        | of_network(run)
-        | {
-            # A mean over the living rises when the worst critters die. So a goal counts everyone who started.
-            "mean_reward": summary["reward_per_starter"],
-            "lead": groups[0] - sum(groups[1:]),
-            "predators": sum(run.measures.alive(t) for t, team in enumerate(run.teams) if team.kind != CRITTER),
-        }
-    )
+    predators = sum(run.measures.alive(t) for t, team in enumerate(run.teams) if team.kind != CRITTER)
+    # A mean over the living rises when the worst critters die. So a goal counts everyone who started.
+    scores = {"mean_reward": summary["reward_per_starter"], "lead": groups[0] - sum(groups[1:]), "predators": predators}
+    return summary | of_network(run) | scores
 
 
 def of_network(run: Simulation[Any]) -> dict[str, int]:

@@ -18,8 +18,7 @@ from ...sim.maze.layout import DIRECTION_NAMES, neighbour
 from ...sim.settings import MazeSettings
 from ..own_code.learners import OwnLearner
 from ..own_code.users_objects import UsersObjects
-from .frequencies import Frequencies
-from .grader import TableGrader, is_close
+from .grader import Frequencies, TableGrader, is_close
 from .grades import Case, Difference
 from .update_rules import AGENT_RULES, Rule, Table, Transition, agent_mistakes
 

@@ -20,8 +20,7 @@ from ..own_code.global_state import restore_globals
 from ..own_code.learners import OwnLearner
 from ..own_code.steps import as_action
 from ..own_code.users_objects import UsersObjects
-from .frequencies import Frequencies
-from .grader import Grader, Mismatch, is_close, users_objects
+from .grader import Frequencies, Grader, Mismatch, is_close, users_objects
 from .grades import Case, Difference
 from .update_rules import Rates, Rule, Terms, Transition, Updates
 

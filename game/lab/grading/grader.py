@@ -1,7 +1,8 @@
-"""What the graders of a `Robot`, an `Agent` and a `Brain` share: recording a run, and checking its updates."""
+"""What the graders of a `Robot`, an `Agent` and a `Brain` share: recording a run, and checking it."""
 
+import math
 from abc import ABC, abstractmethod
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice, product
@@ -174,7 +175,7 @@ def _wrong_rates(rule: Rule, first: Mismatch, levels_own: Rates) -> Iterator[tup
         return {f"a hard-coded {n:g}: use settings.{setting}": {rate: n} for n in guesses if 0 < n < 1}
 
     alphas = {"": {}, "no learning rate: move only settings.learning_rate of the way to the target": {"alpha": 1.0}}
-    alphas |= hard_coded("alpha", "learning_rate", levels_own.alpha)
+    alphas |= hard_coded("alpha", "learning_rate", 0.01, 0.05, 0.1, 0.2, 0.5, levels_own.alpha)
     gammas = {"": {}, "no discount: multiply the next state's value by settings.discount_rate": {"gamma": 1.0}}
     gammas["no future: add γ × the next state's value to the reward"] = {"gamma": 0}
     gammas |= hard_coded("gamma", "discount_rate", 0.8, 0.9, 0.95, 0.99, levels_own.gamma)
@@ -222,6 +223,8 @@ class TableGrader(Grader):
         for place, (transition, known, updates) in enumerate(self.replay(rule)):
             yield from _stray_changes(place, known, transition.before, {})
             known |= transition.before
+            if transition.done and not any(transition.after[transition.next_state]):
+                known[transition.next_state] = transition.after[transition.next_state]  # it may zero a terminal state
             for (state, action), each in (updates or {}).items():
                 got = transition.after[state][action]
                 if not any(is_close(rule.value(t), got, abs(t.old) + abs(t.reward) + abs(t.future)) for t in each):
@@ -263,3 +266,30 @@ def _stray_changes(place: int, known: Table, seen: Table, updates: Updates) -> I
             for action, (was, got) in enumerate(zip(known[state], row, strict=True)):
                 if (state, action) not in updates and not is_close(was, got):
                     yield Mismatch(place, state, action, was, got, [])
+
+
+# A right learner strays past the margin less than once in e²⁰ ≈ 500 million counts (Freedman's inequality).
+RARITY = 20
+
+
+class Frequencies:
+    """A statistical test of random choices: did each event happen about as often as it should?"""
+
+    def __init__(self) -> None:
+        self.chances: dict[str, list[float]] = defaultdict(list)
+        self.happened: Counter[str] = Counter()
+
+    def add(self, event: str, chance: float, happened: bool) -> None:
+        self.chances[event].append(chance)
+        self.happened[event] += happened
+
+    def outlier(self, allow_more: bool = False) -> tuple[str, str] | None:
+        """Describe the first count that is too far out to be luck: what was expected, and what happened."""
+        for event, chances in self.chances.items():
+            expected, count = sum(chances), self.happened[event]
+            variance = sum(max(0, chance * (1 - chance)) for chance in chances)
+            margin = math.sqrt(2 * RARITY * variance) + 2 * RARITY / 3
+            if count < expected - margin or (count > expected + margin and not allow_more):
+                times = f"{expected:,.0f} times{' or more' * allow_more} in {len(chances):,}"
+                return f"takes {event} about {times}", f"took it {count:,} times"
+        return None
