@@ -11,7 +11,7 @@ from ..sim.settings import MazeSettings
 
 def bare(level: MazeLevel, seed: int) -> MazeLevel:
     """The level's rules alone, with the learner that they choose and its defaults."""
-    keys = [key for key in level.settings.model_fields_set if MazeSettings.is_rule(key)]
+    keys = [key for key in level.settings.model_fields_set if level.settings.is_rule(key)]
     if not level.has_ends:
         keys.append("step_limit")
     return MazeLevel(MazeSettings(seed=seed, **{key: getattr(level.settings, key) for key in keys}), level.maze)

@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar, cast, get_args
 
 from pydantic import ValidationError
 
@@ -70,6 +70,17 @@ def with_added_learners(level: SomeLevel, files: Iterable[AddedLearner]) -> Some
     model: Any = level.settings.with_learners(files)
     given = level.settings.model_dump(exclude_unset=True, mode="json", include=set(model.model_fields))
     return replace(level, settings=validate(model, given, {}))
+
+
+def without_added_learners(level: SomeLevel) -> SomeLevel:
+    """Return the level as a file can hold it: without users' files as learners, and without their settings."""
+    settings, model = level.settings, cast(Any, type(level.settings).__base__)
+    if not settings.ADDED:
+        return level
+    given = settings.model_dump(exclude_unset=True, mode="json", include=set(model.model_fields))
+    return replace(
+        level, settings=validate(model, given, {} if settings.learner in model.LEARNERS else {"learner": None})
+    )
 
 
 def with_live_settings(level: SomeLevel, overrides: Mapping[str, Any]) -> SomeLevel:

@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from time import perf_counter
@@ -199,7 +200,13 @@ class Session(ABC, Generic[RunType]):
         run.warm_up()
         self.leave()
         self.options = self.options._replace(own_learner=own_learner)
+        self._add_own_settings()
         self._adopt(run)
+
+    def _add_own_settings(self) -> None:
+        """Give the level the settings that a user's compiled file declares now."""
+        if (file := self.options.own_learner) and file.is_compiled:
+            self.opened, self.design = replace(self.opened, level=file.fit(self.opened.level)), file.fit(self.design)
 
     def note_run_saved(self) -> None:
         self._saved_step = self.run.steps
@@ -208,6 +215,7 @@ class Session(ABC, Generic[RunType]):
         """From now on the level is this file's, read with these choices."""
         self.opened, self.options = open_level(path, choices), self.options._replace(choices=choices)
         self.design = self.file_level = self.opened.level
+        self._add_own_settings()
         self.file_version, self.revision = version_of(path), self.revision + 1
 
     def leave(self) -> None:

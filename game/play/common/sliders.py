@@ -82,7 +82,7 @@ def differs(level: Level, other: Level, key: str, has_own_learner: bool) -> bool
 
 def differences(level: Level, other: Level, has_own_learner: bool) -> list[str]:
     """List what sets one side of a race apart: its learner, and then each setting with its value."""
-    parts = [] if has_own_learner or level.settings.learner == other.settings.learner else [learner_of(level).TITLE]
+    parts = [] if level.settings.learner == other.settings.learner else [learner_of(level).TITLE]
     for key in level.settings.adjustable():
         if key != "learner" and differs(level, other, key, has_own_learner):
             parts.append(f"{label(key)} {spelled(value_of(level, key))}")

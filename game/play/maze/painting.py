@@ -14,7 +14,6 @@ from ...render.maze.cell_types import CellType, Jump, type_of
 from ...sim.level import MazeLevel
 from ...sim.maze.cells import END, Kind
 from ...sim.maze.layout import FLOOR, GOAL, LONE_FLOOR, START, Cell, Maze, neighbour
-from ...sim.settings import MazeSettings
 from ...sim.settings.maze import CellKind
 
 
@@ -25,7 +24,7 @@ class Edit(NamedTuple):
     settings: dict[str, Any]  # those that change, as a file would give them. None unsets one
 
     def applied_to(self, level: MazeLevel) -> MazeLevel:
-        settings = validate(MazeSettings, given_in(level), self.settings) if self.settings else level.settings
+        settings = validate(type(level.settings), given_in(level), self.settings) if self.settings else level.settings
         return MazeLevel(settings, self.mazes[0], self.mazes[1:])
 
 

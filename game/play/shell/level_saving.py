@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 from ... import folders
@@ -9,7 +10,7 @@ from ...errors import InputError
 from ...levels import catalogue
 from ...levels.files import blaming, new_file, read_limited, replacing, write_text
 from ...levels.opened import Choices
-from ...levels.validation import with_settings
+from ...levels.validation import with_settings, without_added_learners
 from ...levels.writing import Overwrite, is_bare_maze, level_text, with_edits
 from ...sim.level import Level
 from ..common.session import AnySession
@@ -54,7 +55,8 @@ def _adds_nothing(choices: Choices) -> bool:
 
 def _level_to_save(session: AnySession) -> Level:
     """Return the level with the sliders' values, unless those are the answer to its own challenge."""
-    return session.design if session.design.settings.challenge else with_settings(session.design, session.tweaks())
+    design = session.design
+    return without_added_learners(design if design.settings.challenge else with_settings(design, session.tweaks()))
 
 
 def _edited_file(session: AnySession) -> Overwrite | None:
@@ -68,4 +70,5 @@ def _edited_file(session: AnySession) -> Overwrite | None:
     except InputError:
         return None
     is_toml = opened.path.suffix.lower() == ".toml"
-    return with_edits(data, is_toml, session.options.choices, opened.level, _level_to_save(session))
+    choices, before = replace(session.options.choices, learners=()), without_added_learners(opened.level)
+    return with_edits(data, is_toml, choices, before, _level_to_save(session))
