@@ -27,7 +27,7 @@ from .sim.maze.scoreboard import ReturnsLog
 from .sim.simulation import Simulation
 
 if TYPE_CHECKING:
-    from .render.inline import Animation
+    from .render.still import Animation
 
 __all__ = ["Grade", "InputError", "Run", "SweepResult", "grade", "grade_files", "load", "sweep"]
 
@@ -213,13 +213,13 @@ class Run:
 
     def animation(self, steps: int = 60, frames: int = 60) -> "Animation":
         """A short film of the next steps, which a notebook shows. A copy takes them, so this run stays as it is."""
-        from .render.inline import Animation
+        from .render.still import Animation
 
         return self._answer(Animation.of(self._simulation.fork(), steps, frames))
 
     def _repr_png_(self) -> bytes:
         """How a notebook shows it."""
-        from .render.inline import png_of
+        from .render.still import png_of
 
         return self._answer(png_of(self._simulation))
 

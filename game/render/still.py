@@ -1,12 +1,19 @@
-"""A picture of a run's board alone, for notebooks and environments. It opens no window."""
+"""Pictures and short animations of a run's board alone, for notebooks and environments. They open no window."""
 
+import base64
+import io
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 import pygame
 from numpy.typing import NDArray
+from PIL import Image
 
+from ..errors import InputError
+from ..levels.files import replacing
 from ..sim.critters.run import WorldRun
 from ..sim.maze.run import MazeRun
 from ..sim.simulation import Simulation
@@ -36,3 +43,45 @@ def still(
         draw_meadow(pen, view, run)
         draw_animals(pen, view, run)
     return np.ascontiguousarray(pygame.surfarray.array3d(surface).swapaxes(0, 1))
+
+
+WIDEST, TALLEST, SHORTEST = 720, 480, 120
+MOST_FRAMES, FRAME_MILLISECONDS = 300, 120
+
+
+def _picture(run: Simulation[Any]) -> Image.Image:
+    rows, columns = run.level.shape
+    cell = min(WIDEST / columns, TALLEST / rows)
+    size = max(SHORTEST, round(cell * columns)), max(SHORTEST, round(cell * rows))
+    return Image.fromarray(still(run, size, ("values", "arrows", "trail")))
+
+
+def png_of(run: Simulation[Any]) -> bytes:
+    file = io.BytesIO()
+    _picture(run).save(file, "PNG")
+    return file.getvalue()
+
+
+@dataclass(frozen=True, repr=False)
+class Animation:
+    gif: bytes
+
+    @classmethod
+    def of(cls, run: Simulation[Any], steps: int, frames: int) -> Self:
+        """Advance the run by `steps`, and record about `frames` pictures on the way."""
+        if not (steps >= 1 and 1 <= frames <= MOST_FRAMES):
+            raise InputError(f"an animation needs at least one step, and from 1 to {MOST_FRAMES} frames")
+        frames, first_step, pictures = min(frames, steps), run.steps, [_picture(run)]
+        for frame in range(1, frames + 1):
+            run.advance(first_step + steps * frame // frames - run.steps)
+            pictures.append(_picture(run))
+        file = io.BytesIO()
+        pictures[0].save(file, "GIF", save_all=True, append_images=pictures[1:], duration=FRAME_MILLISECONDS, loop=0)
+        return cls(file.getvalue())
+
+    def save(self, path: str | Path) -> None:
+        with replacing(Path(path)) as draft:
+            draft.write_bytes(self.gif)
+
+    def _repr_html_(self) -> str:
+        return f'<img alt="A run, step by step" src="data:image/gif;base64,{base64.b64encode(self.gif).decode()}">'

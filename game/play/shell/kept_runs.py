@@ -43,7 +43,7 @@ class KeptRun:
 class KeptRuns:
     def __init__(self) -> None:
         self.folder = folders.user_data() / "kept"
-        self.trouble = ""  # a warning, which the window shows once
+        self.warning = ""  # the window shows it once
         self._writer = ThreadPoolExecutor(1)
         self._runs: list[KeptRun] = []
         self._in_play: list[KeptRun] = []  # brought back. Their files stay until a later state replaces them
@@ -103,7 +103,7 @@ class KeptRuns:
             about = {key: getattr(kept, key) for key in ("title", "level", "learner", "steps", "seconds", "when")}
             write_text(folder / "about.json", json.dumps(about))
         except (InputError, MemoryError) as error:
-            self.trouble = f"The run is kept only until you quit: {error}"
+            self.warning = f"The run is kept only until you quit: {error}"
             if folder:
                 shutil.rmtree(folder, ignore_errors=True)
             return

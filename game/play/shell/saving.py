@@ -2,24 +2,31 @@
 
 import os
 import re
+import shutil
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import pygame
 
 from ... import folders
+from ...errors import InputError
+from ...levels import catalogue
 from ...levels.catalogue import SAVE_SUFFIX
-from ...levels.files import blaming, new_file
+from ...levels.files import blaming, new_file, read_limited, replacing, write_text
+from ...levels.opened import Choices
 from ...levels.saves import check_is_savable, save_run
+from ...levels.validation import with_settings, without_added_learners
+from ...levels.writing import Overwrite, is_bare_maze, level_text, with_edits
 from ...render.file_dialogs import draw_save_dialog
 from ...render.toolkit.actions import Call, Command
 from ...render.toolkit.pen import Pen
 from ...render.toolkit.widgets import Button
+from ...sim.level import Level
 from ..common.popups import Dialog, Popups
 from ..common.session import AnySession
 from ..common.worker import Worker
-from . import level_saving
 from .keyboard import after_typing, is_enter, is_for_a_field
 
 
@@ -64,17 +71,17 @@ class Saving:
 
     def save_level(self, session: AnySession) -> None:
         """Save a copy of the level or, if its own file can be overwritten, ask which to do."""
-        copy = partial(self._save, "level", partial(level_saving.save_copy, session))
-        overwrite = partial(self._save, "level", partial(level_saving.overwrite, session))
+        copy = partial(self._save, "level", partial(save_copy, session))
+        replace_file = partial(self._save, "level", partial(overwrite, session))
         text = f"Overwrite {session.opened.path}, or keep it and save a copy?"
 
-        def choose(can_overwrite: bool) -> None:
-            if can_overwrite:
-                self.popups.ask("Save the level", text, {"Overwrite": overwrite, "Save a copy": copy}, "Save a copy")
+        def choose(is_possible: bool) -> None:
+            if is_possible:
+                self.popups.ask("Save the level", text, {"Overwrite": replace_file, "Save a copy": copy}, "Save a copy")
             else:
                 copy()
 
-        self.worker.do("Saving", partial(level_saving.can_overwrite, session), choose)
+        self.worker.do("Saving", partial(can_overwrite, session), choose)
 
     def once_edits_are_safe(self, sessions: Sequence[AnySession], go_on: Callable[[], object]) -> None:
         """Call `go_on`, after asking about each session that has unsaved edits."""
@@ -85,7 +92,7 @@ class Saving:
         ask_about_the_rest = partial(self.once_edits_are_safe, edited[1:], go_on)
 
         def save_first() -> None:
-            self.popups.say(f"Saved the level as {level_saving.save_copy(edited[0])}")
+            self.popups.say(f"Saved the level as {save_copy(edited[0])}")
             ask_about_the_rest()
 
         text = f"Your edits to {edited[0].opened.title} are not saved."
@@ -152,3 +159,61 @@ class SaveDialog(Dialog):
         if not problem and os.path.exists(self.path):
             problem, go = "A save already has that name.", Button("Replace it", Call(self.save, self.path))
         draw_save_dialog(pen, self.about, self.typed, self.is_selected, problem, [Button("Cancel", Command.CLOSE), go])
+
+
+def can_overwrite(session: AnySession) -> bool:
+    path = session.opened.path
+    return bool(path and not catalogue.is_bundled(path) and os.access(path, os.W_OK) and _edited_file(session))
+
+
+def overwrite(session: AnySession) -> Path:
+    """Write the level over its file. If the file has changed since `can_overwrite`, save a copy instead."""
+    path, edited = session.opened.path, _edited_file(session)
+    if not (path and edited):
+        return save_copy(session)
+    with replacing(path) as draft:
+        draft.write_bytes(edited.data)
+        shutil.copymode(path, draft)
+    session.note_level_saved(path, edited.choices)
+    return path
+
+
+def save_copy(session: AnySession) -> Path:
+    """Save the level in the player's folder, keeping the original file's comments where that is possible."""
+    opened, level, folder = session.opened, _level_to_save(session), folders.user_data() / "levels"
+    edited = _edited_file(session)
+    if opened.path and edited and _adds_nothing(edited.choices):
+        with new_file(folder, opened.name, opened.path.suffix) as path, replacing(path) as draft:
+            draft.write_bytes(edited.data)
+        session.note_level_saved(path, edited.choices)
+    else:
+        with new_file(folder, opened.name, ".maze" if is_bare_maze(level) else ".toml") as path:
+            write_text(path, level_text(level, opened.toml))
+        session.note_level_saved(path, Choices())
+    return path
+
+
+def _adds_nothing(choices: Choices) -> bool:
+    """Whether the command line adds nothing that a file could hold. A user's own learner unsets `learner`."""
+    return not (choices.start or choices.goals or choices.legend) and dict(choices.settings) in ({}, {"learner": None})
+
+
+def _level_to_save(session: AnySession) -> Level:
+    """Return the level with the sliders' values, unless those are the answer to its own challenge."""
+    design = session.design
+    return without_added_learners(design if design.settings.challenge else with_settings(design, session.tweaks()))
+
+
+def _edited_file(session: AnySession) -> Overwrite | None:
+    """Return the level's own file with the edits applied, or None if it cannot hold them."""
+    opened = session.opened
+    if not opened.path or opened.saved_run or not catalogue.version_of(opened.path):
+        return None
+    try:
+        with blaming(opened.path), opened.path.open("rb") as file:
+            data = read_limited(file)
+    except InputError:
+        return None
+    is_toml = opened.path.suffix.lower() == ".toml"
+    choices, before = replace(session.options.choices, learners=()), without_added_learners(opened.level)
+    return with_edits(data, is_toml, choices, before, _level_to_save(session))

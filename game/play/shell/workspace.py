@@ -33,10 +33,9 @@ from ..critters.world_session import WorldSession
 from ..maze.maze_board import MazeBoard
 from ..maze.maze_session import MazeSession
 from ..maze.walk import WalkScene
-from . import level_saving
 from .file_opening import FileOpening
 from .kept_runs import KeptRun, KeptRuns, read_kept
-from .saving import Saving
+from .saving import Saving, save_copy
 
 WATCH_SECONDS = 0.5
 
@@ -215,9 +214,9 @@ class Workspace:
                 left = session.left_runs.pop(0)
                 self.kept.keep(left)
                 self.popups.say(f"The run that you left at step {left.run.steps:,} is kept. Z brings it back.")
-        if self.kept.trouble:
-            self.popups.say(self.kept.trouble)
-            self.kept.trouble = ""
+        if self.kept.warning:
+            self.popups.say(self.kept.warning)
+            self.kept.warning = ""
 
     def _offer(self) -> Button | None:
         opened = self.scene.session.opened
@@ -273,7 +272,7 @@ class Workspace:
         for session in self.sessions:
             try:
                 if session.has_unsaved_edits and not self._may_drop_edits:
-                    remarks.append(f"Your edits are saved as {level_saving.save_copy(session)}.")
+                    remarks.append(f"Your edits are saved as {save_copy(session)}.")
             except InputError as error:
                 remarks.append(f"Your edits could not be saved: {error}")
             if not session.run.own_learner:  # it cannot be saved, and may be stuck in a loop
@@ -281,4 +280,4 @@ class Workspace:
             for left in session.left_runs:
                 self.kept.keep(left)
         self.kept.wait()
-        return list(filter(None, [*remarks, self.kept.trouble]))
+        return list(filter(None, [*remarks, self.kept.warning]))

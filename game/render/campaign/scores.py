@@ -116,7 +116,7 @@ def _draw_seeds(pen: Pen, place: FRect, seeds: Seeds) -> None:
     pen.text(seeds.title, (place.x, place.y + 11), 12, theme.MUTED)
     for number, meets_goal in enumerate(seeds.meet_goal):
         centre = place.x + 8 + DOT_PITCH * number, place.y + 38
-        tip = "Each is run with other dice, and their mean counts. Green meets the goal. Click one to watch it."
+        tip = "Each has other random numbers, and their mean counts. Green meets the goal. Click one to watch it."
         pen.hot(FRect(centre[0] - 9, centre[1] - 11, DOT_PITCH, 22), Call(seeds.show, number), tip)
         pen.dot(centre, 6, theme.FAINT if meets_goal is None else theme.GOOD if meets_goal else theme.BAD)
         if number == seeds.shown:

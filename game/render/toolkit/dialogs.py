@@ -17,7 +17,7 @@ HELP_TEXT = (
     "goes. Each critter has a small neural network that turns what it feels into a value for each action. "
     "Hover over anything to read it. Drag to pan, and click a line below to do it."
 )
-RACE_TEXT = "The run forks here, with the same state and the same dice. What should the copy do differently?"
+RACE_TEXT = "The run forks here, with the same state and random numbers. What should the copy do differently?"
 DIALOG_WIDTH, ROW_HEIGHT, TITLE_WIDTH = 1000, 44, 148
 SLIDERS_ACROSS, SLIDER_ROWS = 5, 2
 
