@@ -12,7 +12,7 @@ from ..sim.critters.new_world import create_world
 from ..sim.critters.teams import teams_of
 from ..sim.level import Level, MazeLevel
 from .campaign.scores import draw_stars
-from .critters import board as world_board
+from .critters import hex_board as world_board
 from .maze import actors
 from .maze.terrain import draw_board, draw_coming_change
 from .toolkit import art, bars, theme, widgets

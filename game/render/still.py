@@ -17,7 +17,7 @@ from ..levels.files import replacing
 from ..sim.critters.run import WorldRun
 from ..sim.maze.run import MazeRun
 from ..sim.simulation import Simulation
-from .critters.board import world_camera
+from .critters.hex_board import world_camera
 from .critters.world_overlays import draw_animals, draw_meadow
 from .maze import actors
 from .maze.overlays import MAZE_OVERLAYS, draw_knowledge

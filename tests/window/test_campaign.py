@@ -17,7 +17,7 @@ from game.lab.own_code.learners import OwnLearner
 from game.levels.loading import bundled, open_level
 from game.play.campaign import judged_run, manual_level
 from game.play.campaign.progress import Profile
-from game.render.critters.board import centre_of
+from game.render.critters.hex_board import centre_of
 from game.render.toolkit.actions import Call
 from game.sim.critters.hexes import CELL_NAMES
 from game.sim.level import MazeLevel

@@ -10,8 +10,8 @@ from pygame import FRect
 
 from game.lab.own_code.learners import OwnLearner
 from game.play.critters.critter_card import Tab
-from game.render.critters import board
-from game.render.critters.board import BERRY, ripe_sides
+from game.render.critters import hex_board
+from game.render.critters.hex_board import BERRY, ripe_sides
 from game.render.critters.life_stories import latest_news
 from game.render.critters.senses_tab import draw_surroundings
 from game.render.critters.world_overlays import DIAGRAM
@@ -146,12 +146,12 @@ def test_the_ring_is_round_the_critter_and_holds_what_its_card_shows(play):
     for _ in range(60):
         run.advance(7)
         body, canvas = run.world.bodies[animal], pygame.Surface(player.surface.get_size(), 0, 32)
-        board.draw_chosen(canvas, view, run.world, animal, 1, run.level.settings.felt, 1)
+        hex_board.draw_chosen(canvas, view, run.world, animal, 1, run.level.settings.felt, 1)
         tips = [hit.tip for hit in card(player).hits]
         for cell, (distance, degrees) in bearings.items():
             away = pygame.Vector2(distance * view.cell_width, 0).rotate(60 * int(body.heading) + degrees)
-            centre = board.centre_of(view, body.row, body.column) + away
-            if place := board.cell_at(view, run.world.grid.shape, centre):  # or else it is across the seam
+            centre = hex_board.centre_of(view, body.row, body.column) + away
+            if place := hex_board.cell_at(view, run.world.grid.shape, centre):  # or else it is across the seam
                 assert f"{CELL_NAMES[cell]}: {THING_NAMES[run.world.grid[place]]}" in tips
                 for side in range(6):
                     rim = pygame.Vector2(view.cell_width / 2, 0).rotate(60 * side)

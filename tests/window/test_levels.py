@@ -6,7 +6,7 @@ import pytest
 
 from game.levels.loading import open_level
 from game.play.campaign.progress import Profile
-from game.render.critters.board import centre_of
+from game.render.critters.hex_board import centre_of
 from game.sim.critters.things import EMPTY, PLANT, POISON, ROCK
 from tests import oracles
 from tests.helpers import CS200

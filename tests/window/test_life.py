@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from game.render.critters.board import GENE_SHADES, centre_of, spelled
+from game.render.critters.hex_board import GENE_SHADES, centre_of, format_gene
 from game.sim.critters.chronicle import name_of
 from game.sim.critters.things import EMPTY, PLANT, PREDATOR, ROCK
 
@@ -25,7 +25,7 @@ def test_the_genes_and_the_feed_are_the_runs_own(play, size):
     player = play("generations", size)
     player.advance(9000)
     summary, world = player.run.summary(), player.run.world
-    assert all(spelled(gene, median) in player.texts for gene, median in summary["genes"].items())
+    assert all(format_gene(gene, median) in player.texts for gene, median in summary["genes"].items())
     assert f"{summary['alive']} alive" in player.texts
     last = world.chronicle.latest_graves()[-1]
     assert any(text.startswith(name_of(last.number)) and f"after {last.meals} meal" in text for text in player.texts)

@@ -11,7 +11,7 @@ from game.levels.formats.wall_drawing import draw
 from game.levels.loading import open_level, read_level
 from game.levels.opened import Choices
 from game.levels.writing import with_edits
-from game.render.critters.board import centre_of
+from game.render.critters.hex_board import centre_of
 from game.sim.critters.things import EMPTY, ROCK
 from game.sim.level import MazeLevel
 from game.sim.maze.generate import generate

@@ -5,7 +5,7 @@ import pygame
 import pytest
 
 from game.api import load
-from game.render.critters.board import centre_of
+from game.render.critters.hex_board import centre_of
 from game.render.toolkit import theme
 from game.render.toolkit.actions import Call
 from tests import oracles

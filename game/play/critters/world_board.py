@@ -7,7 +7,7 @@ import numpy as np
 from pygame import FRect
 
 from ...lab.runs import random_baseline
-from ...render.critters import board, panels, world_overlays
+from ...render.critters import hex_board, world_overlays, world_panels
 from ...render.critters.inspection import ALL_CELLS, network_of
 from ...render.critters.life_stories import Biography, draw_feed
 from ...render.critters.world_overlays import DIAGRAM, FOLLOW, GRAPHS, NETWORK, SENSES
@@ -47,7 +47,7 @@ class WorldBoard(RunBoard[WorldRun]):
     SLIDERS = ("learning_rate", "discount_rate", "exploitation_rate", "learner", "touch_cells", "textures", "seed")
 
     def __init__(self, session: WorldSession, popups: Popups, worker: Worker) -> None:
-        super().__init__(session, popups, worker, board.world_camera(*session.level.shape), WorldEditor(session))
+        super().__init__(session, popups, worker, hex_board.world_camera(*session.level.shape), WorldEditor(session))
         self.tools, self.card = WorldTools(session, popups, worker), CritterCard(session, worker, self.open_critter)
 
     def warm_up(self) -> None:
@@ -77,12 +77,12 @@ class WorldBoard(RunBoard[WorldRun]):
         if len(self.energy_log) > LOG_LENGTH:
             self.energy_log = self.energy_log[::2]
         if FOLLOW in self.overlays.on and self.views:
-            position = board.position_of(self.views[0], self.run.world, focus.animal, self.session.clock.phase)
+            position = hex_board.position_of(self.views[0], self.run.world, focus.animal, self.session.clock.phase)
             self.camera.centre = self.views[0].to_grid(position)
 
     def status(self, side: int) -> str:
         run = self.session.runs[side]
-        alive = brief(panels.critters_alive(run))
+        alive = brief(world_panels.critters_alive(run))
         if not run.life:
             return f"{alive} of {brief(run.level.settings.critter_count)} alive"
         is_full = run.life.counts.full_at and run.steps - run.life.counts.full_at < FULL_STEPS
@@ -127,7 +127,7 @@ class WorldBoard(RunBoard[WorldRun]):
         if self.can_drop and self.tools.in_hand is not None:
             self.tools.drop_at(view, point)
             return
-        animal = board.animal_at(view, self.run.world, point, self.session.clock.phase, 14 * scale)
+        animal = hex_board.animal_at(view, self.run.world, point, self.session.clock.phase, 14 * scale)
         if animal is not None and not self.session.rival:
             self.open_critter(animal)
 
@@ -196,9 +196,9 @@ class WorldBoard(RunBoard[WorldRun]):
         return ["feed", "crowd", *(name for name in self.overlays.on if name != NETWORK)]
 
     def panels(self, side_names: list[str], change_setting: Callable[[str, object], object]) -> list[Panel]:
-        crowd = Panel("crowd", 200, 5, Draw(panels.draw_roster, self.run, self.open_critter), None, True)
+        crowd = Panel("crowd", 200, 5, Draw(world_panels.draw_roster, self.run, self.open_critter), None, True)
         if self.run.life:
-            crowd = Panel("crowd", 240, 5, Draw(panels.draw_genes, self.run), None, True)
+            crowd = Panel("crowd", 240, 5, Draw(world_panels.draw_genes, self.run), None, True)
         return [crowd, self._feed(), *([self.card.panel(DIAGRAM in self.overlays.on, True)] if self.card.focus else [])]
 
     def level_panels(self, challenge: Challenge, second_graph: Panel | None) -> tuple[list[Panel], Panel]:
@@ -212,26 +212,28 @@ class WorldBoard(RunBoard[WorldRun]):
             return Panel("halt", HALT_HEIGHT, 0, Draw(draw_notice_card, self.halt_notice()))
         if self.session.rival:
             sides = zip(side_names, SIDE_COLOURS, self.session.runs, strict=True)
-            lines: list[panels.Line] = [(name, colour, run, None) for name, colour, run in sides]
-            gene = self.tools.colour_by.value if self.tools.colour_by in board.SYMBOLS else None
-            draw = Draw(panels.draw_graphs, lines, self.baseline, gene=gene)
+            lines: list[world_panels.Line] = [(name, colour, run, None) for name, colour, run in sides]
+            gene = self.tools.colour_by.value if self.tools.colour_by in hex_board.SYMBOLS else None
+            draw = Draw(world_panels.draw_graphs, lines, self.baseline, gene=gene)
             return Panel("race", max(150, height * 0.26), 0, draw, None, True)
         who = self.card.who if self.energy_log and self.overlays.shows(NETWORK) else None
         name = name_of(who.story.number) if who else ""
-        draw = Draw(panels.draw_graphs, panels.team_lines(self.run), self.baseline, who and (name, self.energy_log))
+        draw = Draw(
+            world_panels.draw_graphs, world_panels.team_lines(self.run), self.baseline, who and (name, self.energy_log)
+        )
         return Panel(GRAPHS, max(136, height * 0.21), 0, draw, name, True) if GRAPHS in self.overlays.on else None
 
     # The picture.
 
     def cell_at(self, view: View, point: Point) -> tuple[int, int] | None:
-        return board.cell_at(view, self.run.level.shape, point)
+        return hex_board.cell_at(view, self.run.level.shape, point)
 
     def mark_cell(self, pen: Pen, view: View, cell: tuple[int, int], colour: theme.Colour) -> None:
-        board.outline_cell(pen.surface, view, cell, colour, 1.5 * pen.scale)
+        hex_board.outline_cell(pen.surface, view, cell, colour, 1.5 * pen.scale)
 
     def ground_state(self, view: View) -> tuple[object, object]:
         """From far away, the animals are part of the ground."""
-        moment = self.session.steps if board.is_far(view, self.run.world) else None
+        moment = self.session.steps if hex_board.is_far(view, self.run.world) else None
         return (self.tools.colour_by, self.session.revision), moment
 
     def draw_ground(self, pen: Pen, view: View, side: int, legend: FRect) -> None:
@@ -243,7 +245,7 @@ class WorldBoard(RunBoard[WorldRun]):
         if focus and is_wanted and (side == 0 or not run.life):  # in a rival with births, the slot is another's
             chosen = focus.animal
         linger = min(max(6, 1.5 * clock.speed), 1000)
-        colours = None if board.is_far(view, run.world) else self.tools.colours(side)
+        colours = None if hex_board.is_far(view, run.world) else self.tools.colours(side)
         world_overlays.draw_animals(pen, view, run, self.overlays.on, chosen, clock.phase, linger, colours)
         if self.can_drop and self.tools.in_hand is not None and (point := mouse_on(pen, view)):
             world_overlays.draw_in_hand(pen, view, run, self.tools.in_hand, point)

@@ -5,8 +5,8 @@ from typing import Any, ClassVar, NamedTuple
 
 from ...errors import InputError
 from ...levels.validation import with_settings
-from ...render.critters import board
-from ...render.critters.board import SYMBOLS, ColourBy, Colours, cell_at, colours_of, outline_cell, range_of
+from ...render.critters import hex_board
+from ...render.critters.hex_board import SYMBOLS, ColourBy, Colours, cell_at, colours_of, outline_cell, range_of
 from ...render.toolkit import theme
 from ...render.toolkit.camera import View
 from ...render.toolkit.pen import Pen, Point
@@ -140,7 +140,7 @@ class WorldTools:
 
     def drop_at(self, view: View, point: Point) -> None:
         grid = self.session.run.world.grid
-        if self.in_hand is None or not (cell := board.cell_at(view, grid.shape, point)):
+        if self.in_hand is None or not (cell := hex_board.cell_at(view, grid.shape, point)):
             return
         if grid[cell] == EMPTY:
             self.worker.do("Dropping it in", partial(self.session.drop, cell, self.in_hand))

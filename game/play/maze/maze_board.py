@@ -9,6 +9,7 @@ from pygame import FRect
 from ...lab.k_study import KStudy
 from ...lab.runs import Pacer
 from ...render.maze import actors, marks, overlays, player_views
+from ...render.maze.editor_panel import PANEL_HEIGHT
 from ...render.maze.explanations import describe, draw_step, step_height
 from ...render.maze.hash_panels import draw_k_study, draw_table
 from ...render.maze.overlays import EQUATION, GRAPH, STUDY, TABLE, VALUES, draw_knowledge
@@ -26,9 +27,8 @@ from ..common.board import RunBoard, Tip, mouse_on
 from ..common.popups import Popups
 from ..common.session import SMOOTH_UP_TO
 from ..common.worker import Worker
-from . import palette
 from .graph_card import GraphCard
-from .maze_editor import MazeEditor
+from .maze_editor import RULES, MazeEditor, Palette
 from .maze_session import MazeSession, is_solved, solve
 
 QUICKLY_SOLVED = 10_000  # cells
@@ -46,13 +46,13 @@ class MazeBoard(RunBoard[MazeRun]):
     FIRST_OVERLAYS = (VALUES, overlays.POLICY, overlays.TRAIL, TABLE, GRAPH, SETTINGS, EQUATION)
     SLIDERS = ("learning_rate", "epsilon", "k", "capacity", "learner")
     LAST_SLIDERS = ("discount_rate", "slip", "step_reward", "reward_noise", "step_limit")
-    EDITOR_SLIDERS = palette.RULES
+    EDITOR_SLIDERS = RULES
     HAS_PANELS_IN_A_RACE = MAY_STACK = True
 
     def __init__(self, session: MazeSession, popups: Popups, worker: Worker) -> None:
         editor = MazeEditor(session)
         super().__init__(session, popups, worker, Camera(session.run.maze.columns, session.run.maze.rows), editor)
-        self.palette, self.graph = palette.Palette(editor), GraphCard(session, worker)
+        self.palette, self.graph = Palette(editor), GraphCard(session, worker)
         self.study: KStudy | None = None
         self.hovered_cell: Cell | None = None  # on the inspected side
         self.hovered_key: int | None = None  # of the hash table's slot under the mouse
@@ -170,7 +170,7 @@ class MazeBoard(RunBoard[MazeRun]):
         draw_study = partial(self._draw_study, try_k=partial(change_setting, "k"))
         study_look = self.study, self.study and len(self.study.results), self.inspected.level.k
         panels = [
-            Panel("palette", palette.HEIGHT, 0, self.palette.draw, self.palette.look, True),
+            Panel("palette", PANEL_HEIGHT, 0, self.palette.draw, self.palette.look, True),
             self._step_panel(side_names[self.side] if self.session.rival else ""),
             self.graph.panel(side_names),
             Panel(STUDY, 190, 1, draw_study, study_look, tab=Button("k study", STUDY)),

@@ -16,7 +16,7 @@ from ..toolkit import theme, widgets
 from ..toolkit.actions import Call, Command
 from ..toolkit.pen import Pen
 from ..toolkit.widgets import Button, counted
-from .board import SYMBOLS, spelled
+from .hex_board import SYMBOLS, format_gene
 
 LINE_HEIGHT = 20
 _CAUSES_OF_DEATH = {
@@ -251,7 +251,7 @@ def _draw_ancestors(pen: Pen, rect: FRect, run: WorldRun, who: Biography, choose
             is_hovered, colour = pen.hot(row, Call(choose, slot), "Still alive: click to meet it"), theme.TEXT
             pen.box(row, theme.CONTROL if is_hovered else theme.WELL, 5)
         pen.text(name_of(story.number), (row.x + 8, row.centery), 13, colour, width=rect.w * 0.27)
-        values = widgets.brief(story.born_at), *(spelled(gene, genes[gene]) for gene in GENES)
+        values = widgets.brief(story.born_at), *(format_gene(gene, genes[gene]) for gene in GENES)
         for x, value in zip(columns, values, strict=True):
             pen.text(value, (x, row.centery), 12, colour, "midright", width=rect.w * 0.165)
     if (earlier := who.story.generation + 1 - len(line)) > 0:

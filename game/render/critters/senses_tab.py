@@ -26,7 +26,7 @@ from ..toolkit import art, theme, widgets
 from ..toolkit.actions import Call, NoAction
 from ..toolkit.pen import LINE_SPACING, Pen
 from ..toolkit.widgets import Button
-from .board import SPRITES, is_ripe_for_eater, plant_sprite
+from .hex_board import SPRITES, is_ripe_for_eater, plant_sprite
 from .inspection import ALL_CELLS, RING_ONE, Focus, Reason, best_action, reason_for, short, things_shown, think
 
 FOOT_HEIGHT, CHIP = 26, 24

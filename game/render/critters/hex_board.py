@@ -67,7 +67,7 @@ def _on_mutation_scale(gene: str, values: Any) -> Any:
     return np.log10(np.maximum(values, _SMALLEST_RATE))
 
 
-def spelled(gene: str, value: float) -> str:
+def format_gene(gene: str, value: float) -> str:
     """Format a gene's value to two digits, or three for a discount near 1."""
     digits = 3 if gene == "discount_rate" and value > 0.9 else 2
     return np.format_float_positional(value, digits, fractional=False, trim="-")

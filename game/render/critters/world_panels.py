@@ -18,7 +18,7 @@ from ..toolkit.actions import Call, NoAction
 from ..toolkit.charts import Axes, Series, thinned
 from ..toolkit.pen import Pen, Point
 from ..toolkit.widgets import counted
-from .board import SPRITES, SYMBOLS, spelled
+from .hex_board import SPRITES, SYMBOLS, format_gene
 from .life_stories import end_of
 
 # A name, a colour, a run, and which of its teams: None for all of its critters.
@@ -208,7 +208,7 @@ def draw_gene(pen: Pen, rect: FRect, gene: str, censuses: list[tuple[str, theme.
     """Chart a gene's median over time. For a single run, a band also shows the middle four fifths."""
     is_alone = len(censuses) == 1
     latest = censuses[0][2][gene][-1, MEDIAN]
-    value = spelled(gene, latest) if is_alone and not np.isnan(latest) else ""
+    value = format_gene(gene, latest) if is_alone and not np.isnan(latest) else ""
     plot = _heading(pen, rect, f"{SYMBOLS[gene]}, {TITLES[gene]}", value)
     top = max(np.nan_to_num(rows[gene][:, HIGH if is_alone else MEDIAN]).max() for _, _, rows in censuses)
     span = 0, max(rows["step"][-1] for _, _, rows in censuses)
@@ -219,7 +219,7 @@ def draw_gene(pen: Pen, rect: FRect, gene: str, censuses: list[tuple[str, theme.
         series = Series(name, colour, steps, spread[:, MEDIAN], (spread[:, LOW], spread[:, HIGH]) if is_alone else None)
         axes.line(series)
         if (point := axes.hovered(series)) is not None:
-            low, median, high = (spelled(gene, each) for each in spread[point])
+            low, median, high = (format_gene(gene, each) for each in spread[point])
             when = f"{name}, step" if name else "Step"
             readings.append(f"{when} {steps[point]:,}: median {median}, and four in five from {low} to {high}")
     axes.read_out(readings)
