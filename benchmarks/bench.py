@@ -9,7 +9,6 @@ import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -22,7 +21,6 @@ from game.sim.start import start
 
 ROOT = Path(__file__).resolve().parent.parent
 GAME = sys.executable, str(ROOT / "main.py")
-RELEASE = "dc0a1f8"  # version 0.2.0
 
 
 @dataclass
@@ -65,17 +63,6 @@ class Bench:
             output_of("cc", "-O3", "-march=native", *rounding, source, "-o", program, "-lm")
         # Where no trial has ended, C prints a mean return of -inf, which JSON does not have.
         return json.loads(output_of(program, *arguments).replace("-inf", "null"))
-
-    @cached_property
-    def last_release(self) -> Path | None:
-        """A copy of version 0.2.0, if this is a clone with its history."""
-        archive = self.folder / "release.zip"
-        try:
-            subprocess.run(["git", "archive", "-o", archive, RELEASE], cwd=ROOT, check=True, capture_output=True)
-        except (OSError, subprocess.CalledProcessError):
-            return None
-        shutil.unpack_archive(archive, self.folder / "release")
-        return self.folder / "release"
 
 
 def output_of(*command: object, **variables: str) -> str:

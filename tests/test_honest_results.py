@@ -33,13 +33,28 @@ def test_a_goal_does_not_reward_dying(cli):
 def test_a_trial_that_is_cut_short_is_no_arrival(cli, tmp_path):
     run = load("wide", step_limit=20)
     summary = run.advance(trials=30)
-    assert (summary["reached"], summary["cut_trials"], summary["mean_return"]) == (False, 30, None)
+    assert (summary["reached"], summary["cut_trials"], summary["mean_return"]) == (False, 30, -20)
     assert np.isnan(run.curve()[1]).all()
     assert "did not arrive" in cli("run", "wide", "--set", "step_limit=20").out
 
     goal = "[challenge]\ntrials = 200\nat_most = { last_trial_steps = 8 }\nallow = ['step_limit']"
     (path := tmp_path / "quick.toml").write_text(f"learning_rate = 1\nmaze = '''\n{CS200.decode()}'''\n{goal}")
     assert [cli("run", path, "--challenge", "--set", f"step_limit={limit}").status for limit in (7, 99)] == [1, 0]
+
+
+def test_the_mean_return_counts_the_trials_that_were_cut_short(cli, tmp_path):
+    run = load("cliff", step_limit=30)
+    summary, returns = run.advance(trials=100), run.returns()
+    assert 0 < summary["cut_trials"] < 100
+    assert summary["mean_return"] == pytest.approx(returns.mean())
+    assert run.curve("mean_return")[1].tolist() == returns.tolist()
+
+    # Only a straight walk ends within this limit, and a goal must not see those trials alone.
+    goal = "[challenge]\ntrials = 100\nat_least = { mean_return = -1 }"
+    (path := tmp_path / "goal.toml").write_text(f"epsilon = 1\nstep_limit = 2\ngrid = 'S . +1'\n{goal}")
+    verdict = cli("run", path, "--challenge", "--json").json
+    assert 50 < verdict["cut_trials"] < 100 and not verdict["won"]
+    assert verdict["mean_return"] == pytest.approx(-2 * verdict["cut_trials"] / 100)
 
 
 def test_arriving_on_the_very_last_step_is_an_arrival():

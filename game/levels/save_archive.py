@@ -1,7 +1,7 @@
 """Read and write the members of a save's zip. An array is read only after its shape has been checked."""
 
 import zipfile
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 
@@ -58,6 +58,12 @@ def read_array(archive: zipfile.ZipFile, name: str, shape: tuple[int, ...]) -> A
     array = np.zeros(shape, dtype)
     fill(archive, name, array)
     return array
+
+
+def copy_fields(source: Any, target: Any) -> None:
+    """Copy the fields that two arrays of records have in common."""
+    for name in set(source.dtype.names) & set(target.dtype.names):
+        target[name] = source[name]
 
 
 def _read_header(stream: IO[bytes]) -> tuple[tuple[int, ...], np.dtype]:

@@ -15,7 +15,7 @@ from ..sim.maze.scoreboard import CUT, LENGTH, RECENT_TRIALS, RETURN, TRAIL
 from .files import to_text
 from .formats.detection import parse_text
 from .opened import Choices
-from .save_archive import fill, read_array, read_bytes
+from .save_archive import copy_fields, fill, read_array, read_bytes
 
 # Format 1 did not store these.
 DEFAULTS: dict[str, dict[str, Any]] = {
@@ -79,15 +79,10 @@ def fill_run(archive: zipfile.ZipFile, header: dict[str, Any], run: MazeRun | Wo
             return
         for name in ("grid", "occupant", "history.buckets", "history.clock"):
             fill(archive, f"world.{name}", arrays_of(run.world)[name])
-        _copy_fields(read_array(archive, "world.bodies", run.world.bodies.shape), run.world.bodies)
+        copy_fields(read_array(archive, "world.bodies", run.world.bodies.shape), run.world.bodies)
         fill(archive, "world.stream", run.world.rng)
         for number, (team, brains) in enumerate(zip(run.teams, run.state.brains, strict=True)):
             _fill_team(archive, f"brains.{number}", brains, team.settings.learner)
-
-
-def _copy_fields(source: Any, target: Any) -> None:
-    for name in set(source.dtype.names) & set(target.dtype.names):
-        target[name] = source[name]
 
 
 def _fill_team(archive: zipfile.ZipFile, prefix: str, brains: Brains, learner: str) -> None:
@@ -95,9 +90,9 @@ def _fill_team(archive: zipfile.ZipFile, prefix: str, brains: Brains, learner: s
     for name, old_name in (_TEAM_ARRAYS | _LEARNERS_ARRAYS.get(learner, {})).items():
         if name in arrays:
             fill(archive, f"{prefix}.{old_name}", arrays[name])
-    _copy_fields(read_array(archive, f"{prefix}.minds.alarm", (1,))[0], brains.alarm)
+    copy_fields(read_array(archive, f"{prefix}.minds.alarm", (1,))[0], brains.alarm)
     notes = read_array(archive, f"{prefix}.minds.notes", brains.age.shape)
-    _copy_fields(notes, brains.notes)
+    copy_fields(notes, brains.notes)
     brains.age[:], brains.last_u[:], brains.notes["learned_u"] = notes["age"], notes["action"], notes["learned_action"]
     rates = {"γ": "discount_rate", "η": "learning_rate"}
     renamed = {"max Q": "best", "old Q": "predicted"}
@@ -113,7 +108,7 @@ def _fill_scoreboard(archive: zipfile.ZipFile, run: MazeRun) -> None:
     if not (maze.contains(here) and maze.contains(end)):
         raise ValueError("the robot is outside the maze")
     fill(archive, "course.visits", scoreboard.visits.reshape(maze.exits.shape))
-    _copy_fields(old, score)
+    copy_fields(old, score)
     score.state, score.end_state, score.reached = maze.state_of(here), maze.state_of(end), maze.goals[end]
     score.earned = -score.length
     proof.trial, proof.step, proof.length = old["proved_trial"], old["proved_step"], old["proved_length"]
@@ -152,7 +147,7 @@ def _fill_history(archive: zipfile.ZipFile, run: MazeRun) -> None:
     longest_trials = np.where(low == high, counts, (total - counts * low) // (high - low))
     cut = np.where(np.isin(high, limits), longest_trials, 0)
     history.series(CUT)[:] = cut
-    run.score.cut_trials, run.score.ended_return = cut.sum(), -(total - cut * high).sum()
+    run.score.cut_trials = cut.sum()
 
     latest = np.arange(max(0, run.trials - RECENT_TRIALS), run.trials)
     scoreboard.recent_returns[latest % RECENT_TRIALS] = np.where(low == high, -low, np.nan)[latest // history.stride]
@@ -172,13 +167,13 @@ def _fill_robot(archive: zipfile.ZipFile, run: MazeRun, slots: int) -> None:
         learner.note.numbers = before, rate, -1, 1, ahead
         return
     table.keys[:] = keys
-    _copy_fields(read_array(archive, "robot.table.counts", (1,))[0], table.counts)
+    copy_fields(read_array(archive, "robot.table.counts", (1,))[0], table.counts)
     if name == "td":
         table.values[:] = values
         learner.note.numbers = after, rate, ahead, 1 - rate, before
     else:
         table.values[:], arrays["ways"][:], arrays["gathered"][:], arrays["settled"][:] = values.T
-        _copy_fields(read_array(archive, "robot.plan", (1,))[0], arrays["plan"])
+        copy_fields(read_array(archive, "robot.plan", (1,))[0], arrays["plan"])
         learner.note.numbers = after, ahead
 
 

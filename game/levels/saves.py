@@ -26,10 +26,11 @@ from ..sim.settings import Group, MazeSettings, Settings, WorldSettings
 from ..sim.simulation import Simulation
 from . import save_format_1
 from .files import check_writable, new_file, replacing
-from .save_archive import HEADER, fill, fits, read_array, read_bytes, write_array
+from .save_archive import HEADER, copy_fields, fill, fits, read_array, read_bytes, write_array
 from .validation import AnySettings, validate
 
-VERSION = 2
+VERSION = 3
+FORMAT_2_NAMES: dict[str, str] = {}  # fields that have been renamed since: the name now, and the name then
 SAVE_MAGIC = b"PK\x03\x04"
 Header = dict[str, Any]
 Defaults = dict[str, dict[str, Any]]  # by the name of a table, or of a learner
@@ -49,16 +50,23 @@ def load_run(path: Path) -> Simulation[Any]:
         if header["version"] == 1:
             save_format_1.fill_run(archive, header, run)
         else:
-            for name, array in run.arrays().items():
-                fill(archive, name, array)
-            for name, note in arrays_of(run.state, [Role.NOTE]).items():
-                if fits(archive, name, note):
-                    fill(archive, name, note)
+            _fill_run(archive, header["version"], run)
         if isinstance(run, MazeRun) and run.level.later_mazes:
             run.use_grid_of_stage()
     if not run.is_consistent():
         raise InputError("the save is damaged: its state could not have come from its level")
     return run
+
+
+def _fill_run(archive: zipfile.ZipFile, version: int, run: Simulation[Any]) -> None:
+    """Load the arrays of format 2 or later into a fresh run. A note is optional."""
+    notes = arrays_of(run.state, [Role.NOTE])
+    for name, array in (run.arrays() | notes).items():
+        stored = ".".join(FORMAT_2_NAMES.get(part, part) for part in name.split(".")) if version == 2 else name
+        if version == 2 and name == "scoreboard.score":  # it had one more field
+            copy_fields(read_array(archive, stored, ()), array)
+        elif name not in notes or fits(archive, stored, array):
+            fill(archive, stored, array)
 
 
 def about_save(path: Path) -> AboutSave:

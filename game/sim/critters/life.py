@@ -3,11 +3,11 @@
 Each team has a fixed number of slots in the world's arrays. A child takes the first one that is free.
 """
 
-import math
 from typing import Any, NamedTuple
 
 from ..engine.hints import index
 from ..engine.kernels import kernel
+from ..engine.portable import exp
 from ..engine.rng import below, normal
 from ..engine.state import Array, Note, Record, Struct
 from .chronicle import BIRTH, FULL, GENERATION, NOBODY, OLD_AGE
@@ -139,7 +139,7 @@ class Life(Struct):
     @kernel
     def factor(self, rng: Array) -> float:
         """As likely to be a half as to be 2."""
-        return math.exp(self.rules.mutation * normal(rng))
+        return exp(self.rules.mutation * normal(rng))
 
     @kernel
     def register_birth(self, world: World, team: int, parent: int, child: int) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 
 from .hints import index
 from .kernels import kernel
+from .portable import cos_of_turns, log
 from .state import Array
 
 _INCREMENT, _MIX_1, _MIX_2 = map(np.uint64, (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB))
@@ -77,7 +78,7 @@ def normal(rng: Array, stream: int = 0) -> float:
 @kernel
 def normal_from(first: float, second: float) -> float:
     """Turn two uniform samples into a normal one (the Box-Muller transform)."""
-    return math.sqrt(-2 * math.log(1 - first)) * math.cos(2 * math.pi * second)
+    return math.sqrt(-2 * log(1 - first)) * cos_of_turns(second)
 
 
 @kernel

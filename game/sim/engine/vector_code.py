@@ -128,7 +128,7 @@ define(_shift_into_exponent, _VECTOR, [(_VECTOR,)], _emit_shift)
 overload_method(_VectorType, "max", jit_options=INLINED, strict=False)(lambda values: lambda values: _max(values))
 
 _ROUNDER = 1.5 * 2**52 + 1023  # adding it rounds to a whole n, and leaves the exponent of 2ⁿ in the low bits
-_LOG2_E, _LN_2 = math.log2(math.e), math.log(2)
+_LOG2_E, _LN_2 = 1.4426950408889634, 0.6931471805599453
 _C = tuple(1 / math.factorial(power) for power in range(12))
 
 

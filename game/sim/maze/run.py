@@ -291,7 +291,6 @@ class MazeRun(Simulation[MazeLevel]):
 
     def summary(self) -> Summary:
         score, table = self.score, self.table
-        ended = self.trials - int(score.cut_trials)
         return {
             "rows": self.maze.rows,
             "columns": self.maze.columns,
@@ -301,7 +300,7 @@ class MazeRun(Simulation[MazeLevel]):
             "last_trial_steps": int(score.last_length) if self.trials else None,
             "reached": bool(score.reached) if self.trials else None,
             "cut_trials": int(score.cut_trials),
-            "mean_return": float(score.ended_return) / ended if ended else None,
+            "mean_return": self.state.scoreboard.sum_of_returns / self.trials if self.trials else None,
             "total_reward": self.state.scoreboard.total_reward,
             "greedy_value": self.answers.value_of(self.policy()),
             "best_value": self.answers.best_value,
@@ -320,8 +319,9 @@ class MazeRun(Simulation[MazeLevel]):
             if measure == "trials":
                 return steps, np.append(history.edges(), self.trials).astype(float)
             return steps, np.array([0, *history.series(RETURN).cumsum(), self.state.scoreboard.total_reward])
-        totals = history.series(RETURN if measure == "mean_return" else LENGTH)
-        return history.means(np.where(history.series(CUT) > 0, np.nan, totals))
+        if measure == "mean_return":
+            return history.means(history.series(RETURN))
+        return history.means(np.where(history.series(CUT) > 0, np.nan, history.series(LENGTH)))
 
     def is_consistent(self) -> bool:
         if not (self.state.scoreboard.is_consistent() and self.learner.is_consistent()):

@@ -34,8 +34,7 @@ class Scoreboard(Struct):
             length=int,  # the steps so far in this trial
             earned=float,  # and their rewards
             last_length=int,
-            ended_return=float,  # the sum of the returns of the trials that ended, and were not cut short
-            abandoned_return=float,  # and of those that a change to the maze broke off
+            abandoned_return=float,  # the rewards of the trials that a change to the maze broke off
             end_state=int,  # where it was last carried back from, and how far it had walked
             end_length=int,
             reached=bool,  # the last trial ended, and was not cut short
@@ -60,9 +59,7 @@ class Scoreboard(Struct):
         score = self.score
         self.history.record(LENGTH, float(score.length))
         self.history.record(RETURN, score.earned)
-        if reached:
-            score.ended_return += score.earned
-        else:
+        if not reached:
             score.cut_trials += 1
             self.history.record(CUT, 1.0)
         self.history.next_sample()
@@ -81,8 +78,13 @@ class Scoreboard(Struct):
         self.carry_back(start)
 
     @property
+    def sum_of_returns(self) -> float:
+        """The returns of all the trials so far, including those that were cut short."""
+        return float(self.history.series(RETURN).sum())
+
+    @property
     def total_reward(self) -> float:
-        return float(self.history.series(RETURN).sum() + self.score.abandoned_return + self.score.earned)
+        return float(self.sum_of_returns + self.score.abandoned_return + self.score.earned)
 
     def latest_states(self, most: int) -> list[int]:
         """Those of the latest trial, oldest first: as many as are remembered."""
@@ -102,7 +104,7 @@ class Scoreboard(Struct):
             within([score.steps, score.trials], 0, MOST_STEPS)
             and within([score.length, score.last_length, score.end_length], 0, score.steps)
             and within(score.cut_trials, 0, score.trials)
-            and within([score.earned, score.ended_return, score.abandoned_return], -1e100, 1e100)
+            and within([score.earned, score.abandoned_return], -1e100, 1e100)
             and within([score.state, score.end_state, *self.trail], 0, len(self.visits) - 1)
             and within(self.visits, 0, MOST_STEPS)
             and self.history.is_consistent()
