@@ -43,6 +43,7 @@ def test_seeds_are_judged_by_their_mean_and_each_bound_adds_a_star(cli, tmp_path
     assert (outcome.json["stars"], outcome.json["won"], outcome.status) == (stars, stars > 0, 0 if stars else 1)
 
 
+@pytest.mark.slow
 @given(st.sampled_from(["ripples", "edge", "leak"]), st.integers(2, 40))
 def test_measuring_on_the_way_does_not_change_the_verdict(name, samples):
     level, solution = open_level(name).level, read_solution(SOLUTIONS / f"{name}.toml")

@@ -32,6 +32,12 @@ RELEASED = {
 }
 
 
+def _marked(names):
+    """Mark all but a few levels as slow, since the rest compile other learners or run long."""
+    quick = {"blindfold", "ripples", "twins", "fool", "headwind"}
+    return [pytest.param(name, marks=[] if name in quick else pytest.mark.slow) for name in names]
+
+
 def test_the_campaign_is_long_and_varied_and_apart_from_the_sandboxes():
     challenges = [open_level(name).level.settings.challenge for name in NAMES]
     without_sliders = [
@@ -45,7 +51,7 @@ def test_the_campaign_is_long_and_varied_and_apart_from_the_sandboxes():
     assert {path.stem for path in SOLUTIONS.iterdir()} == set(NAMES) >= set(RELEASED)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", _marked(NAMES))
 def test_its_solution_earns_three_stars_and_can_be_set_on_the_screen(cli, name):
     level, path = open_level(name).level, SOLUTIONS / f"{name}.toml"
     challenge = level.settings.challenge
@@ -57,7 +63,7 @@ def test_its_solution_earns_three_stars_and_can_be_set_on_the_screen(cli, name):
     assert (outcome.status, outcome.json["won"], outcome.json["stars"]) == (0, True, 3)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", _marked(NAMES))
 def test_doing_nothing_loses_and_no_slider_at_an_end_earns_three_stars(name):
     level = open_level(name).level
     assert not judge(level, Solution()).won
@@ -70,6 +76,6 @@ def test_doing_nothing_loses_and_no_slider_at_an_end_earns_three_stars(name):
                 pytest.fail(f"the slider for {key} stops at {end}, which is refused: {error}")
 
 
-@pytest.mark.parametrize("name", RELEASED)
+@pytest.mark.parametrize("name", _marked(RELEASED))
 def test_a_released_answer_still_wins(cli, name):
     assert cli("run", name, "--challenge", "--json", "--set", RELEASED[name]).json["won"]

@@ -10,6 +10,7 @@ from game.lab.own_code.learners import OwnLearner
 from game.levels.loading import open_level
 from game.levels.opened import Choices
 from tests.grading.submissions import BRAIN, MONTE_CARLO, ROBOT, SUBMISSIONS, TEXTBOOK_Q, Q
+from tests.helpers import ROOT
 
 SEEDS = int(os.environ.get("GRADING_SEEDS", 1))
 QUICK = {"robot", "robot_last_on_tie", "q_textbook", "sarsa_textbook", "q_never_up", "monte_carlo", "brain_gumbel"}
@@ -59,6 +60,13 @@ def test_a_learner_that_does_nothing_earns_only_its_start(blank):
 def test_done_may_be_tested_or_not_even_where_an_exit_pays_on_leaving(learner):
     level = open_level("four_by_three", Choices({"exits_pay": "leaving", "discount_rate": 0.9})).level
     assert Assignment(level, "q", 300).grade(OwnLearner("mine.py", learner.source)).score == 1
+
+
+@pytest.mark.parametrize(("name", "level"), [("q", "cliff"), ("linear", "safe")])
+def test_a_copy_of_a_built_in_learner_is_refused(name, level):
+    grade = Assignment(open_level(level).level).grade(OwnLearner.read(ROOT / f"game/sim/learners/{name}.py"))
+    assert grade.score == 0
+    assert "needs a plain class" in grade.why
 
 
 def test_a_verdict_claims_no_updates_that_were_not_made():

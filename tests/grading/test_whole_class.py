@@ -22,7 +22,7 @@ MISBEHAVING = {
     "exits": ("import sys\nsys.exit(0)\n", "line 2: SystemExit"),
     "crashes": ("import os\nos._exit(3)\n", "exit status 3"),
     "syntax": ("class Agent(:\n", "line 1: SyntaxError"),
-    "empty": ("", "needs a class Agent"),
+    "empty": ("", "class Agent:"),
     "loops": (Q.but(LEARN, f"        while True: pass\n{LEARN}").source, "while True: pass"),
     "sleeps": ("import time\ntime.sleep(600)\n", "timed out"),
     "naps": ("import time\nwhile True: time.sleep(0.5)\n", "timed out"),

@@ -43,6 +43,8 @@ class Assignment:
                 raise InputError("the robot takes no step on this level, so there is nothing to grade")
 
     def _learner_for(self, file: OwnLearner) -> str:
+        if file.is_compiled:
+            raise LearnerError(f"{file.path}: grade needs a plain class, and this is a copy of a built-in learner")
         if not isinstance(self.level, MazeLevel):
             return "linear"
         learner = self.learner or self.level.settings.learner

@@ -1,6 +1,7 @@
 """The result of grading one file: the points for each part, and the first difference."""
 
 import json
+import textwrap
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -86,10 +87,10 @@ class Grade:
 
     @property
     def in_brief(self) -> str:
-        """One line, for the listing of a whole class."""
+        """The reason on one line, for the listing of a whole class."""
         if self.difference:
             return self.difference.mistake or f"yours: {self.difference.got}; built in: {self.difference.expected}"
-        return "agrees" if self.agrees else " ".join(self.why.split("\n")[:2]).removeprefix(self.file).lstrip(",: ")
+        return "agrees" if self.agrees else textwrap.shorten(self.why.removeprefix(self.file).lstrip(",: "), 200)
 
     def fields(self) -> dict[str, Any]:
         """Return the fields that `grade --json` prints."""
