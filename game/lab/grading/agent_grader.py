@@ -173,8 +173,9 @@ class AgentGrader(TableGrader):
         wrong_epsilons: dict[str, Callable[[float], float]] = {
             "ε the wrong way round: explore when the random number is below settings.epsilon": lambda e: 1 - e,
             "exploring among the other actions: it may take the best one too": lambda e: e * actions / (actions - 1),
-            f"a hard-coded ε of about {rate:.2g}: use settings.epsilon": lambda _: rate,
         }
+        if rate < 0.6:  # a mistake in finding the best action can look like a high ε
+            wrong_epsilons[f"a hard-coded ε of about {rate:.2g}: use settings.epsilon"] = lambda _: rate
         if not explored:
             return "never exploring: with chance settings.epsilon, take any action"
         # With a constant ε, the times are uniform from 0 to 1, with a variance of 1/12.
