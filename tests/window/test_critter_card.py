@@ -13,7 +13,6 @@ from game.play.critters.critter_card import Tab
 from game.render.critters import hex_board
 from game.render.critters.hex_board import BERRY, ripe_sides
 from game.render.critters.life_stories import latest_news
-from game.render.critters.senses_tab import draw_surroundings
 from game.render.critters.world_overlays import DIAGRAM
 from game.render.toolkit import theme
 from game.render.toolkit.actions import Call
@@ -82,7 +81,7 @@ def test_q_is_the_sum_of_the_lit_rows_on_screen(play, cells, textures, size):
     animal, run = open_first(player, Tab.WEIGHTS), player.run
     for step in range(40):
         run.advance(1)
-        player.board.card.unfold(step % cells)
+        player.board.card.focus.unfolded = step % cells
         pen = card(player, size)
         labels = [each for each in pen.written if each.text in (*THING_NAMES, "full", "sum")]
         lit = [each for each in labels if pen.surface.get_at((154, int(each.rect.centery)))[:3] == theme.ACCENT]
@@ -167,7 +166,7 @@ def test_what_if_in_the_senses_tab(play):
     digest, x = run.digest(), run.sense()[animal]
     click_cell(player, 3)
     x[3] = (x[3] + 1) % 4
-    player.click(player.pixels(player.place_of(Call(player.board.card.take, ROCK)).center))
+    player.click(player.pixels(player.place_of(Call(player.board.card.focus.select, ROCK)).center))
     click_cell(player, 0)
     x[0] = ROCK
     np.testing.assert_allclose(q_in_table(card(player)), q_of(run.weights(animal), x, 4), atol=0.0051)
@@ -181,26 +180,15 @@ def test_where_the_player_chooses_the_senses_a_click_names_the_cell(play):
     player, clicked = play("safe", touch_cells=2), []
     player.board.card.on_cell_click = clicked.append
     open_first(player, Tab.SENSES)
-    assert player.texts.count("not felt") == 4
+    assert player.texts.count("not felt") + player.texts.count("felt") == 16
     assert "Click a cell to feel it or not." in player.texts
-    player.board.card.cells_offered = 18
-    player.frame()
     for cell in range(18):
         click_cell(player, cell)
     assert clicked == list(range(18))
-    player.click(player.pixels(player.place_of(Call(player.board.card.take, PLANT)).center))
+    player.click(player.pixels(player.place_of(Call(player.board.card.focus.select, PLANT)).center))
     click_cell(player, 1)
     assert len(clicked) == 18
     assert "Back to live" in player.texts
-
-
-def test_surroundings_need_no_run_and_each_arrow_can_be_clicked():
-    pen, chosen = Pen(pygame.Surface((300, 300), 0, 32)), []
-    draw_surroundings(pen, pen.area, dict.fromkeys(range(6), EMPTY), 4, arrows=[0.3] * 7, on_arrow=chosen.append)
-    places = [pygame.Vector2(0, -48).rotate(60 * side) for side in range(6)] + [pygame.Vector2()]
-    for place in places:
-        next(hit for hit in reversed(pen.hits) if hit.rect.collidepoint(place + pen.area.center)).action.run()
-    assert chosen == list(range(7))
 
 
 @pytest.mark.slow
@@ -229,7 +217,7 @@ def test_no_text_in_the_card_is_tiny_clipped_or_overlapped(play, learner, cells,
     for change in (player.frame, lambda: player.click_on("Weights"), lambda: player.press("d")):
         change()
         for (size, scale), layer in itertools.product(((SHORT, 0.86), (MIDDLING, 1), (TALL, 1.2)), (0, 1)):
-            player.board.card.show_layer(layer)
+            player.board.card.focus.show_layer(layer)
             written = card(player, size, scale).written
             places = [each.rect.inflate(-1, -1.5) for each in written]
             for each, place in zip(written, places, strict=True):

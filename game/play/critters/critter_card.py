@@ -1,22 +1,21 @@
 """The chosen critter's card: who that is, which tab is open, and what the player imagines for it."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from copy import copy
 from enum import StrEnum
 from functools import partial
 
 from pygame import FRect
 
-from ...render.critters.inspection import RING_ONE, Focus, Part, network_of, things_shown
+from ...render.critters.inspection import Focus, things_shown, think
 from ...render.critters.life_stories import Biography, draw_biography, draw_heading
-from ...render.critters.senses_tab import SensesControls, draw_senses
-from ...render.critters.weights_tab import MatrixActions, NetworkControls, draw_network
+from ...render.critters.senses_tab import draw_senses
+from ...render.critters.weights_tab import draw_network
 from ...render.critters.world_overlays import NETWORK
 from ...render.toolkit import theme, widgets
 from ...render.toolkit.actions import Call
 from ...render.toolkit.layout import Draw, Panel
 from ...render.toolkit.pen import Pen
-from ...render.toolkit.widgets import Button
 from ...sim.critters.chronicle import NOBODY
 from ...sim.critters.run import WorldRun
 from ...sim.critters.things import TEXTURE_OF
@@ -46,10 +45,7 @@ class CritterCard:
         self.focus: Focus | None = None
         self.who: Biography | None = None  # the chosen critter, as it last was while it had its slot
         self.tab = Tab.WEIGHTS
-        self.layer = 0
         self.on_cell_click: Callable[[int], object] | None = None  # set where the player chooses the felt cells
-        self.cells_offered = RING_ONE  # to choose them from: one ring, or all 18
-        self.in_hand: int | None = None  # a texture, to imagine in the cells that are clicked
 
     @property
     def run(self) -> WorldRun:
@@ -68,23 +64,17 @@ class CritterCard:
         return self.focus if is_same else None
 
     def choose(self, slot: int | None) -> None:
-        self.in_hand = None
         if slot is None or not self.has_lived(slot):
             self.focus = self.who = None
         else:
-            self.focus, self.who = Focus(slot), Biography.of(self.run, slot)
+            self.focus, self.who = Focus(slot, self.focus.layer if self.focus else 0), Biography.of(self.run, slot)
 
     def panel(self, is_diagram: bool, can_close: bool) -> Panel:
-        offered = self.cells_offered if self.on_cell_click else 0
-        senses = SensesControls(self._click_cell, self.take, self.in_hand, self.stop_imagining, offered)
-        matrix = MatrixActions(self.imagine, self.unfold)
-        network = NetworkControls(is_diagram, self.layer, self.show_layer, self.pin, matrix, self.stop_imagining)
         is_slow = self.session.clock.speed <= KEPT_IN_STEP_UP_TO and not self.session.jumping_to
-        step = self.run.steps if is_slow else None
-        draw = Draw(self._draw, senses, network, can_close)
-        return Panel(NETWORK, LEAST_HEIGHT, 1, draw, (draw, self.focus, bool(self.chosen), self.tab, step), True)
+        look = is_diagram, copy(self.focus), bool(self.chosen), self.tab, self.run.steps if is_slow else None
+        return Panel(NETWORK, LEAST_HEIGHT, 1, Draw(self._draw, is_diagram, can_close), look, True)
 
-    def _draw(self, pen: Pen, rect: FRect, senses: SensesControls, network: NetworkControls, can_close: bool) -> None:
+    def _draw(self, pen: Pen, rect: FRect, is_diagram: bool, can_close: bool) -> None:
         """Draw the open tab. Once another critter has taken the slot, only the life story is left to show."""
         focus, inside = self.chosen, widgets.card(pen, rect)
         who = Biography.of(self.run, focus.animal) if focus else self.who
@@ -92,62 +82,35 @@ class CritterCard:
             pen.text("Click a critter to see what it feels.", inside.center, 13.5, theme.MUTED, "center")
             return
         offered = [tab for tab in Tab if focus and (self.run.life or tab != Tab.LIFE)]
-        tabs = [Button(tab, Call(self.show, tab), tab == self.tab, _TIPS[tab]) for tab in offered]
+        tabs = [widgets.Button(tab, Call(self.show, tab), tab == self.tab, _TIPS[tab]) for tab in offered]
         if can_close:
-            tabs.append(Button("×", NETWORK, tip="Close"))
+            tabs.append(widgets.Button("×", NETWORK, tip="Close"))
         room = draw_heading(pen, inside, self.run, who, tabs)
         if not focus or self.tab == Tab.LIFE:
             draw_biography(pen, room, self.run, who, self.open_critter)
         elif self.tab == Tab.SENSES:
-            draw_senses(pen, room, self.run, focus, senses)
+            draw_senses(pen, room, self.run, focus, partial(self._click_cell, focus), bool(self.on_cell_click))
         else:
-            draw_network(pen, room, self.run, focus, network)
+            draw_network(pen, room, self.run, focus, self.imagine, is_diagram)
 
     def show(self, tab: Tab) -> None:
-        self.tab, self.in_hand = tab, None
-
-    def show_layer(self, layer: int) -> None:
-        self.layer = layer
-
-    def unfold(self, place: int) -> None:
+        self.tab = tab
         if self.focus:
-            self.focus = replace(self.focus, unfolded=place)
+            self.focus.selected = None
 
-    def pin(self, part: Part) -> None:
-        if self.focus:
-            self.focus = replace(self.focus, pinned=None if part == self.focus.pinned else part)
-
-    def take(self, texture: int) -> None:
-        """Pick up a texture to imagine, or put it down again."""
-        self.in_hand = None if texture == self.in_hand else texture
-
-    def _click_cell(self, cell: int) -> None:
-        """Imagine the texture in hand in a cell. With none, call `on_cell_click`, or imagine the next texture."""
+    def _click_cell(self, focus: Focus, cell: int) -> None:
+        """Imagine the selected texture in a cell. With none, call `on_cell_click`, or imagine the next texture."""
         felt, textures = self.run.level.settings.felt, self.run.level.settings.textures
-        if self.on_cell_click and self.in_hand is None:
+        if self.on_cell_click and focus.selected is None:
             self.on_cell_click(cell)
-        elif (focus := self.chosen) and cell in felt:
+        elif cell in felt:
             following = TEXTURE_OF[textures][things_shown(self.run, focus)[cell]] + 1
-            self.imagine(felt.index(cell), (following if self.in_hand is None else self.in_hand) % textures)
+            self.imagine(felt.index(cell), (following if focus.selected is None else focus.selected) % textures)
 
     def imagine(self, place: int, texture: int) -> None:
         """Show what the critter would do if a felt cell had this texture. A texture has the number of its thing."""
-        if not (focus := self.chosen):
-            return
-        things = list(things_shown(self.run, focus))
-        things[self.run.level.settings.felt[place]] = texture
-        imagining = replace(focus, imagined=tuple(things))
-
-        def show(_network: object) -> None:
-            self.focus = imagining
-
-        self.worker.do("Asking the network", partial(network_of, self.run, imagining), show)
-
-    @property
-    def is_imagining(self) -> bool:
-        return self.in_hand is not None or bool(self.focus and self.focus.imagined)
-
-    def stop_imagining(self) -> None:
-        self.in_hand = None
-        if self.focus:
-            self.focus = replace(self.focus, imagined=None)
+        if focus := self.chosen:
+            things = list(things_shown(self.run, focus))
+            things[self.run.level.settings.felt[place]] = texture
+            ask = partial(think, self.run, focus.animal, tuple(things))  # which may run a user's code
+            self.worker.do("Asking the network", ask, lambda _: setattr(focus, "imagined", tuple(things)))

@@ -8,8 +8,8 @@ from pygame import FRect
 
 from ...lab.runs import random_baseline
 from ...render.critters import hex_board, world_overlays, world_panels
-from ...render.critters.inspection import ALL_CELLS, network_of
-from ...render.critters.life_stories import Biography, draw_feed
+from ...render.critters.inspection import network_of
+from ...render.critters.life_stories import Biography, SkillWatcher, draw_feed
 from ...render.critters.world_overlays import DIAGRAM, FOLLOW, GRAPHS, NETWORK, SENSES
 from ...render.toolkit import theme
 from ...render.toolkit.actions import SETTINGS, Command, Commands, Overlay
@@ -17,18 +17,18 @@ from ...render.toolkit.bars import SIDE_COLOURS
 from ...render.toolkit.camera import View
 from ...render.toolkit.layout import Draw, Panel
 from ...render.toolkit.notices import draw_notice_card
+from ...render.toolkit.panel_cache import PanelCache
 from ...render.toolkit.pen import Pen, Point
 from ...render.toolkit.widgets import brief
 from ...sim.challenge import Challenge
 from ...sim.critters.chronicle import NOBODY, name_of
 from ...sim.critters.run import WorldRun
-from ...sim.critters.things import CRITTER
+from ...sim.critters.things import CRITTER, EMPTY
 from ..common.board import RunBoard, Tip, mouse_on
 from ..common.popups import Popups
 from ..common.worker import Worker
 from .critter_card import CritterCard, Tab
-from .skills import SkillWatcher
-from .world_session import WorldEditor, WorldSession, WorldTools
+from .world_session import WorldEditor, WorldSession
 
 LOG_LENGTH, FOLLOWING_CELL_PIXELS, HALT_HEIGHT = 256, 46, 176
 FULL_STEPS = 100  # for which the world is called full after a birth has had to wait
@@ -41,6 +41,7 @@ TIPS = (
 
 
 class WorldBoard(RunBoard[WorldRun]):
+    session: WorldSession
     NAME, RUNS = "world", "meadows"
     OVERLAYS = world_overlays.WORLD_OVERLAYS
     FIRST_OVERLAYS = (SENSES, GRAPHS, SETTINGS)
@@ -48,7 +49,7 @@ class WorldBoard(RunBoard[WorldRun]):
 
     def __init__(self, session: WorldSession, popups: Popups, worker: Worker) -> None:
         super().__init__(session, popups, worker, hex_board.world_camera(*session.level.shape), WorldEditor(session))
-        self.tools, self.card = WorldTools(session, popups, worker), CritterCard(session, worker, self.open_critter)
+        self.tools, self.card = world_overlays.ToolStrip(self.run), CritterCard(session, worker, self.open_critter)
 
     def warm_up(self) -> None:
         self.baseline = None if self.session.finish else random_baseline(self.run.level)
@@ -124,12 +125,14 @@ class WorldBoard(RunBoard[WorldRun]):
         return not (self.session.rival or self.session.finish or self.is_editing)
 
     def click(self, view: View, point: Point, scale: float) -> None:
-        if self.can_drop and self.tools.in_hand is not None:
-            self.tools.drop_at(view, point)
-            return
-        animal = hex_board.animal_at(view, self.run.world, point, self.session.clock.phase, 14 * scale)
-        if animal is not None and not self.session.rival:
-            self.open_critter(animal)
+        if not self.can_drop or self.tools.in_hand is None:
+            animal = hex_board.animal_at(view, self.run.world, point, self.session.clock.phase, 14 * scale)
+            if animal is not None and not self.session.rival:
+                self.open_critter(animal)
+        elif (cell := self.cell_at(view, point)) and self.run.world.grid[cell] == EMPTY:
+            self.worker.do("Dropping it in", partial(self.session.drop, cell, self.tools.in_hand))
+        elif cell:
+            self.popups.say("That cell is taken: click an empty one.")
 
     def pan(self, pixels: Point) -> None:
         self.overlays.hide(FOLLOW)
@@ -138,15 +141,15 @@ class WorldBoard(RunBoard[WorldRun]):
     def close_something(self) -> None:
         if self.tools.in_hand is not None:
             self.tools.in_hand = None
-        elif self.card.is_imagining or self.session.finish:  # a scored level's card stays open
-            self.card.stop_imagining()
-        else:
+        elif (focus := self.card.focus) and (focus.imagined or focus.selected is not None):
+            focus.stop_imagining()
+        elif not self.session.finish:  # a scored level's card stays open
             self.overlays.hide(NETWORK, FOLLOW)
 
     # The chosen critter.
 
     def start_level(self, choose_felt_cell: Callable[[int], object] | None) -> None:
-        self.card.on_cell_click, self.card.cells_offered = choose_felt_cell, ALL_CELLS
+        self.card.on_cell_click = choose_felt_cell
         self.show_senses()
 
     def show_senses(self) -> None:
@@ -214,13 +217,12 @@ class WorldBoard(RunBoard[WorldRun]):
             sides = zip(side_names, SIDE_COLOURS, self.session.runs, strict=True)
             lines: list[world_panels.Line] = [(name, colour, run, None) for name, colour, run in sides]
             gene = self.tools.colour_by.value if self.tools.colour_by in hex_board.SYMBOLS else None
-            draw = Draw(world_panels.draw_graphs, lines, self.baseline, gene=gene)
+            draw = Draw(world_panels.draw_graphs, lines, self.baseline, None, gene)
             return Panel("race", max(150, height * 0.26), 0, draw, None, True)
-        who = self.card.who if self.energy_log and self.overlays.shows(NETWORK) else None
-        name = name_of(who.story.number) if who else ""
-        draw = Draw(
-            world_panels.draw_graphs, world_panels.team_lines(self.run), self.baseline, who and (name, self.energy_log)
-        )
+        name = name_of(self.card.who.story.number) if self.card.who and self.overlays.shows(NETWORK) else ""
+        log = (name, self.energy_log) if name and self.energy_log else None
+        lines = [(team.name, theme.TEAMS[team.colour], self.run, t) for t, team in enumerate(self.run.teams)]
+        draw = Draw(world_panels.draw_graphs, lines, self.baseline, log, None)
         return Panel(GRAPHS, max(136, height * 0.21), 0, draw, name, True) if GRAPHS in self.overlays.on else None
 
     # The picture.
@@ -231,13 +233,20 @@ class WorldBoard(RunBoard[WorldRun]):
     def mark_cell(self, pen: Pen, view: View, cell: tuple[int, int], colour: theme.Colour) -> None:
         hex_board.outline_cell(pen.surface, view, cell, colour, 1.5 * pen.scale)
 
+    def colours(self, side: int) -> hex_board.Colours:
+        return hex_board.colours_of(self.session.runs[side], self.tools.colour_by, self._gene_range)
+
+    def draw(self, cache: PanelCache, room: FRect, sides: int = 1, heading: float = 0) -> None:
+        self._gene_range = hex_board.range_of(self.tools.colour_by, self.session.runs)  # a race's sides share it
+        super().draw(cache, room, sides, heading)
+
     def ground_state(self, view: View) -> tuple[object, object]:
         """From far away, the animals are part of the ground."""
         moment = self.session.steps if hex_board.is_far(view, self.run.world) else None
         return (self.tools.colour_by, self.session.revision), moment
 
     def draw_ground(self, pen: Pen, view: View, side: int, legend: FRect) -> None:
-        world_overlays.draw_meadow(pen, view, self.session.runs[side], self.tools.colours(side))
+        world_overlays.draw_meadow(pen, view, self.session.runs[side], self.colours(side))
 
     def draw_actors(self, pen: Pen, view: View, side: int) -> None:
         run, clock, focus, chosen = self.session.runs[side], self.session.clock, self.card.chosen, None
@@ -245,16 +254,14 @@ class WorldBoard(RunBoard[WorldRun]):
         if focus and is_wanted and (side == 0 or not run.life):  # in a rival with births, the slot is another's
             chosen = focus.animal
         linger = min(max(6, 1.5 * clock.speed), 1000)
-        colours = None if hex_board.is_far(view, run.world) else self.tools.colours(side)
+        colours = None if hex_board.is_far(view, run.world) else self.colours(side)
         world_overlays.draw_animals(pen, view, run, self.overlays.on, chosen, clock.phase, linger, colours)
-        if self.can_drop and self.tools.in_hand is not None and (point := mouse_on(pen, view)):
-            world_overlays.draw_in_hand(pen, view, run, self.tools.in_hand, point)
+        if self.can_drop and (point := mouse_on(pen, view)):
+            self.tools.draw_cursor(pen, view, run, point)
 
     def draw_over(self, pen: Pen) -> None:
         super().draw_over(pen)
-        tools, take = self.tools, self.tools.take if self.can_drop else None
         for run, view in zip(self.session.runs, self.views, strict=True):
             port = pen.units(view.port)
             strip = FRect(port.x + 4, port.bottom + 4, port.w - 8, self.LEGEND_HEIGHT)
-            colouring = tools.colour_by, tools.choose_colouring, tools.gene_range()
-            world_overlays.draw_tool_strip(pen, strip, run, tools.in_hand, take, *colouring)
+            self.tools.draw(pen, strip, run, self._gene_range, self.can_drop)

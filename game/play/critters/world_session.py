@@ -1,12 +1,10 @@
 """A world being played, and the tools that change it by hand."""
 
-from functools import partial
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 from ...errors import InputError
 from ...levels.validation import with_settings
-from ...render.critters import hex_board
-from ...render.critters.hex_board import SYMBOLS, ColourBy, Colours, cell_at, colours_of, outline_cell, range_of
+from ...render.critters.hex_board import cell_at, outline_cell
 from ...render.toolkit import theme
 from ...render.toolkit.camera import View
 from ...render.toolkit.pen import Pen, Point
@@ -17,17 +15,9 @@ from ...sim.critters.things import EMPTY, PLANT, POISON, PREDATOR, ROCK
 from ...sim.level import WorldLevel
 from ...sim.simulation import Simulation
 from ..common.editor import Editor, Undo
-from ..common.popups import Popups
 from ..common.session import Session
-from ..common.worker import Worker
 
 Cell = tuple[int, int]
-
-
-class Paint(NamedTuple):
-    step: int
-    cell: Cell
-    thing: int
 
 
 class WorldSession(Session[WorldRun]):
@@ -35,7 +25,7 @@ class WorldSession(Session[WorldRun]):
 
     def _adopt(self, run: Simulation[Any]) -> None:
         super()._adopt(run)
-        self._paints: list[Paint] = []
+        self._paints: list[tuple[int, Cell, int]] = []  # each has a step, a cell and a thing
 
     @property
     def has_died_out(self) -> bool:
@@ -54,7 +44,7 @@ class WorldSession(Session[WorldRun]):
     def paint(self, things: dict[Cell, int]) -> None:
         for cell, thing in things.items():
             self.run.paint(cell, thing)
-            self._paints.append(Paint(self.run.steps, cell, thing))
+            self._paints.append((self.run.steps, cell, thing))
         self.note_change()
 
     def drop(self, cell: Cell, thing: int) -> None:
@@ -68,8 +58,8 @@ class WorldSession(Session[WorldRun]):
         self.note_change()
 
     def _restore_edits(self) -> None:
-        if later := {paint.cell: paint.thing for paint in self._paints if paint.step > self.run.steps}:
-            self._paints = [paint for paint in self._paints if paint.step <= self.run.steps]
+        if later := {cell: thing for step, cell, thing in self._paints if step > self.run.steps}:
+            self._paints = [(step, cell, thing) for step, cell, thing in self._paints if step <= self.run.steps]
             self.paint(later)
 
 
@@ -79,7 +69,7 @@ THINGS = {"Rock": ROCK, "Plant": PLANT, "Poison": POISON, "Erase": EMPTY}
 class WorldEditor(Editor):
     TOOLS: ClassVar[dict[str, str]] = dict.fromkeys(THINGS, "Click or drag over the world")
     session: WorldSession
-    _painted_over: dict[tuple[int, int], int]
+    _painted_over: dict[Cell, int]
 
     def begin(self, view: View, point: Point) -> None:
         self._painted_over = {}
@@ -118,41 +108,3 @@ class WorldEditor(Editor):
     def mark(self, pen: Pen, view: View, point: Point) -> None:
         if cell := cell_at(view, self.session.run.world.grid.shape, point):
             outline_cell(pen.surface, view, cell, theme.TEXT, 2 * pen.scale)
-
-
-class WorldTools:
-    """The strip under the world: what the player holds to drop, and how the crowd is coloured."""
-
-    def __init__(self, session: WorldSession, popups: Popups, worker: Worker) -> None:
-        self.session, self.popups, self.worker = session, popups, worker
-        self.in_hand: int | None = None
-        settings = session.run.level.settings
-        is_one_evolving_crowd = settings.life and settings.life.mutation and not settings.groups
-        self.colour_by = ColourBy.LEARNING if is_one_evolving_crowd else ColourBy.GROUP
-        self._range, self._range_is_for = (0.0, 0.0), object()
-
-    def take(self, thing: int) -> None:
-        """Pick up a thing to drop, or put it down again."""
-        self.in_hand = None if thing == self.in_hand else thing
-
-    def choose_colouring(self, by: ColourBy) -> None:
-        self.colour_by = by
-
-    def drop_at(self, view: View, point: Point) -> None:
-        grid = self.session.run.world.grid
-        if self.in_hand is None or not (cell := hex_board.cell_at(view, grid.shape, point)):
-            return
-        if grid[cell] == EMPTY:
-            self.worker.do("Dropping it in", partial(self.session.drop, cell, self.in_hand))
-        else:
-            self.popups.say("That cell is taken: click an empty one.")
-
-    def gene_range(self) -> tuple[float, float]:
-        """Return the ends of the colour scale. Both sides of a race share it, so their colours can be compared."""
-        moment = self.colour_by, self.session.revision, self.session.steps
-        if moment != self._range_is_for and self.colour_by in SYMBOLS:
-            self._range, self._range_is_for = range_of(self.colour_by.value, self.session.runs), moment
-        return self._range
-
-    def colours(self, side: int) -> Colours:
-        return colours_of(self.session.runs[side], self.colour_by, self.gene_range())

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pygame
-from pygame import Vector2
+from pygame import Surface, Vector2
 
 from ...sim.critters.chronicle import name_of
 from ...sim.critters.hexes import TOUCH_OFFSETS, touched_cells
@@ -75,7 +75,9 @@ def format_gene(gene: str, value: float) -> str:
 
 def range_of(gene: str, runs: Sequence[WorldRun]) -> tuple[float, float]:
     """Return the lowest and highest values of a gene that have been common in these runs."""
-    spreads = np.concatenate([run.measures.censuses()[gene] for run in runs])
+    if gene not in SYMBOLS:
+        return 0, 0
+    spreads = np.concatenate([run.measures.censuses()[str(gene)] for run in runs])
     spreads = spreads[~np.isnan(spreads[:, LOW])]
     return (float(spreads[:, LOW].min()), float(spreads[:, HIGH].max())) if len(spreads) else (0, 0)
 
@@ -116,9 +118,9 @@ def ripe_sides(grid: Any, cells: Any) -> Any:
 
 
 @lru_cache(maxsize=512)
-def plant_sprite(name: str, size: int, sides: int) -> pygame.Surface:
+def plant_sprite(name: str, size: int, sides: int) -> Surface:
     """Render a plant with a berry on each side from which it is ripe. With none, it is small and dull."""
-    image = pygame.Surface((size, size), pygame.SRCALPHA)
+    image = Surface((size, size), pygame.SRCALPHA)
     art.stamp(image, art.sprite(name, round(size * (0.9 if sides else 0.72))), (size / 2, size / 2))
     if not sides:
         image.fill(_UNRIPE_TINT, special_flags=pygame.BLEND_RGB_MULT)
@@ -137,6 +139,7 @@ SMALLEST_SPRITE, ANIMATED, LABELLED = 13, 18, 26  # pixels to a cell
 SMALL_WORLD, SMALLEST_SPRITE_THERE = 4000, 7  # with so few cells, even tiny sprites are quick to draw
 GROWING_AGES, GROWING_SIZES = (100, 300), (0.55, 0.75, 1)  # a child's size before, between and after those ages
 LONGEST_RING, MOST_GHOSTS = 60, 40  # so that they do not fill the world at a high speed
+_CORNERS = (0, -1), (1, -0.5), (1, 0.5), (0, 1), (-1, 0.5), (-1, -0.5)
 _TIP = 1 / 6  # how far a hexagon's point reaches past its row
 
 
@@ -164,14 +167,14 @@ def animal_at(view: View, world: World, point: tuple[float, float], phase: float
     alive = np.flatnonzero(world.bodies["alive"])
     if not len(alive):
         return None
-    x, y = _positions(view, world.bodies[alive], phase if view.cell_width >= ANIMATED else 1)
+    x, y = _positions(view, world.bodies[alive], phase)
     distances = np.hypot(x - point[0], y - point[1])
     return int(alive[distances.argmin()]) if distances.min() <= max(reach, view.cell_width * 0.75) else None
 
 
 def _positions(view: View, bodies: Any, phase: float) -> tuple[Any, Any]:
     x, y = grid_point(bodies["row"], bodies["column"])
-    if phase < 1:
+    if phase < 1 and view.cell_width >= ANIMATED:
         # Backwards along its heading, which is right across the torus's seams too.
         left = (1 - ease(phase)) * ((bodies["row"] != bodies["from_row"]) | (bodies["column"] != bodies["from_column"]))
         back = left - 0.25 * math.sin(math.pi * phase) * (bodies["outcome"] == BUMPED)
@@ -180,18 +183,22 @@ def _positions(view: View, bodies: Any, phase: float) -> tuple[Any, Any]:
     return view.to_screen(x, y)
 
 
-@lru_cache(maxsize=64)
-def _hexagon(width: int, pitch: int, colour: theme.Colour, stroke: float = 0) -> pygame.Surface:
-    height, inset = pitch * 4 / 3, stroke / 2 or width / 50 + 0.2
-    corners = [(0, -1), (1, -0.5), (1, 0.5), (0, 1), (-1, 0.5), (-1, -0.5)]
-    points = " ".join(
-        f"{width / 2 + x * (width / 2 - inset)},{height / 2 + y * (height / 2 - inset)}" for x, y in corners
-    )
+def polygon(corners: Sequence[Vector2], paint: str, width: int, height: int) -> Surface:
+    """Render a polygon with smooth edges. `paint` holds its SVG attributes."""
+    points = " ".join(f"{x},{y}" for x, y in corners)
+    return art.vector(f'<polygon points="{points}" {paint}/>', width, height)
+
+
+def _hexagon(view: View, colour: theme.Colour, stroke: float = 0) -> Surface:
+    """Render a cell: filled, or only its outline if `stroke` is given."""
+    size = Vector2(max(6, int(view.cell_width)), max(5, int(view.cell_height)) * 4 / 3)
+    reach = size / 2 - Vector2(stroke / 2 or size.x / 50 + 0.2)
+    corners = [size / 2 + Vector2(x * reach.x, y * reach.y) for x, y in _CORNERS]
     paint = f'fill="none" stroke="{art.css(colour)}" stroke-width="{stroke}"' if stroke else f'fill="{art.css(colour)}"'
-    return art.vector(f'<polygon points="{points}" {paint}/>', width, math.ceil(height))
+    return polygon(corners, paint, int(size.x), math.ceil(size.y))
 
 
-def _stamp_all(surface: pygame.Surface, images: Any, x: Any, y: Any, size: tuple[Any, Any]) -> None:
+def _stamp_all(surface: Surface, images: Any, x: Any, y: Any, size: tuple[Any, Any]) -> None:
     """Draw each image, of this size, centred on its x and y."""
     corners = np.stack([x - size[0] / 2, y - size[1] / 2], axis=1).round().astype(int).tolist()
     surface.fblits(zip(images, corners, strict=True))
@@ -201,9 +208,7 @@ def is_far(view: View, world: World) -> bool:
     return view.cell_width < (SMALLEST_SPRITE_THERE if world.grid.size <= SMALL_WORLD else SMALLEST_SPRITE)
 
 
-def draw_ground(
-    surface: pygame.Surface, view: View, world: World, teams: list[Team], colours: Colours | None = None
-) -> None:
+def draw_ground(surface: Surface, view: View, world: World, teams: list[Team], colours: Colours | None = None) -> None:
     """Draw what is kept between frames: the bare ground close up, and everything from far out."""
     window = view.visible(world.grid.shape, 1)
     fertile = np.zeros(world.grid.shape, np.bool_)
@@ -211,16 +216,14 @@ def draw_ground(
     if is_far(view, world):
         _draw_far(surface, view, window, world, colours or team_colours(teams), fertile[window])
         return
-    tiles = [_hexagon(int(view.cell_width), int(view.cell_height), shade) for shade in (*theme.GRASS, theme.SOIL)]
+    tiles = [_hexagon(view, shade) for shade in (*theme.GRASS, theme.SOIL)]
     rows, columns = (axis.ravel() for axis in np.mgrid[window])
     kinds = np.where(fertile[window].ravel(), 3, (rows * rows * 7 + columns * columns * 3 + rows * columns) % 11 % 3)
     images = [tiles[kind] for kind in kinds.tolist()]
     _stamp_all(surface, images, *view.to_screen(*grid_point(rows, columns)), tiles[0].get_size())
 
 
-def _draw_far(
-    surface: pygame.Surface, view: View, window: tuple[slice, slice], world: World, colours: Colours, fertile: Any
-) -> None:
+def _draw_far(surface: Surface, view: View, window: Any, world: World, colours: Colours, fertile: Any) -> None:
     dimmed = [theme.mix(theme.GRASS[0], colour, 0.4 if view.cell_width < 3 else 0.6) for colour in theme.THINGS]
     dimmed[CRITTER] = dimmed[PREDATOR] = dimmed[EMPTY]  # they are drawn on top
     things = world.grid[window]
@@ -249,7 +252,7 @@ def _draw_far(
 
 
 def draw_life(
-    surface: pygame.Surface,
+    surface: Surface,
     view: View,
     world: World,
     teams: list[Team],
@@ -282,8 +285,7 @@ def draw_life(
     shown = np.flatnonzero(world.bodies["alive"] & in_view(world.bodies))
     colours = colours or team_colours(teams)
     _animals(surface, view, world, shown[shown != chosen], colours, phase, phase)
-    if chosen is not None and chosen in shown:
-        _animals(surface, view, world, np.array([chosen]), colours, phase, _hurried(phase))
+    _animals(surface, view, world, shown[shown == chosen], colours, phase, _hurried(phase))
 
     stories = world.chronicle.stories[shown]
     since = (now - stories["born_at"] + phase) / min(linger_steps, LONGEST_RING)
@@ -301,7 +303,7 @@ def draw_life(
 
 
 def _animals(
-    surface: pygame.Surface, view: View, world: World, slots: Any, colours: Colours, phase: float, moved: float
+    surface: Surface, view: View, world: World, slots: Any, colours: Colours, phase: float, moved: float
 ) -> None:
     """Draw some animals, `moved` of the way through their last move, and their meals `phase` of the way."""
     size, bodies, stories = round(view.cell_width * 0.92), world.bodies[slots], world.chronicle.stories[slots]
@@ -338,18 +340,12 @@ def _animals(
         art.stamp(surface, label, centre_of(view, body.row, body.column) - (0, size * (0.5 + phase / 2)))
 
 
-def outline_cell(
-    surface: pygame.Surface, view: View, cell: tuple[int, int], colour: theme.Colour, width: float
-) -> None:
-    art.stamp(surface, _outline(view, colour, width), centre_of(view, *cell))
-
-
-def _outline(view: View, colour: theme.Colour, width: float) -> pygame.Surface:
-    return _hexagon(max(6, int(view.cell_width)), max(5, int(view.cell_height)), colour, width)
+def outline_cell(surface: Surface, view: View, cell: tuple[int, int], colour: theme.Colour, width: float) -> None:
+    art.stamp(surface, _hexagon(view, colour, width), centre_of(view, *cell))
 
 
 def draw_chosen(
-    surface: pygame.Surface, view: View, world: World, animal: int, phase: float, felt: Sequence[int], scale: float
+    surface: Surface, view: View, world: World, animal: int, phase: float, felt: Sequence[int], scale: float
 ) -> None:
     """Name the chosen animal, and outline the `felt` cells around it, or else draw a ring on it."""
     body, at = world.bodies[animal], Vector2(position_of(view, world, animal, _hurried(phase)))
@@ -357,7 +353,7 @@ def draw_chosen(
     if felt and body.alive and not is_far(view, world):
         row, column = int(body.row), int(body.column)
         cells = touched_cells(row, column, int(body.heading), max(felt) + 1, world.grid.shape)
-        outline = _outline(view, theme.ACCENT, 1.6 * scale)
+        outline = _hexagon(view, theme.ACCENT, 1.6 * scale)
         for cell in felt:
             art.stamp(surface, outline, centre_of(view, *cells[cell]) + at - centre_of(view, row, column))
         reach = view.cell_width * (1.5 if max(felt) < 6 else 2.5)
@@ -379,6 +375,5 @@ def _hurried(phase: float) -> float:
 
 
 def position_of(view: View, world: World, animal: int, phase: float) -> tuple[float, float]:
-    moves = world.bodies[animal].alive and view.cell_width >= ANIMATED
-    x, y = _positions(view, world.bodies[animal : animal + 1], phase if moves else 1)
+    x, y = _positions(view, world.bodies[animal : animal + 1], phase if world.bodies[animal].alive else 1)
     return float(x[0]), float(y[0])

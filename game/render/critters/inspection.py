@@ -67,8 +67,7 @@ class Network(NamedTuple):
 
     @property
     def activities(self) -> list[Any]:
-        inputs = np.zeros(self.inputs)
-        inputs[self.lit] = 1
+        inputs = np.eye(self.textures)[self.thought.x].ravel()  # one-hot
         return [layer for layer in (inputs, self.thought.hidden, self.thought.q) if layer is not None]
 
     def largest(self, layer: int) -> float:
@@ -105,9 +104,8 @@ class Network(NamedTuple):
         if layer == len(units) - 1:
             chance = f", chance {self.thought.chances[unit]:.2%}" if self.thought.chances.any() else ""
             return f"Q({ACTION_NAMES[unit]}) = {figure(units[layer][unit], 4)}{chance}"
-        if layer == 0:
-            return f"input {self.name(layer, unit)} = {figure(units[layer][unit], 0)}"
-        return f"{self.name(layer, unit)} = {figure(units[layer][unit], 4)}"
+        name, activity = self.name(layer, unit), units[layer][unit]
+        return f"{name} = {figure(activity, 4)}" if layer else f"input {name} = {activity:.0f}"
 
     def as_text(self) -> str:
         """Format every weight, as a table for each layer."""
@@ -119,14 +117,28 @@ class Network(NamedTuple):
         return "\n".join(lines)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Focus:
-    """Says which critter's card is open, and how it is being viewed."""
+    """Says which critter's card is open, and how the player is viewing it."""
 
     animal: int
-    imagined: tuple[int, ...] | None = None  # what the player has put in place of `things_around`
-    pinned: Part | None = None
+    layer: int = 0  # the one to show, where there is room for only one
     unfolded: int = 0  # the input cell whose every row shows, where there is no room for them all
+    pinned: Part | None = None
+    imagined: tuple[int, ...] | None = None  # what the player has put in place of the things around it
+    selected: int | None = None  # a texture, to imagine in the cells that are clicked
+
+    def show_layer(self, layer: int) -> None:
+        self.layer = layer
+
+    def pin(self, part: Part) -> None:
+        self.pinned = None if part == self.pinned else part
+
+    def select(self, texture: int) -> None:
+        self.selected = None if texture == self.selected else texture
+
+    def stop_imagining(self) -> None:
+        self.imagined = self.selected = None
 
 
 class Update(NamedTuple):
@@ -139,13 +151,15 @@ class Update(NamedTuple):
     follows_replays: bool = False  # which come first, and shift its numbers a little
 
 
-def things_around(run: WorldRun, animal: int) -> tuple[int, ...]:
-    """Return the thing in each cell of both rings. For a dead critter, return what it last felt."""
-    body, grid = run.world.bodies[animal], run.world.grid
+def things_shown(run: WorldRun, focus: Focus) -> tuple[int, ...]:
+    """Return the thing in each cell of both rings: as imagined, as it is, or as a dead critter last felt it."""
+    if focus.imagined:
+        return focus.imagined
+    body, grid = run.world.bodies[focus.animal], run.world.grid
     if body.alive:
         cells = touched_cells(int(body.row), int(body.column), int(body.heading), ALL_CELLS, grid.shape)
         return tuple(int(grid[cell]) for cell in cells)
-    _, brains, critter = run.locate(animal)
+    _, brains, critter = run.locate(focus.animal)
     last = dict(zip(run.level.settings.felt, brains.last_x[critter].tolist(), strict=True))
     return tuple(last.get(cell, EMPTY) for cell in range(ALL_CELLS))
 
@@ -155,10 +169,6 @@ def think(run: WorldRun, animal: int, things: tuple[int, ...]) -> Thought:
     _, brains, critter = run.locate(animal)
     x = [TEXTURE_OF[brains.textures][things[cell]] for cell in run.level.settings.felt]
     return brains.what_if(critter, np.array(x, np.uint8))
-
-
-def things_shown(run: WorldRun, focus: Focus) -> tuple[int, ...]:
-    return focus.imagined or things_around(run, focus.animal)
 
 
 def network_of(run: WorldRun, focus: Focus) -> Network:
@@ -201,25 +211,21 @@ class Reason(NamedTuple):
     cell: int | None = None  # the one that it speaks of
 
 
-def reason_for(run: WorldRun, focus: Focus) -> Reason:
+def reason_for(run: WorldRun, focus: Focus, thought: Thought) -> Reason:
     """Explain in two sentences what a critter wants to do, and why.
 
     It asks the network what it would give if each cell were empty. So the answer is as true of a hidden layer, or of
     a user's own code, as of a sum of weights.
     """
     things, (_, brains, _) = things_shown(run, focus), run.locate(focus.animal)
-    thought = think(run, focus.animal, things)
     if not (run.world.bodies[focus.animal].alive or focus.imagined):
         return Reason("It has died.", "This is the last that it felt, and what it had learned by then.")
     if not brains.network() and thought.chances.any():
         return Reason("It picks at random.", "It has no network, so what it feels makes no difference.")
     if (best := best_action(thought)) is None:
         return Reason(_describe_tie(thought))
-    choice, filled = (
-        _describe_choice(thought, best),
-        [cell for cell in run.level.settings.felt if things[cell] != EMPTY],
-    )
-    if not filled:
+    choice = _describe_choice(thought, best)
+    if not (filled := [cell for cell in run.level.settings.felt if things[cell] != EMPTY]):
         return Reason(choice, f"It feels only bare ground, where {_GERUNDS[best]} has the highest Q.")
 
     effects = []

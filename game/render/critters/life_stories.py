@@ -1,5 +1,6 @@
-"""Describes what has happened to critters: the feed of a world's latest events, and one critter's biography."""
+"""Describes what has happened to critters: the feed of a world's events, their skills, and one critter's biography."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
 from typing import Any, NamedTuple
@@ -11,12 +12,14 @@ from ...sim.critters import chronicle
 from ...sim.critters.chronicle import NOBODY, name_of
 from ...sim.critters.life import GENES
 from ...sim.critters.run import WorldRun
-from ...sim.critters.things import BUMPED, CRITTER, MOVE, PLANT, POISON, PREDATOR, REST, ROCK
+from ...sim.critters.things import BUMPED, CRITTER, EMPTY, MOVE, PLANT, POISON, PREDATOR, REST, ROCK, TEXTURE_OF
+from ...sim.learners.linear import Linear
 from ..toolkit import theme, widgets
 from ..toolkit.actions import Call, Command
 from ..toolkit.pen import Pen
 from ..toolkit.widgets import Button, counted
 from .hex_board import SYMBOLS, format_gene
+from .inspection import ALL_CELLS, best_action, think
 
 LINE_HEIGHT = 20
 _CAUSES_OF_DEATH = {
@@ -36,32 +39,26 @@ class News(NamedTuple):
     more: str = ""  # it follows the text, if there is room
 
 
-def end_of(cause: int, killer: int = chronicle.NOBODY) -> str:
-    return _CAUSES_OF_DEATH[cause] + ("" if killer == chronicle.NOBODY else f" by {name_of(killer)}")
+def end_of(cause: int, killer: int = NOBODY) -> str:
+    return _CAUSES_OF_DEATH[cause] + ("" if killer == NOBODY else f" by {name_of(killer)}")
 
 
 def latest_news(run: WorldRun, lines: int, skills: Sequence[News] = ()) -> list[News]:
     """Return the latest events, newest first. The kinds take turns, so that none crowds out the rest."""
     record = run.world.chronicle
-    events = {kind: record.latest_events(kind)[::-1] for kind in chronicle.EVENTS}
-    firsts = set(events[chronicle.GENERATION]["number"].tolist())
+    births, meals, generations, fulls, arrivals = (record.latest_events(kind)[::-1] for kind in chronicle.EVENTS)
+    births = births[~np.isin(births["number"], generations["number"])]
+    first_of = "{} is the first of generation {:,}".format
     kinds = [
         _extinctions(run),
-        [_full(run, event) for event in events[chronicle.FULL][:1]],
+        [_full(run, event) for event in fulls[:1]],
         _flips(run),
         [_death(run, grave) for grave in record.latest_graves()[::-1][:lines]],
         list(reversed(skills)),
-        [
-            News(each.step, f"{name_of(each.number)} was born to {name_of(each.other)}")
-            for each in events[chronicle.BIRTH]
-            if each.number not in firsts
-        ],
-        [
-            News(each.step, f"{name_of(each.number)} is the first of generation {each.amount:,}", theme.GOOD)
-            for each in events[chronicle.GENERATION][:1]
-        ],
-        [News(each.step, f"The predator {name_of(each.number)} was let loose") for each in events[chronicle.ARRIVAL]],
-        [_meals(run, event) for event in events[chronicle.MEALS]],
+        [News(each.step, f"{name_of(each.number)} was born to {name_of(each.other)}") for each in births],
+        [News(each.step, first_of(name_of(each.number), each.amount), theme.GOOD) for each in generations[:1]],
+        [News(each.step, f"The predator {name_of(each.number)} was let loose") for each in arrivals],
+        [_meals(run, event) for event in meals],
     ]
     in_turn = [news for turn in zip_longest(*kinds) for news in turn if news]
     return sorted(in_turn[:lines], key=lambda news: -news.step)
@@ -103,11 +100,10 @@ def _last_steps(run: WorldRun, slot: int) -> str:
 
 
 def _meals(run: WorldRun, event: Any) -> News:
-    count, slot = f"{event.amount:,}th", _slot_of(run, event.number)
-    if slot is None:
-        return News(event.step, f"{name_of(event.number)} had its {count} meal")
-    deed = f"made its {count} catch" if run.world.bodies[slot].kind == PREDATOR else f"ate its {count} plant"
-    return News(event.step, f"{name_of(event.number)} {deed}")
+    slot, (verb, noun) = _slot_of(run, event.number), ("had", "meal")
+    if slot is not None:
+        verb, noun = ("made", "catch") if run.world.bodies[slot].kind == PREDATOR else ("ate", "plant")
+    return News(event.step, f"{name_of(event.number)} {verb} its {event.amount:,}th {noun}")
 
 
 def _full(run: WorldRun, event: Any) -> News:
@@ -171,11 +167,8 @@ class Biography(NamedTuple):
 
 def draw_heading(pen: Pen, inside: FRect, run: WorldRun, who: Biography, tabs: list[Button]) -> FRect:
     """Draw the critter's name, its state and the tabs, and return the room below them."""
-    controls = [
-        Button("‹", Command.PREVIOUS_CRITTER, tip="The previous critter"),
-        Button("›", Command.NEXT_CRITTER, tip="The next critter"),
-        *tabs,
-    ]
+    steps = {"‹": Command.PREVIOUS_CRITTER, "›": Command.NEXT_CRITTER}
+    controls = [Button(label, command, tip=command.shortcut.help) for label, command in steps.items()] + tabs
     y = inside.y + 12
     left = widgets.buttons(pen, (inside.right, y), controls, 24, 12.5, leftwards=True) - 8
     end = pen.text(name_of(who.story.number), (inside.x, y), 16, face="bold", width=left - inside.x).right + 10
@@ -213,10 +206,8 @@ def draw_biography(pen: Pen, inside: FRect, run: WorldRun, who: Biography, choos
     story, stories, alive = who.story, run.world.chronicle.stories, run.world.bodies["alive"]
     origin = "It was here at the start." if story.born_at == 0 else f"It was let loose at step {story.born_at:,}."
     if story.parent != NOBODY:
-        origin = (
-            f"Born to {name_of(story.parent)} at step {story.born_at:,}, "
-            f"in generation {story.generation:,} of {name_of(story.family)}'s family."
-        )
+        origin = f"Born to {name_of(story.parent)} at step {story.born_at:,}, "
+        origin += f"in generation {story.generation:,} of {name_of(story.family)}'s family."
     y = inside.y + 4
     y += pen.paragraph(origin, FRect(inside.x, y, inside.w, 40), 13.5) + 18
 
@@ -257,3 +248,68 @@ def _draw_ancestors(pen: Pen, rect: FRect, run: WorldRun, who: Biography, choose
     if (earlier := who.story.generation + 1 - len(line)) > 0:
         rest = f"and {earlier:,} more, back to {name_of(who.story.family)}"
         pen.text(rest, (rect.x + 8, rect.y + ROW_HEIGHT * (len(line) + 1.5)), 12.5, theme.MUTED, width=rect.w - 8)
+
+
+WATCHED, KEPT = 64, 32  # critters, and pieces of news
+LOOKED_AT = 256  # rows and columns, to see whether the world has such a thing at all
+LONGEST_GAP = 200  # steps between two frames
+FRONT, SIDES = 0, (1, 5)  # the action that turns to a cell beside it has that cell's number
+CLEAR_SHARE = 0.25  # of a thing's reward. A smaller change in Q may be only luck
+
+
+def skills_of(run: WorldRun, animal: int) -> set[str]:
+    """Find a critter's skills, by showing it one thing at a time. Each name follows the words "learned to"."""
+    settings, food = run.level.settings, run.world.food()
+    q_alone = think(run, animal, (EMPTY,) * ALL_CELLS).q
+
+    def responds(thing: int, cell: int, reward: float) -> bool:
+        """Say whether the critter goes for a thing that pays, or keeps away from one that costs."""
+        thought = think(run, animal, tuple(thing if place == cell else EMPTY for place in range(ALL_CELLS)))
+        action = MOVE if cell == FRONT else cell
+        is_clear = reward != 0 and (thought.q[action] - q_alone[action]) / reward > CLEAR_SHARE
+        return bool(is_clear and (best_action(thought) == action) == (reward > 0))
+
+    sides = [cell for cell in SIDES if cell in settings.felt]
+    has_plain_food = settings.eat_good > 0 and not (settings.ripe_at_edges or run.world.rules.flip_every)
+    has_rocks, has_poison = (run.world.grid[:LOOKED_AT, :LOOKED_AT] == thing for thing in (ROCK, POISON))
+    knows_poison = has_poison.any() and TEXTURE_OF[settings.textures][POISON] == POISON
+    skills = {
+        "eat": has_plain_food and responds(food, FRONT, settings.eat_good),
+        "turn to a plant": has_plain_food and sides and all(responds(food, cell, settings.eat_good) for cell in sides),
+        "keep off rocks": has_rocks.any() and settings.bump_cost < 0 and responds(ROCK, FRONT, settings.bump_cost),
+        "leave poison alone": has_plain_food and knows_poison and responds(POISON, FRONT, -abs(settings.eat_bad)),
+    }
+    return {skill for skill, has_it in skills.items() if has_it}
+
+
+class SkillWatcher:
+    """Collects news of skills. Each is dated when it is noticed, which may be some steps after it was learned."""
+
+    def __init__(self) -> None:
+        self.news: deque[News] = deque(maxlen=KEPT)
+        self._known: dict[int, tuple[int, set[str]]] = {}  # by slot: its critter's number, and its skills so far
+        self._step, self._turn = -1, 0
+
+    def watch(self, run: WorldRun) -> None:
+        """Test one critter, once a frame. A user's own learner is left out, since a test would run its code."""
+        if run.steps < self._step:  # it has been rewound
+            self.news, self._known = deque((news for news in self.news if news.step <= run.steps), KEPT), {}
+        if run.steps > self._step + LONGEST_GAP:  # after a jump, the step at which a skill was learned is unknown
+            self._known = {}
+        has_moved, self._step = run.steps != self._step, run.steps
+        bodies = run.world.bodies[:WATCHED]
+        slots = np.flatnonzero(bodies["alive"] & (bodies["kind"] == CRITTER)).tolist()
+        numbers = run.world.chronicle.stories["number"]
+        untested = [slot for slot in slots if slot not in self._known]
+        if not (untested or (slots and has_moved)):
+            return
+        self._turn += 1
+        slot = untested[0] if untested else slots[self._turn % len(slots)]
+        number = int(numbers[slot])
+        skills = skills_of(run, slot) if isinstance(run.locate(slot)[1], Linear) else set()
+        last_number, known = self._known.get(slot, (None, skills))
+        if last_number != number:  # what it has when it is first seen may be inborn
+            known = skills
+        for skill in sorted(skills - known):
+            self.news.append(News(run.steps, f"{name_of(number)} has learned to {skill}", theme.GOOD))
+        self._known[slot] = number, known | skills

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pygame
@@ -33,34 +33,21 @@ MOST_LINES = 384  # in one layer of the diagram. Past it, the weakest weights fr
 LEAST_LABELLED = 12  # the distance between the diagram's inputs at which each has room for its name
 
 
-class MatrixActions(NamedTuple):
-    imagine: Callable[[int, int], object]  # asks what the critter would do if a felt cell had a texture
-    unfold: Callable[[int], object]
+Imagine = Callable[[int, int], object]  # asks what the critter would do if a felt cell had a texture
 
 
-class NetworkControls(NamedTuple):
-    """Says how the Weights tab is being viewed, and what clicks in it do."""
-
-    is_diagram: bool
-    layer: int  # the one to show, where there is room for only one
-    show_layer: Callable[[int], object]
-    pin: Callable[[Part], object]
-    matrix: MatrixActions
-    stop_imagining: Callable[[], object]
-
-
-def draw_network(pen: Pen, rect: FRect, run: WorldRun, focus: Focus, controls: NetworkControls) -> None:
+def draw_network(pen: Pen, rect: FRect, run: WorldRun, focus: Focus, imagine: Imagine, is_diagram: bool) -> None:
     network, room = network_of(run, focus), rect.copy()
     update = None if focus.imagined else update_of(run, focus.animal, network.thought)
-    marked = update if len(network.layers) == 1 and not controls.is_diagram else None
+    marked = update if len(network.layers) == 1 and not is_diagram else None
     key, lines = cut_bottom(room, KEY_HEIGHT), cut_bottom(room, 4 * LINE + 6 if rect.h >= TALL else LINE + 5)
-    view = (_Diagram if controls.is_diagram and network.layers else _Matrix)(pen, network, focus, controls, marked)
+    view = (_Diagram if is_diagram and network.layers else _Matrix)(pen, network, focus, imagine, marked)
     view.draw(room.copy())
     if view.hovered and view.hovered[:2] != ("unit", 0):
-        pen.hot(room, Call(controls.pin, view.hovered), network.describe(view.hovered))
+        pen.hot(room, Call(focus.pin, view.hovered), network.describe(view.hovered))
 
     if focus.imagined:
-        back = Button("Back to live", Call(controls.stop_imagining), True)
+        back = Button("Back to live", Call(focus.stop_imagining), True)
         width = widgets.buttons(pen, lines.midright, [back], 21, 12, leftwards=True) - lines.x
         pen.text("What if it felt this? The run is not disturbed.", lines.midleft, 12.5, theme.LINE, width=width)
     elif update:
@@ -70,7 +57,7 @@ def draw_network(pen: Pen, rect: FRect, run: WorldRun, focus: Focus, controls: N
         note = "It has nothing to learn from yet." if is_alive else "The lit rows are the last that it felt."
         pen.text(note, lines.midleft, 12.5, theme.MUTED)
     if network.layers:
-        view.draw_key(key)
+        view.draw_key(key, is_diagram)
 
 
 @dataclass
@@ -80,20 +67,25 @@ class _View:
     pen: Pen
     network: Network
     focus: Focus
-    controls: NetworkControls
+    imagine: Imagine
     marked: Update | None  # the update whose weights are outlined
     hovered: Part | None = None
 
-    def offer_what_if(self, place: FRect, unit: int) -> None:
-        """Make a click on an input ask what the critter would do if that input were 1."""
-        action = Call(self.controls.matrix.imagine, *divmod(unit, self.network.textures))
-        if self.pen.hot(place, action, f"What if it felt: {self.network.name(0, unit)}?"):
-            self.hovered = "unit", 0, unit
+    def offer(self, place: FRect, *part: Any) -> None:
+        """Let the mouse point at a part. A click on an input asks what the critter would do if that input were 1."""
+        if part[:2] == ("unit", 0):
+            action = Call(self.imagine, *divmod(part[2], self.network.textures))
+            self.pen.hot(place, action, f"What if it felt: {self.network.name(0, part[2])}?")
+        if self.pen.is_over(place):
+            self.hovered = part
 
-    def draw_key(self, rect: FRect) -> None:
+    def _colour_of(self, action: int, usual: theme.Colour) -> theme.Colour:
+        return theme.ACCENT if action == self.network.best else usual
+
+    def draw_key(self, rect: FRect, is_diagram: bool) -> None:
         """Write the value of the hovered or pinned part, or else what the colours mean."""
         pen, part, y = self.pen, self.hovered or self.focus.pinned, rect.centery + 1
-        switch = Button("diagram", DIAGRAM, self.controls.is_diagram, "Units and connections, or the matrix")
+        switch = Button("diagram", DIAGRAM, is_diagram, "Units and connections, or the matrix")
         right = widgets.buttons(pen, (rect.right, y), [switch], 20, 11.5, leftwards=True) - 8
         if reading := part and self.network.describe(part):
             pen.text(reading, (rect.x, y), 12.5, width=right - rect.x)
@@ -113,9 +105,8 @@ class _Matrix(_View):
     def draw(self, room: FRect) -> None:
         if not self.network.layers:
             self._outputs_with_names(room)
-            self.pen.paragraph(
-                "This critter has no network. It acts at random, as a baseline.", room, 13.5, theme.MUTED
-            )
+            text = "This critter has no network. It acts at random, as a baseline."
+            self.pen.paragraph(text, room, 13.5, theme.MUTED)
         elif len(self.network.layers) == 1:
             self._outputs(cut_bottom(room, OUTPUTS_HEIGHT))
             self._action_names(cut_top(room, LINE))
@@ -126,12 +117,12 @@ class _Matrix(_View):
     def _two_layers(self, room: FRect) -> None:
         """Draw, from the bottom up: Q, the weights out of the hidden units, their activity, and the weights in."""
         pen, network = self.pen, self.network
-        layers = [0, 1] if room.h >= BOTH_LAYERS else [self.controls.layer]
+        layers = [0, 1] if room.h >= BOTH_LAYERS else [self.focus.layer]
         y = cut_top(room, LINE + 3).y + LINE / 2
         pen.text("a column for each hidden unit", (room.x + (LABELS + room.w) / 2, y), 11.5, theme.MUTED, "center")
         if len(layers) == 1:
             tips = "The weights from the inputs to the hidden units", "The weights from the hidden units to the actions"
-            row = [Button(f"layer {n + 1}", Call(self.controls.show_layer, n), n in layers, tips[n]) for n in (0, 1)]
+            row = [Button(f"layer {n + 1}", Call(self.focus.show_layer, n), n in layers, tips[n]) for n in (0, 1)]
             widgets.buttons(pen, (room.x, y), row, LINE, 11.5)
         if 1 in layers:
             self._outputs_with_names(room)
@@ -156,7 +147,8 @@ class _Matrix(_View):
             names, block = [CELL_NAMES[network.felt[cell]] for cell in cells], FRect(rect.x, top, rect.w, count * pitch)
             top = block.bottom + gap
             if count == 1:
-                unfold, tip = Call(self.controls.matrix.unfold, cells.start), f"Show the rows of: {'; '.join(names)}"
+                unfold = Call(setattr, self.focus, "unfolded", cells.start)
+                tip = f"Show the rows of: {'; '.join(names)}"
                 colour = theme.TEXT if pen.hot(FRect(block.topleft, (LABELS - 2, pitch)), unfold, tip) else theme.MUTED
                 title = names[0] if len(cells) == 1 else f"{len(cells)} more cells"
                 pen.text(f"{title} ›", block.midleft, min(12, block.h), colour)
@@ -166,7 +158,7 @@ class _Matrix(_View):
             for texture in range(textures):
                 unit, row = cells.start * textures + texture, FRect(rect.x, block.y + texture * pitch, rect.w, pitch)
                 self._inputs(row, [unit])
-                self.offer_what_if(FRect(row.x + LABELS - 72, row.y, 70, row.h), unit)
+                self.offer(FRect(row.x + LABELS - 72, row.y, 70, row.h), "unit", 0, unit)
 
     def _inputs(self, row: FRect, units: list[int]) -> None:
         """Draw the weights of one input, or the sum of several inputs' weights."""
@@ -196,8 +188,7 @@ class _Matrix(_View):
             colour = self._colour_of(action, theme.MUTED)
             self._row(row, f"into {name}", colour, colours[:-1, action], ("weight", 1, COLUMN, action))
             self._tiles(bias := FRect(row.x + LABELS - 18, row.y, 13, pitch), colours[-1:, action])
-            if self.pen.is_over(bias):
-                self.hovered = "weight", 1, len(colours) - 1, action
+            self.offer(bias, "weight", 1, len(colours) - 1, action)
 
     def _row(self, row: FRect, name: str, colour: theme.Colour, colours: Any, part: Part | None) -> FRect:
         """Draw a name and its tiles, and return where the tiles are. `part` says which part each tile is."""
@@ -215,15 +206,10 @@ class _Matrix(_View):
         for place, colour in enumerate(colours.tolist()):
             self.pen.fill(FRect(rect.x + place * width + gap / 2, rect.y + 0.6, width - gap, rect.h - 1.2), colour)
 
-    def _colour_of(self, action: int, usual: theme.Colour) -> theme.Colour:
-        return theme.ACCENT if action == self.network.best else usual
-
     def _action_names(self, rect: FRect) -> None:
         for action, name in enumerate(ACTION_NAMES):
-            column = _column(rect, action)
-            self.pen.text(
-                name, column.center, min(11.5, column.w / 3.2), self._colour_of(action, theme.MUTED), "center"
-            )
+            column, colour = _column(rect, action), self._colour_of(action, theme.MUTED)
+            self.pen.text(name, column.center, min(11.5, column.w / 3.2), colour, "center")
 
     def _outputs_with_names(self, room: FRect) -> None:
         self._outputs(cut_bottom(room, OUTPUTS_HEIGHT))
@@ -244,8 +230,7 @@ class _Matrix(_View):
                 tint = theme.mix(theme.WELL, self._colour_of(action, theme.LINE), 0.45)
                 pen.fill(FRect(bar.topleft, (bar.w * chance, bar.h)), tint)
                 pen.text(f"{chance:.0%}", bar.center, 11, theme.TEXT if chance >= 0.005 else theme.FAINT, "center")
-            if pen.is_over(column):
-                self.hovered = "unit", len(self.network.activities) - 1, action
+            self.offer(column, "unit", len(self.network.activities) - 1, action)
 
 
 def _column(rect: FRect, action: int) -> FRect:
@@ -287,14 +272,9 @@ class _Diagram(_View):
             self._connections(layer, xs[layer], xs[layer + 1], ys[layer], ys[layer + 1])
         for layer, (units, x, pitch) in enumerate(zip(activities[:-1], xs, pitches, strict=False)):
             for unit, (y, activity) in enumerate(zip(ys[layer].tolist(), units.clip(0, 1).tolist(), strict=True)):
-                self.pen.dot(
-                    (x, y), min(pitch * 0.44, 7), theme.mix(theme.CONTROL_LIT, theme.ACCENT, round(activity, 1))
-                )
-                place = FRect(x - 7, y - pitch / 2, 14, pitch)
-                if layer == 0:
-                    self.offer_what_if(place, unit)
-                elif self.pen.is_over(place):
-                    self.hovered = "unit", layer, unit
+                colour = theme.mix(theme.CONTROL_LIT, theme.ACCENT, round(activity, 1))
+                self.pen.dot((x, y), min(pitch * 0.44, 7), colour)
+                self.offer(FRect(x - 7, y - pitch / 2, 14, pitch), "unit", layer, unit)
         for action, y in enumerate(ys[-1].tolist()):
             self._output(FRect(0, 0, 44, min(24, pitches[-1] - 4)).move_to(center=(xs[-1], y)), action)
         self._label_inputs(FRect(rect.topleft, (xs[0] - 11 - rect.x, rect.h)), ys[0], pitches[0])
@@ -305,11 +285,10 @@ class _Diagram(_View):
         pen.box(place, theme.ACCENT if is_best else theme.CONTROL, 12)
         pen.text(short(thought.q[action]), place.center, 11.5, theme.INK if is_best else theme.TEXT, "center", "mono")
         x, rise = place.right + 6, 6.5 if thought.chances.any() else 0
-        pen.text(ACTION_NAMES[action], (x, place.centery - rise), 12, theme.ACCENT if is_best else theme.TEXT)
+        pen.text(ACTION_NAMES[action], (x, place.centery - rise), 12, self._colour_of(action, theme.TEXT))
         if rise:
             pen.text(f"{thought.chances[action]:.0%}", (x, place.centery + rise), 11, theme.MUTED)
-        if pen.is_over(place):
-            self.hovered = "unit", len(self.network.layers), action
+        self.offer(place, "unit", len(self.network.layers), action)
 
     def _label_inputs(self, rect: FRect, ys: Any, pitch: float) -> None:
         """Name every input, if there is room. Otherwise name only each cell's lit input."""
@@ -359,9 +338,8 @@ def _draw_update(pen: Pen, rect: FRect, update: Update) -> None:
     if update.follows_replays:
         title = f"What its last action, {action}, teaches it before any replays:"
     lines = [("".join(map(_format_term, equation.terms)), equation.meaning) for equation in update.equations]
-    pen.hot(
-        rect, NoAction.TIP, "\n".join([title, *(f"{line}   ({words})" if words else line for line, words in lines)])
-    )
+    explained = [f"{line}   ({words})" if words else line for line, words in lines]
+    pen.hot(rect, NoAction.TIP, "\n".join([title, *explained]))
     if rect.h < (len(lines) + 1) * LINE:
         ends = [equation.terms[-1] for equation in update.equations]
         results = "   ".join(f"{end.text} {_format_term(end)}" for end in ends) if update.is_coming else lines[-1][0]

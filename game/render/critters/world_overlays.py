@@ -3,7 +3,7 @@
 To add an overlay, add it to `WORLD_OVERLAYS`, with a function to `draw` it on the board.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from pygame import FRect
 
@@ -23,6 +23,10 @@ GRAPHS = Overlay("graphs", "g", "Graphs of the world", "graphs")
 FOLLOW = Overlay("follow", "f", "Follow the critter", "follow", in_campaign=True)
 DIAGRAM = Overlay("diagram", "d", "Network as a diagram", "diagram", in_campaign=True)
 WORLD_OVERLAYS = (NETWORK, SENSES, GRAPHS, FOLLOW, DIAGRAM, BRIEF, SETTINGS)
+
+DROPS = {"food": PLANT, "rock": ROCK, "predator": PREDATOR}
+TEXT_SIZE, RIPE_KEY = 12, "ripe if eaten from a berry's side"
+_TIPS = {ColourBy.GROUP: "Colour each group alike", ColourBy.FAMILY: "Colour by the founder that each comes from"}
 
 
 def draw_meadow(pen: Pen, view: View, run: WorldRun, colours: hex_board.Colours | None = None) -> None:
@@ -50,69 +54,56 @@ def draw_animals(
             overlay.draw(pen, view, run)
 
 
-def draw_in_hand(pen: Pen, view: View, run: WorldRun, thing: int, point: Point) -> None:
-    """Draw a thing beside the mouse, and outline the cell where a click would drop it."""
-    if pen.mouse and (cell := hex_board.cell_at(view, run.level.shape, point)):
-        thing = run.world.food() if thing == PLANT else thing
-        hex_board.outline_cell(pen.surface, view, cell, theme.TEXT, 2 * pen.scale)
-        pen.icon(hex_board.SPRITES[thing], (pen.mouse[0] + 20, pen.mouse[1] - 14), 28, theme.THINGS[thing])
+class ToolStrip:
+    """The strip under the world: things to drop into it, how to colour the critters, and keys to the colours."""
+
+    def __init__(self, run: WorldRun) -> None:
+        settings = run.level.settings
+        is_one_evolving_crowd = settings.life and settings.life.mutation and not settings.groups
+        self.colour_by = ColourBy.LEARNING if is_one_evolving_crowd else ColourBy.GROUP
+        self.in_hand: int | None = None  # the thing that a click drops
+
+    def select(self, thing: int) -> None:
+        self.in_hand = None if thing == self.in_hand else thing
+
+    def draw(self, pen: Pen, strip: FRect, run: WorldRun, gene_range: tuple[float, float], can_drop: bool) -> None:
+        x, y = strip.midleft
+        if can_drop:
+            tip = "Then each click on an empty cell drops one"
+            row = [Button(name, Call(self.select, thing), thing == self.in_hand, tip) for name, thing in DROPS.items()]
+            x = _labelled_buttons(pen, (x, y), "Drop", row) + 16
+        if run.life:
+            x = _labelled_buttons(pen, (x, y), "Colour", [self._colour_button(by) for by in ColourBy]) + 12
+        if self.colour_by in SYMBOLS:
+            low, high = (format_gene(self.colour_by, end) for end in gene_range)
+            if x + pen.measure(low + high, 11.5) + 55 <= strip.right:
+                x = widgets.colour_scale(pen, (x, y), low, GENE_SHADES, high, 45) + 12
+        _draw_food_key(pen, strip, x, run)
+
+    def _colour_button(self, by: ColourBy) -> Button:
+        choose = Call(setattr, self, "colour_by", by)
+        return Button(SYMBOLS.get(by, by), choose, by == self.colour_by, _TIPS.get(by, f"Colour by {by}"))
+
+    def draw_cursor(self, pen: Pen, view: View, run: WorldRun, point: Point) -> None:
+        """Draw the selected thing beside the mouse, and outline the cell where a click would drop it."""
+        if self.in_hand is not None and pen.mouse and (cell := hex_board.cell_at(view, run.level.shape, point)):
+            thing = run.world.food() if self.in_hand == PLANT else self.in_hand
+            hex_board.outline_cell(pen.surface, view, cell, theme.TEXT, 2 * pen.scale)
+            pen.icon(SPRITES[thing], (pen.mouse[0] + 20, pen.mouse[1] - 14), 28, theme.THINGS[thing])
 
 
-def draw_tool_strip(
-    pen: Pen,
-    strip: FRect,
-    run: WorldRun,
-    in_hand: int | None,
-    take: Callable[[int], object] | None,
-    colour_by: hex_board.ColourBy,
-    choose_colouring: Callable[[hex_board.ColourBy], object],
-    gene_range: tuple[float, float],
-) -> None:
-    """Draw the strip under the world. Without `take`, it offers nothing to drop."""
-    x = draw_drops(pen, strip, in_hand, take) if take else strip.x
-    if run.life:
-        x = draw_colourings(pen, strip, x, colour_by, choose_colouring)
-    if colour_by in hex_board.SYMBOLS:
-        x = draw_key(pen, strip, x, colour_by, gene_range)
-    draw_food_key(pen, strip, x, run)
+def _labelled_buttons(pen: Pen, at: Point, label: str, row: list[Button]) -> float:
+    x = pen.text(label, at, TEXT_SIZE, theme.MUTED).right + 7
+    return widgets.buttons(pen, (x, at[1]), row, 22, TEXT_SIZE)
 
 
-DROPS = {"food": PLANT, "rock": ROCK, "predator": PREDATOR}
-HEIGHT, TEXT_SIZE = 22, 12
-RIPE_KEY = "ripe if eaten from a berry's side"
-_TIPS = {ColourBy.GROUP: "Colour each group alike", ColourBy.FAMILY: "Colour by the founder that each comes from"}
-
-
-def draw_drops(pen: Pen, strip: FRect, in_hand: int | None, take: Callable[[int], object]) -> float:
-    """Draw a button for each thing that the player can drop."""
-    x = pen.text("Drop", strip.midleft, TEXT_SIZE, theme.MUTED).right + 7
-    tip = "Then each click on an empty cell drops one"
-    row = [Button(name, Call(take, thing), thing == in_hand, tip) for name, thing in DROPS.items()]
-    return widgets.buttons(pen, (x, strip.centery), row, HEIGHT, TEXT_SIZE) + 16
-
-
-def draw_colourings(pen: Pen, strip: FRect, x: float, chosen: ColourBy, choose: Callable[[ColourBy], object]) -> float:
-    x = pen.text("Colour", (x, strip.centery), TEXT_SIZE, theme.MUTED).right + 7
-    row = [
-        Button(SYMBOLS.get(by, by), Call(choose, by), by == chosen, _TIPS.get(by, f"Colour by {by}")) for by in ColourBy
-    ]
-    return widgets.buttons(pen, (x, strip.centery), row, HEIGHT, TEXT_SIZE) + 12
-
-
-def draw_key(pen: Pen, strip: FRect, x: float, gene: str, gene_range: tuple[float, float]) -> float:
-    low, high = (format_gene(gene, end) for end in gene_range)
-    if x + pen.measure(low + high, 11.5) + 55 > strip.right:
-        return x
-    return widgets.colour_scale(pen, (x, strip.centery), low, GENE_SHADES, high, 45) + 12
-
-
-def draw_food_key(pen: Pen, strip: FRect, x: float, run: WorldRun) -> None:
+def _draw_food_key(pen: Pen, strip: FRect, x: float, run: WorldRun) -> None:
     """Show which plant is food now, if that changes, and what makes a plant ripe, if that matters."""
-    if run.world.rules.ripe_at_edges and x + pen.measure(RIPE_KEY + "unripe", TEXT_SIZE) + 60 <= strip.right:
+    (right, y), food = strip.midright, SPRITES[run.world.food()]
+    if run.world.rules.ripe_at_edges and x + pen.measure(RIPE_KEY + "unripe", TEXT_SIZE) + 60 <= right:
         for words, sides in (("unripe", 0), (RIPE_KEY, 0b001001)):
-            left = pen.text(words, strip.midright, TEXT_SIZE, theme.MUTED, "midright").x
-            pen.stamp(plant_sprite(SPRITES[run.world.food()], round(22 * pen.scale), sides), (left - 15, strip.centery))
-            strip = FRect(strip.topleft, (left - 36 - strip.x, strip.h))
-    if run.world.rules.flip_every and x + pen.measure("is food", TEXT_SIZE) + 22 <= strip.right:
-        left = pen.text("is food", strip.midright, TEXT_SIZE, anchor="midright").x
-        pen.icon(SPRITES[run.world.food()], (left - 12, strip.centery), 20)
+            right = pen.text(words, (right, y), TEXT_SIZE, theme.MUTED, "midright").x - 36
+            pen.stamp(plant_sprite(food, round(22 * pen.scale), sides), (right + 21, y))
+    if run.world.rules.flip_every and x + pen.measure("is food", TEXT_SIZE) + 22 <= right:
+        left = pen.text("is food", (right, y), TEXT_SIZE, anchor="midright").x
+        pen.icon(food, (left - 12, y), 20)

@@ -17,7 +17,6 @@ from ..toolkit import theme, widgets
 from ..toolkit.actions import Call, NoAction
 from ..toolkit.charts import Axes, Series, thinned
 from ..toolkit.pen import Pen, Point
-from ..toolkit.widgets import counted
 from .hex_board import SPRITES, SYMBOLS, format_gene
 from .life_stories import end_of
 
@@ -26,12 +25,8 @@ Line = tuple[str, theme.Colour, WorldRun, int | None]
 # A critter's name, and its step, energy and total reward at times since it was chosen.
 EnergyLog = tuple[str, Sequence[tuple[int, float, float]]]
 ACTION_GROUPS = {"move": [0], "right": [1, 2], "round": [3], "left": [4, 5], "rest": [6]}
-POINTS = 96
-LEAST_TILE = 56  # the height of a place in the roster
-
-
-def team_lines(run: WorldRun) -> list[Line]:
-    return [(team.name, theme.TEAMS[team.colour], run, t) for t, team in enumerate(run.teams)]
+POINTS, APPETITE_POINTS = 96, 40
+LEAST_TILE, LEAST_CHARTS_HEIGHT = 56, 190  # the heights of a place in the roster, and of the genes' charts
 
 
 def _alive(name: str, colour: theme.Colour, run: WorldRun, team: int | None) -> Series:
@@ -47,11 +42,17 @@ def _reward(name: str, colour: theme.Colour, run: WorldRun, team: int | None) ->
     return Series(name, colour, edges[1:][steps > 0], rewards[steps > 0] / steps[steps > 0])
 
 
-def _chart(pen: Pen, rect: FRect, title: str, lines: Sequence[Series], x_range: Any, also: float = 0) -> Axes:
+def _axes(pen: Pen, rect: FRect, title: str, x_range: Any, y_range: Any, latest: str = "") -> Axes:
+    """Draw a chart's title, its latest value and its axes."""
+    left = pen.text(latest, (rect.right, rect.y + 8), 13, theme.ACCENT, "midright").x
     title = title if pen.measure(title, 13, "bold") <= rect.w else title.replace(" per step", "")
-    pen.text(title, (rect.x, rect.y + 8), 13, face="bold", width=rect.w + 14)
+    pen.text(title, (rect.x, rect.y + 8), 13, face="bold", width=left - rect.x - 4 if latest else rect.w + 14)
+    return Axes(pen, FRect(rect.x, rect.y + 20, rect.w, rect.h - 20), x_range, y_range)
+
+
+def _chart(pen: Pen, rect: FRect, title: str, lines: Sequence[Series], x_range: Any, also: float = 0) -> Axes:
     values = np.concatenate([[0, also], *(line.y for line in lines)])
-    axes = Axes(pen, FRect(rect.x, rect.y + 20, rect.w, rect.h - 20), x_range, (values.min(), values.max()))
+    axes = _axes(pen, rect, title, x_range, (values.min(), values.max()))
     for line in lines:
         axes.line(line)
     hovered = [(line, point) for line in lines if (point := axes.hovered(line)) is not None]
@@ -60,12 +61,7 @@ def _chart(pen: Pen, rect: FRect, title: str, lines: Sequence[Series], x_range: 
 
 
 def draw_graphs(
-    pen: Pen,
-    rect: FRect,
-    lines: list[Line],
-    baseline: WorldRun | None,
-    energy_log: EnergyLog | None = None,
-    gene: str | None = None,
+    pen: Pen, rect: FRect, lines: list[Line], baseline: WorldRun | None, energy_log: EnergyLog | None, gene: str | None
 ) -> None:
     """Draw the charts under the world.
 
@@ -125,8 +121,7 @@ def _action_key(pen: Pen, end: Point) -> float:
 
 
 def _action_mix(pen: Pen, rect: FRect, run: WorldRun, span: Any, title: str) -> None:
-    pen.text(f"{title}, %", (rect.x, rect.y + 8), 13, face="bold", width=rect.w)
-    axes = Axes(pen, FRect(rect.x, rect.y + 20, rect.w, rect.h - 20), span, (0, 100))
+    axes = _axes(pen, rect, f"{title}, %", span, (0, 100))
     chosen = [run.measures.totals(CHOSE + action) for action in range(ACTIONS)]
     edges, *counts = thinned(run.world.history.edges(), POINTS / 2, *chosen)
     shares = 100 * np.array(counts) / np.maximum(1, np.sum(counts, axis=0))
@@ -141,19 +136,14 @@ def critters_alive(run: WorldRun) -> int:
     return sum(run.measures.alive(t) for t, team in enumerate(run.teams) if team.kind == CRITTER)
 
 
-def _head_count(run: WorldRun) -> str:
-    """Count the living critters, and the predators separately."""
-    alive = critters_alive(run)
-    count = f"{alive:,} of {run.level.settings.critter_count:,} alive"
-    predators = int(np.count_nonzero(run.world.bodies["alive"])) - alive
-    return f"{count}, and {counted(predators, 'predator')}" if predators else count
-
-
 def draw_roster(pen: Pen, rect: FRect, run: WorldRun, choose: Callable[[int], object]) -> None:
     bodies, settings = run.world.bodies, run.level.settings
     numbers = run.world.chronicle.stories["number"]
     used = np.flatnonzero(numbers != NOBODY)
-    inside = widgets.card(pen, rect, "Critters", _head_count(run))
+    count = f"{critters_alive(run):,} of {settings.critter_count:,} alive"
+    if predators := int(bodies["alive"].sum()) - critters_alive(run):
+        count += f", and {widgets.counted(predators, 'predator')}"
+    inside = widgets.card(pen, rect, "Critters", count)
     text = f"{settings.brief} Click a critter, here or in the world, to open its network."
     top = inside.y + pen.paragraph(text, FRect(inside.topleft, (inside.w, 120)), 13.5, theme.MUTED) + 12
     across = 4 if len(used) <= min(24, 4 * int((inside.bottom - top + 8.1) / LEAST_TILE)) else 6
@@ -170,7 +160,7 @@ def draw_roster(pen: Pen, rect: FRect, run: WorldRun, choose: Callable[[int], ob
         tile = FRect(inside.x + place % across * width, top + place // across * height, width - 8, height - 8)
         name = name_of(numbers[animal])
         fate = f"energy {body.energy:,.0f}" if body.alive else f"{end_of(body.cause)} at step {body.died_at:,}"
-        tip = f"{name}, number {numbers[animal]} ({team.name}): {counted(body.meals, 'meal')}, {fate}"
+        tip = f"{name}, number {numbers[animal]} ({team.name}): {widgets.counted(body.meals, 'meal')}, {fate}"
         hovered = pen.hot(tile, Call(choose, animal), tip)
         pen.box(tile, theme.CONTROL if hovered else theme.WELL, 8)
         pen.text(name, (tile.centerx, tile.y + 10), 11.5, theme.MUTED, "center", width=tile.w - 4)
@@ -183,11 +173,6 @@ def draw_roster(pen: Pen, rect: FRect, run: WorldRun, choose: Callable[[int], ob
         most = (settings if team.kind == CRITTER else settings.predators).max_energy
         pen.box(bar, theme.CARD, 2)
         pen.box(FRect(bar.topleft, (max(2, bar.w * body.energy / most), 4)), theme.GOOD, 2)
-
-
-TITLES = {"learning_rate": "learning", "discount_rate": "discount", "exploitation_rate": "exploitation"}
-APPETITE_POINTS = 40
-LEAST_CHARTS_HEIGHT = 190
 
 
 def draw_genes(pen: Pen, rect: FRect, run: WorldRun) -> None:
@@ -209,10 +194,10 @@ def draw_gene(pen: Pen, rect: FRect, gene: str, censuses: list[tuple[str, theme.
     is_alone = len(censuses) == 1
     latest = censuses[0][2][gene][-1, MEDIAN]
     value = format_gene(gene, latest) if is_alone and not np.isnan(latest) else ""
-    plot = _heading(pen, rect, f"{SYMBOLS[gene]}, {TITLES[gene]}", value)
     top = max(np.nan_to_num(rows[gene][:, HIGH if is_alone else MEDIAN]).max() for _, _, rows in censuses)
     span = 0, max(rows["step"][-1] for _, _, rows in censuses)
-    axes, readings = Axes(pen, plot, span, (0, 1 if gene == "discount_rate" else top)), []
+    title, readings = f"{SYMBOLS[gene]}, {gene.removesuffix('_rate')}", []
+    axes = _axes(pen, rect, title, span, (0, 1 if gene == "discount_rate" else top), value)
     for name, colour, rows in censuses:
         living = rows[~np.isnan(rows["generation"])]
         steps, spread = living["step"], living[gene]
@@ -229,16 +214,8 @@ def _draw_appetite(pen: Pen, rect: FRect, rows: Any) -> None:
     rows = rows[np.unique(np.linspace(0, len(rows) - 1, APPETITE_POINTS).round().astype(int))]
     series = Series("", theme.GOOD, rows["step"][1:], 100 * appetite(rows[:-1], rows[1:]))
     known = series.y[~np.isnan(series.y)]
-    plot = _heading(pen, rect, "Newborns eat", f"{known[-1]:.0f}%" if len(known) else "")
-    axes = Axes(pen, plot, (0, rows["step"][-1]), (0, 100))
+    axes = _axes(pen, rect, "Newborns eat", (0, rows["step"][-1]), (0, 100), f"{known[-1]:.0f}%" if len(known) else "")
     axes.level(100 / ACTIONS, theme.FAINT, "", dash=3)
     axes.line(series)
     meaning = f"How often a critter in its first {NEWBORN_STEPS} steps moves onto food in front of it."
     pen.hot(rect, NoAction.TIP, f"{meaning}\nThe dashes are pure chance.")
-
-
-def _heading(pen: Pen, rect: FRect, title: str, value: str) -> FRect:
-    """Draw a chart's title and latest value, and return the room under them."""
-    left = pen.text(value, (rect.right, rect.y + 8), 13, theme.ACCENT, "midright").x
-    pen.text(title, (rect.x, rect.y + 8), 13, face="bold", width=left - rect.x - 4)
-    return FRect(rect.x, rect.y + 18, rect.w, rect.h - 18)
