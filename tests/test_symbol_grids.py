@@ -265,6 +265,17 @@ def test_a_header_is_not_taken_for_a_row(header, between):
     assert_is(read(joined("10SG", between, above=between.join(header) + "\n")(kinds)).level, kinds)
 
 
+@pytest.mark.parametrize("between", [",", ", ", ";"])
+def test_a_first_row_with_only_a_start_and_blanks_is_not_taken_for_a_title(between):
+    kinds = scattered(4, 6, 1)
+    assert_is(read(joined("% P.", between)(kinds)).level, kinds)
+
+
+def test_a_list_with_a_broken_string_does_not_open_in_part():
+    with pytest.raises(InputError):
+        read('["#####", "#S  #", "### #", "#   #", "# # #",  # #", "#  G#", "#####"]')
+
+
 def test_row_numbers_between_spaces_are_not_taken_for_cells():
     kinds = scattered(5, 6, 1)
     rows = (f"{number} {row}" for number, row in enumerate(joined("#.SG", " ")(kinds).splitlines()))

@@ -56,13 +56,9 @@ def campaign() -> list[Chapter]:
 
 def levels_in(folder: Path) -> list[Path]:
     """Return a folder's level files, sorted by name. Numbers sort by value, so 2 comes before 10."""
-
-    def order(path: Path) -> list[tuple[int, str]]:
-        parts = re.findall(r"([0-9]{1,18})|([^0-9]+)", path.stem.casefold())
-        return [(0, digits.zfill(18)) if digits else (1, letters) for digits, letters in parts]
-
     with blaming(folder):
-        return sorted(sorted(filter(_is_level, folder.iterdir())), key=order)
+        levels = sorted(filter(_is_level, folder.iterdir()))
+    return sorted(levels, key=lambda path: re.sub("[0-9]+", lambda digits: digits[0].zfill(18), path.stem.casefold()))
 
 
 def read_chapter(folder: Path) -> Chapter:

@@ -6,6 +6,7 @@ import os
 import re
 import tomllib
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -31,11 +32,9 @@ from .validation import fold_key, line_of, validate, with_live_settings
 InlineMap = Sequence[Any] | NDArray[Any]
 Drawing = tuple[str, int]  # its text, and the line of the file on which that begins
 UNUSED_LEGEND = "The legend has no effect, since this is not a grid of symbols."
-_SETTING_LINE = re.compile(r'^[ \t]*+(?:"?[A-Za-z][\w. -]*+"?[ \t]*+=|\[\[?\w+\]\]?[ \t]*+$)', re.MULTILINE)
-_DRAWING_SETTING = re.compile(r"""^[ \t]*+"?(?:maze|grid|terrain)"?[ \t]*+=[ \t]*+["']""", re.MULTILINE | re.IGNORECASE)
-_LIST_SETTING = re.compile(
-    r"^[ \t]*+(?:(?:maze|grid|level|map) *+= *+\[|\w++ *+= *+[\w.]*array\()", re.MULTILINE | re.IGNORECASE
-)
+_SETTING_LINE = re.compile(r'(?m)^[ \t]*+(?:"?[A-Za-z][\w. -]*+"?[ \t]*+=|\[\[?\w+\]\]?[ \t]*+$)')
+_DRAWING_SETTING = re.compile(r"""(?im)^[ \t]*+"?(?:maze|grid|terrain)"?[ \t]*+=[ \t]*+["']""")
+_LIST_SETTING = re.compile(r"(?im)^[ \t]*+(?:(?:maze|grid|level|map) *+= *+\[|\w++ *+= *+[\w.]*array\()")
 
 
 def bundled() -> dict[str, Path]:
@@ -99,7 +98,9 @@ def _bare_maze(text: str, choices: Choices, is_toml: bool) -> ParsedMaze | None:
         return None
     if not _SETTING_LINE.search(text, 0, 100_000):
         return parse_text(text, choices)
-    keys = _keys_in(text)
+    keys: set[str] = set()
+    with suppress(InputError):
+        keys = set(map(fold_key, _parse_toml(text)))
     if keys & {"maze", "grid"} and keys & MazeSettings.model_fields.keys():
         return None  # its settings must not be skipped as if they were a title
     is_a_world = bool(keys) and keys <= WorldSettings.model_fields.keys()
@@ -112,14 +113,6 @@ def _bare_maze(text: str, choices: Choices, is_toml: bool) -> ParsedMaze | None:
             return None
         raise
     return None if is_a_world and len(parsed.goals) < 3 else parsed  # a comment's rule of # is no maze
-
-
-def _keys_in(text: str) -> set[str]:
-    """Return the text's top-level keys, or an empty set if it is not TOML."""
-    try:
-        return set(map(fold_key, _parse_toml(text)))
-    except InputError:
-        return set()
 
 
 def without_drawings(toml: str) -> str:
@@ -186,13 +179,11 @@ def _maze_level(walls: ParsedMaze | None, table: dict[str, Any], text: str, choi
 
 def _later_maze(parsed: ParsedMaze, first_line: int, first: Maze, choices: Choices) -> Maze:
     """Finish the grid of one of the [[changes]]. If it marks no start, it keeps the first grid's."""
-    if parsed.goals.shape != first.exits.shape:
-        sizes = "{} × {} cells, but the first has {} × {}".format(*parsed.goals.shape, *first.exits.shape)
-        raise InputError(f"line {first_line}: this grid has {sizes}: make them the same size")
-    try:
+    with blaming(f"line {first_line}"):
+        if parsed.goals.shape != first.exits.shape:
+            sizes = "{} × {} cells, but the first has {} × {}".format(*parsed.goals.shape, *first.exits.shape)
+            raise InputError(f"this grid has {sizes}: make them the same size")
         return parsed.finish(choices.start or (None if parsed.starts.any() else first.start), choices.goals)
-    except InputError as error:
-        raise InputError(f"line {first_line}: {error}") from None
 
 
 def _take(table: dict[str, Any], name: str, text: str, skip: int) -> Drawing | None:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,42 +11,33 @@ from filelock import FileLock
 
 from .. import folders
 from ..errors import InputError
-from .files import blaming, new_file, replacing
+from .files import blaming, new_file, write_text
 from .formats.legend import UnknownSymbols, check_legend
 from .loading import open_level
 from .opened import Choices, Opened
 
-VERSION = 1
+STORE, VERSION = "legends.json", 1
 LOCK_SECONDS = 3
 
 
-def _store() -> Path:
-    return folders.user_data() / "legends.json"
-
-
-def _read() -> dict[str, Any] | None:
-    """Return the stored legends, or None if their file is damaged."""
-    try:
-        stored = json.loads(_store().read_bytes())
-    except FileNotFoundError:
-        return {"version": VERSION, "files": {}}
-    except (ValueError, RecursionError):
-        return None
-    if not (isinstance(stored, dict) and isinstance(stored.get("version"), int)):
-        return None
-    return stored if stored["version"] > VERSION or isinstance(stored.get("files"), dict) else None
+def _read(store: Path) -> dict[str, Any]:
+    """Return each file's legend. Raise a ValueError if the store is damaged, and an InputError if it is newer."""
+    if not store.exists():
+        return {}
+    match json.loads(store.read_bytes()):
+        case {"version": int(version)} if version > VERSION:
+            raise InputError("a newer version of the game wrote it")
+        case {"version": int(), "files": dict(files)}:
+            return files
+    raise ValueError("it has no version or no files")
 
 
 def with_remembered_legend(path: Path, choices: Choices) -> Choices:
     """Add the file's stored legend to `choices`, unless they have a legend already."""
-    try:
-        stored = _read()
-        if choices.legend or not stored or stored["version"] > VERSION:
-            return choices
-        legend = check_legend(stored["files"].get(str(path.resolve()), {}))
-        return replace(choices, legend=legend) if legend else choices
-    except (OSError, InputError):
-        return choices
+    with suppress(OSError, InputError, ValueError, RecursionError):
+        if not choices.legend and (legend := _read(folders.user_data() / STORE).get(str(path.resolve()))):
+            return replace(choices, legend=check_legend(legend))
+    return choices
 
 
 def open_remembering(path: Path, choices: Choices) -> tuple[Opened, Choices]:
@@ -64,21 +56,19 @@ def open_remembering(path: Path, choices: Choices) -> tuple[Opened, Choices]:
 
 def remember(path: Path, legend: Mapping[str, str]) -> str:
     """Store a legend, and return a warning for the player or "". A lock keeps two games from undoing each other."""
-    store, remark = _store(), ""
+    store, warning = folders.user_data() / STORE, ""
     try:
         with blaming(store):
             store.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(store.with_name(".legends.lock"), timeout=LOCK_SECONDS):
-                if (stored := _read()) is None:
+                try:
+                    files = _read(store)
+                except (ValueError, RecursionError):
                     with new_file(store.parent, "legends-damaged", ".json") as kept:
                         store.replace(kept)
-                    remark = f"Your file of legends was damaged, so it starts afresh. The old one is {kept}."
-                    stored = {"version": VERSION, "files": {}}
-                if stored["version"] > VERSION:
-                    raise InputError("a newer version of the game wrote it")
-                stored["files"][str(path.resolve())] = dict(legend)
-                with replacing(store) as draft:
-                    draft.write_text(json.dumps(stored, indent=2), encoding="utf-8")
+                    files, warning = {}, f"Your file of legends was damaged, and starts afresh. The old one is {kept}."
+                files[str(path.resolve())] = dict(legend)
+                write_text(store, json.dumps({"version": VERSION, "files": files}, indent=2))
     except InputError as error:
         return f"This legend could not be remembered: {error}"
-    return remark
+    return warning

@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any, TypeVar, cast, get_args
+from typing import Any, TypeVar, get_args
 
 from pydantic import ValidationError
 
@@ -60,27 +60,24 @@ def validate(
 
 def with_settings(level: SomeLevel, overrides: Mapping[str, Any]) -> SomeLevel:
     """Return the level with some settings changed. A value of None resets a setting to its default."""
-    model: Any = type(level.settings)
-    given = level.settings.model_dump(exclude_unset=True, mode="json")
-    return replace(level, settings=validate(model, given, overrides))
+    return _validated(level, type(level.settings), overrides)
 
 
 def with_added_learners(level: SomeLevel, files: Iterable[AddedLearner]) -> SomeLevel:
     """Return the level with users' files among its learners. A setting that a file no longer declares is dropped."""
-    model: Any = level.settings.with_learners(files)
-    given = level.settings.model_dump(exclude_unset=True, mode="json", include=set(model.model_fields))
-    return replace(level, settings=validate(model, given, {}))
+    return _validated(level, level.settings.with_learners(files), {})
 
 
 def without_added_learners(level: SomeLevel) -> SomeLevel:
     """Return the level as a file can hold it: without users' files as learners, and without their settings."""
-    settings, model = level.settings, cast(Any, type(level.settings).__base__)
-    if not settings.ADDED:
-        return level
-    given = settings.model_dump(exclude_unset=True, mode="json", include=set(model.model_fields))
-    return replace(
-        level, settings=validate(model, given, {} if settings.learner in model.LEARNERS else {"learner": None})
-    )
+    model: Any = type(level.settings).__base__ if level.settings.ADDED else type(level.settings)
+    return _validated(level, model, {} if level.settings.learner in model.LEARNERS else {"learner": None})
+
+
+def _validated(level: SomeLevel, model: Any, overrides: Mapping[str, Any]) -> SomeLevel:
+    """Return the level with those of its settings that `model` has, changed by `overrides`."""
+    given = level.settings.model_dump(exclude_unset=True, mode="json", include=set(model.model_fields))
+    return replace(level, settings=validate(model, given, overrides))
 
 
 def with_live_settings(level: SomeLevel, overrides: Mapping[str, Any]) -> SomeLevel:
@@ -185,9 +182,7 @@ def line_of(path: tuple[Any, ...], text: str) -> str:
     position = None
     for name, after in zip(path, (*path[1:], None), strict=False):
         if isinstance(name, str):
-            pattern = re.compile(
-                rf"(?:^[ \t\[]*+|(?<=cells)\.|[{{,] *+)[\"']?{re.escape(name)}(?!\w)", re.MULTILINE | re.IGNORECASE
-            )
+            pattern = re.compile(rf"(?im)(?:^[ \t\[]*+|(?<=cells)\.|[{{,] *+)[\"']?{re.escape(name)}(?!\w)")
             for _ in range(after + 1 if isinstance(after, int) else 1):
                 if match := pattern.search(text, position or 0):
                     position = match.end()

@@ -168,7 +168,7 @@ def test_one_value_spelt_twice_is_one_run(cli, asked):
 
 
 def test_the_confidence_interval_is_students():
-    assert estimate([1, 2, 3]) == pytest.approx((2, 4.303 / math.sqrt(3)))
+    assert estimate([1, 2, 3]) == pytest.approx((2, 4.302653 / math.sqrt(3)))
     assert estimate([0, 2] * 4).margin == pytest.approx(2.365 / math.sqrt(7), rel=1e-3)
 
 
@@ -177,3 +177,15 @@ def test_the_confidence_interval_is_students():
 )
 def test_text_does_not_become_a_formula(text, cell):
     assert cell_text(text) == cell
+
+
+def test_mean_return_counts_the_trials_that_were_cut_short(cli, tmp_path, monkeypatch):
+    words = "sweep", "wide", "--vary", "step_limit=20,100", "--trials", 300, "--measure", "mean_return", "--json"
+    found = lines_of(cli(*words, "--out", tmp_path / "a.csv"))
+    rows = rows_of(tmp_path / "a.csv")
+    assert all(int(row["cut_trials"]) for row in rows)
+    assert [line["mean"] for line in found] == pytest.approx([-int(row["steps"]) / 300 for row in rows])
+
+    monkeypatch.setattr("game.version.code_version", lambda: "another")  # an earlier one left those trials out
+    old = lines_of(cli(*words, "--out", tmp_path / "a.csv", "--no-run"))
+    assert [line["why_no_mean"] for line in old] == ["1 of 1 gave up a trial"] * 2

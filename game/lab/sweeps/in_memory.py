@@ -65,14 +65,13 @@ def sweep_here(
     measures = Measures.of(sweep)
     measure = choose_measure(sweep, measures, measure)
     found = _run(sweep)
-    summed = outcomes(sweep, found, measure)
+    summaries = outcomes(sweep, found, measure)
     rows = [dict(zip(sweep.keys, case, strict=True)) | row for case, row in found]
     hidden = measures.curve_columns.values()
     typed = [{column: _typed(column, cell) for column, cell in row.items() if column not in hidden} for row in rows]
-    means = [
-        each.fields(sweep, measure) | dict(zip(texts, map(_typed, texts, each.values), strict=True)) for each in summed
-    ]
-    return SweepResult(measure, typed, means, opened.title, sweep, summed, measures)
+    means = [each.fields(sweep, measure) for each in summaries]
+    means = [mean | {key: _typed(key, mean[key]) for key in texts} for mean in means]
+    return SweepResult(measure, typed, means, opened.title, sweep, summaries, measures)
 
 
 def _as_text(vary: Mapping[str, Iterable[Any]]) -> tuple[dict[str, list[str]], dict[str, OwnLearner]]:
@@ -105,11 +104,10 @@ def _run(sweep: Sweep) -> list[tuple[Case, Row]]:
 
 
 def _typed(column: str, cell: str) -> Any:
-    if column == "digest":
-        return cell
+    """Convert a cell's text to None, a bool or a number where it spells one. A digest stays text."""
     if cell in ("", "True", "False"):
         return {"": None, "True": True, "False": False}[cell]
-    for kind in (int, float):
+    for kind in () if column == "digest" else (int, float):
         with suppress(ValueError):
             return kind(cell)
     return cell

@@ -8,6 +8,7 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 import numpy as np
+import scipy  # it loads each of its parts on first use
 
 from ...errors import InputError
 from ...sim.level import MazeLevel
@@ -17,18 +18,14 @@ from .rows import DIVERGED, OK, Measures, Row, number_in
 NO_ARRIVAL, GAVE_UP, NO_PROOF, NO_VALUE = "did not arrive", "gave up a trial", "found no proof", "had no value"
 # A robot that gives up takes few steps and fills few slots. Only these measures mean the same without an arrival.
 _NEED_NO_ARRIVAL = (
-    *("reached", "cut_trials", "proved"),
-    *("rows", "columns", "shortest", "greedy_value", "best_value", "total_reward", "seconds"),
+    *("reached", "cut_trials", "proved", "mean_return", "total_reward"),
+    *("rows", "columns", "shortest", "greedy_value", "best_value", "seconds"),
 )
 # These add up over all trials. In a run to the proof they are its cost; in any other, a cut trial makes them too low.
 _TOTALS = ("steps", "trials")
 # A mean over the living rises when the worst critters die, so it never stands alone.
 _COMPANIONS = {"mean_reward": ("reward_per_starter", "alive")}
 _LABELS = {"mean_reward": "mean_reward while alive"}
-
-# Student's t for a two-sided 95% interval, by degrees of freedom; between them it is nearly straight in 1 / df.
-_FREEDOM = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 60, math.inf)
-_T_95 = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.306, 2.228, 2.131, 2.086, 2.042, 2.000, 1.960)
 
 
 class Estimate(NamedTuple):
@@ -99,11 +96,12 @@ def outcomes(sweep: Sweep, found: list[tuple[Case, Row]], measure: str) -> list[
     # If no run could prove anything, all ran for the same number of trials, and can be compared.
     needs_proof = sweep.runs_to_proof and measure in _TOTALS and any_proved([row for _, row in found])
     fixed_total = "trials" if sweep.steps is None else "steps"  # the same in every run
-    is_biased_total = measure in _TOTALS and measure != fixed_total and not needs_proof
-    needs_every_arrival = is_biased_total or measure == "mean_return"  # a cut trial's return is incomplete
+    needs_every_arrival = measure in _TOTALS and measure != fixed_total and not needs_proof
     needs_arrival = isinstance(sweep.level, MazeLevel) and measure not in _NEED_NO_ARRIVAL
     if measure == "total_reward" and sweep.steps is None:  # in so many trials, giving up saves the cost of steps
         needs_every_arrival = isinstance(sweep.level, MazeLevel) and sweep.level.has_ends
+    if measure == "mean_return":  # earlier versions left the trials that were cut short out of this mean
+        needs_every_arrival = bool({row.get("version") for _, row in found} - {None, sweep.version()})
 
     def problem_with(row: Row) -> str | None:
         if row["status"] != OK:
@@ -116,13 +114,13 @@ def outcomes(sweep: Sweep, found: list[tuple[Case, Row]], measure: str) -> list[
             return GAVE_UP
         return NO_VALUE if math.isnan(_value(row, measure)) else None
 
-    summed = []
+    summaries = []
     for values, rows in groups.items():
         problems = Counter(problem for row in rows if (problem := problem_with(row)))
         counted = [] if problems else rows
         estimates = {name: estimate([_value(row, name) for row in counted]) for name in with_companions(measure)}
-        summed.append(Outcome(values, rows, problems, estimates))
-    return summed
+        summaries.append(Outcome(values, rows, problems, estimates))
+    return summaries
 
 
 def _value(row: Row, measure: str) -> float:
@@ -136,5 +134,5 @@ def estimate(samples: list[float]) -> Estimate:
     """Return the mean of the samples and the margin of its 95% confidence interval."""
     if len(samples) < 2:
         return Estimate(samples[0] if samples else math.nan, math.nan)
-    t = np.interp(-1 / (len(samples) - 1), [-1 / freedom for freedom in _FREEDOM], _T_95)
+    t = scipy.special.stdtrit(len(samples) - 1, 0.975)  # Student's t, for a two-sided interval
     return Estimate(float(np.mean(samples)), float(t * np.std(samples, ddof=1) / math.sqrt(len(samples))))

@@ -4,11 +4,10 @@ import hashlib
 import itertools
 import math
 import random
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from functools import lru_cache
 from typing import Any
 
 from ... import version
@@ -37,17 +36,13 @@ def parse_vary(text: str) -> tuple[str, list[str]]:
         elif first.isdecimal() and last.isdecimal() and 0 <= int(last) - int(first) < MAX_RUNS - len(values):
             values += map(str, range(int(first), int(last) + 1))
         else:
-            raise InputError(
-                f"--vary {text}: a range goes up in whole numbers, like 5..20, and has at most {MAX_RUNS:,}. "
-                "List others: 0.1,0.2"
-            )
+            raise InputError(f"--vary {text}: write up to {MAX_RUNS:,} whole numbers as 5..20, and others as 0.1,0.2")
     distinct: dict[str, str] = {}
     for value in values:
         distinct.setdefault(_standard_spelling(value), value)
     return fold_key(key), list(distinct.values())
 
 
-@lru_cache(maxsize=4096)
 def _standard_spelling(value: str) -> str:
     """Return one spelling for equal values, such as 0.10 and 1e-1, or TRUE and true."""
     if names_a_file(value):
@@ -159,27 +154,22 @@ def check_settings(sweep: Sweep, fixed: Mapping[str, Any]) -> None:
     for key in fixed_keys:
         if key in sweep.vary:
             raise InputError(f"{key} is both set and varied, so setting it would have no effect: keep only --vary")
-    for key in _keys_without_effect(sweep, [*sweep.vary, *fixed_keys]):
-        raise InputError(f"{key} would have no effect: nothing in any run of this sweep reads it")
-
-
-def _keys_without_effect(sweep: Sweep, keys: list[str]) -> list[str]:
-    can_run = False
+    keys = [*sweep.vary, *fixed_keys]
     if sweep.varied_learners and not sweep.own_learner:
-        keys = [key for key in keys if key != "learner"]
-    for level, own_learner in _possible_runs(sweep) if keys else ():
-        can_run = True
-        keys = [key for key in keys if not has_effect(level, key, own_learner is not None)]
-        if not keys:
-            break
-    return keys if can_run else []
-
-
-def _possible_runs(sweep: Sweep) -> Iterator[tuple[Level, OwnLearner | None]]:
-    combinations: Iterable[Iterable[str]] = itertools.product(*sweep.vary.values())
-    if sweep.combinations > _COMBINATIONS_CHECKED:
-        rng = random.Random(0)
-        combinations = ([rng.choice(values) for values in sweep.vary.values()] for _ in range(_COMBINATIONS_CHECKED))
-    for values in combinations:
+        keys.remove("learner")
+    unread: list[str] = []  # it stays empty if no combination can run
+    for values in _combinations_to_check(sweep) if keys else ():
         with suppress(InputError):
-            yield sweep.level_and_learner(dict(zip(sweep.vary, values, strict=True)))
+            level, own_learner = sweep.level_and_learner(dict(zip(sweep.vary, values, strict=True)))
+            keys = unread = [key for key in keys if not has_effect(level, key, own_learner is not None)]
+        if not keys:
+            return
+    if unread:
+        raise InputError(f"{unread[0]} would have no effect: nothing in any run of this sweep reads it")
+
+
+def _combinations_to_check(sweep: Sweep) -> Iterable[Iterable[str]]:
+    if sweep.combinations <= _COMBINATIONS_CHECKED:
+        return itertools.product(*sweep.vary.values())
+    rng = random.Random(0)
+    return ([rng.choice(values) for values in sweep.vary.values()] for _ in range(_COMBINATIONS_CHECKED))

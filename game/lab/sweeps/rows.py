@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import re
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
@@ -85,13 +86,9 @@ def _curve_columns(measures: dict[str, str]) -> dict[str, str]:
 
 
 def _curve_text(times: Array, values: Array) -> str:
-    if not len(times):
-        return _NO_POINTS
-    points = min(CURVE_POINTS, len(times))
-    sizes = np.full(points, len(times) // points)
-    sizes[: len(times) % points] += 1
-    mean_times, mean_values = (np.add.reduceat(each, sizes.cumsum() - sizes) / sizes for each in (times, values))
-    return " ".join(map("{:.12g}:{:.5g}".format, mean_times.tolist(), mean_values.tolist()))
+    """Write a learning curve as `time:value` points. A long curve is averaged in equal parts."""
+    parts = np.array_split(np.column_stack([times, values]), CURVE_POINTS)
+    return " ".join("{:.12g}:{:.5g}".format(*part.mean(axis=0)) for part in parts if len(part)) or _NO_POINTS
 
 
 def curve_in(cell: str) -> Array:
@@ -122,49 +119,32 @@ def read_table(text: str, known_columns: Iterable[str]) -> Table:
 
     The known columns get back the sweep's own spelling. Any others are the user's, and stay as they are.
     """
-    lines = text.split("\n")
-    header_line, delimiter = _find_header(lines)
+    lines, known = text.split("\n"), set(known_columns)
+    for top, delimiter in itertools.product(range(min(len(lines), _LINES_BEFORE_HEADER)), ",;\t|"):
+        if {_plain_heading(name) for name in lines[top].split(delimiter)} >= _ALWAYS_THERE:
+            break
+    else:
+        raise InputError("it is not a sweep's CSV")
     try:
-        header, *records = csv.reader(
-            io.StringIO("\n".join(lines[header_line:])), delimiter=delimiter, skipinitialspace=True
-        )
+        header, *records = csv.reader(io.StringIO("\n".join(lines[top:])), delimiter=delimiter, skipinitialspace=True)
     except csv.Error as error:
         raise InputError(f"it cannot be read as a CSV ({error})") from None
     if records and not text.endswith("\n") and len(records[-1]) < len(header):
         records.pop()  # the sweep was killed while writing it
 
-    known = set(known_columns)
-    named: dict[int, str] = {}
-    for place, heading in enumerate(header):
-        name = _plain_heading(heading) if _plain_heading(heading) in known else heading.strip()
-        if name and name not in named.values() and not re.fullmatch(r"Unnamed: [\d.]+", name):
-            named[place] = name
-    has_other_text = any(line.strip(f"{delimiter} ") for line in lines[:header_line])
-    rows = []
-    for record in records:
-        cells = dict(enumerate(cell.strip() for cell in record))
-        # Before the first heading, there are only the row numbers that pandas adds.
-        has_other_text |= any(cell for place, cell in cells.items() if place not in named and place > min(named))
-        row = {name: cells.get(place, "") for place, name in named.items()}
-        if any(row.values()):
-            rows.append(row)
+    names = [_plain_heading(name) if _plain_heading(name) in known else name.strip() for name in header]
+    places = {name: names.index(name) for name in names if not re.fullmatch(r"(Unnamed: [\d.]+)?", name)}
+    cells = [{place: cell.strip() for place, cell in enumerate(record) if cell.strip()} for record in records]
+    rows = [{name: each.get(place, "") for name, place in places.items()} for each in cells]
+    # Before the first heading, there are only the row numbers that pandas adds.
+    unnamed = set().union(*cells) - {*places.values(), *range(min(places.values()))}
+    has_title = any(line.strip(f"{delimiter} ") for line in lines[:top])
 
     # Seconds always have a fraction, so they show which mark this file uses for it.
     decimal_mark = "," if any(re.fullmatch(r"\d*,[\deE+-]+", row.get("seconds", "")) for row in rows) else "."
-    for row in rows:
-        for name in known & row.keys():
-            row[name] = _plain_cell(row[name], decimal_mark)
-        for name in _LOWER_CASE & row.keys():
-            row[name] = row[name].lower()
-    return Table(list(named.values()), rows, has_other_text)
-
-
-def _find_header(lines: list[str]) -> tuple[int, str]:
-    for number, line in enumerate(lines[:_LINES_BEFORE_HEADER]):
-        for delimiter in ",;\t|":
-            if {_plain_heading(name) for name in line.split(delimiter)} >= _ALWAYS_THERE:
-                return number, delimiter
-    raise InputError("it is not a sweep's CSV")
+    for row, name in itertools.product(rows, known & places.keys()):
+        row[name] = row[name].lower() if name in _LOWER_CASE else _plain_cell(row[name], decimal_mark)
+    return Table(list(places), [row for row in rows if any(row.values())], has_title or bool(unnamed))
 
 
 def _plain_heading(name: str) -> str:

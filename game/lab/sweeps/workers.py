@@ -10,9 +10,10 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
-from time import monotonic, sleep
+from time import sleep
 from typing import Any, NamedTuple
 
 from ...errors import InputError, optional
@@ -22,13 +23,14 @@ from .plan import MAX_RUNS, Case, Sweep
 from .rows import Row, run_case
 
 RUNS_AHEAD = 4  # submitted for each core, so that none stands idle between runs
+WAIT_SECONDS = 30  # long enough for Dask to restart a worker that crashed
 _THREAD_LIMITS = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"
 
 
 class Workers(NamedTuple):
     """A pool of threads, processes or cluster workers."""
 
-    executor: Executor
+    submit: Callable[..., Future[Row]]
     capacity: Callable[[], int]  # how many runs may be submitted at once
     keep_going: Callable[[], bool]  # each run calls this about ten times a second
 
@@ -39,7 +41,7 @@ def run_cases(sweep: Sweep, cases: list[Case], workers: Workers) -> Iterator[tup
     running: dict[Future[Row], Case] = {}
     while unfinished:
         for case in itertools.islice(waiting, max(0, workers.capacity() - len(running))):
-            running[workers.executor.submit(_work, sweep, version, case, workers.keep_going)] = case
+            running[workers.submit(_work, sweep, version, case, workers.keep_going)] = case
         done, _ = wait(running, timeout=0.2, return_when=FIRST_COMPLETED)  # Windows sees Ctrl-C only between waits
         # Failures come last, so that the rows which finished beside them are not lost.
         for future in sorted(done, key=lambda future: bool(_problem_with(future))):
@@ -72,7 +74,7 @@ def local_workers(sweep: Sweep, jobs: int | None = None) -> AbstractContextManag
 def _threads(jobs: int) -> Iterator[Workers]:
     executor, stopping = ThreadPoolExecutor(jobs), threading.Event()
     try:
-        yield Workers(executor, lambda: RUNS_AHEAD * jobs, lambda: not stopping.is_set())
+        yield Workers(executor.submit, lambda: RUNS_AHEAD * jobs, lambda: not stopping.is_set())
     finally:
         stopping.set()
         executor.shutdown(cancel_futures=True)
@@ -86,7 +88,7 @@ def _processes(jobs: int) -> Iterator[Workers]:
     executor = ProcessPoolExecutor(min(jobs, MOST_PROCESSES), multiprocessing.get_context("spawn"), end_with_parent)
     try:
         os.environ.update(limits)
-        yield Workers(executor, lambda: RUNS_AHEAD * jobs, _until_killed)
+        yield Workers(executor.submit, lambda: RUNS_AHEAD * jobs, _until_killed)
     finally:
         for name in limits:
             os.environ.pop(name, None)
@@ -99,10 +101,6 @@ def _until_killed() -> bool:
     return True
 
 
-WAIT_SECONDS = 30  # long enough for Dask to restart a worker that crashed
-SECONDS_BETWEEN_COUNTS = 1
-
-
 @contextmanager
 def cluster_workers(address: str, jobs: int | None, say: Callable[[str], None]) -> Iterator[Workers]:
     """Connect to a Dask cluster. Leaving the block closes the connection, which cancels the unfinished runs."""
@@ -112,39 +110,52 @@ def cluster_workers(address: str, jobs: int | None, say: Callable[[str], None]) 
         client = distributed.Client(address, timeout=5)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+
+    def threads() -> int:
+        try:
+            return sum(client.nthreads().values())
+        except (OSError, AttributeError):  # a client that has lost its scheduler holds None in its place
+            raise InputError(f"the scheduler at {address} has gone") from None
+
+    def capacity() -> int:
+        """Count the threads afresh, since workers may join and leave during a sweep."""
+        for waited in range(WAIT_SECONDS + 1):
+            if count := threads():
+                return min(jobs or MAX_RUNS, RUNS_AHEAD * count)
+            if not waited:
+                say(f"The last worker has left {address}. Waiting {WAIT_SECONDS} seconds for another.")
+            sleep(1)
+        raise InputError(f"the scheduler at {address} has no workers left: start one with `dask worker`")
+
     with client:
-        threads, executor = _ThreadCount(client, address, say), _RenamingExecutor(client.get_executor(pure=False))
-        yield Workers(executor, lambda: min(jobs or MAX_RUNS, RUNS_AHEAD * threads.now()), _is_still_wanted)
+        if not threads():
+            raise InputError(f"the scheduler at {address} has no workers: start one with `dask worker`")
+        yield Workers(partial(_submit_to_cluster, client.get_executor(pure=False)), capacity, _is_still_wanted)
 
 
-class _RenamingExecutor(Executor):
-    """Submits work to workers that may know this package by its other name.
+def _submit_to_cluster(executor: Executor, function: Callable[..., Row], *args: Any) -> Future[Row]:
+    """Submit work to workers that may know this package by its other name.
 
     The package is `game` in a checkout and `critterlab` once installed.
     """
+    our_name = __name__.partition(".")[0]
 
-    def __init__(self, executor: Executor) -> None:
-        self.executor = executor
+    # Dask sends an inner function as code, so this one needs nothing of ours to arrive.
+    def run_sweep_case(pickled: bytes) -> Any:
+        their_name = "critterlab" if find_spec("critterlab") else "game"
 
-    def submit(self, function: Callable[..., Any], /, *args: Any, **_: Any) -> Future[Any]:
-        our_name = __name__.partition(".")[0]
+        class Renaming(pickle.Unpickler):
+            def find_class(self, module: str, name: str) -> "Any":
+                package, dot, rest = module.partition(".")
+                return super().find_class(their_name + dot + rest if package == our_name else module, name)
 
-        # Dask sends an inner function as code, so this one needs nothing of ours to arrive.
-        def run_sweep_case(pickled: bytes) -> Any:
-            their_name = "critterlab" if find_spec("critterlab") else "game"
+        work, arguments = Renaming(io.BytesIO(pickled)).load()
+        try:
+            return work(*arguments)
+        except import_module(f"{their_name}.errors").InputError as error:
+            raise ValueError(str(error)) from None
 
-            class Renaming(pickle.Unpickler):
-                def find_class(self, module: str, name: str) -> "Any":
-                    package, dot, rest = module.partition(".")
-                    return super().find_class(their_name + dot + rest if package == our_name else module, name)
-
-            work, arguments = Renaming(io.BytesIO(pickled)).load()
-            try:
-                return work(*arguments)
-            except import_module(f"{their_name}.errors").InputError as error:
-                raise ValueError(str(error)) from None
-
-        return self.executor.submit(run_sweep_case, pickle.dumps((function, args)))
+    return executor.submit(run_sweep_case, pickle.dumps((function, args)))
 
 
 def _is_still_wanted() -> bool:
@@ -155,35 +166,3 @@ def _is_still_wanted() -> bool:
     if task is None or task.state == "cancelled" or worker.status.name in ("closing", "closed"):
         raise distributed.Reschedule  # False would hand back half a run as if it were whole
     return True
-
-
-class _ThreadCount:
-    """Counts a cluster's threads again every second, since workers may join and leave during a sweep."""
-
-    def __init__(self, client: Any, address: str, say: Callable[[str], None]) -> None:
-        self.client, self.address, self.say = client, address, say
-        self.threads, self.counted_at = self._count(), monotonic()
-        if not self.threads:
-            raise InputError(f"the scheduler at {address} has no workers: start one with `dask worker`")
-
-    def now(self) -> int:
-        """Return the number of threads. If the last worker has left, wait a while for another."""
-        if monotonic() - self.counted_at > SECONDS_BETWEEN_COUNTS:
-            self.threads = self._count() or self._wait_for_a_worker()
-            self.counted_at = monotonic()
-        return self.threads
-
-    def _wait_for_a_worker(self) -> int:
-        self.say(f"The last worker has left {self.address}. Waiting {WAIT_SECONDS} seconds for another.")
-        for _ in range(WAIT_SECONDS // SECONDS_BETWEEN_COUNTS):
-            sleep(SECONDS_BETWEEN_COUNTS)
-            if threads := self._count():
-                self.say("A worker has joined.")
-                return threads
-        raise InputError(f"the scheduler at {self.address} has no workers left: start one with `dask worker`")
-
-    def _count(self) -> int:
-        try:
-            return sum(self.client.nthreads().values())
-        except (OSError, AttributeError):  # a client that has lost its scheduler holds None in its place
-            raise InputError(f"the scheduler at {self.address} has gone") from None

@@ -7,24 +7,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import scipy  # it loads each of its parts on first use
 
 from ...errors import InputError
 from ...sim.maze.cells import number_in
 from ...sim.maze.layout import Cell
-from .symbol_grid import (
-    DARK,
-    LIGHT,
-    MISSING,
-    SPACE,
-    Grid,
-    SymbolGrid,
-    are_connected,
-    border_cells,
-    encloses_a_maze,
-    fills_border,
-    share_reached,
-    symbol_for,
-)
+from .symbol_grid import DARK, LIGHT, MISSING, SPACE, Grid, SymbolGrid, border, fills_border, symbol_for
 
 ROLES = WALL, FLOOR, START, GOAL, PIT, CLIFF = "wall", "floor", "start", "goal", "pit", "cliff"
 EXIT = "exit"  # a number in a grid with rewards, which no legend can ask for
@@ -86,14 +74,10 @@ class UnknownSymbols(InputError):
         for symbol in sorted(guesses):
             (row, column), count = grid.first_place(symbol), grid.counts[symbol]
             place = f"{row},{column}" + (f" (line {grid.line_numbers[row]})" if grid.line_numbers else "")
-            lines.append(
-                f"  {symbol[:40]}  " + (f"1 cell, at {place}" if count == 1 else f"{count:,} cells, first at {place}")
-            )
+            lines.append(f"  {symbol[:40]}  {'1 cell,' if count == 1 else f'{count:,} cells, first'} at {place}")
         advice = "Correct this guess, and add it to the command:"
         if not is_guess_sensible:
-            advice = (
-                "A guess gave no sensible maze, so this may be an unknown format. If it is a grid, fill in and add:"
-            )
+            advice = "No guess gave a sensible maze: this may be an unknown format. If it is a grid, fill in and add:"
             guesses = dict.fromkeys(guesses, "ROLE")
         lines += [f"Each can be {', '.join(ROLES[:-1])} or {ROLES[-1]}. {advice}", f"  {legend_option(guesses)}"]
         super().__init__("\n".join(lines))
@@ -102,13 +86,9 @@ class UnknownSymbols(InputError):
 
 def parse(text: str) -> Legend:
     """Parse a legend written as X=wall,O=floor."""
-    entries: Legend = {}
-    position = 0
-    while position < len(text) or not entries:
-        if not (entry := _ENTRY.match(text, position)):
-            raise InputError(f"{text!r} is not SYMBOL=ROLE, such as X=wall,O=floor")
-        entries[entry[1]], position = entry[2], entry.end()
-    return check_legend(entries)
+    if not text or _ENTRY.sub("", text):
+        raise InputError(f"{text!r} is not SYMBOL=ROLE, such as X=wall,O=floor")
+    return check_legend(dict(_ENTRY.findall(text)))
 
 
 def check_legend(legend: Mapping[Any, Any]) -> Legend:
@@ -148,15 +128,19 @@ def interpret(grid: SymbolGrid, legend: Legend, start: Cell | None, goals: Seque
 
 
 def _give(reading: Reading, symbols: Sequence[str], role: str) -> None:
-    wanted = set(symbols)
-    reading.roles |= {symbol: role for symbol in reading.unknown if symbol in wanted}
+    """Give a role to those of the symbols that are in the grid and have none yet."""
+    reading.roles |= dict.fromkeys(sorted({*symbols} & {*reading.unknown}), role)
+
+
+def _give_in_either_case(reading: Reading, legend: Legend) -> None:
+    """Apply a legend. A letter also stands for its other case, unless that has a role of its own."""
+    upper = {symbol.upper(): role for symbol, role in legend.items()}
+    reading.roles |= {each: legend.get(each, upper[each.upper()]) for each in reading.unknown if each.upper() in upper}
 
 
 def _follow_legend(reading: Reading, legend: Legend) -> None:
-    """Apply the user's legend. A letter also stands for its other case, unless that has a role of its own."""
-    either_case = {symbol.upper(): role for symbol, role in legend.items()}
-    given = {symbol: legend.get(symbol) or either_case.get(symbol.upper()) for symbol in reading.unknown}
-    reading.roles |= {symbol: role for symbol, role in given.items() if role}
+    """Apply the user's legend, and note which of its symbols the grid has."""
+    _give_in_either_case(reading, legend)
     in_grid = {symbol.upper() for symbol in reading.grid.symbols}
     if used := {symbol: role for symbol, role in legend.items() if symbol.upper() in in_grid}:
         reading.notes.append(f"Read with {legend_option(used)}")
@@ -182,7 +166,7 @@ def _follow_fixed_format(reading: Reading) -> None:
             reading.notes.append("Read as a FrozenLake map: the ice is slippery, H ends the trial, and only G pays.")
     else:
         return
-    reading.roles |= {symbol: fixed[symbol.upper()] for symbol in reading.unknown if symbol.upper() in fixed}
+    _give_in_either_case(reading, fixed)
 
 
 def _find_exits(reading: Reading) -> None:
@@ -195,14 +179,14 @@ def _find_exits(reading: Reading) -> None:
 
 
 def _find_usual_symbols(reading: Reading) -> None:
-    symbols = set(reading.grid.symbols)
-    if LIGHT in reading.unknown and encloses_a_maze(reading.grid.where([LIGHT])):
+    """Find the usual symbols for wall and floor."""
+    if LIGHT in reading.unknown and _encloses_a_maze(reading.grid.where([LIGHT])):
         return  # it may be drawn in white on black
     if DARK in reading.unknown:
         reading.notes.append("Dark pixels were taken for walls.")
     _give(reading, [*WALLS, DARK], WALL)
     floors = [symbol for symbol in (*FLOORS, LIGHT) if symbol in reading.unknown]
-    if {"0", "1"} <= symbols:  # a blank among digits is a value that has been lost
+    if {"0", "1"} <= {*reading.grid.symbols}:  # a blank among digits is a value that has been lost
         floors = [symbol for symbol in floors if symbol != SPACE]
     others = [symbol for symbol in reading.unknown if symbol not in floors and symbol.upper() not in STARTS + GOALS]
     one_may_be_wall = len(floors) > 1 and not (reading.having(WALL, EXIT) or others)
@@ -213,11 +197,11 @@ def _find_usual_symbols(reading: Reading) -> None:
 def _find_border(reading: Reading) -> None:
     """Take a letter or sign that fills the border for wall, unless it may be the floor of an open field."""
     grid = reading.grid
-    commonest = grid.symbols[int(np.bincount(grid.cells[border_cells(grid.cells.shape)]).argmax())]
+    commonest = grid.symbols[int(np.bincount(border(grid.cells)).argmax())]
     if commonest not in reading.unknown or commonest in (*FLOORS, LIGHT) or number_in(commonest) is not None:
         return
     cells = grid.where([commonest, MISSING])
-    if fills_border(cells) if reading.having(FLOOR) else not reading.having(WALL) and encloses_a_maze(cells):
+    if fills_border(cells) if reading.having(FLOOR) else not reading.having(WALL) and _encloses_a_maze(cells):
         reading.roles[commonest] = WALL
         reading.notes.append(f"{commonest} fills the border, so it was taken for wall.")
 
@@ -241,56 +225,53 @@ def _find_ends(reading: Reading) -> None:
 
 
 def _find_wall_digit(reading: Reading, start: Cell | None, goals: Sequence[Cell]) -> None:
-    """Decide which of 0 and 1 is wall."""
+    """Decide which of 0 and 1 is wall, and make the other floor."""
     digits = [digit for digit in "01" if digit in reading.unknown]
-    others = [reading.roles.get(digit) for digit in "01" if digit not in digits]
-    if digits == ["0", "1"] and not reading.having(WALL):
-        starts = _marked(reading.grid, [start]) if start else reading.grid.where(reading.having(START))
-        ends = _marked(reading.grid, goals) if goals else reading.grid.where(reading.having(GOAL))
-        wall = _wall_digit(reading.grid, starts, ends)
-    elif digits == ["0", "1"] and not reading.having(FLOOR) and not set(WALLS) & set(reading.roles):
-        wall = "1" if reading.grid.counts["1"] > 4 else ""  # the legend names a further wall
-    elif len(digits) == 1 and others == [FLOOR] and not reading.having(WALL):
-        wall = digits[0]
-    elif len(digits) == 1 and others == [WALL]:
-        _give(reading, digits, FLOOR)
-        return
-    elif digits == ["1"] and not reading.having(WALL):
-        wall = "1"
+    known = [reading.roles.get(digit) for digit in "01"]
+    if WALL in known:
+        wall = None
+    elif reading.having(WALL):  # 1 may be a second kind of wall, beside one that the legend names
+        has_room = len(digits) == 2 and not reading.having(FLOOR) and not set(WALLS) & set(reading.roles)
+        wall = "1" if has_room and reading.grid.counts["1"] > 4 else ""
+    elif len(digits) == 2:
+        wall = _wall_digit(reading, start, goals)
     else:
-        return
+        wall = "".join(digits) if FLOOR in known or digits == ["1"] else ""
     if wall:
-        _give(reading, [wall], WALL)
+        reading.roles[wall] = WALL
+        reading.notes.append(f"Took {wall} for wall" + (", and the other digit for floor." if digits[1:] else "."))
+    if wall != "":
         _give(reading, digits, FLOOR)
-        floor = "1" if wall == "0" else "0"
-        reading.notes.append(f"Took {wall} for wall" + (f" and {floor} for floor." if floor in digits else "."))
 
 
-def _wall_digit(grid: SymbolGrid, starts: Grid, ends: Grid) -> str:
+def _wall_digit(reading: Reading, start: Cell | None, goals: Sequence[Cell]) -> str:
     """Return "1", or "0" if the start and the goal make sense only with that as the wall, or "" if it is unclear."""
+    grid = reading.grid
+    starts = _marked(grid, [start]) if start else grid.where(reading.having(START))
+    ends = _marked(grid, goals) if goals else grid.where(reading.having(GOAL))
     zeros, ones, marks = grid.where(["0"]), grid.where(["1"]), starts | ends
     is_fully_marked = starts.any() and ends.any()
-    starts = starts if starts.any() else _marked(grid, [(0, 0)])
-    ends = ends if ends.any() else _marked(grid, [(len(ones) - 1, len(ones[0]) - 1)])
+    starts[0, 0] |= not starts.any()
+    ends[-1, -1] |= not ends.any()
+
+    def has_path(walls: Grid) -> bool:
+        return bool(not walls[starts | ends].any() and _reached(~walls, starts)[ends].any())
+
     if fills_border(ones):
         is_zero = bool(is_fully_marked and ones[marks].all())
-    elif zeros[2:-2, 2:-2].any() and not zeros[marks].any() and encloses_a_maze(zeros):
-        # Going round the outside of a maze is no way through it.
-        is_zero = not is_fully_marked or are_connected(~zeros, starts, ends)
+    elif zeros[2:-2, 2:-2].any() and not zeros[marks].any() and _encloses_a_maze(zeros):
+        is_zero = not is_fully_marked or has_path(zeros)  # going round the outside of a maze is no way through it
     else:
-        is_zero = not are_connected(~ones, starts, ends) and are_connected(~zeros, starts, ends)
-    if is_zero:
-        return "0"
+        is_zero = not has_path(ones) and has_path(zeros)
     # With 1 as the wall, the only mark may be shut off from most of the floor, while 0 as the wall gives a path.
-    is_shut_in = marks.any() and not is_fully_marked and share_reached(~ones, marks) < 0.5
-    return "" if is_shut_in and are_connected(~zeros, starts, ends) else "1"
+    is_shut_in = marks.any() and not is_fully_marked and _reached(~ones, marks)[~ones].mean() < 0.5
+    return "0" if is_zero else "" if is_shut_in and has_path(zeros) else "1"
 
 
 def _marked(grid: SymbolGrid, cells: Sequence[Cell]) -> Grid:
     marks = np.zeros(grid.cells.shape, np.bool_)
     for row, column in cells:
-        if 0 <= row < len(marks) and 0 <= column < len(marks[0]):  # one outside is refused later
-            marks[row, column] = True
+        marks[row : row + 1, column : column + 1] = True  # a cell outside the grid is refused later
     return marks
 
 
@@ -301,3 +282,20 @@ def _find_last_floor(reading: Reading) -> None:
     if len(common) == 1 and not reading.having(FLOOR) and (reading.having(WALL) or common == ["0"]):
         reading.roles[common[0]] = FLOOR
         reading.notes.append(f"{common[0]} was taken for floor.")
+
+
+def _reached(floor: Grid, sources: Grid) -> Grid:
+    """Return the floor that can be reached from the sources."""
+    regions = scipy.ndimage.label(floor)[0]
+    return floor & np.isin(regions, regions[sources])
+
+
+def _encloses_a_maze(walls: Grid) -> bool:
+    """Return whether these cells fill the border, around one region of passages that reaches all four sides."""
+    if not fills_border(walls) or walls.all():
+        return False
+    regions = scipy.ndimage.label(~walls)[0]  # each connected region gets a number from 1
+    sizes = np.bincount(regions.ravel())[1:]
+    inside = (regions == sizes.argmax() + 1)[1:-1, 1:-1]
+    reaches_sides = inside.any(axis=0).all() and inside.any(axis=1).all()
+    return bool(reaches_sides and sizes.max() >= max(3, 0.8 * sizes.sum()))

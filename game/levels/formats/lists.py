@@ -6,6 +6,7 @@ import re
 import tokenize
 import warnings
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 
 from ...errors import InputError
 from ...sim.limits import MAX_SIDE
-from .symbol_grid import QUOTES, Line, SymbolGrid, as_text, check_size
+from .symbol_grid import Line, SymbolGrid, as_text, check_size
 
 NPY_MAGIC = npy.MAGIC_PREFIX
 
@@ -75,14 +76,13 @@ def _cells_of_row(number: int, row: object) -> list[str]:
     return list(as_text(row)) if isinstance(row, str | bytes) else [as_text(cell) for cell in row]
 
 
-_STRING = r""""[^"\n]*+"|'[^'\n]*+'"""
-_COMMENT = r"(?:#(?![,\]])|//)[^\n]*+"
-_INNERMOST_LIST = rf"""[\[({{](?P<list>(?:[^\[\](){{}}"'#/]++|{_STRING}|{_COMMENT}|[#/])*+)[\])}}]"""
-_KEY = rf"(?:{_STRING})\s*+:"
-_PIECE = re.compile(rf"{_INNERMOST_LIST}|{_KEY}|(?P<string>{_STRING})|{_COMMENT}")
-_STRING_OR_COMMENT = re.compile(rf"({_STRING})|{_COMMENT}")
-_BETWEEN_ROWS = re.compile(rf"(?:[\s,;+]++|{_COMMENT}|list|b|\*\s*+\d++)*+")
-_LONG_STRING = re.compile(r"""\s*+b?(?:"[^"\n]{2,}+"|'[^'\n]{2,}+')""")
+_STRING = r"""(?:"[^"\n]*+"|'[^'\n]*+')"""
+_LIST = rf"""[\[({{](?:[^\[\](){{}}"':]++|{_STRING})*+[\])}}]"""  # one with no list inside it
+_GAP = r"(?:[\s,;+]++|list|b|\*\s*+\d++)*+"  # between two rows
+# The last choice in each pattern steps over a string, so that nothing inside it is taken for code.
+_COMMENT = re.compile(rf"""(?:#(?![,\]])|//).*+|((?:[^#/"']++|{_STRING})++)""")
+_STRINGS = rf"{_STRING}(?:{_GAP}{_STRING})++"
+_ROWS = re.compile(rf"({_LIST}(?:{_GAP}{_LIST})++)|([\[({{]{_GAP}{_STRINGS}{_GAP}[\])}}]|{_STRINGS})|{_STRING}")
 _ABRIDGED = re.compile(r"\[\[.{0,80} \.\.\.,? ")
 _MAX_PIECES = 32 * MAX_SIDE
 
@@ -92,105 +92,58 @@ class Literal(NamedTuple):
 
     rows: list[Line]  # what is between each row's brackets or quotes
     are_strings: bool
-    last_line: int
-
-    @property
-    def is_grid(self) -> bool:
-        return len(self.rows) > 1 and (self.are_strings or any(len(_cells(row.text)) > 1 for row in self.rows[:3]))
-
-    @property
-    def is_pairs(self) -> bool:
-        return not self.are_strings and len(_cells(self.rows[0].text)) == 2
 
     @property
     def size(self) -> int:
         return sum(len(row.text) for row in self.rows)
 
+    @property
+    def is_wide(self) -> bool:
+        """Whether it looks like a grid. Pairs are usually coordinates, and strings of many lengths are names."""
+        return (
+            len({len(row.text) for row in self.rows}) == 1 if self.are_strings else len(_cells(self.rows[0].text)) > 2
+        )
+
 
 def find_literal(text: str, first_line: int) -> Literal | None:
     """Return the largest list of rows in the text, if there is one."""
-    if not any(sign in text for sign in "[({" + QUOTES):
-        return None
-    if "[[" in text and _ABRIDGED.search(text, 0, 10_000):
+    if _ABRIDGED.search(text, 0, 10_000):
         raise InputError("NumPy left cells out where it printed `...`: save the array with np.save instead")
-    found = sorted((each for each in _literals(text, first_line) if each.is_grid), key=lambda each: each.size)
-    grids = [each for each in found if not each.is_pairs]
-    if found and not grids and re.match(rf"\s*+\{{\s*+{_KEY}", text) and len(found[-1].rows) > 2:
-        raise InputError(
-            "its lists hold pairs of coordinates, and none is a grid: write each row of the maze as a list"
-        )
+    found = sorted(_literals(_COMMENT.sub(r"\1", text), first_line), key=lambda each: each.size)
+    grids = [each for each in found if each.are_strings or each.is_wide]
+    if found and not grids and text.lstrip().startswith("{") and ":" in text:
+        raise InputError("its lists hold pairs of coordinates: write each row of the maze as a list")
     found = grids or found
-    if len(found) > 1 and 4 * found[-2].size > found[-1].size and _is_wide(found[-2]):
+    if len(found) > 1 and 4 * found[-2].size > found[-1].size and found[-2].is_wide:
         first, second = sorted(each.rows[0].number for each in found[-2:])
         raise InputError(f"there is one list of rows at line {first} and another at line {second}: keep one")
     return found[-1] if found else None
 
 
-def _is_wide(literal: Literal) -> bool:
-    """Return whether a list looks like a grid. Pairs are usually coordinates, and strings of many lengths are names."""
-    if literal.are_strings:
-        return len({len(row.text) for row in literal.rows}) == 1
-    return len(_cells(literal.rows[0].text)) > 2
-
-
-def _literals(text: str, line: int) -> Iterator[Literal]:
-    """Yield each run of lists, or of strings, with nothing but commas and comments between them."""
-    run, start, end = Literal([], False, line), 0, 0
-    for count, match in enumerate(_PIECE.finditer(text)):
-        if count > _MAX_PIECES:
-            return
-        if not match.lastgroup:
+def _literals(code: str, line: int) -> Iterator[Literal]:
+    """Yield each series of lists, or of strings, with only commas between them."""
+    position, quotes = 0, code.count('"') or code.count("'")
+    for series in islice(_ROWS.finditer(code), _MAX_PIECES):
+        if not series.lastindex:
             continue
-        line += text.count("\n", start, match.start())
-        rows, are_strings = _rows_in(match, line)
-        is_next_row = are_strings == run.are_strings and _BETWEEN_ROWS.fullmatch(text, end, match.start())
-        if match["string"] and is_next_row and run.rows and line == run.last_line:
-            return  # strings side by side with no brackets round them are the cells of a CSV file
-        if not (is_next_row and rows):
-            yield run
-            run = Literal([], are_strings, line)
-        run.rows.extend(rows)
-        run = run._replace(last_line=line + match[0].count("\n"))
-        start, end = match.span()
-    yield run
-
-
-def _rows_in(match: re.Match[str], line: int) -> tuple[list[Line], bool]:
-    """Return the rows in a string or a list, and whether they are strings."""
-    if match["string"]:
-        return [Line(line, match[0][1:-1].removesuffix("\\n"))] if len(match[0]) > 3 else [], True
-    inside = match["list"]
-    if "\n" in inside and ("#" in inside or "//" in inside):
-        inside = _STRING_OR_COMMENT.sub(lambda piece: piece[1] or "", inside)
-    if _LONG_STRING.match(inside) and (strings := _strings(inside, line)):
-        return strings, True
-    is_table = match[0][0] == "{" and ":" in _STRING_OR_COMMENT.sub("", inside)
-    return [] if is_table else [Line(line, inside)], False
-
-
-def _strings(inside: str, line: int) -> list[Line]:
-    """Return a list's strings as rows.
-
-    Return [] if they are the cells of one row, such as "wall", or a table's keys.
-    """
-    rows: list[Line] = []
-    position = 0
-    for string in re.finditer(_STRING, inside):
-        if not _BETWEEN_ROWS.fullmatch(inside, position, string.start()) or len(rows) > 2 * MAX_SIDE + 1:
-            return []
-        line += inside.count("\n", position, string.start())
-        rows.append(Line(line, string[0][1:-1].removesuffix("\\n")))
-        position = string.end()
-    are_cells = any(
-        len(text) < 2 or re.fullmatch(r"(?i)wall|floor|empty|[-+]\d[\d.]*|\d\.\d+", text) for _, text in rows
-    )
-    return rows if not are_cells and _BETWEEN_ROWS.fullmatch(inside, position) else []
+        rows = []
+        for row in islice(re.compile(_LIST if series[1] else _STRING).finditer(code, *series.span()), _MAX_PIECES):
+            line, position = line + code.count("\n", position, row.start()), row.start()
+            rows.append(Line(line, row[0][1:-1].removesuffix("\\n")))
+        if series[2]:
+            # Without brackets, strings side by side are the cells of a CSV file, and a stray quote is a broken row.
+            is_whole = series[2][0] in "[({" or (rows[0].number < rows[1].number and 2 * len(rows) == quotes)
+            if is_whole and all(len(row.text) > 1 for row in rows):
+                yield Literal(rows, True)
+        elif all(re.fullmatch(rf"\s*{_STRING}[\s,]*", row.text) for row in rows):  # as in [list("S."), list(".G")]
+            yield Literal([Line(number, text.strip(", \t\n")[1:-1]) for number, text in rows], True)
+        elif any(len(_cells(row.text)) > 1 for row in rows[:3]):
+            yield Literal(rows, False)
 
 
 def _cells(row: str) -> list[str]:
-    if "," in row:
-        return row.strip().removesuffix(",").split(",")
-    return re.findall(rf"{_STRING}|\S+", row) if "'" in row or '"' in row else row.split()  # as NumPy prints it
+    """Split a list's text at its commas. NumPy prints none, only spaces."""
+    return row.strip().removesuffix(",").split(",") if "," in row else re.findall(rf"{_STRING}|\S+", row)
 
 
 def read_literal(literal: Literal) -> SymbolGrid:

@@ -14,20 +14,10 @@ from ...sim.maze import layout
 from ...sim.maze.layout import LONE_FLOOR, Cell, Maze, distances_from
 from ..opened import Choices
 from .legend import CLIFF, EXIT, FLOOR, GOAL, PIT, START, WALL, Reading, UnknownSymbols, check_legend, interpret
-from .symbol_grid import (
-    MISSING,
-    Grid,
-    NoMazeError,
-    SymbolGrid,
-    border_gaps,
-    cells_where,
-    check_size,
-    fills_border,
-    format_cells,
-)
+from .symbol_grid import Grid, NoMazeError, SymbolGrid, border_gaps, cells_where, check_size, fills_border, format_cells
 
-WORDS = {PIT: "H", CLIFF: "C"}  # as a level's grid would have them
-CLIFF_REWARD = -100
+# Each role's word in a level's `grid`.
+WORDS = {WALL: layout.BLOCK, FLOOR: layout.FLOOR, START: layout.START, GOAL: layout.GOAL, PIT: "H", CLIFF: "C"}
 MAX_GUESSES = 4  # with more unknown symbols than this, a guessed legend is unlikely to be right
 # A FrozenLake map means what it does in Gymnasium.
 LAKE_SETTINGS = {
@@ -52,13 +42,20 @@ class ParsedMaze:
     vocabulary: list[str] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)  # those that the file's format implies
     needs_goal: bool = True  # a grid with rewards does not
-    has_open_corners: bool = False  # the top left and the bottom right would do for a start and a goal
+    has_open_corners: bool = False  # the top left and the bottom right are floor, and are not walled in
     reading: Reading | None = None  # for a grid of symbols
     has_used_legend: bool = False
 
     @classmethod
-    def of_blocks(cls, floor: Grid, starts: Grid, goals: Grid) -> Self:
-        return cls(floor[:, :-1] & floor[:, 1:], floor[:-1] & floor[1:], starts, goals, floor=floor)
+    def of_words(cls, cells: NDArray[np.int32], words: list[str]) -> Self:
+        """Make a maze in which each wall is a whole cell. `cells` index `words`, which are as in a level's `grid`."""
+        walls, starts, goals = (np.equal(words, word)[cells] for word in (layout.BLOCK, layout.START, layout.GOAL))
+        plain = [layout.FLOOR, LONE_FLOOR, layout.BLOCK, layout.START, layout.GOAL]
+        vocabulary = list(dict.fromkeys([layout.FLOOR, *(word for word in words if word not in plain)]))
+        places = {word: place for place, word in enumerate(vocabulary)}
+        parsed = cls(~(walls[:, :-1] | walls[:, 1:]), ~(walls[:-1] | walls[1:]), starts, goals, floor=~walls)
+        parsed.words, parsed.vocabulary = np.array([places.get(word, 0) for word in words], np.int32)[cells], vocabulary
+        return parsed
 
     def within(self, drawing: "ParsedMaze | None") -> Self:
         """Add a drawing's walls and goals to this grid, and its start if the grid marks none."""
@@ -74,9 +71,8 @@ class ParsedMaze:
 
     def finish(self, start: Cell | None = None, goals: Sequence[Cell] = ()) -> Maze:
         """Return the maze. `start` and `goals` override the file, and any assumption is added to `notes`."""
-        for name, cell in [("start", start), *(("goal", goal) for goal in goals)]:
-            if cell is not None:
-                self._check(name, cell)
+        self._check("--start", [start] if start else [])
+        self._check("--goal", goals)
         marked = cells_where(self.starts, limit=2)
         if start is None and len(marked) > 1:
             raise InputError(f"there are starts at {format_cells(marked)}: keep one, or choose with --start ROW,COLUMN")
@@ -101,13 +97,13 @@ class ParsedMaze:
         words = np.where(maze.solid & self.floor, len(self.vocabulary), self.words)
         return maze.with_words(words, [*self.vocabulary, LONE_FLOOR])
 
-    def _check(self, name: str, cell: Cell) -> None:
+    def _check(self, option: str, cells: Sequence[Cell]) -> None:
         rows, columns = self.goals.shape
-        option = f"--{name} {cell[0]},{cell[1]}"
-        if not (0 <= cell[0] < rows and 0 <= cell[1] < columns):
-            raise InputError(f"{option} is outside the maze, which ends at {rows - 1},{columns - 1}")
-        if self.floor is not None and not self.floor[cell]:
-            raise InputError(f"{option} is inside a wall: count rows and columns from 0, top left")
+        for row, column in cells:
+            if not (0 <= row < rows and 0 <= column < columns):
+                raise InputError(f"{option} {row},{column} is outside the maze, which ends at {rows - 1},{columns - 1}")
+            if self.floor is not None and not self.floor[row, column]:
+                raise InputError(f"{option} {row},{column} is inside a wall: count rows and columns from 0, top left")
 
     def _assume(self, maze: Maze, start: Cell | None) -> Maze:
         """Choose the start or goal that the file leaves unmarked."""
@@ -121,9 +117,7 @@ class ParsedMaze:
             safe = maze if self.words is None else maze.without(self.words != 0)
             ends, reason = self._far_apart(safe, start), "cells far apart"
             if ends[0] in ends[1] or maze.goals[ends[0]]:
-                raise InputError(
-                    f"cell {format_cells([ends[0]])} is walled in: mark both S and G, or check the --legend"
-                )
+                raise InputError(f"cell {format_cells([ends[0]])} is walled in: mark S and G, or check the --legend")
         elif not gaps:
             middle = [sorted({(side - 1) // 2, side // 2}) for side in maze.exits.shape]
             centre = [(row, column) for row in middle[0] for column in middle[1]]
@@ -140,7 +134,7 @@ class ParsedMaze:
 
     def _far_apart(self, maze: Maze, start: Cell | None) -> tuple[Cell, list[Cell]]:
         def farthest(distances: NDArray[np.int32]) -> Cell:
-            return cells_where(distances == distances.max(), limit=1)[0]
+            return divmod(int(distances.argmax()), maze.columns)
 
         if start is None:
             start = farthest(maze.distances if maze.goals.any() else self._distances_in_largest_region(maze))
@@ -197,45 +191,36 @@ def _is_guess_sensible(reading: Reading, choices: Choices) -> bool:
 
 
 def _from_blocks(reading: Reading) -> ParsedMaze:
+    """Make the maze of a grid in which every symbol has a role."""
     grid = reading.grid
-    floor = ~grid.where([*reading.having(WALL), MISSING])
-    if not floor.any():
+    words = [WORDS.get(reading.roles[symbol], symbol) for symbol in grid.symbols]  # an exit's word is its number
+    if set(words) == {layout.BLOCK}:
         raise NoMazeError("there is no maze in it: every cell is a wall")
-    parsed = ParsedMaze.of_blocks(floor, grid.where(reading.having(START)), grid.where(reading.having(GOAL)))
+    parsed = ParsedMaze.of_words(grid.cells, words)
     parsed.notes, parsed.reading, parsed.has_used_legend = grid.notes + reading.notes, reading, True
-    if reading.is_lake or reading.having(PIT, CLIFF, EXIT):
-        _add_words(parsed, reading)
-    if not grid.is_moving_ai:
-        safe = floor & ~grid.where(reading.having(PIT, CLIFF, EXIT))
-        parsed.has_open_corners = _has_open_corners(safe)
+    parsed.needs_goal = not reading.having(EXIT)
+    parsed.settings = LAKE_SETTINGS if reading.is_lake else _hazard_settings(reading, parsed.notes)
+    if not (reading.is_lake or reading.having(PIT, CLIFF, EXIT)):
+        parsed.words = None
+    if parsed.floor is not None and not grid.is_moving_ai:
+        safe = grid.where(reading.having(FLOOR, START, GOAL))
+        corners = safe[:2, :2], safe[::-1, ::-1][:2, :2]
+        parsed.has_open_corners = all(each[0, 0] and each[0].sum() + each[:, 0].sum() > 2 for each in corners)
         is_unmarked = not (parsed.starts.any() or parsed.goals.any())
-        if fills_border(~floor) or not (parsed.has_open_corners and is_unmarked):
+        if fills_border(~parsed.floor) or not (parsed.has_open_corners and is_unmarked):
             parsed.gaps = border_gaps(safe)
     return parsed
 
 
-def _has_open_corners(floor: Grid) -> bool:
-    """Return whether the top left and the bottom right are floor, and are not walled in."""
-    return all(each[0, 0] and (each[:2, 0].sum() + each[0, :2].sum() > 2) for each in (floor, floor[::-1, ::-1]))
-
-
-def _add_words(parsed: ParsedMaze, reading: Reading) -> None:
-    grid, roles = reading.grid, reading.roles
-    words = [symbol if roles[symbol] == EXIT else WORDS.get(roles[symbol], layout.FLOOR) for symbol in grid.symbols]
-    parsed.vocabulary = list(dict.fromkeys([layout.FLOOR, *words]))
-    places = {word: place for place, word in enumerate(parsed.vocabulary)}
-    parsed.words = np.array([places[word] for word in words], np.int32)[grid.cells]
-    parsed.needs_goal = not reading.having(EXIT)
-    if reading.is_lake:
-        parsed.settings = LAKE_SETTINGS
-        return
+def _hazard_settings(reading: Reading, notes: list[str]) -> dict[str, Any]:
+    """Return the settings for a grid's pits and cliffs, and add their costs to `notes`."""
     cells: dict[str, Any] = {}
     if reading.having(PIT):
         # A pit must cost more than any walk, or the best policy would be to jump in.
-        cost = 10 ** max(2, math.ceil(math.log10(grid.cells.size)))
+        cost = 10 ** max(2, math.ceil(math.log10(reading.grid.cells.size)))
         cells[WORDS[PIT]] = {"reward": -cost, "then": "end"}
-        parsed.notes.append(f"A pit costs {cost:,} and ends the trial.")
+        notes.append(f"A pit costs {cost:,} and ends the trial.")
     if reading.having(CLIFF):
-        cells[WORDS[CLIFF]] = {"reward": CLIFF_REWARD, "then": layout.START}
-        parsed.notes.append(f"A cliff costs {-CLIFF_REWARD} and leads back to the start.")
-    parsed.settings = {"cells": cells} if cells else {}
+        cells[WORDS[CLIFF]] = {"reward": -100, "then": layout.START}
+        notes.append("A cliff costs 100 and leads back to the start.")
+    return {"cells": cells} if cells else {}

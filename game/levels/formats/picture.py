@@ -10,47 +10,36 @@ from numpy.typing import NDArray
 
 from ...errors import InputError
 from ...sim.limits import MAX_COLOURS, MAX_PIXELS
-from .symbol_grid import (
-    DARK,
-    LIGHT,
-    SymbolGrid,
-    check_size,
-    count_gaps,
-    fills_border,
-)
+from .symbol_grid import DARK, LIGHT, Grid, SymbolGrid, border_gaps, check_size, fills_border
 
 MAGIC = re.compile(rb"\x89PNG|GIF8[79]a|BM....\0\0\0\0|\xff\xd8\xff|RIFF....WEBP", re.DOTALL)
+_FORMATS = "PNG", "BMP", "GIF"
 DARKEST_LIGHT, LIGHTEST_DARK = 200, 96  # for each of red, green and blue
 _ADVICE = "Draw the maze in plain squares of one size, and save it as a PNG"
 
 
 def read(data: bytes) -> SymbolGrid:
     """Return a picture's cells as a grid of `dark`, `light` and colour symbols."""
-    symbols, pixels = _decode(data)
-    notes = []
-    if LIGHT in symbols and (inside := _inside_margin(pixels != symbols.index(LIGHT))):
-        pixels = pixels[inside]
+    pixels, notes = SymbolGrid.of_array(_decode(data), _symbol_for), []
+    if inside := _inside_margin(~pixels.where([LIGHT])):
+        pixels = pixels.part(*inside)
         notes.append("The light margin round the picture was left out.")
-    side = _cell_side(pixels)
-    cells = pixels[::side, ::side]
-    check_size(*cells.shape)
-    grid = SymbolGrid(cells.astype(np.int32), symbols).part(slice(None), slice(None))
-    grid.notes = [*notes, f"A cell is {side} × {side} pixels."] if side > 1 else notes
-    return grid
+    side = _cell_side(pixels.cells)
+    check_size(*pixels.cells[::side, ::side].shape)
+    if side > 1:
+        notes.append(f"A cell is {side} × {side} pixels.")
+    return SymbolGrid(pixels.cells[::side, ::side], pixels.symbols, notes=notes)
 
 
-def _decode(data: bytes) -> tuple[list[str], NDArray[np.uint8]]:
-    """Return the picture's symbols, and each pixel's index among them."""
+def _decode(data: bytes) -> NDArray[np.uint32]:
+    """Return each pixel's colour on a white background, as the number 0xRRGGBBAA."""
     from PIL import Image, ImageOps  # it is slow to import
 
     if data.startswith((b"\xff\xd8", b"RIFF")):
         raise InputError(f"this is a JPEG or WebP, which is for photographs and blurs a maze's cells. {_ADVICE}")
     too_large = f"the picture is larger than the limit of {MAX_PIXELS:,} pixels"
     try:
-        with (
-            warnings.catch_warnings(action="ignore"),
-            Image.open(io.BytesIO(data), formats=["PNG", "BMP", "GIF"]) as file,
-        ):
+        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=_FORMATS) as file:
             if file.width * file.height > MAX_PIXELS:
                 raise InputError(too_large)
             if getattr(file, "is_animated", False):
@@ -58,9 +47,8 @@ def _decode(data: bytes) -> tuple[list[str], NDArray[np.uint8]]:
             image = ImageOps.exif_transpose(file)
             if image.mode.startswith("I"):  # Pillow would clip 16-bit greys to 8 bits instead of scaling them
                 greys = np.asarray(image)
-                image = Image.fromarray(
-                    np.where(greys == file.info.get("transparency"), 255, greys >> 8).astype(np.uint8)
-                )
+                greys = np.where(greys == file.info.get("transparency"), 255, greys >> 8)
+                image = Image.fromarray(greys.astype(np.uint8))
             image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     except Image.DecompressionBombError:
         raise InputError(too_large) from None
@@ -68,50 +56,40 @@ def _decode(data: bytes) -> tuple[list[str], NDArray[np.uint8]]:
         raise InputError("the picture is damaged or cut short") from None
     if not image.getcolors(MAX_COLOURS):
         raise InputError(f"with over {MAX_COLOURS} colours, this is a photograph or a smoothed picture. {_ADVICE}")
-
-    colours = np.asarray(image).view(np.uint32)[..., 0]
-    symbols: list[str] = []
-    pixels = np.zeros(colours.shape, np.uint8)
-    for _, colour in image.getcolors(MAX_COLOURS) or []:
-        channels = np.array(colour, np.uint8)
-        if (symbol := _symbol_for(*channels[:3].tolist())) not in symbols:
-            symbols.append(symbol)
-        pixels[colours == channels.view(np.uint32)] = symbols.index(symbol)
-    return symbols, pixels
+    return np.asarray(image).view(">u4")[..., 0]
 
 
-def _symbol_for(red: int, green: int, blue: int) -> str:
+def _symbol_for(colour: int) -> str:
+    red, green, blue, _ = colour.to_bytes(4)
     if min(red, green, blue) >= DARKEST_LIGHT:
         return LIGHT
     return DARK if max(red, green, blue) <= LIGHTEST_DARK else f"#{red:02x}{green:02x}{blue:02x}"
 
 
-def _inside_margin(inked: NDArray[np.bool_]) -> tuple[slice, slice] | None:
+def _inside_margin(inked: Grid) -> tuple[slice, slice] | None:
     """Return the maze's area if there is a margin outside its closed border, which the robot could walk around."""
     rows, columns = np.flatnonzero(inked.any(axis=1)), np.flatnonzero(inked.any(axis=0))
     if not rows.size:
         return None
     inside = slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
     maze = inked[inside]
-    is_closed = fills_border(maze) and count_gaps(~maze) <= 4 and maze.mean() < 0.8
+    is_closed = fills_border(maze) and len(border_gaps(~maze)) <= 4 and maze.mean() < 0.8
     has_margin = maze.shape[0] < inked.shape[0] and maze.shape[1] < inked.shape[1]
     return inside if has_margin and is_closed else None
 
 
-def _cell_side(pixels: NDArray[np.uint8]) -> int:
+def _cell_side(pixels: NDArray[np.int32]) -> int:
     """Return the largest cell size, in pixels, that leaves every cell one colour."""
     heights, widths = _bands(pixels), _bands(pixels.T)
     side = int(np.gcd.reduce([*heights, *widths]))
     has_no_single_cell = min(*heights, *widths) > side or any(len(b) > 3 and min(b) > side for b in (heights, widths))
     if has_no_single_cell or (_alternate(heights) and _alternate(widths)):
-        sizes = sorted({*heights, *widths})[:2]
-        raise InputError(
-            f"the picture's cells are uneven: some are {sizes[0]} pixels across, and some {sizes[-1]}. {_ADVICE}"
-        )
+        thin, thick = sorted({*heights, *widths})[:2]
+        raise InputError(f"the picture's cells are uneven: some are {thin} pixels across, and some {thick}. {_ADVICE}")
     return side
 
 
-def _bands(pixels: NDArray[np.uint8]) -> list[int]:
+def _bands(pixels: NDArray[np.int32]) -> list[int]:
     """Return the height of each run of identical rows."""
     edges = np.flatnonzero((pixels[1:] != pixels[:-1]).any(axis=1)) + 1
     return np.diff([0, *edges, len(pixels)]).tolist()

@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -64,27 +64,16 @@ def characters(lines: list[Line], width: int, padding: str) -> NDArray[np.uint32
     return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32).reshape(len(lines), width)
 
 
-def classify(codes: NDArray[np.uint32], meanings: dict[str, int], unknown: int) -> NDArray[np.uint8]:
-    """Look up each character's meaning, in either letter case."""
-    table = np.full(0x10000, unknown, np.uint8)
-    for symbols, meaning in meanings.items():
-        table[[ord(symbol) for symbol in symbols + symbols.swapcase()]] = meaning
-    return table[np.minimum(codes, 0xFFFF).astype(np.uint16)]
-
-
-def character_error(lines: list[Line], bad: Grid, advice: str) -> InputError:
-    """Return an error that points at the first bad character."""
-    row, column = cells_where(bad, limit=1)[0]
-    symbol = lines[row].text[column : column + 1] or " "
-    return InputError(f"line {lines[row].number}: {symbol!r}, character {column + 1} of the drawing, {advice}")
-
-
 SPACE = "space"  # the name of a blank cell
 MISSING = "\0"  # what a short row lacks
 DARK, LIGHT = "dark", "light"  # a picture's two main symbols
 SPARE_LINES = 8  # of a table, for its headings and empty margins
-QUOTES = "\"'"
 _WHOLE_NUMBER = re.compile(r"([-+]?\d+)(?:[.,]0*)?(?:e[-+]?0+)?", re.IGNORECASE)
+
+
+def as_text(value: object) -> str:
+    """Convert a cell to text. Gymnasium keeps its maps as bytes."""
+    return value.decode("latin-1") if isinstance(value, bytes) else str(value)
 
 
 @dataclass
@@ -98,35 +87,29 @@ class SymbolGrid:
     is_moving_ai: bool = False
 
     @classmethod
-    def of_spellings(cls, cells: NDArray[np.integer], spellings: Sequence[str]) -> Self:
-        """Make a grid from indices into `spellings`, several of which may be one symbol: 1, 1.0 and "1"."""
-        symbols = [symbol_for(spelling) for spelling in spellings]
+    def of_array(cls, array: NDArray[Any], spell: Callable[[Any], str] = as_text) -> Self:
+        """Make a grid from an array, whose values `spell` turns into text. 1, 1.0 and "1" become one symbol."""
+        values = np.unique(array)
+        _check_variety(len(values))
+        symbols = [symbol_for(spell(value)) for value in values.tolist()]
         places = {symbol: place for place, symbol in enumerate(dict.fromkeys(symbols))}
-        return cls(np.array([places[symbol] for symbol in symbols], np.int32)[cells], list(places))
+        cells = np.array([places[symbol] for symbol in symbols], np.int32)[np.searchsorted(values, array)]
+        return cls(cells, list(places))
 
     @classmethod
     def of_characters(cls, lines: list[Line], width: int) -> Self:
         check_size(len(lines), width)
-        codes = characters(lines, width, MISSING)
-        occurs = np.bincount(codes.ravel()) > 0
-        spellings = [chr(code).replace("\t", "tab") for code in np.flatnonzero(occurs).tolist()]  # of unknown width
-        places = np.cumsum(occurs, dtype=np.int32) - 1
-        return cls.of_spellings(places[codes], spellings)
+        # A tab has no known width, so it must not pass for a blank cell.
+        return cls.of_array(characters(lines, width, MISSING), lambda code: chr(code).replace("\t", "tab"))
 
     @classmethod
     def of_words(cls, rows: Iterable[tuple[str, Sequence[str]]]) -> Self:
         """Make a grid from rows of words. Each row comes with a name for error messages."""
-        return cls.of_spellings(*index_words(rows))
+        indices, words = index_words(rows)
+        return cls.of_array(indices, words.__getitem__)
 
-    @classmethod
-    def of_array(cls, array: NDArray[Any]) -> Self:
-        values = np.unique(array)
-        _check_variety(len(values))
-        return cls.of_spellings(np.searchsorted(values, array), [as_text(value) for value in values.tolist()])
-
-    def part(self, rows: slice | Grid, columns: slice) -> "SymbolGrid":
-        kept = SymbolGrid.of_array(self.cells[rows][:, columns])
-        return SymbolGrid(kept.cells, [self.symbols[int(place)] for place in kept.symbols])
+    def part(self, rows: slice | Grid, columns: slice) -> Self:
+        return self.of_array(self.cells[rows][:, columns], self.symbols.__getitem__)
 
     @cached_property
     def counts(self) -> dict[str, int]:
@@ -163,15 +146,10 @@ def index_words(rows: Iterable[tuple[str, Sequence[str]]]) -> tuple[NDArray[np.i
     return np.stack(table), list(indices)
 
 
-def as_text(value: object) -> str:
-    """Convert a cell to text. Gymnasium keeps its maps as bytes."""
-    return value.decode("latin-1") if isinstance(value, bytes) else str(value)
-
-
 def bare(spelling: str) -> str:
     """Remove the spaces and quotes around a word."""
     word = spelling.strip()
-    is_quoted = len(word) > 1 and word[0] == word[-1] and word[0] in QUOTES
+    is_quoted = len(word) > 1 and word[0] == word[-1] and word[0] in "\"'"
     return word[1:-1].strip() if is_quoted else word
 
 
@@ -188,68 +166,21 @@ def _check_variety(symbols: int) -> None:
         raise InputError(f"it has over {MAX_WORDS:,} different values, which is the limit for a grid")
 
 
-def border_cells(shape: tuple[int, ...]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Return the rows and columns of the border's cells, clockwise from the top left."""
-    rows, columns = shape
-    if min(rows, columns) == 1:
-        return np.divmod(np.arange(rows * columns), columns)
-    across, down = np.arange(columns - 1), np.arange(rows - 1)
-    return (
-        np.concatenate([0 * across, down, 0 * across + rows - 1, rows - 1 - down]),
-        np.concatenate([across, 0 * down + columns - 1, columns - 1 - across, 0 * down]),
-    )
+def border(cells: NDArray[Any]) -> NDArray[Any]:
+    """Return the values of the border's cells, clockwise from the top left."""
+    if min(cells.shape) == 1:
+        return cells.ravel()
+    return np.concatenate([np.rot90(cells, turns)[0, :-1] for turns in range(4)])
 
 
 def fills_border(cells: Grid) -> bool:
     """Return whether these cells fill the border, apart from a few gaps or marks."""
-    around = cells[border_cells(cells.shape)]
+    around = border(cells)
     return min(cells.shape) > 2 and int(np.count_nonzero(~around)) <= max(2, len(around) // 5)
-
-
-def _gap_starts(floor: Grid) -> NDArray[np.intp]:
-    is_open = floor[border_cells(floor.shape)]
-    return np.flatnonzero(is_open & ~np.roll(is_open, 1))
-
-
-def count_gaps(floor: Grid) -> int:
-    return len(_gap_starts(floor))
 
 
 def border_gaps(floor: Grid) -> list[Cell]:
     """Return the first cell of each gap in the border, if the border is mostly wall."""
-    rows, columns = border_cells(floor.shape)
-    if 2 * np.count_nonzero(floor[rows, columns]) > len(rows):
-        return []
-    return sorted((int(rows[place]), int(columns[place])) for place in _gap_starts(floor))
-
-
-def _regions(floor: Grid) -> NDArray[np.int32]:
-    """Label each connected region of floor with a number, and the walls with 0."""
-    from scipy import ndimage  # it is slow to import, and most files need none of this
-
-    return ndimage.label(floor)[0]
-
-
-def are_connected(floor: Grid, starts: Grid, goals: Grid) -> bool:
-    """Return whether the starts and goals are all on floor, with a path from a start to a goal."""
-    if not floor[starts | goals].all():
-        return False
-    regions = _regions(floor)
-    return bool(np.isin(regions[goals], regions[starts]).any())
-
-
-def share_reached(floor: Grid, sources: Grid) -> float:
-    """Return the share of the floor that can be reached from the sources."""
-    regions = _regions(floor)
-    return float(np.isin(regions[floor], regions[sources]).mean())
-
-
-def encloses_a_maze(walls: Grid) -> bool:
-    """Return whether these cells fill the border, around one region of passages that reaches all four sides."""
-    if not fills_border(walls) or walls.all():
-        return False
-    regions = _regions(~walls)
-    sizes = np.bincount(regions.ravel())[1:]
-    inside = (regions == sizes.argmax() + 1)[1:-1, 1:-1]
-    reaches_sides = inside.any(axis=0).all() and inside.any(axis=1).all()
-    return bool(reaches_sides and sizes.max() >= max(3, 0.8 * sizes.sum()))
+    is_open, places = border(floor), border(np.arange(floor.size).reshape(floor.shape))
+    firsts = places[is_open & ~np.roll(is_open, 1)].tolist() if is_open.mean() <= 0.5 else []
+    return [divmod(place, floor.shape[1]) for place in sorted(firsts)]

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import sys
 import unicodedata
 
 import numpy as np
@@ -11,17 +12,7 @@ from ...errors import InputError
 from ...sim.limits import MAX_UNKNOWN_SYMBOLS
 from ...sim.maze.layout import DOWN, LEFT, RIGHT, UP, Maze
 from .parsed_maze import ParsedMaze
-from .symbol_grid import (
-    Grid,
-    Line,
-    cells_where,
-    character_error,
-    characters,
-    check_size,
-    classify,
-    dedent,
-    numbered_lines,
-)
+from .symbol_grid import Grid, Line, cells_where, characters, check_size, dedent, numbered_lines
 
 WIDEST_CELL = 8  # characters, unless every post is drawn
 # An arrow's meaning is ARROW + its direction.
@@ -33,7 +24,7 @@ _ARROWS = {"⇦←<": ARROW + LEFT, "⇩↓v": ARROW + DOWN, "⇨→>": ARROW + 
 _MARKS = {"*S": START, "GE": GOAL, "@": BOTH, **_ARROWS}
 _MEANINGS = {" ": BLANK, _ACROSS: ACROSS, _UPRIGHT: UPRIGHT, _POSTS: POST, **_MARKS}
 _BORDER = re.compile(f"[\\s{re.escape(_ACROSS + _UPRIGHT + _POSTS + ''.join(_MARKS))}]+", re.IGNORECASE)
-_HAS_ACROSS, _HAS_UPRIGHT = (re.compile(f"[{re.escape(symbols)}]") for symbols in (_ACROSS, _UPRIGHT))
+HAS_ACROSS, HAS_UPRIGHT = (re.compile(f"[{re.escape(symbols)}]") for symbols in (_ACROSS, _UPRIGHT))
 
 _BOX_LINE = re.compile(f"[ {_BOX}]*")
 _UNDERSCORES = re.compile(r"[ .\t]*+_[ ._]*+")
@@ -45,12 +36,9 @@ _ARM_NAMES = "LEFT|HORIZONTAL", "DOWN|VERTICAL", "RIGHT|HORIZONTAL", "UP|VERTICA
 def find(lines: list[Line]) -> list[Line]:
     """Return the drawing's lines, from its top border to its bottom one, or [] if there is no drawing."""
     filled = [line for line in lines if line.text.strip()]
-    uprights = [i for i, line in enumerate(filled) if _HAS_UPRIGHT.search(line.text)]
-    borders = [
-        i
-        for i, (_, text) in enumerate(filled)
-        if (_HAS_ACROSS.search(text) or text.count("+") > 1) and _BORDER.fullmatch(text)
-    ]
+    uprights = [i for i, line in enumerate(filled) if HAS_UPRIGHT.search(line.text)]
+    across = [i for i, line in enumerate(filled) if HAS_ACROSS.search(line.text) or line.text.count("+") > 1]
+    borders = [i for i in across if _BORDER.fullmatch(filled[i].text)]
     inside = [i for i in uprights if borders and borders[0] < i < borders[-1]]
     # A rule under a title is no border, but a row may have lost both its uprights to gaps.
     ends = [i for i in borders if filled[i].text.strip()[0] in _POSTS]
@@ -63,22 +51,14 @@ def find(lines: list[Line]) -> list[Line]:
         if i in uprights and _BORDER.fullmatch(filled[i].text):
             raise InputError(f"line {filled[i].number} is outside the maze: its top or bottom border is damaged")
     whole = lines[lines.index(filled[top]) : lines.index(filled[bottom]) + 1]
-    if len(whole) % 2 and all(line.text.strip() and not _HAS_ACROSS.search(line.text) for line in whole[1::2]):
+    if len(whole) % 2 and all(line.text.strip() and not HAS_ACROSS.search(line.text) for line in whole[1::2]):
         return whole  # any blank lines are where there are no walls, and no posts either
     drawing: list[Line] = []
     for line in filled[top : bottom + 1]:
-        if len(drawing) % 2 and line.number > drawing[-1].number + 1 and _HAS_ACROSS.search(line.text):
+        if len(drawing) % 2 and line.number > drawing[-1].number + 1 and HAS_ACROSS.search(line.text):
             drawing.append(Line(line.number - 1, ""))  # a row with no wall in it at all
         drawing.append(line)
     return drawing
-
-
-def has_uprights(lines: list[Line]) -> bool:
-    return any(_HAS_UPRIGHT.search(line.text) for line in lines)
-
-
-def has_lines(lines: list[Line]) -> bool:
-    return has_uprights(lines) or any(_HAS_ACROSS.search(line.text) for line in lines)
 
 
 def read(lines: list[Line]) -> ParsedMaze:
@@ -86,18 +66,15 @@ def read(lines: list[Line]) -> ParsedMaze:
     lines = dedent(lines)
     width = max(len(line.text.rstrip()) for line in lines)
     check_size(len(lines) // 2, width // WIDEST_CELL)
-    kinds = classify(codes := characters(lines, width, " "), _MEANINGS, UNKNOWN)
+    kinds = _classify(codes := characters(lines, width, " "), _MEANINGS)
     if (kinds == UNKNOWN).any():
         unknown = " ".join(map(chr, np.unique(codes[kinds == UNKNOWN])[:MAX_UNKNOWN_SYMBOLS]))
-        advice = "is not a wall, a space, the start (* or S) or a goal (G)"
-        advice += f". Use --legend to call each of these start, goal or floor: {unknown}"
-        raise character_error(lines, kinds == UNKNOWN, advice)
+        advice = f"is not a wall, a start (* or S) or a goal (G). In --legend, give start, goal or floor to: {unknown}"
+        raise _character_error(lines, kinds == UNKNOWN, advice)
     if (misplaced := (kinds == ACROSS) & (np.arange(len(lines)) % 2 == 1)[:, None]).any():
-        raise character_error(lines, misplaced, "is in a row of cells: lines of walls and of cells must alternate")
+        raise _character_error(lines, misplaced, "is in a row of cells: lines of walls and of cells must alternate")
     if len(lines) % 2 == 0:
-        raise InputError(
-            f"lines {lines[0].number} to {lines[-1].number} must alternate walls and cells: one is missing"
-        )
+        raise InputError(f"lines {lines[0].number} to {lines[-1].number} must alternate walls and cells")
 
     step, notes = _cell_width(lines, kinds)
     rows, columns = len(lines) // 2, width // step
@@ -106,14 +83,9 @@ def read(lines: list[Line]) -> ParsedMaze:
     small = np.zeros((len(lines), 2 * columns + 1), np.uint8)
     small[:, ::2], small[:, 1::2] = kinds[:, ::step], _between_posts(kinds, step).max(axis=2)
     sides, floors, cells = small[1::2, ::2], small[::2, 1::2], small[1::2, 1::2]
-    parsed = ParsedMaze(
-        across=sides[:, 1:-1] == BLANK,
-        down=floors[1:-1] == BLANK,
-        starts=(cells == START) | (cells == BOTH) | (cells >= ARROW),
-        goals=(cells == GOAL) | (cells == BOTH),
-        notes=notes,
-        drawing=[line.text.rstrip() for line in lines],
-    )
+    starts, goals = (cells == START) | (cells >= BOTH), (cells == GOAL) | (cells == BOTH)  # an arrow is a start too
+    parsed = ParsedMaze(sides[:, 1:-1] == BLANK, floors[1:-1] == BLANK, starts, goals, notes=notes)
+    parsed.drawing = [line.text.rstrip() for line in lines]
     every = slice(None)
     for border, edge, inward in (
         (floors[0], (0, every), DOWN),
@@ -128,6 +100,21 @@ def read(lines: list[Line]) -> ParsedMaze:
         gaps[edge] = border == BLANK
         parsed.gaps += cells_where(gaps)
     return parsed
+
+
+def _classify(codes: NDArray[np.uint32], meanings: dict[str, int]) -> NDArray[np.uint8]:
+    """Look up each character's meaning, in either letter case."""
+    table = np.full(sys.maxunicode + 1, UNKNOWN, np.uint8)
+    for symbols, meaning in meanings.items():
+        table[[ord(symbol) for symbol in symbols + symbols.swapcase()]] = meaning
+    return table[codes]
+
+
+def _character_error(lines: list[Line], bad: Grid, advice: str) -> InputError:
+    """Return an error that points at the first bad character."""
+    row, column = cells_where(bad, limit=1)[0]
+    symbol = lines[row].text[column : column + 1] or " "
+    return InputError(f"line {lines[row].number}: {symbol!r}, character {column + 1} of the drawing, {advice}")
 
 
 def _between_posts(kinds: NDArray[np.uint8], step: int) -> NDArray[np.uint8]:
@@ -149,7 +136,7 @@ def _cell_width(lines: list[Line], kinds: NDArray[np.uint8]) -> tuple[int, list[
         tried = [_misplaced(kinds, step) for step in range(2, WIDEST_CELL + 1) if span and span % step == 0]
         if not tried:
             raise InputError(f"line {lines[0].number}: a border of {span + 1} characters holds no whole cells")
-        raise character_error(lines, min(tried, key=np.count_nonzero), "does not line up with the cells")
+        raise _character_error(lines, min(tried, key=np.count_nonzero), "does not line up with the cells")
     if spacing in fitting and (kinds[::2, ::spacing] == POST).all():
         return spacing, []
     inner_walls = int(is_upright[:, 1:-1].any(axis=0).sum())
@@ -179,24 +166,23 @@ def read_underscores(lines: list[Line]) -> tuple[ParsedMaze, list[Line]] | None:
     It has R + 1 lines of 2C + 1 characters. Return None if there is no such drawing.
     """
     filled = [line for line in lines if line.text.strip()]
-    while len(filled) > 1 and not (
-        _UNDERSCORES.fullmatch(filled[0].text) and _UNDERSCORE_ROW.fullmatch(filled[1].text)
-    ):
-        del filled[0]
-    rows = list(itertools.takewhile(lambda row: "|" in row.text or _UNDERSCORES.fullmatch(row.text), filled[1:]))
-    if not rows:
+    for top, first in itertools.pairwise(filled):
+        if _UNDERSCORES.fullmatch(top.text) and _UNDERSCORE_ROW.fullmatch(first.text):
+            break
+    else:
         return None
-    top = filled[0]
+    below = filled[filled.index(first) :]
+    rows = list(itertools.takewhile(lambda row: "|" in row.text or _UNDERSCORES.fullmatch(row.text), below))
     indent = min(len(row.text) - len(row.text.lstrip()) for row in rows)
     width = max(len(row.text.rstrip()) for row in rows) - indent | 1  # always odd
     check_size(len(rows), width // 2)
     used = [Line(number, text[indent:]) for number, text in [top, *rows]]
     if len(top.text.strip()) >= width - 2 and not used[0].text.startswith("  "):
         used[0] = Line(top.number, top.text.strip().center(width))  # a paste often drops the first line's spaces
-    kinds = classify(characters(used, width, " "), {" .": BLANK, "_": ACROSS, "|": UPRIGHT}, UNKNOWN)
+    kinds = _classify(characters(used, width, " "), {" .": BLANK, "_": ACROSS, "|": UPRIGHT})
     if (bad := (kinds == UNKNOWN) | (kinds == UPRIGHT) & (np.arange(width) % 2 == 1)).any():
         advice = "does not fit a drawing of _ and |, which has two characters to a cell and no marks"
-        raise character_error(used, bad, advice)
+        raise _character_error(used, bad, advice)
     return _from_walls(kinds[:, 1::2] == ACROSS, kinds[1:, ::2] == UPRIGHT), used
 
 

@@ -15,6 +15,7 @@ from .symbol_grid import Grid, check_size
 Numbers = NDArray[np.int32]
 _ENTRY = r"[ \t]*+[0-9]{1,9}+(?:[ \t]++[0-9]{1,9}+)(?:[ \t]++[01]){4}[ \t]*+$"
 _ENTRY_LINE = re.compile(f"^{_ENTRY}", re.MULTILINE)
+_SIX_CELLS = re.compile(r"^[ \t]*+(?:\S{1,2}[ \t]++){5}\S{1,2}[ \t]*+$", re.MULTILINE)
 _OTHER_LINE = re.compile(f"^(?!{_ENTRY})[ \\t]*+\\S.*", re.MULTILINE)
 
 _PYAMAZE_HEADER = re.compile(r"^[^\w\n]*+cell" + r"[^\w\n]++([EWNS])" * 4 + r"[^\w\n]*+$", re.MULTILINE | re.IGNORECASE)
@@ -37,7 +38,7 @@ def read_text(text: str) -> ParsedMaze | None:
     """Read lines of `x y N E S W`. A grid of digits may be six wide too, but a wall list counts up through x and y."""
     if not (first := _ENTRY_LINE.search(text, 0, 100_000)):
         return None
-    rows = [words for line in text[:100_000].split("\n") if _could_be_a_row(words := line.split())]
+    rows = [row for row in _SIX_CELLS.findall(text, 0, 100_000) if re.search(r"\d", row)]
     places = [entry.split()[:2] for entry in _ENTRY_LINE.findall(text, 0, 100_000)]
     past_one = [place for place in places if not {*place} <= {"0", "1"}]
     is_counting = len({tuple(place) for place in past_one}) > 2 or any(len("".join(place)) > 2 for place in past_one)
@@ -47,10 +48,6 @@ def read_text(text: str) -> ParsedMaze | None:
         if not (parsed := _read_micromouse(text, first.start())).notes and parsed.goals.size == len(rows):
             return parsed
     return None
-
-
-def _could_be_a_row(words: list[str]) -> bool:
-    return len(words) == 6 and all(len(word) <= 2 for word in words) and any(map(str.isdigit, words))
 
 
 def _read_micromouse(text: str, begin: int) -> ParsedMaze:

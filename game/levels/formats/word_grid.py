@@ -1,6 +1,7 @@
 """Grids with a word for each cell, such as `S . # +1`."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,21 +18,8 @@ def read(text: str, first_line: int, defined: set[str]) -> ParsedMaze:
         raise InputError(f"line {first_line - 1}: the grid is empty: write a word for each cell, such as  S . . G")
     check_size(len(lines), len(lines[0].text.split()))
     indices, spellings = index_words((f"line {line.number}", line.text.split()) for line in lines)
-    places = {word: place for place, word in enumerate(dict.fromkeys([FLOOR, *spellings]))}
-    words = np.array([places[word] for word in spellings], np.int32)[indices]
-
-    def take(symbol: str) -> np.ndarray:
-        """Return the cells that hold one of the grid's own symbols, and turn them into floor."""
-        spellings = {symbol} | ({symbol.lower()} - defined)
-        cells = np.isin(words, [places[each] for each in spellings if each in places])
-        words[cells] = 0
-        return cells
-
-    floor, starts, goals = ~take(BLOCK), take(START), take(GOAL)
-    take(LONE_FLOOR)
-    parsed = ParsedMaze.of_blocks(floor, starts, goals)
-    parsed.words, parsed.vocabulary, parsed.needs_goal = words, list(places), False
-    return parsed
+    words = [word.upper() if word in {"s", "g"} - defined else word for word in spellings]
+    return replace(ParsedMaze.of_words(indices, words), needs_goal=False)
 
 
 def line_of_word(text: str, first_line: int, word: str) -> int:
