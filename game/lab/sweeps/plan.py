@@ -158,9 +158,9 @@ def check_settings(sweep: Sweep, fixed: Mapping[str, Any]) -> None:
     if sweep.varied_learners and not sweep.own_learner:
         keys.remove("learner")
     unread: list[str] = []  # it stays empty if no combination can run
-    for values in _combinations_to_check(sweep) if keys else ():
+    for chosen in _combinations_to_check(sweep) if keys else ():
         with suppress(InputError):
-            level, own_learner = sweep.level_and_learner(dict(zip(sweep.vary, values, strict=True)))
+            level, own_learner = sweep.level_and_learner(dict(zip(sweep.vary, chosen, strict=True)))
             keys = unread = [key for key in keys if not has_effect(level, key, own_learner is not None)]
         if not keys:
             return

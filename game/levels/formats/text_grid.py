@@ -248,7 +248,7 @@ def _split(text: str, separator: str) -> list[str]:
 def _without_labels(grid: SymbolGrid) -> SymbolGrid:
     """Remove a table's headings, its row numbers and its empty margins."""
     blank, notes = grid.where([SPACE]), []
-    used_rows, used_columns = ~blank.all(axis=1), np.flatnonzero(~blank.all(axis=0))
+    used_rows, used_columns = np.count_nonzero(~blank, axis=1) > 0, np.flatnonzero(~blank.all(axis=0))
     if not used_columns.size:
         raise InputError("there is nothing in it but separators")
     top, left, right = int(used_rows.argmax()), int(used_columns[0]), int(used_columns[-1]) + 1
