@@ -24,8 +24,7 @@ from ..lab.sweeps.outcomes import (
     with_companions,
 )  # fmt: skip
 from ..lab.sweeps.plan import Sweep, check_settings, parse_vary
-from ..lab.sweeps.results_file import ResultsFile, sole_writer
-from ..lab.sweeps.rows import OK, Measures
+from ..lab.sweeps.results import OK, Measures, ResultsFile, sole_writer
 from ..levels.catalogue import is_bundled
 from ..levels.files import check_writable
 from ..levels.opened import Opened

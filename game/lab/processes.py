@@ -1,4 +1,7 @@
-"""Helpers for the worker processes that run users' code in sweeps and grading."""
+"""Helpers for the worker processes that run users' code in sweeps and grading.
+
+This module imports nothing of the game, so that a new process ignores Ctrl-C before its slow imports begin.
+"""
 
 import multiprocessing
 import os

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..levels.files import blaming, check_writable, write_text
-from .sweeps.rows import cell_text, csv_text
+from .sweeps.results import cell_text, csv_text
 
 
 def check_can_replace(path: Path, beginning: str, overwrite: bool) -> None:

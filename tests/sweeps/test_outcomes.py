@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from game.lab.sweeps.outcomes import estimate
-from game.lab.sweeps.rows import cell_text
+from game.lab.sweeps.results import cell_text
 from game.sim.maze.run import MazeRun
 from tests.sweeps.helpers import MIXED, lines_of, rows_of
 

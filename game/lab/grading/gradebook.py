@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from ...errors import InputError
 from ...levels.files import blaming, check_writable, write_text
 from ..own_code.learners import OwnLearner
-from ..sweeps.rows import cell_text, csv_text
+from ..sweeps.results import cell_text, csv_text
 
 _SKIPPED_NAMES = re.compile(r"\..*|__pycache__|__MACOSX|site-packages|__init__\.py")
 _HELPER_NAMES = re.compile(r"util(s|ities)?|helpers?|common|conftest|setup|test_.*", re.IGNORECASE)

@@ -1,4 +1,4 @@
 """Sweeps run every combination of some settings and seeds.
 
-`plan` lists the runs, `workers` does them, `results_file` stores their rows, and `outcomes` summarises them.
+`plan` lists the runs, `workers` does them, `results` stores their rows, and `outcomes` summarises them.
 """

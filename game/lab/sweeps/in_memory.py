@@ -13,7 +13,7 @@ from ..own_code.learners import OwnLearner, is_users
 from . import plots
 from .outcomes import Outcome, choose_measure, outcomes
 from .plan import Case, Sweep, check_settings
-from .rows import Measures, Row, run_case
+from .results import Measures, Row, run_case
 from .workers import local_workers, run_cases
 
 

@@ -13,7 +13,7 @@ import scipy  # it loads each of its parts on first use
 from ...errors import InputError
 from ...sim.level import MazeLevel
 from .plan import Case, Sweep
-from .rows import DIVERGED, OK, Measures, Row, number_in
+from .results import DIVERGED, OK, Measures, Row, number_in
 
 NO_ARRIVAL, GAVE_UP, NO_PROOF, NO_VALUE = "did not arrive", "gave up a trial", "found no proof", "had no value"
 # A robot that gives up takes few steps and fills few slots. Only these measures mean the same without an arrival.

@@ -15,8 +15,7 @@ from ...sim.level import MazeLevel
 from ..runs import TRIALS_WITHOUT_PROOF, WORLD_STEPS
 from .outcomes import Outcome, any_proved, label_of, with_companions
 from .plan import Sweep
-from .results_file import ResultsFile
-from .rows import CURVE_POINTS, Measures, curve_in
+from .results import CURVE_POINTS, Measures, ResultsFile, curve_in
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000000")

@@ -20,7 +20,7 @@ from ...errors import InputError, optional
 from ...sim.engine.kernels import usual_threads
 from ..processes import MOST_PROCESSES, end_with_parent
 from .plan import MAX_RUNS, Case, Sweep
-from .rows import Row, run_case
+from .results import Row, run_case
 
 RUNS_AHEAD = 4  # submitted for each core, so that none stands idle between runs
 WAIT_SECONDS = 30  # long enough for Dask to restart a worker that crashed
