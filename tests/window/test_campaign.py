@@ -15,7 +15,7 @@ from game.lab.campaign.level_settings import stops
 from game.lab.campaign.solution import read_solution
 from game.lab.own_code.learners import OwnLearner
 from game.levels.loading import bundled, open_level
-from game.play.campaign import judged_run, manual_level
+from game.play.campaign import manual_level, watched_level
 from game.play.campaign.progress import Profile
 from game.render.critters.hex_board import centre_of
 from game.render.toolkit.actions import Call
@@ -104,7 +104,7 @@ def play_by_hand(player, moves):
 )
 def test_each_level_is_won_on_the_screen_and_all_of_it_can_be_read(play, name, data_folder, cli, monkeypatch):
     solution = read_solution(SOLUTIONS / f"{name}.toml")
-    monkeypatch.setattr(manual_level, "new_seed", lambda: solution.seed)
+    monkeypatch.setattr(manual_level.secrets, "randbelow", lambda _: solution.seed)
     player = play(name, SMALL)
     first_board = player.scene.views[:1] and player.scene.views[0]
     if solution.moves:
@@ -148,7 +148,7 @@ def test_watching_takes_twenty_to_thirty_seconds_and_speeds_up(play, name):
 def test_any_length_of_run_is_shown_in_the_same_time(total):
     shown = seconds = 0
     while shown < total:
-        shown, seconds = shown + judged_run.speed_at(int(shown), total) / 60, seconds + 1 / 60
+        shown, seconds = shown + watched_level.speed_at(int(shown), total) / 60, seconds + 1 / 60
     assert 22 <= seconds <= 26
 
 

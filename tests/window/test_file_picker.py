@@ -21,7 +21,7 @@ def player(play, tmp_path, monkeypatch):
 
 
 def listed(player):
-    return [entry.name for entry in player.app.popups.dialog.shown if entry.name in player.texts]
+    return [entry.name for entry in player.app.popups.dialog.shown.entries if entry.name in player.texts]
 
 
 def opened(player):
@@ -76,7 +76,7 @@ def test_an_unreadable_folder_says_so_and_can_be_left(player, monkeypatch):
         raise PermissionError(13, "Permission denied")
 
     with monkeypatch.context() as patch:
-        patch.setattr(os, "scandir", refuse)
+        patch.setattr(os, "listdir", refuse)
         player.click_on("week 1")
     assert "This folder cannot be read: Permission denied." in player.texts
     player.click_on("Up")

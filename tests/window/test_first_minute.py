@@ -9,7 +9,7 @@ import pygame
 import pytest
 
 from game.api import load
-from game.play.shell.previews import describe_save
+from game.play.shell.browser import describe_save, preview_of
 from tests.helpers import ROOT
 from tests.window.conftest import EVERY_KEY
 from tests.window.legibility import text_faults
@@ -104,7 +104,7 @@ def test_a_save_is_named_and_shows_its_date(play, data_folder):
     (path,) = (data_folder / "saves").iterdir()
     assert load(path).advance(0)["digest"] == load("cliff").advance(24)["digest"]
     os.utime(path, (0, 0))  # as copying may
-    title, line = describe_save(path)
+    title, line, *_ = preview_of(path)
     what, when = line.split(". Saved on ")
     assert (title, what) == ("Zoë's try 2.5", "Cliff walk, at step 24")
     assert abs((datetime.strptime(when, "%d %B %Y at %H:%M.") - began).total_seconds()) < 180
@@ -139,6 +139,6 @@ def test_a_bad_name_is_refused_with_the_reason(play, data_folder, name, reason):
 
 
 def test_released_and_damaged_saves_are_described(tmp_path):
-    assert ". Saved on " in describe_save(ROOT / "tests/fixtures/v1-hunted.critterlab")[1]
+    assert ". Saved on " in describe_save(ROOT / "tests/fixtures/v1-hunted.critterlab")
     (path := tmp_path / "broken.critterlab").write_bytes(b"PK")
-    assert "damaged" in describe_save(path)[1]
+    assert "damaged" in describe_save(path)

@@ -1,1 +1,1 @@
-"""The player's progress, and tips for a first visit."""
+"""Plays the scored levels, and keeps the player's progress."""

@@ -153,8 +153,8 @@ class Wiring:
         draft, settings = self.draft, _settings_of(self.draft.built)
         self.place = min(self.place, len(settings.felt) - 1)
         given = measures.given_weights(_settings_of(draft.level), settings)
-        weights = cards.Wiring(settings.felt, settings.wired_weights, given, self.place)
-        draw = Draw(cards.draw_wiring, weights, self.open_cell, self.nudge, draft.reset_buttons())
+        weights = cards.Wiring(settings.felt, settings.wired_weights, given, self.place, self.open_cell, self.nudge)
+        draw = Draw(cards.draw_wiring, weights, draft.reset_buttons())
         return Panel("wiring", cards.wiring_height(settings.textures), 0, draw, (draft.solution, self.place))
 
     def open_cell(self, place: int) -> None:

@@ -8,9 +8,8 @@ from pygame import FRect
 
 from ...lab.campaign.manual_play import CritterLife, Walk
 from ...lab.runs import Finish
-from ...render.campaign.scores import Score
-from ...render.campaign.task_cards import Result
-from ...render.campaign.touch import Memory, draw_memories, draw_touch
+from ...render.campaign.scores import Result, Score
+from ...render.campaign.touch import draw_memories, draw_touch
 from ...render.critters.world_overlays import SENSES, draw_animals, draw_meadow
 from ...render.maze.player_views import draw_walk_score
 from ...render.toolkit.actions import BRIEF, Command, Commands, KeyAction
@@ -23,16 +22,11 @@ from ...sim.critters.things import EMPTY, MOVE
 from ...sim.level import WorldLevel
 from ..common.board import Board
 from ..common.scene import Scene
-from ..common.session import AnySession
 from ..maze.walk import WalkBoard
 from .scorecard import Scorecard
 
 SECONDS_BEFORE_RESULT = 0.7  # to see the last move, and what was hidden
 KEY_ACTIONS = {Command.UP: MOVE, Command.RIGHT: 1, Command.DOWN: 3, Command.LEFT: 5}  # a turn is in sixths of a circle
-
-
-def new_seed() -> int:
-    return secrets.randbelow(10**6)
 
 
 class WalkedBoard(WalkBoard):
@@ -66,7 +60,7 @@ class SteeredBoard(Board):
         self.life = CritterLife(self.level, seed)
         # Which symbol stands for which texture is new in each try, so that only the rewards can tell.
         self.symbols = [EMPTY, *random.Random(seed).sample(range(1, 6), self.level.settings.textures - 1)]
-        self.memories: dict[int, Memory] = {}  # for each texture that has been moved into
+        self.memories: dict[int, list[float]] = {}  # the rewards of moving into each texture
         self.last_reward: float | None = None
         return self.life
 
@@ -78,8 +72,7 @@ class SteeredBoard(Board):
         if self.life.step(action):
             self.last_reward = float(self.life.body["reward"])
             if action == MOVE and ahead is not None:
-                times, total = self.memories.get(ahead, Memory(0, 0))
-                self.memories[ahead] = Memory(times + 1, total + self.last_reward)
+                self.memories.setdefault(ahead, []).append(self.last_reward)
 
     def commands(self) -> Commands:
         return super().commands() | {key: partial(self.act, action) for key, action in KEY_ACTIONS.items()}
@@ -118,14 +111,14 @@ class ManualLevel(Scene[ManualBoard]):
 
     CAN_SWITCH = False
 
-    def __init__(self, session: AnySession, board: ManualBoard, card: Scorecard) -> None:
+    def __init__(self, board: ManualBoard, card: Scorecard) -> None:
         """Start the first try, which may compile."""
-        super().__init__(session, board)
-        self.card, session.finish, session.clock.paused = card, Finish(steps=0), True
+        super().__init__(card.session, board)
+        self.card, self.session.finish, self.session.clock.paused = card, Finish(steps=0), True
         self._begin()
 
     def _begin(self) -> None:
-        self.attempt = self.board.begin(new_seed())
+        self.attempt = self.board.begin(secrets.randbelow(10**6))
         self._curve, self.card.result, self._is_recorded = [(0, self.attempt.measured())], None, False
         self._coming: Result | None = None  # the result, which is recorded at once but shown after a moment
 
@@ -168,4 +161,4 @@ class ManualLevel(Scene[ManualBoard]):
     def lay_out(self, pen: Pen, body: FRect) -> tuple[Placed, FRect]:
         card, score = self.card, Score(self.attempt.measured(), *self.board.progress(), self.attempt.is_over)
         length = card.challenge.steps or max(at for at, _ in [self._curve[-1], *card.last_curve[-1:]])
-        return card.lay_out(pen, body, score, [self.board.panel()], card.graphs(self._curve, length)[:1])
+        return card.lay_out(pen, body, score, [self.board.panel()], card.graphs(self._curve, length)[:1], [])

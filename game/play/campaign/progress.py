@@ -5,7 +5,7 @@ import json
 import math
 import time
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -60,7 +60,7 @@ class Profile:
         self.tries: dict[str, list[Try]] = {}
         self.drafts: dict[str, Solution] = {}
         self.chapters: list[str] = []  # the folders that have been opened as chapters
-        self.trouble = ""  # a message for the player, to be shown once
+        self.warning = ""  # a message for the player, to be shown once
         self.is_saved = True  # or else the file lacks something
         self.new_drafts: dict[str, Solution] = {}  # since the file was last written
         self.forgotten: set[str] = set()  # chapters that were taken off the list, but that the file may still have
@@ -76,7 +76,7 @@ class Profile:
         except (ValueError, RecursionError):
             with suppress(OSError, InputError), new_file(self.path.parent, "progress-damaged", ".json") as kept:
                 self.path.replace(kept)
-                self.trouble = f"Your progress file was damaged, so it starts afresh. The old one is {kept}."
+                self.warning = f"Your progress file was damaged, so it starts afresh. The old one is {kept}."
             return None
         self.won.update(stored.won)
         self.hints_seen.update(stored.hints_seen)
@@ -97,7 +97,7 @@ class Profile:
             _write(self.path, json.dumps(earlier.model_copy(update=ours).model_dump(mode="json")))
             self.new_drafts, self.is_saved = {}, True
         except InputError as error:
-            self.trouble, self.is_saved = f"Your progress is not saved: {error}. {TRYING_AGAIN}", False
+            self.warning, self.is_saved = f"Your progress is not saved: {error}. {TRYING_AGAIN}", False
 
 
 def _write(path: Path, text: str) -> None:
@@ -136,41 +136,32 @@ class Progress:
     def __init__(self, profile: Profile) -> None:
         self.profile = profile
         self._unwritten: dict[str, Solution] = {}  # by level: solutions whose files could not be written
+        self.read_chapters()
 
-    @cached_property
-    def chapters(self) -> list[Chapter]:
-        """The campaign's chapters, and then those of the player's folders that are still there."""
-        chapters = catalogue.campaign()
+    def read_chapters(self) -> None:
+        """List the campaign's chapters, and then those of the player's folders that are still there."""
+        self.chapters = catalogue.campaign()
         for folder in self.profile.chapters:
             with suppress(InputError):
-                chapters.append(catalogue.read_chapter(Path(folder)))
-        return chapters
-
-    def read_chapters_again(self) -> None:
-        vars(self).pop("chapters", None)
+                self.chapters.append(catalogue.read_chapter(Path(folder)))
 
     def add_chapter(self, folder: Path) -> Chapter:
         chapter = catalogue.read_chapter(folder)
         self.profile.forgotten.discard(name := str(chapter.levels[0].parent))
-        self._set_chapters([*self.profile.chapters, name])
+        self.profile.chapters = list(dict.fromkeys([*self.profile.chapters, name]))
+        self.profile.save()
         return chapter
 
     def forget_chapter(self, chapter: Chapter) -> None:
         """Take a chapter off the list. Its tries stay, for when the folder is opened again."""
         self.profile.forgotten.add(name := str(chapter.levels[0].parent))
-        self._set_chapters([each for each in self.profile.chapters if each != name])
-
-    def _set_chapters(self, folders: list[str]) -> None:
-        self.profile.chapters = list(dict.fromkeys(folders))
+        self.profile.chapters = [each for each in self.profile.chapters if each != name]
         self.profile.save()
-        self.read_chapters_again()
+        self.chapters.remove(chapter)
 
     def number_of(self, path: Path) -> str:
         chapter = catalogue.chapter_with(path.resolve(), self.chapters)
         return chapter.number_of(path.resolve()) if chapter else ""
-
-    def next_after(self, path: Path | None) -> Path | None:
-        return path and catalogue.next_after(path.resolve(), self.chapters)
 
     def tries(self, path: Path) -> list[Try]:
         return self.profile.tries.get(progress_key(path), [])
@@ -217,12 +208,12 @@ class Progress:
                 del self._unwritten[level]
             except InputError as error:  # a warning that the stars are not saved matters more, so it stays
                 warning = f"Your solution has no file to hand in: {error}. {TRYING_AGAIN}"
-                self.profile.trouble = self.profile.trouble or warning
+                self.profile.warning = self.profile.warning or warning
 
     def save_on_quitting(self) -> str:
         """Write the drafts, and whatever could not be written earlier. Return a message if that fails too."""
-        self.profile.trouble = ""
+        self.profile.warning = ""
         if not self.profile.is_saved:
             self.profile.save()
         self._write_solutions()
-        return self.profile.trouble.removesuffix(f" {TRYING_AGAIN}")
+        return self.profile.warning.removesuffix(f" {TRYING_AGAIN}")

@@ -1,7 +1,7 @@
 """What surrounds the board in every scored level: the task, the score, the tries and the result."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Protocol
@@ -11,15 +11,16 @@ from pygame import FRect
 from ...lab.campaign.level_settings import challenge_of
 from ...lab.campaign.measures import MOST_STARS, Verdict
 from ...lab.campaign.solution import Solution
-from ...levels.opened import Opened
-from ...render.campaign import scores, task_cards
-from ...render.campaign.task_cards import Result, Task
+from ...levels import catalogue
+from ...render.campaign import scores
+from ...render.campaign.scores import Result
 from ...render.toolkit.actions import BRIEF, Call, Command, Commands
 from ...render.toolkit.bars import TopBar
 from ...render.toolkit.layout import GAP, Draw, Panel, Placed, cut, main_and_column, stack
 from ...render.toolkit.pen import Pen
 from ...render.toolkit.widgets import Button
 from ...sim.level import Level
+from ..common.session import AnySession
 from .progress import Progress
 
 LEAST_BOTTOM_ROW, SHORT_BOTTOM_ROW, SHORT_BODY = 146, 124, 570
@@ -35,12 +36,14 @@ class LevelOpener(Protocol):
 
 
 class Scorecard:
-    def __init__(self, opened: Opened, level: Level, progress: Progress, opener: LevelOpener) -> None:
+    def __init__(self, session: AnySession, level: Level, progress: Progress, opener: LevelOpener) -> None:
         """`level` is as its file has it, without the command line's settings."""
-        assert opened.path
-        self.opened, self.path, self.level, self.challenge = opened, opened.path, level, challenge_of(level)
+        assert session.opened.path
+        self.session, self.path, self.level, self.challenge = session, session.opened.path, level, challenge_of(level)
         self.progress, self.opener = progress, opener
-        self.number, self.next_level = progress.number_of(self.path), progress.next_after(self.path)
+        self.number = progress.number_of(self.path)
+        self.next_level = catalogue.next_after(self.path.resolve(), progress.chapters)
+        self.restore_try: Callable[[int], object] | None = None  # called with the number of a try that is clicked
         self.result: Result | None = None  # while its card is showing
         self.result_seconds = 0.0
         self.last_curve: scores.Curve = ()
@@ -50,7 +53,7 @@ class Scorecard:
 
     def _read_tries(self) -> None:
         tries, best = self.progress.tries(self.path), self.progress.best(self.path, self.challenge)
-        self.dots = tuple(scores.Dot(n, each.stars, each.measures, each is best) for n, each in enumerate(tries, 1))
+        self.dots = [scores.Dot(n, each.stars, each.measures, each is best) for n, each in enumerate(tries, 1)]
         self.best_stars = self.progress.stars(self.path)
         self.as_shown = self.challenge if self.best_stars else self.challenge.before_a_win()
 
@@ -100,20 +103,20 @@ class Scorecard:
         return commands
 
     def top_bar(self, *buttons: Button) -> TopBar:
-        question = re.split(r"(?<=[.?!]) ", self.opened.brief.strip())[-1]
-        return TopBar(f"{self.number}  {self.opened.title}".strip(), question, buttons=(*buttons, RETRY))
+        question = re.split(r"(?<=[.?!]) ", self.session.opened.brief.strip())[-1]
+        return TopBar(f"{self.number}  {self.session.opened.title}".strip(), question, buttons=(*buttons, RETRY))
 
     # Panels.
 
     def _task_panel(self, pen: Pen, width: float, *extra: Button) -> Panel:
         """Make the task's card. It is as high for the brief as for any hint, so that the board stays still."""
-        task = Task(self.opened.brief, is_hint=False, buttons=(SANDBOX, *extra))
-        texts = task, Task(max(self.challenge.hints, key=len, default=""), is_hint=True, buttons=())
-        height = max(task_cards.task_height(pen, width, self.challenge.before_a_win(), each) for each in texts)
+        label, text, buttons = "", self.session.opened.brief, [SANDBOX, *extra]
+        texts = (label, text), ("Hint", max(self.challenge.hints, key=len, default=""))
+        height = max(scores.task_height(pen, width, self.challenge.before_a_win(), *each) for each in texts)
         if self.hint:
-            switch = Button("Show the brief" if self.shows_hint else "Show the hint", Call(self.toggle_hint))
-            task = Task(self.hint if self.shows_hint else task.text, self.shows_hint, (switch, *task.buttons))
-        return Panel("task", height, 0.4, Draw(task_cards.draw_task, self.as_shown, task))
+            buttons.insert(0, Button("Show the brief" if self.shows_hint else "Show the hint", Call(self.toggle_hint)))
+            label, text = ("Hint", self.hint) if self.shows_hint else (label, text)
+        return Panel("task", height, 0.4, Draw(scores.draw_task, self.as_shown, label, text, buttons))
 
     def graphs(self, curve: scores.Curve, length: int) -> list[Panel]:
         """Make a graph for each measure that changes during a try, with the goal's first."""
@@ -121,40 +124,31 @@ class Scorecard:
         return [Panel(key, 0, 0, Draw(draw, self.as_shown, key, length, curve, self.last_curve)) for key in keys]
 
     def lay_out(
-        self,
-        pen: Pen,
-        body: FRect,
-        score: scores.Score,
-        side: list[Panel],
-        graphs: Sequence[Panel],
-        tools: Sequence[Panel] = (),
-        below: Sequence[Panel] = (),
-        restore_try: Callable[[int], object] | None = None,
-        keeps_side: bool = False,
+        self, pen: Pen, body: FRect, score: scores.Score, side: list[Panel], graphs: list[Panel], tools: list[Panel]
     ) -> tuple[Placed, FRect]:
         """Place the cards around the board.
 
-        The side column has `side`, the tries and the `tools`. The result replaces `side`, unless `keeps_side`.
-        Under the board come the panels `below`, and then the task, or else one or two `graphs`.
+        The side column has `side`, the tries and the `tools`. The result replaces `side`, unless that shows what has
+        stopped the run. Under the board comes the task, or else one or two `graphs`.
         """
         (main, column), self.is_short = main_and_column(body), body.h < SHORT_BODY
-        if self.result and not keeps_side:
-            seconds = min(self.result_seconds, task_cards.LAST_SECONDS)
-            height = task_cards.result_height(pen, column.w, self.as_shown, self.result)
-            side = [Panel("result", height, 0.4, Draw(task_cards.draw_result, self.as_shown, self.result, seconds))]
+        if self.result and self.session.blamed is None:
+            seconds = min(self.result_seconds, scores.LAST_SECONDS)
+            height = scores.result_height(pen, column.w, self.as_shown, self.result)
+            side = [Panel("result", height, 0.4, Draw(scores.draw_result, self.as_shown, self.result, seconds))]
         elif self.is_short and self.shows_task:
             side = [self._task_panel(pen, column.w, Button("×", BRIEF, tip="B brings it back"))]
-        plotted = scores.Tries(self.dots, restore_try, None if score.is_final else score.measured)
-        tries = Panel("tries", scores.TRIES_HEIGHT, 0.6, Draw(scores.draw_tries, self.as_shown, plotted))
+        now = {} if score.is_final else score.measured
+        draw = Draw(scores.draw_tries, self.as_shown, self.dots, now, self.restore_try)
+        tries = Panel("tries", scores.TRIES_HEIGHT, 0.6, draw)
         wanted = [panel.name for panel in (*reversed(side[1:]), tries, *side[:1], *tools)]
         placed = stack(column, [*side, tries, *tools], [*wanted, "task", "result"])
         placed += self._bottom_row(pen, main, graphs, None if any(each is tries for each, _ in placed) else tries)
-        placed += [(panel, cut(main, panel.least)) for panel in below]
         strip = FRect(main.topleft, (main.w, scores.STRIP_HEIGHT))
         placed.append((Panel("score", 0, 0, Draw(scores.draw_score, self.as_shown, score, self.best_stars)), strip))
         return placed, FRect(main.x, main.y + strip.h + GAP, main.w, main.h - strip.h - GAP)
 
-    def _bottom_row(self, pen: Pen, main: FRect, graphs: Sequence[Panel], tries: Panel | None) -> Placed:
+    def _bottom_row(self, pen: Pen, main: FRect, graphs: list[Panel], tries: Panel | None) -> Placed:
         """Cut a row off `main` for the task or the graphs. `tries` is given if the side column had no room for it."""
         if self.is_short:
             row = cut(main, SHORT_BOTTOM_ROW)

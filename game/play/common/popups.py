@@ -63,6 +63,9 @@ class Popups:
         if self._toast_seconds <= 0:
             self.toast = ""
 
+    def show(self, dialog: Dialog) -> None:
+        self.dialog = dialog
+
     def show_error(self, error: InputError) -> None:
         self.dialog, self.notice = None, Notice("That did not work", str(error), colour=theme.BAD)
 
@@ -73,7 +76,7 @@ class Popups:
         """Ask a question, with a button for each answer and one to cancel."""
         buttons = [Button(label, Call(self.close_then, answer), label == advised) for label, answer in answers.items()]
         question = Notice(title, text, (Button("Cancel", Command.CLOSE), *buttons))
-        self.dialog = FixedDialog(lambda pen: notices.draw_notice(pen, pen.area, question))
+        self.dialog = FixedDialog(lambda pen: notices.draw_question(pen, question))
 
     def close_then(self, answer: Callable[[], object]) -> None:
         self.dialog = None

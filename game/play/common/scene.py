@@ -115,9 +115,9 @@ class Playback:
 
     def top_bar(self, status: str) -> bars.TopBar:
         opened, clock = self.session.opened, self.clock
-        controls = bars.RunControls(clock.paused, clock.notch / (len(SPEEDS) - 1), Slide("speed", self.drag_speed))
-        speed = widgets.speed_text(clock.rate if clock.is_behind and clock.rate else clock.speed)
-        return bars.TopBar(opened.title, opened.brief, controls, (speed, status), self.session.has_unsaved_edits)
+        slider = widgets.Slider("speed", "", clock.notch / (len(SPEEDS) - 1), Slide("speed", self.drag_speed))
+        read_out = widgets.speed_text(clock.rate if clock.is_behind and clock.rate else clock.speed), status
+        return bars.TopBar(opened.title, opened.brief, slider, clock.paused, read_out, self.session.has_unsaved_edits)
 
     def rewind_bar(self, offer: widgets.Button | None = None) -> Panel:
         """Make the rewind bar. `offer` is a button at its end."""

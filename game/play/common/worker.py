@@ -1,36 +1,14 @@
-"""Slow work, such as compiling or reading a large file, done while the window stays alive."""
+"""Runs slow work, such as compiling or reading a large file, on another thread so that the window stays alive."""
 
 import threading
 from collections.abc import Callable
+from concurrent import futures
 from time import perf_counter
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 from ...errors import InputError
 
 T = TypeVar("T")
-
-
-class Job(Generic[T]):
-    def __init__(self, label: str, work: Callable[[], T], then: Callable[[T], object] | None) -> None:
-        self.label, self.began, self.done = label, perf_counter(), threading.Event()
-        self._work, self._then = work, then
-        self._error: BaseException | None = None
-
-    def run(self) -> None:
-        try:
-            self._result = self._work()
-        except MemoryError:
-            self._error = InputError("There is not enough memory for that.")
-        except BaseException as error:
-            self._error = error
-        self.done.set()
-
-    def finish(self) -> None:
-        """Pass on the result, or raise the error. Call it on the window's own thread."""
-        if self._error:
-            raise self._error
-        if self._then:
-            self._then(self._result)
 
 
 class Worker:
@@ -38,19 +16,28 @@ class Worker:
 
     def __init__(self, threaded: bool, wait: float = 0.03) -> None:
         self.threaded, self.wait = threaded, wait
-        self.job: Job[Any] | None = None
+        self.job: futures.Future[Any] | None = None
 
-    def do(self, label: str, work: Callable[[], T], then: Callable[[T], object] | None = None) -> None:
-        job = self.job = Job(label, work, then)
-        if self.threaded:
-            threading.Thread(target=job.run, daemon=True).start()
-            job.done.wait(self.wait)  # most jobs are over within these seconds, and so are never seen
+    def do(self, label: str, work: Callable[[], T], then: Callable[[T], object] = lambda _: None) -> None:
+        """Start `work`. Its result goes to `then`, on the thread that calls `collect`."""
+        self.job, self.label, self.began, self._then = futures.Future(), label, perf_counter(), then
+        if self.threaded:  # not a thread pool, which would wait at exit for a user's endless loop
+            threading.Thread(target=_run, args=(work, self.job), daemon=True).start()
         else:
-            job.run()
-        self.collect()
+            _run(work, self.job)
+        self.collect(self.wait)  # most jobs are over within these seconds, and so are never seen
 
-    def collect(self) -> None:
-        """If the job is done, pass on its result or raise its error."""
-        if (job := self.job) and job.done.is_set():
+    def collect(self, wait: float = 0) -> None:
+        """If the job is done within `wait` seconds, pass on its result or raise its error."""
+        if (job := self.job) and futures.wait([job], wait).done:
             self.job = None
-            job.finish()
+            self._then(job.result())
+
+
+def _run(work: Callable[[], T], job: futures.Future[T]) -> None:
+    try:
+        job.set_result(work())
+    except MemoryError:
+        job.set_exception(InputError("There is not enough memory for that."))
+    except BaseException as error:
+        job.set_exception(error)

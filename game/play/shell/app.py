@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from time import perf_counter
-from typing import assert_never
 
 import pygame
 
@@ -14,9 +13,9 @@ from ... import folders
 from ...errors import InputError
 from ...levels.files import new_file
 from ...levels.opened import Opened
-from ...render.toolkit import actions, bars
-from ...render.toolkit.actions import Action, Call, Command, Commands, KeyAction, Overlay
-from ...render.toolkit.dialogs import draw_help, draw_waiting
+from ...render.dialogs import draw_help, draw_waiting
+from ...render.toolkit import actions
+from ...render.toolkit.actions import Action, Call, Command, Commands, KeyAction
 from ...render.toolkit.layout import scale_for
 from ...render.toolkit.panel_cache import PanelCache
 from ...render.toolkit.pen import Pen
@@ -29,7 +28,7 @@ from ..common.session import LaunchOptions
 from ..common.worker import Worker
 from ..maze.maze_editor import NewMaze
 from .browser import Browser
-from .file_picker import FilePicker
+from .file_opening import FilePicker
 from .first_visit import Tips, WelcomeScene
 from .keyboard import KeyRepeat, key_names
 from .screen import Footer, Pointer, Screen
@@ -114,35 +113,36 @@ class App:
         if self.scene.CAN_SWITCH:
             commands[Command.SWITCH] = workspace.switch
         if self.scene is workspace.scene:
-            commands |= {Command.SAVE: workspace.save, Command.SAVE_AS: workspace.save_as}
+            commands |= {Command.SAVE: workspace.save, Command.SAVE_AS: partial(workspace.save, asks_for_name=True)}
         return commands | self._window_commands() | self.scene.commands()
 
     def perform(self, action: Action) -> None:
         """Carry out an action. A command or an overlay that the scene does not have raises a KeyError."""
-        match action:
-            case Command() | Overlay():
-                self.commands()[action]()
-            case Call():
-                action.run()
-            case actions.Slide() | actions.OnBoard() | actions.NoAction():
-                pass  # the pointer carries out drags itself
-            case _:
-                assert_never(action)
+        if isinstance(action, Call):
+            action.run()
+        elif not isinstance(
+            action, actions.Slide | actions.OnBoard | actions.NoAction
+        ):  # the pointer carries out drags
+            self.commands()[action]()
 
     @contextmanager
-    def _showing_errors(self) -> Iterator[None]:
+    def _responding(self) -> Iterator[None]:
+        """Show any error in a notice. If the scene or the dialog is replaced, ignore clicks until the next frame."""
+        before = self.scene, self.popups.dialog
         try:
             yield
         except InputError as error:
             self.popups.show_error(error)
             self._end_drag()  # the board is about to move, to make room for the notice
+        if (self.scene, self.popups.dialog) != before:
+            self.screen.pen.hits, self.pointer.held = [], None
 
     # Events and time.
 
     def handle(self, event: pygame.Event) -> None:
         if not self.worker.job:
             self.key_repeat.notice(event)
-            with self._showing_errors():
+            with self._responding():
                 self._handle(event)
         elif event.type == pygame.QUIT:  # the job may be a user's endless loop
             self.is_over = True
@@ -150,21 +150,18 @@ class App:
             self._put_off.append(event)  # keys and the ends of drags wait for the job, so that none is lost
 
     def _handle(self, event: pygame.Event) -> None:
-        scene, dialog = self.scene, self.popups.dialog
         if event.type == pygame.QUIT:
             self._end_drag()
-            self.workspace.ask_then_quit(self.end)
+            self.workspace.saving.once_edits_are_safe(self.workspace.sessions, self.end)
         elif event.type == pygame.DROPFILE:
             self.open(Path(event.file))
-        elif dialog and dialog.handle(event):
+        elif self.popups.dialog and self.popups.dialog.handle(event):
             if event.type == pygame.KEYDOWN and event.key in REPEATED_IN_DIALOGS:
                 self.key_repeat.hold(event)
         elif event.type == pygame.KEYDOWN:
             self._press(event)
-        elif action := self.pointer.handle(event, self.screen.pen, scene):
+        elif action := self.pointer.handle(event, self.screen.pen, self.scene):
             self.perform(action)
-        if self.scene is not scene or self.popups.dialog is not dialog:
-            self._forget_places()
 
     def _press(self, event: pygame.Event) -> None:
         possible = self._window_commands() if self.popups.dialog else self.commands()
@@ -178,21 +175,14 @@ class App:
         self.pointer.held = None
         self.scene.end_drag()
 
-    def _forget_places(self) -> None:
-        """Ignore clicks until the next frame, so that none reaches a scene or a dialog that has gone."""
-        self.screen.pen.hits, self.pointer.held = [], None
-
     def update(self, seconds: float, budget: float) -> None:
         """Move on by `seconds`, and spend at most `budget` seconds on simulating."""
         self.popups.update(seconds)
-        scene = self.scene
-        with self._showing_errors():
+        with self._responding():
             self.worker.collect()
-        if self.scene is not scene:
-            self._forget_places()
         while self._put_off and not self.worker.job:
             self.handle(self._put_off.pop(0))
-        with self._showing_errors():
+        with self._responding():
             if not self.worker.job and (press := self.key_repeat.due(seconds)):
                 self._handle(press)
             if not (self.worker.job or self.popups.covers_all):
@@ -204,16 +194,13 @@ class App:
         if board := self._sandbox_board:
             board.announce()
         self.tips.update(board, seconds)
-        if self.profile.trouble:
-            self.popups.say(self.profile.trouble)
-            self.profile.trouble = ""
         self.workspace.update(seconds)
 
     # Drawing.
 
     def draw(self, surface: pygame.Surface) -> None:
-        scale, job = scale_for(surface.get_size(), self.profile.text_size), self.worker.job
-        if not job:
+        scale = scale_for(surface.get_size(), self.profile.text_size)
+        if not self.worker.job:
             try:
                 self.screen.draw(surface, scale, self.scene, self._footer)
             except InputError as error:  # a user's own learner failed while it was being inspected
@@ -221,9 +208,9 @@ class App:
                 self.screen.cache = PanelCache()
                 self.screen.draw(surface, scale, self.scene, self._footer)
             self._last_frame = None
-        elif (waited := perf_counter() - job.began) > UNANNOUNCED_WAIT:
+        elif (waited := perf_counter() - self.worker.began) > UNANNOUNCED_WAIT:
             self._last_frame = self._last_frame or surface.copy()
-            draw_waiting(Pen(surface, scale), job.label, waited, self._last_frame)
+            draw_waiting(Pen(surface, scale), self.worker.label, waited, self._last_frame)
 
     def _footer(self) -> Footer:
         scene, hints, lit = self.scene, [], self.scene.lit_keys
@@ -231,7 +218,7 @@ class App:
         for action in actions.in_help_order(self.commands()):
             label = self.workspace.hidden_kind.hint if action is Command.SWITCH else action.shortcut.hint
             if label and action not in hidden_by_race:
-                hints.append(bars.Hint(action.shortcut.cap, label, action, action in lit))
+                hints.append((action, label, action in lit))
         if not (tip := self.tips.due(self._sandbox_board)):
             return hints, "", ()
         follow, close = Call(self.follow_tip, tip), Call(self.tips.mark_seen, tip.name)
@@ -258,25 +245,28 @@ class App:
             self.perform(action)
 
     def _toggle_dialog(self, kind: type[Dialog], create: Callable[[], Dialog]) -> None:
-        self.popups.dialog = None if isinstance(self.popups.dialog, kind) else create()
+        if isinstance(self.popups.dialog, kind):
+            self.popups.dialog = None
+        else:
+            self.worker.do("Getting ready", create, self.popups.show)
 
     def _new_help(self) -> Help:
         return Help(partial(draw_help, actions=actions.in_help_order(self.commands()), choose=self.choose_from_help))
 
-    def _new_browser(self) -> Browser:
+    def _new_browser(self, chosen: Path | None = None) -> Browser:
         workspace = self.workspace
         workspace.kept.refresh()
-        current, kept = workspace.scene.session.opened.path, workspace.kept.newest_first()
-        return Browser(self.progress, current, kept, workspace.open, workspace.bring_back, self.popups.say)
+        chosen, kept = chosen or workspace.scene.session.opened.path, workspace.kept.newest_first()
+        return Browser(self.progress, chosen, kept, workspace.open, workspace.bring_back, self.popups.say)
 
     def open(self, path: Path) -> None:
         """Open a level, a save, or a folder of levels, which becomes a chapter."""
-        if not os.path.isdir(path):
+        if os.path.isdir(path):
+            levels = self.progress.add_chapter(path).levels
+            chosen = next((level for level in levels if not self.progress.stars(level)), levels[0])
+            self.worker.do("Reading the levels", partial(self._new_browser, chosen), self.popups.show)
+        else:
             self.workspace.open(path)
-            return
-        levels = self.progress.add_chapter(path).levels
-        self.popups.dialog = browser = self._new_browser()
-        browser.choose(next((level for level in levels if not self.progress.stars(level)), levels[0]))
 
     def open_picker(self) -> None:
         try:
@@ -306,4 +296,5 @@ class App:
         self.wants_full_screen = not self.wants_full_screen
 
     def end(self) -> None:
-        self.is_over = True
+        """End the game, once the player has been asked about any unsaved edits."""
+        self.is_over = self.workspace.may_drop_edits = True

@@ -1,9 +1,11 @@
-"""Opens a file in the window: asks what its symbols stand for if need be, and then says how it was read."""
+"""Opens a file in the window: lets the player pick it, asks about its symbols if need be, and says how it was read."""
 
 import operator
+import os
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -11,20 +13,22 @@ import pygame
 
 from ...errors import InputError
 from ...levels import catalogue
+from ...levels.catalogue import LEVEL_SUFFIXES, SAVE_SUFFIX
 from ...levels.formats.legend import ROLES, Legend, Reading, UnknownSymbols
 from ...levels.loading import open_level
 from ...levels.opened import Choices, Opened, describe_ends
 from ...levels.remembered_legends import open_remembering, remember
-from ...render.file_dialogs import Symbols, draw_legend_dialog
+from ...levels.saves import about_save
+from ...render.dialogs import Entry, FileList, Symbols, draw_file_picker, draw_files, draw_legend_dialog
 from ...render.toolkit.actions import Call
 from ...render.toolkit.notices import Notice
 from ...render.toolkit.pen import Pen
-from ...render.toolkit.widgets import Button, Pager
+from ...render.toolkit.widgets import Button, Pager, date_text
 from ...sim.level import MazeLevel
 from ..common.popups import Dialog, Popups
 from ..common.session import LaunchOptions
 from ..common.worker import Worker
-from .keyboard import is_enter
+from .keyboard import after_typing, is_enter, is_for_a_field
 
 MOST_RINGS = 8  # a symbol this rare gets a ring on each cell, since its cells may be too small to see
 Start = Callable[[str, LaunchOptions, Opened], object]
@@ -35,11 +39,7 @@ class FileOpening:
         self.popups, self.worker, self.start = popups, worker, start
         self._swapped: tuple[Choices, Choices] | None = None  # before the last swap, and after it
 
-    def open(self, path: Path) -> None:
-        self.popups.dialog = None
-        self._reopen(path, LaunchOptions())
-
-    def _reopen(self, path: Path, options: LaunchOptions) -> None:
+    def open(self, path: Path, options: LaunchOptions) -> None:
         label = "Opening the level" if catalogue.is_bundled(path) else f"Opening {path.name}"
         self.read(label, path, options, partial(self.start, label))
 
@@ -94,7 +94,7 @@ class FileOpening:
             row, column = level.maze.goal_cells[0].tolist()
             choices = replace(choices, start=(row, column), goals=[level.maze.start])
             self._swapped = options.choices, choices
-        self._reopen(path, options._replace(choices=choices))
+        self.open(path, options._replace(choices=choices))
 
     def notice(self, opened: Opened, options: LaunchOptions) -> Notice | None:
         """Return the notice on how a file was read. A bundled level, a save or a challenge shows only notes."""
@@ -144,3 +144,113 @@ class LegendDialog(Dialog):
     def draw(self, pen: Pen) -> None:
         go = Button("Open", Call(self.accept), not self.undecided, "Enter")
         draw_legend_dialog(pen, self.symbols, self.pager, self.choose, go, self.problem)
+
+
+WHEEL_ROWS, LONGEST_PATH = 3, 4096
+
+
+def list_folder(folder: str) -> FileList:
+    """List a folder's subfolders and then its levels, without the hidden ones."""
+    try:
+        paths = {name: os.path.join(folder, name) for name in os.listdir(folder) if not name.startswith(".")}
+    except OSError as error:
+        return FileList(folder, [], f"This folder cannot be read: {error.strerror}.")
+    names = sorted(paths, key=str.casefold)
+    levels = [name for name in names if name.lower().endswith(LEVEL_SUFFIXES) and os.path.isfile(paths[name])]
+    entries = [Entry(name, True) for name in names if os.path.isdir(paths[name])]
+    return FileList(folder, entries + [Entry(name, False) for name in levels], "There are no levels here.")
+
+
+def _date_of_save(path: str) -> str:
+    with suppress(InputError):
+        if path.lower().endswith(SAVE_SUFFIX):
+            return date_text(about_save(Path(path)).when)
+    return ""
+
+
+class FilePicker(Dialog):
+    def __init__(self, folder: str, worker: Worker, open_file: Callable[[Path], None]) -> None:
+        self.folder, self.worker, self.open_file = folder, worker, open_file
+        self.typed, self.problem = "", ""
+        self.listing = self.shown = FileList("", [], "")  # the whole folder, and the entries that match the typing
+        self.rows = 1  # that fit in view
+        self._date_of = cache(_date_of_save)
+        self._has_seen_key = False  # the key that opened the picker sends its letter afterwards
+        self._type("")
+
+    @property
+    def path(self) -> str:
+        """The typed path, relative to the present folder. Quotes are removed, as copied paths have them."""
+        return os.path.join(self.folder, os.path.expanduser(self.typed.strip("\"'")))
+
+    def _type(self, text: str) -> None:
+        self.typed, self.problem = text[:LONGEST_PATH], ""
+        folder = os.path.abspath(os.path.dirname(self.path))
+        if folder == self.listing.folder:
+            self._show(self.listing)
+        else:
+            self.worker.do("Reading the folder", lambda: list_folder(folder), self._show)
+
+    def _show(self, listing: FileList) -> None:
+        wanted = os.path.basename(self.path).casefold()
+        matches = [entry for entry in listing.entries if wanted in entry.name.casefold()]
+        if_empty = "No level or folder here has that in its name." if listing.entries else listing.if_empty
+        self.listing, self.shown = listing, FileList(listing.folder, matches, if_empty)
+
+    def choose(self, path: str) -> None:
+        """Go into a folder, or open a file."""
+        if os.path.isdir(path):
+            self.folder = os.path.abspath(path)
+            self._type("")
+        elif os.path.exists(path):
+            self.folder = os.path.dirname(os.path.abspath(path))
+            self.open_file(Path(path))
+        else:
+            self.problem = "There is no such file or folder."
+
+    def go_up(self) -> None:
+        self.choose(os.path.dirname(self.listing.folder))
+
+    def accept(self) -> None:
+        """Choose the selected row, or else the exact path that is typed, or else the first row that matches."""
+        if self.shown.selected is not None or (self.shown.entries and not os.path.exists(self.path)):
+            self.choose(os.path.join(self.listing.folder, self.shown.entries[self.shown.selected or 0].name))
+        else:
+            self.choose(self.path)
+
+    def handle(self, event: pygame.Event) -> bool:
+        self._has_seen_key |= event.type in (pygame.KEYDOWN, pygame.KEYUP)
+        if event.type == pygame.MOUSEWHEEL:
+            self._scroll_to(self.shown.top - event.y * WHEEL_ROWS)
+        elif not (is_for_a_field(event) and self._has_seen_key):
+            return False
+        elif (typed := after_typing(self.typed, event)) is None:
+            self._press(event)
+        else:
+            added = typed[len(self.typed) :]
+            is_a_pasted_path = event.type == pygame.KEYDOWN and os.path.isabs(added.strip("\"'"))
+            self._type(added if is_a_pasted_path else typed)
+        return True
+
+    def _press(self, event: pygame.Event) -> None:
+        files, count = self.shown, len(self.shown.entries)
+        rows_up = {pygame.K_UP: 1, pygame.K_PAGEUP: self.rows, pygame.K_HOME: count}.get(event.key, 0)
+        rows_down = {pygame.K_DOWN: 1, pygame.K_PAGEDOWN: self.rows, pygame.K_END: count}.get(event.key, 0)
+        if count and (rows_up or rows_down):
+            here = -1 if files.selected is None else files.selected
+            files.selected = min(max(here + rows_down - rows_up, 0), count - 1)
+            self._scroll_to(min(max(files.top, files.selected - self.rows + 1), files.selected))
+        elif is_enter(event):
+            self.accept()
+        elif event.key == pygame.K_LEFT and not self.typed:
+            self.go_up()
+
+    def _scroll_to(self, top: int) -> None:
+        self.shown.top = max(0, min(top, len(self.shown.entries) - self.rows))
+
+    def draw(self, pen: Pen) -> None:
+        places = [Button("Up", Call(self.go_up), tip="Left arrow"), Button("Home", Call(self.choose, str(Path.home())))]
+        tip = "This folder's levels, in the order of their names"
+        chapter = Button("Open as a chapter", Call(self.open_file, Path(self.shown.folder)), tip=tip)
+        room = draw_file_picker(pen, self.shown.folder, self.typed, self.problem, places, chapter, Call(self.accept))
+        self.rows = draw_files(pen, room, self.shown, self.choose, self._date_of)

@@ -88,7 +88,7 @@ class Tips:
 
     def __init__(self, profile: Profile) -> None:
         self.profile = profile
-        self._has_played = os.path.exists(profile.path) or bool(profile.trouble)  # a damaged file has been moved
+        self._has_played = os.path.exists(profile.path) or bool(profile.warning)  # a damaged file has been moved
         self._board: AnyRunBoard | None = None
         self._quiet_seconds = 0.0
 

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -19,7 +20,7 @@ from ...levels.opened import Choices
 from ...levels.saves import check_is_savable, save_run
 from ...levels.validation import with_settings, without_added_learners
 from ...levels.writing import Overwrite, is_bare_maze, level_text, with_edits
-from ...render.file_dialogs import draw_save_dialog
+from ...render.dialogs import draw_save_dialog
 from ...render.toolkit.actions import Call, Command
 from ...render.toolkit.pen import Pen
 from ...render.toolkit.widgets import Button
@@ -30,41 +31,31 @@ from ..common.worker import Worker
 from .keyboard import after_typing, is_enter, is_for_a_field
 
 
+def _write_run(session: AnySession, path: Path | None) -> Path:
+    folder = folders.user_data() / "saves"
+    with blaming(f"cannot write in {folder}"):
+        folder.mkdir(parents=True, exist_ok=True)
+    with nullcontext(path) if path else new_file(folder, session.opened.name, SAVE_SUFFIX) as file:
+        save_run(session.run, file, overwrite=True)
+    session.note_run_saved()
+    return file
+
+
 class Saving:
     def __init__(self, popups: Popups, worker: Worker) -> None:
         self.popups, self.worker = popups, worker
 
-    def save_run(self, session: AnySession) -> None:
-        """Save the run at once, under a new name."""
-
-        def write() -> Path:
-            with new_file(folders.user_data() / "saves", session.opened.name, SAVE_SUFFIX) as path:
-                save_run(session.run, path)
-            session.note_run_saved()
-            return path
-
-        self._save("run", write)
+    def save_run(self, session: AnySession, path: Path | None = None) -> None:
+        """Save the run at once: over `path`, or else under a new name."""
+        self.popups.dialog = None
+        self._save("run", partial(_write_run, session, path))
 
     def ask_for_name(self, session: AnySession) -> None:
         """Ask what to call the save. The run is paused, so that the step on the screen is the one saved."""
         check_is_savable(session.run)
         session.clock.paused, session.jumping_to = True, None
-        run, folder = session.run, folders.user_data() / "saves"
-        title = run.level.settings.title or session.opened.name
-
-        def write(path: Path) -> Path:
-            with blaming(f"cannot write in {folder}"):
-                folder.mkdir(parents=True, exist_ok=True)
-            save_run(session.run, path, overwrite=True)
-            session.note_run_saved()
-            return path
-
-        def save(path: Path) -> None:
-            self.popups.dialog = None
-            self._save("run", partial(write, path))
-
-        about = f"{title}, at step {run.steps:,}."
-        self.popups.dialog = SaveDialog(folder, f"{title} at step {run.steps}", about, save)
+        title = session.level.settings.title or session.opened.name
+        self.popups.dialog = SaveDialog(title, session.run.steps, partial(self.save_run, session))
 
     def _save(self, what: str, write: Callable[[], Path]) -> None:
         self.worker.do("Saving", write, lambda path: self.popups.say(f"Saved the {what} as {path}"))
@@ -124,9 +115,9 @@ def why_not_a_name(name: str) -> str:
 class SaveDialog(Dialog):
     """Asks what to call a save. The name is also its file's."""
 
-    def __init__(self, folder: Path, suggestion: str, about: str, save: Callable[[Path], None]) -> None:
-        self.folder, self.about, self.save = folder, about, save
-        self.typed = re.sub(FORBIDDEN, "", suggestion)[-LONGEST_NAME:].lstrip(". ")
+    def __init__(self, title: str, steps: int, save: Callable[[Path], None]) -> None:
+        self.about, self.save = f"{title}, at step {steps:,}.", save
+        self.typed = re.sub(FORBIDDEN, "", f"{title} at step {steps}")[-LONGEST_NAME:].lstrip(". ")
         self.is_selected = True  # so typing replaces the suggestion
 
     @property
@@ -135,7 +126,7 @@ class SaveDialog(Dialog):
 
     @property
     def path(self) -> Path:
-        return self.folder / f"{self.name}{SAVE_SUFFIX}"
+        return folders.user_data() / "saves" / f"{self.name}{SAVE_SUFFIX}"
 
     def handle(self, event: pygame.Event) -> bool:
         if not is_for_a_field(event):

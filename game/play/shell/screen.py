@@ -94,14 +94,14 @@ class Screen:
             self._draw_scene(pen, scene, footer)
         pen.mouse = None if dialog else mouse
         if notice := self.popups.notice:
-            notices.draw_notice(pen, scene.board.area, notice, at_bottom=True, close=Call(self.popups.close_notice))
+            notices.draw_notice(pen, scene.board.area, notice, Call(self.popups.close_notice))
         if dialog:
             pen.hits, pen.written, pen.cards, pen.mouse = [], [], [], mouse
             if not dialog.COVERS_ALL:
                 surface.fill((110, 110, 110), special_flags=pygame.BLEND_RGB_MULT)
             dialog.draw(pen)
-            if dialog.COVERS_ALL and self.popups.toast:
-                bars.draw_toast(pen, self.popups.toast)
+            if dialog.COVERS_ALL and (toast := self.popups.toast):
+                bars.draw_message(pen, FRect(0, pen.area.h - bars.HINT_BAR - 4, pen.area.w, bars.HINT_BAR), toast)
                 self.popups.is_toast_seen = True
         self.pen = pen
         if (hit := self.pointer.hit(pen)) and hit.tip and not self.pointer.held:

@@ -1,27 +1,24 @@
 """Opens the real window, and runs its loop of sixty frames a second."""
 
-import gc
 import os
 import statistics
 import sys
 import zlib
 from collections.abc import Callable
 from time import perf_counter, sleep
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 import pygame
 
 from ...errors import InputError
 from ...lab.own_code.inspector import FrameBudget
+from ...render.dialogs import draw_waiting
 from ...render.toolkit import art
-from ...render.toolkit.dialogs import draw_waiting
 from ...render.toolkit.layout import DESIGN_SIZE, scale_for
 from ...render.toolkit.pen import Pen
 from ..common.worker import Worker
+from .app import App
 from .keyboard import waiting_events
-
-if TYPE_CHECKING:
-    from .app import App
 
 FRAME_SECONDS = 1 / 61  # a little under, since a sleep may run long but never short
 LEAST_BUDGET, UNSEEN_FRAME, LONGEST_FRAME = 0.003, 0.2, 0.25
@@ -29,8 +26,7 @@ RESTING_FRAME = 2 * FRAME_SECONDS  # between looks for input, which is all that 
 GOING_OUT_OF_SIGHT = pygame.WINDOWMINIMIZED, pygame.WINDOWHIDDEN
 COMING_INTO_SIGHT = pygame.WINDOWRESTORED, pygame.WINDOWMAXIMIZED, pygame.WINDOWSHOWN, pygame.WINDOWFOCUSGAINED
 SMALLEST_WINDOW = 800, 500
-# At Python's usual 700, the collector goes through a user's large table every second, and drops a frame each time.
-OBJECTS_BETWEEN_COLLECTIONS = 20_000
+CHECK_SECONDS = 0.4  # between comparisons of the picture, to see whether the window may rest
 
 
 def open_window(size: tuple[int, int] | None, may_be_unseen: bool) -> pygame.Window:
@@ -57,19 +53,18 @@ def open_window(size: tuple[int, int] | None, may_be_unseen: bool) -> pygame.Win
     return window
 
 
-def wait_for(window: pygame.Window, label: str, work: Callable[[], "App"]) -> "App":
+def wait_for(window: pygame.Window, label: str, work: Callable[[], App]) -> App:
     """Run `work` on another thread, and show `label` in the window until it has finished."""
     ready: list[App] = []
-    worker, began = Worker(threaded=True), perf_counter()
+    worker = Worker(threaded=True)
     worker.do(label, work, ready.append)
     while worker.job:
         if pygame.event.peek(pygame.QUIT):
             abandon()
         surface = window.get_surface()
-        draw_waiting(Pen(surface, scale_for(surface.get_size())), label, perf_counter() - began)
+        draw_waiting(Pen(surface, scale_for(surface.get_size())), label, perf_counter() - worker.began)
         window.flip()
-        worker.job.done.wait(0.05)
-        worker.collect()
+        worker.collect(wait=0.05)
     return ready[0]
 
 
@@ -80,29 +75,36 @@ def abandon(status: int = 0) -> NoReturn:
 
 
 class FrameLoop:
-    """Plays an app in a window, a frame at a time."""
+    """Plays an app in a window, a frame at a time.
 
-    def __init__(self, window: pygame.Window, app: "App") -> None:
+    The window rests once its picture has stopped changing. The pixels themselves are compared, so an animation needs no
+    code of its own to be played to its end.
+    """
+
+    def __init__(self, window: pygame.Window, app: App) -> None:
         self.window, self.app = window, app
         self.steps = 0  # that have been taken in its frames
         self._overhead = 0.008  # the seconds of a frame that do not go on simulating
         self._is_full_screen = self._had_dialog = self._is_minimised = False
-        self._resting, self._budget = Resting(), FrameBudget()
+        self._budget = FrameBudget()
+        self._wake()
         self._look: object = None  # the app's, when it last had no work to do
         with self._budget.frame():
             app.draw(window.get_surface())  # keys pressed while it was getting ready need a frame to act on
         self.due = perf_counter()  # the next frame
         self._last_began = self.due - FRAME_SECONDS
 
+    def _wake(self) -> None:
+        self._is_resting, self._checksum, self._unchecked_seconds = False, -1, 0.0
+
     def rest(self) -> None:
         sleep(max(0, self.due - perf_counter()))
 
     def play_one(self) -> None:
         """Handle events, then update and draw. A resting or minimised window is not drawn, and seldom updated."""
-        began, has_events = perf_counter(), self._handle_events()
-        if has_events:
-            self._resting.wake()
-        is_seen = not (self._is_minimised or self._resting.is_resting)
+        began = perf_counter()
+        self._handle_events()
+        is_seen = not (self._is_minimised or self._is_resting)
         if is_seen or began - self._last_began >= UNSEEN_FRAME:
             # Dragging the window blocks the loop on Windows, so a long frame counts as a short one.
             seconds, self._last_began = min(began - self._last_began, LONGEST_FRAME), began
@@ -111,7 +113,7 @@ class FrameLoop:
             if is_seen:
                 self._draw(seconds)
                 self._overhead += (perf_counter() - began - simulating - self._overhead) / 8
-        period = RESTING_FRAME if self._resting.is_resting else FRAME_SECONDS
+        period = RESTING_FRAME if self._is_resting else FRAME_SECONDS
         if self._is_minimised:
             period = UNSEEN_FRAME / 2
         # A quick frame makes up for a slow one.
@@ -126,7 +128,7 @@ class FrameLoop:
         self.steps += session.steps_taken - before
         if app.is_working or app.look != self._look:
             self._look = None if app.is_working else app.look
-            self._resting.wake()
+            self._wake()
         return perf_counter() - began
 
     def _draw(self, seconds: float) -> None:
@@ -138,13 +140,16 @@ class FrameLoop:
                 self.app.screen.cache.forget()
         self.window.flip()
         if self._budget.jobs:
-            self._resting.wake()
-        self._resting.note_frame(surface, seconds)
+            self._wake()
+        self._unchecked_seconds += seconds
+        if self._unchecked_seconds >= CHECK_SECONDS:
+            checksum = zlib.crc32(surface.get_buffer().raw)
+            self._is_resting, self._checksum, self._unchecked_seconds = checksum == self._checksum, checksum, 0.0
 
-    def _handle_events(self) -> bool:
-        """Pass the waiting events to the game, and return whether there were any."""
-        app, events = self.app, waiting_events()
-        for event in events:
+    def _handle_events(self) -> None:
+        app = self.app
+        for event in waiting_events():
+            self._wake()
             if event.type in GOING_OUT_OF_SIGHT + COMING_INTO_SIGHT:
                 self._is_minimised = event.type in GOING_OUT_OF_SIGHT
             if event.type == pygame.TEXTEDITING and event.text.isalpha() and not app.popups.dialog:
@@ -159,19 +164,16 @@ class FrameLoop:
                 self.window.set_fullscreen(desktop=True)
             else:
                 self.window.set_windowed()
-        return len(events) > 0
 
 
-def play(window: pygame.Window, app: "App", frames: int | None) -> dict[str, Any]:
+def play(window: pygame.Window, app: App, frames: int | None) -> dict[str, Any]:
     """Play until the player quits, or for `frames` frames. Returns the fields of `--json`."""
     durations: list[float] = []
     loop = FrameLoop(window, app)
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     while not app.is_over and len(durations) != frames:
         began = perf_counter()
+        loop.rest()
         loop.play_one()
-        if len(durations) + 1 != frames:
-            loop.rest()
         if frames:
             durations.append(perf_counter() - began)
     durations = sorted(durations) or [0]
@@ -182,27 +184,3 @@ def play(window: pygame.Window, app: "App", frames: int | None) -> dict[str, Any
         "frame_ms_median": round(1000 * statistics.median(durations), 2),
         "frame_ms_p99": round(1000 * durations[int(0.99 * (len(durations) - 1) + 0.5)], 2),
     }
-
-
-CHECK_SECONDS = 0.4
-
-
-class Resting:
-    """Decides when the window may stop drawing, because its picture has stopped changing.
-
-    The pixels themselves are compared, so an animation needs no code of its own to be played to its end.
-    """
-
-    def __init__(self) -> None:
-        self.is_resting = False
-        self._checksum: int | None = None
-        self._unchecked_seconds = 0.0
-
-    def wake(self) -> None:
-        self.is_resting, self._checksum, self._unchecked_seconds = False, None, 0.0
-
-    def note_frame(self, surface: pygame.Surface, seconds: float) -> None:
-        self._unchecked_seconds += seconds
-        if self._unchecked_seconds >= CHECK_SECONDS:
-            checksum = zlib.crc32(surface.get_buffer().raw)
-            self.is_resting, self._checksum, self._unchecked_seconds = checksum == self._checksum, checksum, 0.0

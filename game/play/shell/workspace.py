@@ -72,13 +72,12 @@ class Workspace:
         self.scenes: dict[Kind, Sandbox] = {}
         self.kind = kind_of(opened)  # the one on the screen
         self._since_watch = 0.0
-        self._may_drop_edits = False  # the player has been asked about them
-        if question := opened.stands_in_for:  # the options are for the file, not for the level behind the dialog
-            self._show(self._build(opened, LaunchOptions()))
+        self.may_drop_edits = False  # the player has been asked about them
+        question = opened.stands_in_for  # then the options are for its file, not for the level behind the dialog
+        self._show(self._build(opened, LaunchOptions() if question else options))
+        if question:
             self.scene.session.clock.paused = True
             self.opening.ask(question.path, options, question.reading)
-        else:
-            self._show(self._build(opened, options))
 
     @property
     def scene(self) -> Sandbox:
@@ -93,7 +92,8 @@ class Workspace:
         return next(kind for kind in KINDS.values() if kind != self.kind)
 
     def open(self, path: Path | str) -> None:
-        self.opening.open(Path(path))
+        self.popups.dialog = None
+        self.opening.open(Path(path), LaunchOptions())
 
     def open_as_sandbox(self, level: Level) -> None:
         """Open what the player has built, with no goal. It is no file's level, so saving it makes a copy."""
@@ -114,25 +114,19 @@ class Workspace:
         else:
             self.open(bundled()[self.hidden_kind.first_level])
 
-    def save(self) -> None:
+    def save(self, asks_for_name: bool = False) -> None:
         if self.scene.board.is_editing:
             self.saving.save_level(self.scene.session)
+        elif asks_for_name:
+            self.saving.ask_for_name(self.scene.session)
         else:
             self.saving.save_run(self.scene.session)
-
-    def save_as(self) -> None:
-        if self.scene.board.is_editing:
-            self.save()
-        else:
-            self.saving.ask_for_name(self.scene.session)
 
     def _replaced_by(self, opened: Opened) -> list[AnySession]:
         return [scene.session for kind, scene in self.scenes.items() if kind == kind_of(opened)]
 
     def _start(self, label: str, options: LaunchOptions, opened: Opened) -> None:
-        def build() -> None:
-            self.worker.do(label, partial(self._build, opened, options), self._show)
-
+        build = partial(self.worker.do, label, partial(self._build, opened, options), self._show)
         self.saving.once_edits_are_safe(self._replaced_by(opened), build)
 
     def _build(self, opened: Opened, options: LaunchOptions, left: LeftRun | None = None) -> Sandbox:
@@ -163,13 +157,13 @@ class Workspace:
             level = options.own_learner.fit(with_settings(level, {"learner": None}))
         check_offers(level)
         check_could_be_played(level, solution)
-        card = Scorecard(opened, level, self.progress, self)
+        card = Scorecard(board.session, level, self.progress, self)
         if card.challenge.walk:
-            return ManualLevel(board.session, kind_of(opened).new_manual_board(level, board.camera), card)
+            return ManualLevel(kind_of(opened).new_manual_board(level, board.camera), card)
         if solution == Solution():
             with suppress(InputError):  # the level may have changed since the draft was made
-                check_could_be_played(level, self.progress.draft(card.path))
-                solution = self.progress.draft(card.path)
+                check_could_be_played(level, draft := self.progress.draft(card.path))
+                solution = draft
         return WatchedLevel(board, card, solution)
 
     def _show(self, scene: Sandbox) -> None:
@@ -184,6 +178,10 @@ class Workspace:
 
     def update(self, seconds: float) -> None:
         self._keep_left_runs()
+        for store in (self.progress.profile, self.kept):
+            if store.warning:
+                self.popups.say(store.warning)
+                store.warning = ""
         self.scene.offer = None if self.scene.in_front else self._offer()
         self._since_watch += seconds
         if self._since_watch >= WATCH_SECONDS and not self.popups.dialog:
@@ -214,9 +212,6 @@ class Workspace:
                 left = session.left_runs.pop(0)
                 self.kept.keep(left)
                 self.popups.say(f"The run that you left at step {left.run.steps:,} is kept. Z brings it back.")
-        if self.kept.warning:
-            self.popups.say(self.kept.warning)
-            self.kept.warning = ""
 
     def _offer(self) -> Button | None:
         opened = self.scene.session.opened
@@ -259,19 +254,12 @@ class Workspace:
         self.popups.dialog = None
         self.worker.do(f"Bringing back {kept.title}", build, ask)
 
-    def ask_then_quit(self, end: Callable[[], None]) -> None:
-        def answered() -> None:
-            self._may_drop_edits = True
-            end()
-
-        self.saving.once_edits_are_safe(self.sessions, answered)
-
     def close(self) -> list[str]:
         """Keep the runs, and a copy of any edits that the player was not asked about. Return what to say."""
         remarks = [self.progress.save_on_quitting()]
         for session in self.sessions:
             try:
-                if session.has_unsaved_edits and not self._may_drop_edits:
+                if session.has_unsaved_edits and not self.may_drop_edits:
                     remarks.append(f"Your edits are saved as {save_copy(session)}.")
             except InputError as error:
                 remarks.append(f"Your edits could not be saved: {error}")

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,9 @@ from ...sim.critters.terrain import SYMBOLS
 from ...sim.critters.things import ACTION_NAMES, ACTIONS, EMPTY, THING_NAMES, texture_names
 from ...sim.engine.state import Array
 from ...sim.level import Level, MazeLevel
+from ...sim.maze.cells import kinds_in
 from ...sim.maze.layout import BLOCK, FLOOR
+from ..maze.cell_types import type_of
 from ..toolkit import theme, widgets
 from ..toolkit.actions import Call
 from ..toolkit.pen import Pen
@@ -28,13 +31,9 @@ def _name_and_icon(level: Level, word: str) -> tuple[str, str]:
         return ("Fertile ground", "plant") if thing == EMPTY else (THING_NAMES[thing].title(), THING_NAMES[thing])
     if word in (BLOCK, FLOOR):
         return ("Block", "block") if word == BLOCK else ("Clear a reward", "restart")
-    kind = level.settings.cells[word]
-    reward = level.settings.step_reward if kind.reward is None else kind.reward
-    if kind.then:
-        name, icon = ("Pit", "pit") if kind.then.lower() == "end" else ("Jump", "jump")
-    else:
-        name, icon = ("Coin", "coin") if reward > 0 else ("Thorns", "thorns")
-    return f"{name} {reward_text(reward)}", icon
+    maze = replace(level.maze, vocabulary=(*level.maze.vocabulary, word))  # the grid may not use the word yet
+    cell = type_of(word, kinds_in(maze, level.settings)[word], maze)
+    return f"{cell.TOOL} {reward_text(cell.rule.reward)}", cell.ICON
 
 
 def draw_tray(
@@ -73,8 +72,7 @@ def draw_sliders(pen: Pen, rect: FRect, row: list[widgets.Slider], room_for: int
     foot = FRect(inside.x, rect.bottom - SLIDERS_FOOT + 2, inside.w, 38)
     foot.w = widgets.buttons(pen, (foot.right, foot.centery), buttons, 24, 12, leftwards=True) - foot.x - 10
     meaning = (hovered or row[0]).meaning if hovered or len(row) == 1 else "Point at a slider to see what it means."
-    foot.y += 8 if len(pen.lines(meaning, foot.w, 12.5)) == 1 else 0
-    pen.paragraph(meaning, foot, 12.5, theme.MUTED)
+    widgets.two_lines(pen, foot.move(0, -1.5), meaning, 12.5, theme.MUTED)
 
 
 MOST_WEIGHT, ROW, LABELS, TOP = 9, 24, 62, 88
@@ -86,25 +84,20 @@ class Wiring(NamedTuple):
     weights: Array  # (felt cells, textures, actions)
     given: Array  # the same, as the level has them
     place: int  # of the cell that is open, among the felt ones
+    open_cell: Callable[[int], object]
+    nudge: Callable[[int, int, int], object]  # is given a weight's texture, its action, and 1 or −1
 
 
 def wiring_height(textures: int) -> float:
     return TOP + ROW * textures + 10
 
 
-def draw_wiring(
-    pen: Pen,
-    rect: FRect,
-    wiring: Wiring,
-    open_cell: Callable[[int], object],
-    nudge: Callable[[int, int, int], object],
-    buttons: list[Button],
-) -> None:
-    """Draw the weights from one felt cell. A click on one calls `nudge` with its texture, its action, and 1 or −1."""
+def draw_wiring(pen: Pen, rect: FRect, wiring: Wiring, buttons: list[Button]) -> None:
+    """Draw the weights from one felt cell. A click on either half of one lowers or raises it."""
     inside = widgets.card(pen, rect)
     title = pen.text("Wiring", (inside.x, inside.y + 10), 15, face="bold")
     right = widgets.buttons(pen, (inside.right, inside.y + 10), buttons, 22, 12, leftwards=True)
-    _draw_tabs(pen, FRect(inside.x, inside.y + 27, inside.w, 26), wiring, open_cell)
+    _draw_tabs(pen, FRect(inside.x, inside.y + 27, inside.w, 26), wiring)
     width, top = (inside.w - LABELS) / ACTIONS, rect.y + TOP
     advice = "point at a weight, and click − or +"
     for action, name in enumerate(ACTION_NAMES):
@@ -114,14 +107,14 @@ def draw_wiring(
         for action in range(ACTIONS):
             box = FRect(inside.x + LABELS + action * width + 1, top + texture * ROW, width - 2, ROW - 2)
             weight, given = (float(each[wiring.place, texture, action]) for each in (wiring.weights, wiring.given))
-            halves = [Call(nudge, texture, action, by) for by in (-1, 1)]
+            halves = [Call(wiring.nudge, texture, action, by) for by in (-1, 1)]
             _draw_weight(pen, box, weight, weight != given, halves)
             if pen.is_over(box):
                 advice = f"{name} there adds {widgets.amount(weight)} to the Q of {ACTION_NAMES[action]}"
     pen.text(advice, (title.right + 12, inside.y + 11), 12, theme.MUTED, width=right - title.right - 16)
 
 
-def _draw_tabs(pen: Pen, strip: FRect, wiring: Wiring, open_cell: Callable[[int], object]) -> None:
+def _draw_tabs(pen: Pen, strip: FRect, wiring: Wiring) -> None:
     """Draw a tab for each felt cell near the open one. A dot marks a cell whose weights the player has changed."""
     count = min(len(wiring.felt), TABS_AT_ONCE)
     first = min(max(0, wiring.place - count // 2), len(wiring.felt) - count)
@@ -130,7 +123,7 @@ def _draw_tabs(pen: Pen, strip: FRect, wiring: Wiring, open_cell: Callable[[int]
     spare, x = (strip.w - sum(widths) + 4) / count, strip.x
     for place, (name, width) in enumerate(zip(names, widths, strict=True), first):
         tab = FRect(x, strip.y, width + spare - 4, strip.h)
-        widgets.button(pen, tab, Button(name, Call(open_cell, place), place == wiring.place), 12)
+        widgets.button(pen, tab, Button(name, Call(wiring.open_cell, place), place == wiring.place), 12)
         if (wiring.weights[place] != wiring.given[place]).any():
             pen.dot((tab.right - 3, tab.y + 2), 4, theme.TEXT)
         x += width + spare

@@ -1,11 +1,9 @@
 """The screen of a player who steers a critter: each texture is a symbol, and only rewards show what it means."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
-from typing import NamedTuple
 
 import pygame
-from pygame import FRect, Vector2
+from pygame import FRect
 
 from ...sim.critters.things import EMPTY, texture_names
 from ..critters.senses_tab import draw_surroundings, layout_of
@@ -23,20 +21,12 @@ _SHAPES = (
     '<path d="M14 36q12-16 24 0t24 0t24 0M14 66q12-16 24 0t24 0t24 0"/>',
     '<rect x="22" y="22" width="56" height="56" rx="4"/>',
 )
+_PAINT = f'fill="none" stroke="{art.css(theme.TEXT)}" stroke-width="9" stroke-linecap="round" stroke-linejoin="round"'
 KEYS = (("Up", "move"), ("Left", "turn left"), ("Right", "turn right"), ("Down", "turn round"))
 
 
-class Memory(NamedTuple):
-    times: int
-    total: float  # of the rewards
-
-
-@lru_cache(maxsize=32)
 def _symbol(number: int, size: int) -> pygame.Surface:
-    paint = (
-        f'fill="none" stroke="{art.css(theme.TEXT)}" stroke-width="9" stroke-linecap="round" stroke-linejoin="round"'
-    )
-    return art.vector(f'<g transform="scale({size / 100})" {paint}>{_SHAPES[number]}</g>', size, size)
+    return art.vector(f'<g transform="scale({size / 100})" {_PAINT}>{_SHAPES[number]}</g>', size, size)
 
 
 def draw_touch(
@@ -48,12 +38,9 @@ def draw_touch(
     draw_surroundings(pen, room, dict.fromkeys(symbols, EMPTY), 2)
     radius, centres = layout_of(room, symbols)
     for cell, symbol in symbols.items():
-        centre: Vector2 = centres[cell]
-        pen.stamp(_symbol(symbol, round(radius * pen.scale)), (centre.x, centre.y))
+        pen.stamp(_symbol(symbol, round(radius * pen.scale)), centres[cell])
     for cell in range(6):
-        place = FRect(0, 0, 1.5 * radius, 1.7 * radius)
-        place.center = centres[cell]
-        pen.hot(place, Call(act, cell))
+        pen.hot(FRect(0, 0, 1.5 * radius, 1.7 * radius).move_to(center=centres[cell]), Call(act, cell))
     for row, (key, meaning) in enumerate(KEYS):
         y = inside.bottom - 98 + 28 * row
         widgets.key_cap(pen, (inside.x, y), key)
@@ -69,7 +56,9 @@ def _colour_of(reward: float) -> theme.Colour:
     return theme.GOOD if reward > 0 else theme.BAD if reward < -0.5 else theme.MUTED
 
 
-def draw_memories(pen: Pen, rect: FRect, symbols: Sequence[int], memories: Mapping[int, Memory], reveals: bool) -> None:
+def draw_memories(
+    pen: Pen, rect: FRect, symbols: Sequence[int], rewards: Mapping[int, list[float]], reveals: bool
+) -> None:
     """Draw the mean reward of each texture so far. The rows are in the symbols' order, which gives nothing away."""
     inside = widgets.card(pen, rect, "What you have learned", "the reward for moving onto it")
     pitch = min(48, inside.h / len(symbols))
@@ -77,11 +66,11 @@ def draw_memories(pen: Pen, rect: FRect, symbols: Sequence[int], memories: Mappi
         y, texture = inside.y + (row + 0.5) * pitch, symbols.index(symbol)
         pen.box(FRect(inside.x, y - 16, 32, 32), theme.GRASS[1], 7)
         pen.stamp(_symbol(symbol, round(26 * pen.scale)), (inside.x + 16, y))
-        memory = memories.get(texture)
-        story = f"tried {counted(memory.times, 'time')}" if memory else "not tried"
+        memory = rewards.get(texture)
+        story = f"tried {counted(len(memory), 'time')}" if memory else "not tried"
         if reveals:
             story = f"{texture_names(len(symbols))[texture]}, {story}"
         pen.text(story, (inside.x + 46, y), 13.5, theme.TEXT if memory else theme.MUTED)
-        mean = memory.total / memory.times if memory else None
+        mean = sum(memory) / len(memory) if memory else None
         colour = theme.FAINT if mean is None else _colour_of(mean)
         pen.text("?" if mean is None else reward_text(mean), (inside.right, y), 18, colour, "midright", "bold")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pygame import FRect
 
 from . import notices, theme, widgets
-from .actions import BRIEF, Action, Command, NoAction, Slide
+from .actions import BRIEF, Action, Command, KeyAction, NoAction, Slide
 from .pen import LINE_SPACING, Pen
 from .widgets import Button, Slider
 
@@ -14,6 +14,7 @@ TOP_BAR, HINT_BAR, SETTINGS_HEIGHT = 56, 44, 112
 SPEED_WIDTH, PAUSE_WIDTH = 196, 70
 SUBTITLE, MOST_SUBTITLE_ROWS = 14, 2
 LEAST_HINTS_WIDTH = 240
+Hint = tuple[KeyAction, str, bool]  # a key's action, its label, and whether it is lit
 SIDE_COLOURS = theme.LINE, theme.ACCENT  # of the two sides of a race
 
 LEVELS = Button("Levels", Command.LEVELS, tip="L")
@@ -26,26 +27,14 @@ STEP_BUTTONS = (
 )
 
 
-class RunControls(NamedTuple):
-    paused: bool
-    speed: float  # the knob's place, from 0 to 1
-    slide: Slide
-
-
 class TopBar(NamedTuple):
     title: str
     subtitle: str
-    controls: RunControls | None = None  # None where nothing runs
-    read_out: tuple[str, str] = ("", "")
+    speed: Slider | None = None  # None where nothing runs, and so there are no controls
+    is_paused: bool = False
+    read_out: tuple[str, str] = ("", "")  # the speed, and how far the run has got
     is_edited: bool = False
     buttons: tuple[Button, ...] = ()  # in place of the controls
-
-
-class Hint(NamedTuple):
-    key: str
-    label: str
-    action: Action
-    lit: bool = False
 
 
 def top_bar_height(pen: Pen, bar: TopBar) -> float:
@@ -53,7 +42,7 @@ def top_bar_height(pen: Pen, bar: TopBar) -> float:
     _, beside = _places_of_words(pen, bar)
     if len(pen.lines(bar.subtitle, beside.w, SUBTITLE - 1)) <= 2:
         return TOP_BAR
-    rows = min(MOST_SUBTITLE_ROWS, len(pen.lines(_one_line(bar.subtitle), pen.area.w - 32, SUBTITLE)))
+    rows = min(MOST_SUBTITLE_ROWS, len(pen.lines(bar.subtitle.replace("\n", " "), pen.area.w - 32, SUBTITLE)))
     return TOP_BAR + rows * SUBTITLE * LINE_SPACING + 4
 
 
@@ -62,87 +51,82 @@ def draw_top_bar(pen: Pen, rect: FRect, bar: TopBar) -> None:
     y = TOP_BAR / 2
     widgets.buttons(pen, (16, y), [LEVELS])
     left = widgets.buttons(pen, (rect.right - 16, y), _window_buttons(bar), leftwards=True)
-    if bar.controls:
-        _draw_controls(pen, left - 16, bar.controls, bar.read_out)
+    if bar.speed:
+        _draw_controls(pen, left - 16, bar, bar.speed)
     title, subtitle = _places_of_words(pen, bar)
     pen.text(bar.title, (title.x, y - 5 if bar.is_edited else y), 19, face="bold", width=title.w + 2)
     if bar.is_edited:
         pen.text("edited", (title.x, y + 15), 11.5, theme.ACCENT)
     if rect.h > TOP_BAR:
         subtitle = FRect(16, TOP_BAR - 4, rect.w - 32, rect.h - TOP_BAR)
-        pen.paragraph(_one_line(bar.subtitle), subtitle, SUBTITLE, theme.MUTED)
+        pen.paragraph(bar.subtitle.replace("\n", " "), subtitle, SUBTITLE, theme.MUTED)
     else:
         widgets.line_or_two(pen, subtitle.move(0, 1), bar.subtitle, SUBTITLE, theme.MUTED)
-    if bar.controls:
+    if bar.speed:
         pen.hot(title, BRIEF)
         pen.hot(subtitle, BRIEF)
 
 
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
-
-
 def _window_buttons(bar: TopBar) -> list[Button]:
-    return [SAVE, TEXT_SIZE] if bar.controls else [*bar.buttons, TEXT_SIZE]
+    return [SAVE, TEXT_SIZE] if bar.speed else [*bar.buttons, TEXT_SIZE]
 
 
 def _places_of_words(pen: Pen, bar: TopBar) -> tuple[FRect, FRect]:
     """Return the title's place, and the room beside it."""
     left = 32 + widgets.row_width(pen, [LEVELS])
     right = pen.area.w - 32 - widgets.row_width(pen, _window_buttons(bar))
-    if bar.controls:
+    if bar.speed:
         right -= SPEED_WIDTH + widgets.row_width(pen, STEP_BUTTONS) + PAUSE_WIDTH + 36
     title = FRect(left, 8, min(max(40, pen.measure(bar.title, 19, "bold")), right - left), TOP_BAR - 16)
     return title, FRect(title.right + 16, 8, max(1, right - title.right - 16), TOP_BAR - 16)
 
 
-def _draw_controls(pen: Pen, right: float, controls: RunControls, read_out: tuple[str, str]) -> None:
+def _draw_controls(pen: Pen, right: float, bar: TopBar, slider: Slider) -> None:
     y, left = TOP_BAR / 2, right - SPEED_WIDTH
-    speed = pen.text(read_out[0], (left, y - 11), 12.5)
-    pen.text(read_out[1], (right, y - 11), 12.5, theme.MUTED, "midright", width=right - speed.right - 6)
+    speed = pen.text(bar.read_out[0], (left, y - 11), 12.5)
+    pen.text(bar.read_out[1], (right, y - 11), 12.5, theme.MUTED, "midright", width=right - speed.right - 6)
     rail = FRect(left - 7, y - 2, SPEED_WIDTH + 14, 24)
-    widgets.track(pen, rail, controls.speed, controls.slide, "Speed: the keys − and +")
+    widgets.track(pen, rail, slider.share, slider.action, "Speed: the keys − and +")
     left = widgets.buttons(pen, (left - 14, y), STEP_BUTTONS, leftwards=True) - PAUSE_WIDTH - 6
-    pause = Button("Play" if controls.paused else "Pause", Command.PAUSE, True, "Space")
+    pause = Button("Play" if bar.is_paused else "Pause", Command.PAUSE, True, "Space")
     widgets.button(pen, FRect(left, y - 16, PAUSE_WIDTH, 32), pause)
 
 
 def draw_footer(pen: Pen, rect: FRect, hints: Sequence[Hint], message: str, buttons: Sequence[Button]) -> None:
     """Draw the hints along the bottom. A message takes their place, so that it covers nothing."""
     if message:
-        width = notices.banner_width(pen, message, buttons)
-        leaves_room = width <= rect.w - LEAST_HINTS_WIDTH
-        banner = FRect(rect.x + 15, rect.y + 4, width if leaves_room else rect.w - 30, rect.h - 8)
-        notices.draw_banner(pen, banner, message, buttons)
-        if not leaves_room:
-            return
-        rect = FRect(banner.right, rect.y, rect.right - banner.right, rect.h)
-    _draw_hints(pen, rect, hints)
+        left = draw_message(pen, rect, message, buttons).right
+        rect = FRect(left, rect.y, rect.right - left, rect.h)
+    if rect.w > LEAST_HINTS_WIDTH - 15:
+        _draw_hints(pen, rect, hints)
 
 
-def draw_toast(pen: Pen, message: str) -> None:
-    """Draw a message over a screen that has no footer to hold it."""
-    width = min(pen.area.w - 30, notices.banner_width(pen, message, ()))
-    banner = FRect(15, pen.area.h - HINT_BAR, width, HINT_BAR - 8)
-    notices.cover(pen, banner)
-    notices.draw_banner(pen, banner, message, ())
+def draw_message(pen: Pen, footer: FRect, text: str, buttons: Sequence[Button] = ()) -> FRect:
+    """Draw a message at the left of the footer, or all along it if it is long. Return its place."""
+    width = pen.measure(text, 13.5) + widgets.row_width(pen, buttons, 26, 12.5) + 40
+    rect = footer.inflate(-30, -8)
+    if width <= footer.w - LEAST_HINTS_WIDTH:
+        rect.w = width
+    notices.cover(pen, rect, theme.ACCENT)
+    end = widgets.buttons(pen, (rect.right - 8, rect.centery), buttons, 26, 12.5, leftwards=True)
+    place = FRect(rect.x + 14, rect.y, min(end, rect.right - 8) - rect.x - 22, rect.h)
+    widgets.line_or_two(pen, place, text, 13.5)
+    if pen.written[-1].is_cut:
+        pen.hot(place, NoAction.TIP, text)
+    return rect
 
 
 def _draw_hints(pen: Pen, rect: FRect, hints: Sequence[Hint]) -> None:
     """Draw as many hints as fit, in order. The last two are always drawn."""
-
-    def width(hint: Hint) -> float:
-        return widgets.cap_width(pen, hint.key) + pen.measure(hint.label, 13) + 21
-
-    shown = list(hints)
-    while len(shown) > 2 and sum(map(width, shown)) > rect.w - 18:
-        del shown[-3]
-    x = rect.x + 16
-    for hint in shown:
-        hovered = pen.hot(FRect(x, rect.y + 6, width(hint) - 10, rect.h - 12), hint.action)
-        cap = widgets.key_cap(pen, (x, rect.centery), hint.key, hint.lit, hovered)
-        pen.text(hint.label, (cap.right + 6, rect.centery), 13, theme.TEXT if hovered else theme.MUTED)
-        x += width(hint)
+    widths = [widgets.cap_width(pen, action.shortcut.cap) + pen.measure(label, 13) + 21 for action, label, _ in hints]
+    shown, x = list(hints), rect.x + 16
+    while len(shown) > 2 and sum(widths) > rect.w - 18:
+        del shown[-3], widths[-3]
+    for (action, label, is_lit), width in zip(shown, widths, strict=True):
+        hovered = pen.hot(FRect(x, rect.y + 6, width - 10, rect.h - 12), action)
+        cap = widgets.key_cap(pen, (x, rect.centery), action.shortcut.cap, is_lit, hovered)
+        pen.text(label, (cap.right + 6, rect.centery), 13, theme.TEXT if hovered else theme.MUTED)
+        x += width
 
 
 def draw_settings(pen: Pen, rect: FRect, sliders: Sequence[Slider], controls: Sequence[Button], note: str = "") -> None:
@@ -157,13 +141,11 @@ def draw_settings(pen: Pen, rect: FRect, sliders: Sequence[Slider], controls: Se
     left = widgets.buttons(pen, (foot.right, y), controls, 26, 12.5, leftwards=True)
     if left - foot.x < 120:
         return
-    if note:
-        pen.text(note, (foot.x, y), 12.5, theme.MUTED, width=left - foot.x - 6)
-    elif any(slider.restarts for slider in sliders):
+    if not note and any(slider.restarts for slider in sliders):
         pen.icon("restart", (foot.x + 6, y), 12, theme.MUTED)
         pen.text("restarts the run", (foot.x + 17, y), 12.5, theme.MUTED, width=left - foot.x - 22)
-    elif sliders:
-        pen.text("These act at once.", (foot.x, y), 12.5, theme.MUTED, width=left - foot.x - 6)
+    elif note or sliders:
+        pen.text(note or "These act at once.", (foot.x, y), 12.5, theme.MUTED, width=left - foot.x - 6)
 
 
 def draw_tabs(pen: Pen, rect: FRect, tabs: Sequence[Button]) -> None:

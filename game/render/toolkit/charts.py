@@ -15,6 +15,7 @@ from .theme import Colour
 from .widgets import brief, signed
 
 MOST_TICKS = 7
+Span = tuple[float, float]  # the lowest and the highest value
 
 
 class Series(NamedTuple):
@@ -29,13 +30,7 @@ class Axes:
     """Creating the axes draws their grid and labels. Their methods then draw values on them."""
 
     def __init__(
-        self,
-        pen: Pen,
-        rect: FRect,
-        x_range: tuple[float, float],
-        y_range: tuple[float, float],
-        log: bool = False,
-        least_span: float = 10,
+        self, pen: Pen, rect: FRect, x_range: Span, y_range: Span, log: bool = False, least_span: float = 10
     ) -> None:
         """`least_span` is the shortest range of the x axis, which usually counts steps or trials."""
         self.pen, self.log = pen, log
@@ -46,8 +41,7 @@ class Axes:
         margin = max(pen.measure(label, 11) for label in labels) + 7
         self.plot = plot = FRect(rect.x + margin, rect.y + 6, rect.w - margin, rect.h - 24)
         for tick, label in zip(ticks, labels, strict=True):
-            y = float(self.y(tick))
-            pen.rule((plot.x, y), (plot.right, y), theme.WELL if tick else theme.CONTROL)
+            y = self.horizontal(tick, theme.WELL if tick else theme.CONTROL)
             pen.text(label, (plot.x - 6, y), 11, theme.MUTED, "midright")
         for tick, label in self._labels_along():
             x = float(self.x(tick))
@@ -74,6 +68,18 @@ class Axes:
         share = np.log(values / low) / math.log(high / low) if self.log else (values - low) / (high - low)
         return self.plot.bottom - share * self.plot.h
 
+    def horizontal(self, value: float, colour: Colour, dash: float = 0) -> float:
+        """Draw a line across the plot, and return its y."""
+        y = float(self.y(value))
+        self.pen.rule((self.plot.x, y), (self.plot.right, y), colour, dash)
+        return y
+
+    def vertical(self, value: float, colour: Colour, dash: float = 0) -> float:
+        """Draw a line down the plot, and return its x."""
+        x = float(self.x(value))
+        self.pen.rule((x, self.plot.y), (x, self.plot.bottom), colour, dash)
+        return x
+
     def line(self, series: Series) -> None:
         x, y = self.x(series.x), self.y(series.y)
         if series.band:
@@ -86,23 +92,17 @@ class Axes:
 
     def area(self, x: Any, low: Any, high: Any, colour: Colour) -> None:
         """Fill between `low` and `high` with thin rectangles. A polygon with a thousand spikes is slower."""
-        if len(x) < 2:
-            return
-        scale, edges = self.pen.scale, self.x(x) * self.pen.scale
-        tops, bottoms = self.y(high) * scale, self.y(low) * scale
-        lefts = np.append(edges[0], edges[:-1]).astype(int)
-        boxes = np.stack(
-            [lefts, tops.round(), np.maximum(1, edges.astype(int) - lefts), bottoms.round() - tops.round()]
-        )
-        for box in boxes[:, boxes[3] > 0].T.astype(int).tolist():
-            self.pen.surface.fill(colour, box)
+        edges = (self.x(x) * self.pen.scale).astype(int).tolist()
+        tops, bottoms = ((self.y(side) * self.pen.scale).round().tolist() for side in (high, low))
+        for left, right, top, bottom in zip(edges[:1] + edges, edges, tops, bottoms, strict=False):
+            if bottom > top and len(edges) > 1:
+                self.pen.surface.fill(colour, (left, top, max(1, right - left), bottom - top))
 
     def level(
         self, value: float, colour: Colour, label: str, dash: float = 0, below: bool = True, has_ground: bool = False
     ) -> None:
         """Draw a labelled horizontal line. With `has_ground`, the label hides the lines behind it."""
-        y, width = float(self.y(value)), self.pen.measure(label, 11.5)
-        self.pen.rule((self.plot.x, y), (self.plot.right, y), colour, dash)
+        y, width = self.horizontal(value, colour, dash), self.pen.measure(label, 11.5)
         if below and y >= self.plot.bottom - 15:  # no room beneath, and above it a curve is calmest at its end
             x, y = self.plot.right - 5 - width, y - 9
         else:
@@ -113,8 +113,7 @@ class Axes:
 
     def moment(self, value: float, colour: Colour, label: str, row: int = 0) -> None:
         """Draw a labelled vertical line."""
-        x = float(self.x(value))
-        self.pen.rule((x, self.plot.y), (x, self.plot.bottom), colour, 3)
+        x = self.vertical(value, colour, 3)
         on_left = x + self.pen.measure(label, 11.5) + 8 > self.plot.right
         at = x + (-5 if on_left else 5), self.plot.y + 9 + 15 * row
         self.pen.text(label, at, 11.5, colour, "midright" if on_left else "midleft")
@@ -124,8 +123,7 @@ class Axes:
         if not len(series.x) or not self.pen.mouse or not self.pen.is_over(self.plot.inflate(10, 10)):
             return None
         nearest = int(np.argmin(abs(self.x(series.x) - self.pen.mouse[0])))
-        x = float(self.x(series.x[nearest]))
-        self.pen.rule((x, self.plot.y), (x, self.plot.bottom), theme.FAINT)
+        x = self.vertical(series.x[nearest], theme.FAINT)
         if not np.isnan(series.y[nearest]):
             self.pen.dot((x, float(self.y(series.y[nearest]))), 3.5, theme.TEXT)
         return nearest

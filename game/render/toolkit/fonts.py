@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from importlib.util import find_spec
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import pygame
 import pygame.freetype
@@ -34,25 +34,18 @@ _SCRIPTS = {
 _font_files: dict[str, dict[str, str]] = {face: {} for face in _FACES}
 
 
-class _Run(NamedTuple):
-    """A run is a stretch of characters that share a font, a direction and a script."""
-
-    text: str
-    font: pygame.font.Font
-
-
 def width(text: str, face: str, pixels: int) -> int:
-    return sum(run.font.size(run.text)[0] for run in _runs(text, face, pixels))
+    return sum(font.size(part)[0] for part, font in _runs(text, face, pixels))
 
 
 def render(text: str, face: str, pixels: int, colour: Colour) -> pygame.Surface:
     own, runs = _own_font(face, pixels), _runs(text, face, pixels)
-    if all(run.font is own for run in runs):
+    if all(font is own for _, font in runs):
         return own.render(text, True, colour)
 
     # Every run stands on our own font's baseline. Taller scripts get the same margin above as below.
-    images = [run.font.render(run.text, True, colour) for run in runs]
-    tops = [own.get_ascent() - run.font.get_ascent() for run in runs]
+    images = [font.render(part, True, colour) for part, font in runs]
+    tops = [own.get_ascent() - font.get_ascent() for _, font in runs]
     inked = [image.get_bounding_rect().move(0, top) for image, top in zip(images, tops, strict=True)]
     height = own.size(" ")[1]
     margin = max(max(0, -ink.top, ink.bottom - height) for ink in inked)
@@ -64,16 +57,16 @@ def render(text: str, face: str, pixels: int, colour: Colour) -> pygame.Surface:
     return line
 
 
-def _runs(text: str, face: str, pixels: int) -> list[_Run]:
-    """Split the text into runs, in the order that they appear from left to right."""
+def _runs(text: str, face: str, pixels: int) -> list[tuple[str, pygame.font.Font]]:
+    """Split the text into runs that share a font, a direction and a script, as they appear from left to right."""
     if text.isascii():
-        return [_Run(text, _own_font(face, pixels))]
+        return [(text, _own_font(face, pixels))]
     scripts = [_SCRIPTS.get(unicodedata.name(character, "").split(" ")[0]) for character in text]
     styles = zip(_files_for(text, face), bidi_levels(text), scripts, strict=True)
     runs, start = [], 0
     for (file, level, script), group in groupby(styles):
         end = start + len(list(group))
-        runs.append((level, _Run(text[start:end], _font(file, pixels, level % 2 == 1, script))))
+        runs.append((level, (text[start:end], _font(file, pixels, level % 2 == 1, script))))
         start = end
     return left_to_right(runs)
 

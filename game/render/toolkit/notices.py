@@ -1,6 +1,5 @@
-"""Draws what lies over a scene: notices, dialog frames, banners and tooltips."""
+"""Draws what lies over a scene: notices, dialog frames and tooltips."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from pygame import FRect
@@ -10,7 +9,6 @@ from .actions import Action, Command, NoAction
 from .pen import LINE_SPACING, Pen
 from .widgets import Button
 
-BANNER_TEXT = 13.5
 LEAST_TIP_ROOM = 220, 130
 
 
@@ -20,23 +18,17 @@ class Notice(NamedTuple):
     buttons: tuple[Button, ...] = ()
     colour: theme.Colour = theme.ACCENT
 
-    @property
-    def buttons_height(self) -> float:
-        return 42 if self.buttons else 0
-
 
 def dialog_frame(pen: Pen, size: tuple[float, float], title: str) -> FRect:
     """Draw a titled card in the middle of the window, and return the room inside it."""
-    rect = FRect(0, 0, min(size[0], pen.area.w - 32), min(size[1], pen.area.h - 32))
-    rect.center = pen.area.center
-    cover(pen, rect)
+    rect = centred_card(pen, *size)
     pen.text(title, (rect.x + 24, rect.y + 32), 19, face="bold")
     widgets.button(pen, FRect(rect.right - 50, rect.y + 18, 28, 28), Button("×", Command.CLOSE, tip="Esc"))
     return FRect(rect.x + 24, rect.y + 60, rect.w - 48, rect.h - 80)
 
 
 def notice_height(pen: Pen, notice: Notice, width: float) -> float:
-    return 54 + notice.buttons_height + len(pen.lines(notice.text, width - 32, 13.5)) * 13.5 * LINE_SPACING
+    return (96 if notice.buttons else 54) + len(pen.lines(notice.text, width - 32, 13.5)) * 13.5 * LINE_SPACING
 
 
 def draw_notice_card(pen: Pen, rect: FRect, notice: Notice, close: Action | None = None) -> None:
@@ -44,7 +36,8 @@ def draw_notice_card(pen: Pen, rect: FRect, notice: Notice, close: Action | None
     pen.text(notice.title, (inside.x, inside.y + 12), 15, notice.colour, face="bold", width=inside.w - 30)
     if close:
         widgets.button(pen, FRect(inside.right - 24, inside.y, 24, 24), Button("×", close, tip="Close"))
-    pen.paragraph(notice.text, FRect(inside.x, inside.y + 29, inside.w, inside.h - 32 - notice.buttons_height), 13.5)
+    words = FRect(inside.x, inside.y + 29, inside.w, inside.h - (74 if notice.buttons else 32))
+    pen.paragraph(notice.text, words, 13.5)
     widgets.buttons(pen, (inside.right, inside.bottom - 17), notice.buttons, 30, 13.5, leftwards=True)
 
 
@@ -54,30 +47,22 @@ def notice_place(pen: Pen, room: FRect, notice: Notice) -> FRect:
     return FRect(room.x + 1, room.bottom - height - 1, room.w - 2, height)
 
 
-def draw_notice(pen: Pen, room: FRect, notice: Notice, at_bottom: bool = False, close: Action | None = None) -> None:
-    """Draw a notice over other things, in the middle of `room` or along its bottom."""
-    if at_bottom:
-        rect = notice_place(pen, room, notice)
-    else:
-        width = min(540, room.w - 24)
-        rect = FRect(0, 0, width, min(room.h - 16, notice_height(pen, notice, width)))
-        rect.center = room.center
-    cover(pen, rect, notice.colour)
+def draw_notice(pen: Pen, room: FRect, notice: Notice, close: Action) -> None:
+    """Draw a notice over other things, along the bottom of `room`."""
+    cover(pen, rect := notice_place(pen, room, notice), notice.colour)
     draw_notice_card(pen, rect, notice, close)
 
 
-def banner_width(pen: Pen, text: str, buttons: Sequence[Button]) -> float:
-    """Return the width at which a banner's text fits on one line."""
-    return pen.measure(text, BANNER_TEXT) + widgets.row_width(pen, buttons, 26, 12.5) + 40
+def draw_question(pen: Pen, notice: Notice) -> None:
+    """Draw a notice in the middle of the window."""
+    draw_notice_card(pen, centred_card(pen, 540, notice_height(pen, notice, 540), notice.colour), notice)
 
 
-def draw_banner(pen: Pen, rect: FRect, text: str, buttons: Sequence[Button]) -> None:
-    _edged_card(pen, rect, theme.ACCENT)
-    end = widgets.buttons(pen, (rect.right - 8, rect.centery), buttons, 26, 12.5, leftwards=True)
-    place = FRect(rect.x + 14, rect.y, min(end, rect.right - 8) - rect.x - 22, rect.h)
-    widgets.line_or_two(pen, place, text, BANNER_TEXT)
-    if pen.written[-1].is_cut:
-        pen.hot(place, NoAction.TIP, text)
+def centred_card(pen: Pen, width: float, height: float, edge: theme.Colour = theme.CONTROL_LIT) -> FRect:
+    """Draw an empty card over the middle of the window, and return its place."""
+    rect = FRect(0, 0, min(width, pen.area.w - 32), min(height, pen.area.h - 32)).move_to(center=pen.area.center)
+    cover(pen, rect, edge)
+    return rect
 
 
 def cover(pen: Pen, rect: FRect, edge: theme.Colour = theme.CONTROL_LIT) -> None:
@@ -85,10 +70,6 @@ def cover(pen: Pen, rect: FRect, edge: theme.Colour = theme.CONTROL_LIT) -> None
     pen.written = [written for written in pen.written if not written.rect.colliderect(rect)]
     pen.cards = [card for card in pen.cards if not card.colliderect(rect)]
     pen.hot(rect, NoAction.COVER)
-    _edged_card(pen, rect, edge)
-
-
-def _edged_card(pen: Pen, rect: FRect, edge: theme.Colour) -> None:
     thickness = max(1, round(pen.scale))  # in whole pixels, or a small window would round one side away
     pen.box(pen.units([*pen.pixels(rect).inflate(2 * thickness, 2 * thickness)]), edge, 12)
     pen.box(rect, theme.CARD, 11)

@@ -76,10 +76,7 @@ class Pen:
         if place.w <= 0 or place.h <= 0:
             return
         corner = min(corner, place.w // 2, place.h // 2)
-        if place.w * place.h < 1200:
-            self.surface.blit(art.rounded(place.w, place.h, corner, colour), place)
-            return
-        # A large box is four quarter circles and plain fills, because blending a large image is slow.
+        # A box is four quarter circles and plain fills, because blending a large image is slow.
         disc = art.circle(2 * corner, colour)
         for right in (0, 1):
             for low in (0, 1):

@@ -154,8 +154,11 @@ def sliders(pen: Pen, rect: FRect, row: Sequence[Slider], across: int = 3) -> Sl
 
 def line_or_two(pen: Pen, rect: FRect, text: str, size: float, colour: Colour = theme.TEXT) -> None:
     """Draw text centred vertically in `rect`: on one line if it fits, and otherwise on two smaller ones."""
-    if len(pen.lines(text, rect.w, size)) > 1:
-        size -= 1
+    two_lines(pen, rect, text, size - 1 if len(pen.lines(text, rect.w, size)) > 1 else size, colour)
+
+
+def two_lines(pen: Pen, rect: FRect, text: str, size: float, colour: Colour) -> None:
+    """Draw at most two lines of text, centred vertically in `rect`."""
     height = min(2, len(pen.lines(text, rect.w, size))) * size * LINE_SPACING
     pen.paragraph(text, FRect(rect.x, rect.centery - height / 2, rect.w, height), size, colour)
 

@@ -1,19 +1,121 @@
-"""Draws the dialogs about files: the file picker, the name of a save, and the meaning of a maze file's symbols."""
+"""Draws the dialogs: help, choosing a learner, starting a race, waiting, and those about files."""
 
+import math
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
+import pygame
 from pygame import FRect
 
 from ..levels.formats.legend import CLIFF, EXIT, FLOOR, GOAL, PIT, ROLES, START, WALL
 from ..levels.formats.symbol_grid import DARK, MISSING, SPACE, SymbolGrid
 from .toolkit import art, notices, theme, widgets
-from .toolkit.actions import Action, Call, NoAction
+from .toolkit.actions import Action, Call, KeyAction, NoAction
 from .toolkit.pen import Pen, Point
-from .toolkit.widgets import Button
+from .toolkit.widgets import Button, Slider
+
+COMPILING = "Each kind of learner and world is compiled for this computer the first time that it plays."
+HELP_TEXT = (
+    "The robot keeps numbers for each cell, its guess at the steps or the rewards to come, and corrects them as it "
+    "goes. Each critter has a small neural network that turns what it feels into a value for each action. "
+    "Hover over anything to read it. Drag to pan, and click a line below to do it."
+)
+RACE_TEXT = "The run forks here, with the same state and random numbers. What should the copy do differently?"
+DIALOG_WIDTH, ROW_HEIGHT, TITLE_WIDTH = 1000, 44, 148
+SLIDERS_ACROSS, SLIDER_ROWS = 5, 2
+
+
+def draw_waiting(pen: Pen, label: str, seconds: float, behind: pygame.Surface | None = None) -> None:
+    pen.surface.fill(theme.BACKGROUND)
+    if behind:
+        pen.surface.blit(behind, (0, 0))
+    card = notices.centred_card(pen, 620, 190)
+    heading = 0 if math.cos(2 * seconds) > 0 else 180
+    pen.icon("robot", (card.centerx + 60 * math.sin(2 * seconds), card.y + 58), 60, angle=heading)
+    pen.text(f"{label}…", (card.centerx, card.y + 116), 18, anchor="center", face="bold", width=card.w - 40)
+    if seconds > 0.7:
+        pen.text(COMPILING, (card.centerx, card.y + 150), 13, theme.MUTED, "center")
+
+
+def draw_help(pen: Pen, actions: Sequence[KeyAction], choose: Callable[[KeyAction], object]) -> None:
+    """Draw a column of keys for each section of the sorted actions. A click on a line chooses its action."""
+    inside = notices.dialog_frame(pen, (1120, 566), "Critter Lab")
+    top = inside.y + pen.paragraph(HELP_TEXT, FRect(inside.topleft, (inside.w, 64)), 14, theme.MUTED) + 22
+    columns = {title: list(column) for title, column in groupby(actions, lambda each: each.shortcut.section)}
+    caps, needs = {}, {}
+    for title, column in columns.items():
+        caps[title] = max(widgets.cap_width(pen, each.shortcut.cap) for each in column)
+        needs[title] = caps[title] + max(pen.measure(each.shortcut.help, 13) for each in column) + 14
+    x = inside.x
+    for title, need in needs.items():
+        width = inside.w * need / sum(needs.values())
+        pen.text(title, (x, top), 14, theme.ACCENT, face="bold")
+        for row, action in enumerate(columns[title], 1):
+            y, shortcut, room = top + row * 30, action.shortcut, width - caps[title] - 14
+            hovered = pen.hot(FRect(x, y - 14, width - 8, 28), Call(choose, action))
+            widgets.key_cap(pen, (x, y), shortcut.cap, hovered=hovered)
+            size = 13 if pen.measure(shortcut.help, 13) <= room else 11
+            place = FRect(x + caps[title] + 8, y, room, 0)
+            widgets.two_lines(pen, place, shortcut.help, size, theme.ACCENT if hovered else theme.TEXT)
+        x += width
+
+
+class LearnerChoice(NamedTuple):
+    title: str
+    summary: str
+    refusal: str  # why it cannot play the level, if it cannot
+    action: Action
+
+
+def draw_learner_dialog(pen: Pen, choices: Sequence[LearnerChoice], chosen: str) -> None:
+    height = math.ceil(len(choices) / 2) * ROW_HEIGHT + 112
+    inside = notices.dialog_frame(pen, (DIALOG_WIDTH, height), "Choose a learner")
+    _draw_learners(pen, FRect(inside.topleft, (inside.w, inside.h - 32)), choices, chosen)
+    note = "The run starts again with it. To compare two learners, race them with X."
+    pen.text(note, (inside.x, inside.bottom - 10), 13, theme.MUTED, width=inside.w)
+
+
+def draw_race_dialog(
+    pen: Pen, choices: Sequence[LearnerChoice], chosen: str, sliders: Sequence[Slider], start: Action, problem: str
+) -> None:
+    sliders_height = 48 * max(SLIDER_ROWS, math.ceil(len(sliders) / SLIDERS_ACROSS))
+    height = 176 + sliders_height + math.ceil(len(choices) / 2) * ROW_HEIGHT
+    inside = notices.dialog_frame(pen, (DIALOG_WIDTH, height), "Race")
+    pen.text(RACE_TEXT, (inside.x, inside.y + 8), 14, theme.MUTED, width=inside.w)
+    rails = FRect(inside.x, inside.bottom - 54 - sliders_height, inside.w, sliders_height)
+    _draw_learners(pen, FRect(inside.x, inside.y + 30, inside.w, rails.y - inside.y - 42), choices, chosen)
+    hovered = widgets.sliders(pen, rails, sliders, SLIDERS_ACROSS)
+    go = Button("Start the race", start, True)
+    right = widgets.buttons(pen, (inside.right, inside.bottom - 16), [go], leftwards=True)
+    note = hovered.meaning if hovered else "A copy with a different kind of memory starts with it empty."
+    place = FRect(inside.x, inside.bottom - 36, right - inside.x - 16, 40)
+    pen.paragraph(problem or note, place, 13, theme.BAD if problem else theme.MUTED)
+
+
+def _draw_learners(pen: Pen, rect: FRect, choices: Sequence[LearnerChoice], chosen: str) -> None:
+    """Draw the learners in two columns, and mark the one whose title is `chosen`."""
+    rows, width = math.ceil(len(choices) / 2), (rect.w - 8) / 2
+    for number, (title, summary, refusal, action) in enumerate(choices):
+        (column, row), pitch = divmod(number, rows), rect.h / rows
+        box = FRect(rect.x + column * (width + 8), rect.y + row * pitch, width, pitch - 4)
+        if refusal:
+            pen.hot(box, NoAction.TIP, f"{summary}\n{refusal}.")
+            pen.outline(box, theme.WELL, 8, 1)
+        else:
+            pen.box(box, theme.CONTROL if pen.hot(box, action) or title == chosen else theme.WELL)
+        if title == chosen:
+            pen.outline(box, theme.ACCENT, 8)
+        colour = theme.FAINT if refusal else theme.ACCENT if title == chosen else theme.TEXT
+        pen.text(title, (box.x + 10, box.centery), 13, colour, face="bold", width=TITLE_WIDTH - 12)
+        line = refusal.partition(":")[0] + "." if refusal else summary
+        place = FRect(box.x + TITLE_WIDTH, box.y, box.w - TITLE_WIDTH - 8, box.h)
+        widgets.two_lines(pen, place, line, 12, theme.FAINT if refusal else theme.MUTED)
+
 
 FILE_ROW = 28
 SYMBOL_ROW, SYMBOLS_WIDTH, ROLE_WIDTH = 46, 470, 50
@@ -30,16 +132,12 @@ ROLE_STYLES = {
 UNDECIDED = (theme.ACCENT, (255, 232, 170), (196, 128, 48))  # for symbols with no role yet, to tell them apart
 
 
-def _draw_advice(pen: Pen, at: Point, width: float, advice: str, problem: str, size: float = 13) -> None:
-    """Write a line of advice or, if there is one, the problem."""
-    pen.text(problem or advice, at, size, theme.BAD if problem else theme.MUTED, width=width)
-
-
 def draw_save_dialog(pen: Pen, about: str, name: str, is_selected: bool, problem: str, row: Sequence[Button]) -> None:
     inside = notices.dialog_frame(pen, (600, 226), "Save this run")
     pen.text(about, (inside.x, inside.y + 8), 14, theme.MUTED, width=inside.w)
     widgets.text_field(pen, FRect(inside.x, inside.y + 30, inside.w, 36), name, "A name", is_selected)
-    _draw_advice(pen, (inside.x, inside.y + 84), inside.w, "It will be listed with your levels, under Yours.", problem)
+    advice = problem or "It will be listed with your levels, under Yours."
+    pen.text(advice, (inside.x, inside.y + 84), 13, theme.BAD if problem else theme.MUTED, width=inside.w)
     widgets.buttons(pen, (inside.right, inside.bottom - 16), row, leftwards=True)
 
 
@@ -48,46 +146,50 @@ class Entry(NamedTuple):
     is_folder: bool
 
 
-class FileList(NamedTuple):
+@dataclass
+class FileList:
+    """Holds the entries of a folder that the file picker lists, and its place among them."""
+
     folder: str
-    entries: Sequence[Entry]
-    top: int  # the first entry in view
-    selected: int | None
+    entries: list[Entry]
     if_empty: str
-    choose: Callable[[str], object]  # these two are given an entry's path
-    date_of: Callable[[str], str]
+    selected: int | None = None
+    top: int = 0  # the first entry in view
 
 
 def draw_file_picker(
-    pen: Pen, files: FileList, typed: str, problem: str, places: Sequence[Button], chapter: Button, accept: Action
-) -> int:
-    """Draw the picker, and return how many rows of files it has room for."""
+    pen: Pen, folder: str, typed: str, problem: str, places: Sequence[Button], chapter: Button, accept: Action
+) -> FRect:
+    """Draw the picker, and return the room for its list of files."""
     inside = notices.dialog_frame(pen, (760, 580), "Open a level or a save")
     left = widgets.buttons(pen, (inside.x, inside.y + 12), places, 28, 13.5) + 12
     right = widgets.buttons(pen, (inside.right, inside.y + 12), [chapter], 28, 13.5, leftwards=True) - 12
-    pen.text(widgets.ending(pen, files.folder, right - left), (left, inside.y + 12), 14, theme.MUTED)
+    pen.text(widgets.ending(pen, folder, right - left), (left, inside.y + 12), 14, theme.MUTED)
     right = widgets.buttons(pen, (inside.right, inside.bottom - 42), [Button("Open", accept, True)], leftwards=True)
     field = FRect(inside.x, inside.bottom - 58, right - inside.x - 8, 32)
     widgets.text_field(pen, field, typed, "Type part of a name, or type or paste a path")
-    advice = "A level with an unusual ending is not listed, but opens if you type its name."
-    _draw_advice(pen, (inside.x, inside.bottom - 6), inside.w, advice, problem, 12.5)
-    return _draw_files(pen, FRect(inside.x, inside.y + 36, inside.w, inside.h - 106), files)
+    advice = problem or "A level with an unusual ending is not listed, but opens if you type its name."
+    pen.text(advice, (inside.x, inside.bottom - 6), 12.5, theme.BAD if problem else theme.MUTED, width=inside.w)
+    return FRect(inside.x, inside.y + 36, inside.w, inside.h - 106)
 
 
-def _draw_files(pen: Pen, rect: FRect, files: FileList) -> int:
+def draw_files(
+    pen: Pen, rect: FRect, files: FileList, choose: Callable[[str], object], date_of: Callable[[str], str]
+) -> int:
+    """Draw the files in view, and return how many rows fit. `choose` and `date_of` are given an entry's path."""
     pen.box(rect, theme.WELL)
     fitting, total = max(1, int((rect.h - 8) // FILE_ROW)), len(files.entries)
     for number, (name, is_folder) in enumerate(files.entries[files.top : files.top + fitting]):
         row = FRect(rect.x + 4, rect.y + 4 + number * FILE_ROW, rect.w - 20, FILE_ROW)
         path, is_selected = os.path.join(files.folder, name), files.top + number == files.selected
-        if pen.hot(row, Call(files.choose, path)) or is_selected:
+        if pen.hot(row, Call(choose, path)) or is_selected:
             pen.box(row, theme.CONTROL_LIT if is_selected else theme.CONTROL, 6)
         if is_folder:
             pen.box(FRect(row.x + 9, row.centery - 7, 8, 6), theme.LINE, 2)
             pen.box(FRect(row.x + 9, row.centery - 5, 17, 12), theme.LINE, 2)
         else:
             pen.icon("flag", (row.x + 18, row.centery), 20)
-        date = pen.text(files.date_of(path), (row.right - 8, row.centery), 12.5, theme.MUTED, "midright")
+        date = pen.text(date_of(path), (row.right - 8, row.centery), 12.5, theme.MUTED, "midright")
         pen.text(name, (row.x + 36, row.centery), width=date.x - row.x - 44)
     if total > fitting:
         thumb = FRect(rect.right - 11, rect.y + 4, 6, max(20, (rect.h - 8) * fitting / total))
