@@ -134,9 +134,9 @@ def test_the_robot_is_shown_doing_what_it_did(play, level):
         move, aimed = last_move(run), run.learner.note.action
         assert pose_at(view, move, 0).centre == centre_of(view, here)
         assert pose_at(view, move, 1).centre.distance_to(centre_of(view, run.trail()[-1])) < 0.01
-        if not move.events():
+        if not move.events:
             assert tuple(np.add(here, STEPS[aimed])) == run.trail()[-1]
-        seen |= set(move.events())
+        seen |= set(move.events)
     events = {"windy": {"blown"}, "lake": {"slipped", "fell"}, "cliff": {"fell"}, "jumps": {"jumped"}}
     assert seen == events[level] | {"bumped"}
 

@@ -7,7 +7,7 @@ import numpy as np
 from pygame import FRect
 
 from ...lab.runs import Pacer
-from ...render.maze.graph import MOST_POINTS, Curve, Graph, Measure, curve_of, draw_graph
+from ...render.maze.graph import MOST_POINTS, Curve, Graph, Measure, curve_of, has_other_ends
 from ...render.maze.overlays import GRAPH
 from ...render.toolkit.actions import Call
 from ...render.toolkit.bars import SIDE_COLOURS
@@ -23,13 +23,9 @@ from ...sim.maze.scoreboard import CUT, LENGTH
 from ..common.worker import Worker
 from .maze_session import MazeSession, is_solved, is_waiting, next_wait
 
-SEEDS = 30
+SEEDS, RECENT, FEWEST = 30, 100, 3  # a race is judged by its RECENT trials, once it has the FEWEST trials or seeds
 LENGTHS = (50, 100, 200, 500, 1000)  # in trials. Up to the last, a run's history has every trial by itself
-
-
-def length_for(trials: int) -> int:
-    """Choose a study's length, to cover a run that has had this many trials."""
-    return next((length for length in LENGTHS if length >= trials), LENGTHS[-1])
+SOME_CUT = ", some cut short"
 
 
 def margin(samples: Array) -> Array:
@@ -47,7 +43,7 @@ class SeedStudy:
         self.levels, self.trials = levels, trials
         self.problem: str | None = None
         self._results: list[Array] = []  # (channels, trials) for each seed and level in turn
-        self._run: MazeRun | None = None
+        self.run: MazeRun | None = None
 
     @property
     def seeds(self) -> int:
@@ -57,24 +53,19 @@ class SeedStudy:
     def is_done(self) -> bool:
         return self.seeds == SEEDS or self.problem is not None
 
-    @property
-    def waiting_runs(self) -> list[MazeRun]:
-        """The runs that cannot go on until their level is solved."""
-        return [self._run] if self._run and is_waiting(self._run) else []
-
     def advance(self, steps: int) -> bool:
         """Take up to `steps` steps. Return False once there is nothing more to do for now."""
-        if self._run is None:
+        if self.run is None:
             level = self.levels[len(self._results) % len(self.levels)]
-            self._run = MazeRun(replace(level, settings=level.settings.model_copy(update={"seed": self.seeds})))
-        run = self._run
+            self.run = MazeRun(replace(level, settings=level.settings.model_copy(update={"seed": self.seeds})))
+        run = self.run
         if is_waiting(run):
             return False
         run.advance(min(steps, next_wait(run) - run.steps), last_trial=self.trials)
         if run.trials == self.trials:
             history = run.state.scoreboard.history
             self._results.append(np.array([history.series(channel) for channel in range(3)]))
-            self._run = None
+            self.run = None
         elif not is_waiting(run):
             self.problem = run.halt
         return not self.is_done
@@ -99,10 +90,7 @@ class SeedStudy:
         return Curve(line, trials[is_cut], mean[is_cut])
 
 
-RECENT, FEWEST = 100, 3  # trials
-
-
-def result_of_runs(runs: Sequence[MazeRun], names: Sequence[str], measure: Measure) -> str:
+def result_of_runs(runs: Sequence[MazeRun], names: list[str], measure: Measure) -> str:
     """Say who is winning: by the first proof of the shortest path if both can prove, or else by recent trials."""
     proofs = sorted((int(run.proof.step), side) for side, run in enumerate(runs) if run.proved)
     if proofs and all(run.learner.COUNTS_STEPS for run in runs):
@@ -115,7 +103,7 @@ def result_of_runs(runs: Sequence[MazeRun], names: Sequence[str], measure: Measu
     if count < FEWEST:
         return f"No result yet: each side needs {FEWEST} trials."
     means, cuts = zip(*(_latest(run, measure, count) for run in runs), strict=True)
-    return _sentence(names, means, measure, "in recent trials of this one run", any(cuts), is_clear=True)
+    return _sentence(names, means, measure, "in recent trials of this one run" + SOME_CUT * any(cuts), is_clear=True)
 
 
 def _latest(run: MazeRun, measure: Measure, count: int) -> tuple[float, bool]:
@@ -133,32 +121,23 @@ def _latest(run: MazeRun, measure: Measure, count: int) -> tuple[float, bool]:
     return float(total / trials), bool(history.series(CUT)[first:].any())
 
 
-def result_of_seeds(study: SeedStudy, names: Sequence[str], measure: Measure) -> str:
+def result_of_seeds(study: SeedStudy, names: list[str], measure: Measure) -> str:
     """Say who is winning over all trials, so that learning sooner counts. Runs with the same seed are paired."""
     if study.seeds < FEWEST:
         return "No result yet."
     ours, theirs = (study.results(side, measure.value).mean(axis=1) for side in (0, 1))
     is_clear = bool(abs((ours - theirs).mean()) > margin(ours - theirs))
     has_cuts = any(study.results(side, CUT).any() for side in (0, 1))
-    over = f"over {study.trials:,} trials and {study.seeds} seeds"
-    return _sentence(names, (ours.mean(), theirs.mean()), measure, over, has_cuts, is_clear)
+    over = f"over {study.trials:,} trials and {study.seeds} seeds" + SOME_CUT * has_cuts
+    return _sentence(names, (ours.mean(), theirs.mean()), measure, over, is_clear)
 
 
-def _sentence(
-    names: Sequence[str], means: Sequence[float], measure: Measure, over: str, has_cuts: bool, is_clear: bool
-) -> str:
+def _sentence(names: list[str], means: Sequence[float], measure: Measure, over: str, is_clear: bool) -> str:
     side = int(np.argmin(means) if measure is Measure.STEPS else np.argmax(means))
     best, other = amount(means[side]), amount(means[1 - side])
     verdict = f"Ahead: {names[side]}" if is_clear and best != other else "Too close to call"
     figures = f"{best} steps a trial" if measure is Measure.STEPS else f"a mean return of {best}"
-    return f"{verdict}, with {figures} against {other}, {over}{', some cut short' if has_cuts else ''}."
-
-
-def usual_measure(run: MazeRun) -> Measure:
-    """Choose the return, unless it is just minus the steps, or is the same whenever the robot arrives."""
-    level = run.now
-    only_the_goal_pays = level.settings.step_reward == 0 and level.has_ends and not level.kinds
-    return Measure.STEPS if level.is_plain or only_the_goal_pays else Measure.REWARD
+    return f"{verdict}, with {figures} against {other}, {over}."
 
 
 def best_possible(run: MazeRun, measure: Measure) -> float | None:
@@ -180,7 +159,10 @@ class GraphCard:
 
     @property
     def measure(self) -> Measure:
-        return self._chosen or usual_measure(self.session.run)
+        """The player's choice. Or else the return, unless it is minus the steps or the same for every arrival."""
+        level = self.session.run.now
+        only_the_goal_pays = level.settings.step_reward == 0 and level.has_ends and not level.kinds
+        return self._chosen or (Measure.STEPS if level.is_plain or only_the_goal_pays else Measure.REWARD)
 
     @property
     def is_simple(self) -> bool:
@@ -212,8 +194,8 @@ class GraphCard:
         if not (self.shows_seeds and self.has_seeds):
             self.study = None
             return budget
-        levels, trials = [run.level for run in runs], length_for(max(run.trials for run in runs))
-        study = self.study
+        study, levels = self.study, [run.level for run in runs]
+        trials = next((length for length in LENGTHS if all(run.trials <= length for run in runs)), LENGTHS[-1])
         # While the run goes on, a study is finished before a longer one takes its place.
         if study is None or study.levels != levels or (study.is_done and study.trials < trials):
             study = self.study = SeedStudy(levels, trials)
@@ -223,46 +205,19 @@ class GraphCard:
         return budget / 2
 
     def _draw(self, pen: Pen, rect: FRect, names: list[str]) -> None:
-        runs, measure, study = self.session.runs, self.measure, self.study
-        has_other_ends = any(kind.ends for kind in runs[0].now.kinds.values())  # so a short trial may be a bad one
-        title = "Steps in each trial" if has_other_ends else "Steps to goal, per trial"
-        title = title if measure is Measure.STEPS else "Return of each trial"
-        curves = [self._curve(side, name) for side, name in enumerate(names)]
-        graph = Graph(title, measure, curves, buttons=self._buttons(), best_name=self._best_name())
-        if study:
-            count = f"{study.seeds}" if study.is_done else f"{study.seeds} of {SEEDS}"
-            empty = study.problem or "Running the level again, with other seeds."
-            graph = graph._replace(aside=f"mean of {count} fresh runs", band_name="95% interval", empty=empty)
-        else:
-            empty = "Trials begin once the values have settled." if self.session.run.is_sweeping else graph.empty
-            graph = graph._replace(aside=self._aside(), step_limit=runs[0].level.step_limit, empty=empty)
+        runs, study, result = self.session.runs, self.study, ""
         if self.session.rival:
-            by = Measure.REWARD if has_other_ends else measure
+            by = Measure.REWARD if has_other_ends(runs[0]) else self.measure
             result = result_of_seeds(study, names, by) if study else result_of_runs(runs, names, by)
-            graph = graph._replace(footnote=result)
-        draw_graph(pen, rect, graph)
+        seeds = "" if not study else f"{study.seeds}" if study.is_done else f"{study.seeds} of {SEEDS}"
+        curves = [self._curve(side, name) for side, name in enumerate(names)]
+        problem = study.problem if study else None
+        Graph(runs, self.measure, curves, seeds, problem).draw(pen, rect, self._buttons(), result)
 
     def _curve(self, side: int, name: str) -> Curve:
         run, measure, study, colour = self.session.runs[side], self.measure, self.study, SIDE_COLOURS[side]
         curve = study.curve(side, measure, name, colour) if study else curve_of(run, measure, name, colour)
         return curve._replace(best=best_possible(run, measure))
-
-    def _best_name(self) -> str:
-        """Label the best line. With chance a lucky trial can beat it, and an earlier grid had another best."""
-        runs = self.session.runs
-        name = "shortest"
-        if self.measure is Measure.REWARD:
-            has_chance = any(run.now.settings.slip or run.now.settings.reward_noise for run in runs)
-            name = "best on average" if has_chance else "best possible"
-        return f"{name} now" if runs[0].stage else name
-
-    def _aside(self) -> str:
-        run, is_steps = self.session.run, self.measure is Measure.STEPS
-        parts = ["log scale"] if is_steps else []
-        if run.trials and not self.session.rival:
-            last = f"{run.score.last_length:,}" if is_steps else amount(run.state.scoreboard.latest_returns(1)[0])
-            parts.insert(0, f"last: {last}" if run.score.reached else "last: cut short")
-        return "   ".join(parts)
 
     def _buttons(self) -> list[Button]:
         if self.is_simple:

@@ -1,7 +1,6 @@
 """The board and the panels of a robot in its maze or grid."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from pygame import FRect
@@ -9,7 +8,6 @@ from pygame import FRect
 from ...lab.k_study import KStudy
 from ...lab.runs import Pacer
 from ...render.maze import actors, marks, overlays, player_views
-from ...render.maze.editor_panel import PANEL_HEIGHT
 from ...render.maze.explanations import describe, draw_step, step_height
 from ...render.maze.hash_panels import draw_k_study, draw_table
 from ...render.maze.overlays import EQUATION, GRAPH, STUDY, TABLE, VALUES, draw_knowledge
@@ -28,8 +26,8 @@ from ..common.popups import Popups
 from ..common.session import SMOOTH_UP_TO
 from ..common.worker import Worker
 from .graph_card import GraphCard
-from .maze_editor import RULES, MazeEditor, Palette
-from .maze_session import MazeSession, is_solved, solve
+from .maze_editor import RULES, MazeEditor
+from .maze_session import MazeSession, is_solved, is_waiting, solve
 
 QUICKLY_SOLVED = 10_000  # cells
 VALUES_TIP = "Each number is the robot's guess at the steps to the flag. V hides and shows them."
@@ -41,6 +39,7 @@ TIPS = (
 
 
 class MazeBoard(RunBoard[MazeRun]):
+    editor: MazeEditor
     NAME, RUNS = "maze", "robots"
     OVERLAYS = overlays.MAZE_OVERLAYS
     FIRST_OVERLAYS = (VALUES, overlays.POLICY, overlays.TRAIL, TABLE, GRAPH, SETTINGS, EQUATION)
@@ -50,9 +49,9 @@ class MazeBoard(RunBoard[MazeRun]):
     HAS_PANELS_IN_A_RACE = MAY_STACK = True
 
     def __init__(self, session: MazeSession, popups: Popups, worker: Worker) -> None:
-        editor = MazeEditor(session)
-        super().__init__(session, popups, worker, Camera(session.run.maze.columns, session.run.maze.rows), editor)
-        self.palette, self.graph = Palette(editor), GraphCard(session, worker)
+        rows, columns = session.level.shape
+        super().__init__(session, popups, worker, Camera(columns, rows), MazeEditor(session))
+        self.graph = GraphCard(session, worker)
         self.study: KStudy | None = None
         self.hovered_cell: Cell | None = None  # on the inspected side
         self.hovered_key: int | None = None  # of the hash table's slot under the mouse
@@ -80,24 +79,22 @@ class MazeBoard(RunBoard[MazeRun]):
         if not is_drawing:
             self._solve_in_background()
             budget = self.graph.update(budget) if self.overlays.shows(GRAPH) else budget
-        if is_drawing or not self.overlays.shows(STUDY):
-            self.session.update(seconds, budget)
-        elif self.study is None or self.study.maze is not self.run.now.safe_maze:
-            self.study = KStudy(self.run.now.safe_maze)
-            self.worker.do("Preparing the k study", self.study.run.warm_up)
-        elif self.study.is_done:
-            self.session.update(seconds, budget)
-        else:
-            with ThreadPoolExecutor(1) as pool:  # compiled code releases the GIL, so the study has a core of its own
-                studying = pool.submit(self._study_pacer.spend, budget, self.study.advance)
-                self.session.update(seconds, budget)
-            studying.result()
+        if not is_drawing and self.overlays.shows(STUDY):
+            if self.study is None or self.study.maze is not self.run.now.safe_maze:
+                self.study = KStudy(self.run.now.safe_maze)
+                self.worker.do("Preparing the k study", self.study.run.warm_up)
+                return
+            if not self.study.is_done:
+                budget /= 2
+                self._study_pacer.spend(budget, self.study.advance)
+        self.session.update(seconds, budget)
 
     def _solve_in_background(self) -> None:
         """Solve one level at a time, so that dragging a slider does not pile up work."""
         self._solver.threaded = self.worker.threaded
         self._solver.collect()
-        for run in self.session.runs + (self.graph.study.waiting_runs if self.graph.study else []):
+        seed_run = self.graph.study and self.graph.study.run
+        for run in self.session.runs + ([seed_run] if seed_run and is_waiting(seed_run) else []):
             if not (is_solved(run) or self._solver.job):
                 self._solver.do("Solving", partial(solve, run.answers))
 
@@ -153,15 +150,11 @@ class MazeBoard(RunBoard[MazeRun]):
     def click(self, view: View, point: Point, scale: float) -> None:
         self.side = self.views.index(view)
 
-    def end_drag(self) -> None:
-        self.palette.pending = {}
-        super().end_drag()
-
     # Panels.
 
     def wanted_panels(self) -> Sequence[str]:
         if self.is_editing:
-            return [*self.overlays.on, "palette"]
+            return [*self.overlays.on, "editor"]
         if self.session.rival:  # the graph has the result
             return sorted(self.overlays.on, key=lambda overlay: overlay is GRAPH)
         return self.overlays.on
@@ -170,13 +163,13 @@ class MazeBoard(RunBoard[MazeRun]):
         draw_study = partial(self._draw_study, try_k=partial(change_setting, "k"))
         study_look = self.study, self.study and len(self.study.results), self.inspected.level.k
         panels = [
-            Panel("palette", PANEL_HEIGHT, 0, self.palette.draw, self.palette.look, True),
+            self.editor.panel(),
             self._step_panel(side_names[self.side] if self.session.rival else ""),
             self.graph.panel(side_names),
             Panel(STUDY, 190, 1, draw_study, study_look, tab=Button("k study", STUDY)),
             self._table_panel(),
         ]
-        return [panel for panel in panels if panel.name in ("palette", *self.overlays.available)]
+        return [panel for panel in panels if panel.name in ("editor", *self.overlays.available)]
 
     def level_panels(self, challenge: Challenge, second_graph: Panel | None) -> tuple[list[Panel], Panel]:
         has_table = {"k", "capacity"} & set(challenge.allow) and TABLE.applies(self.run)
@@ -201,7 +194,7 @@ class MazeBoard(RunBoard[MazeRun]):
         return marks.cell_at(view, self.run.maze, point)
 
     def mark_cell(self, pen: Pen, view: View, cell: Cell, colour: theme.Colour) -> None:
-        actors.highlight(pen.surface, view, cell, colour, pen.scale)
+        actors.highlight(pen, view, cell, colour)
 
     def ground_state(self, view: View) -> tuple[object, object]:
         return (tuple(self.overlays.on), self._is_solved, self.session.revision), self.session.steps
@@ -209,7 +202,8 @@ class MazeBoard(RunBoard[MazeRun]):
     def draw_ground(self, pen: Pen, view: View, side: int, legend: FRect) -> None:
         runs = self.session.runs
         shown = [overlay for overlay in self.overlays.on if overlay.applies(runs[side])]
-        draw_knowledge(pen, view, runs[side], shown, legend, runs[:side] + runs[side + 1 :], self._is_solved)
+        shown = [overlays.SOLVING if each is overlays.ERROR and not self._is_solved else each for each in shown]
+        draw_knowledge(pen, view, runs[side], shown, legend, runs[:side] + runs[side + 1 :])
 
     def draw_actors(self, pen: Pen, view: View, side: int) -> None:
         run, clock, point = self.session.runs[side], self.session.clock, mouse_on(pen, view)
@@ -218,14 +212,14 @@ class MazeBoard(RunBoard[MazeRun]):
         if is_inspected:
             self.hovered_cell = hovered
         key = self.hovered_key if self.overlays.shows(TABLE) and is_inspected else None
-        player_views.draw_shared_keys(pen, view, run, key, hovered or run.trail(2)[-1])
+        actors.draw_shared_keys(pen, view, run, key, hovered or run.trail(2)[-1])
         if hovered:
             self.mark_cell(pen, view, hovered, theme.TEXT)
             advice = "" if is_inspected else "\nClick to see this side's steps."
             pen.hot(pen.units(view.port), OnBoard(side), describe(run, hovered, is_solved(run)) + advice)
         actors.draw_run(pen, view, run, self.overlays.on, clock.phase)
         if (clock.paused or clock.speed < SMOOTH_UP_TO / 2) and (move := actors.last_move(run)):  # slow enough to read
-            actors.draw_caption(pen.surface, view, move, run.now.settings.step_reward, pen.scale)
+            actors.draw_caption(pen, view, move, run.now.settings.step_reward)
 
     def draw_over(self, pen: Pen) -> None:
         super().draw_over(pen)

@@ -10,13 +10,13 @@ from pygame import FRect
 from ...lab.campaign.level_settings import value_of
 from ...lab.runs import Finish
 from ...levels.opened import Opened
-from ...render.maze import editor_panel
 from ...render.maze.cell_types import CELL_TYPES, Jump
-from ...render.maze.editor_panel import TOOLS, draw_editor_panel
+from ...render.maze.editor_panel import PANEL_HEIGHT, TOOLS, draw_cursor, draw_new_maze, draw_rules, draw_tools
 from ...render.maze.marks import cell_at
-from ...render.toolkit import widgets
+from ...render.toolkit import theme, widgets
 from ...render.toolkit.actions import Call
 from ...render.toolkit.camera import View
+from ...render.toolkit.layout import Panel
 from ...render.toolkit.pen import Pen, Point
 from ...render.toolkit.widgets import Button, Slider
 from ...sim.level import MazeLevel
@@ -30,23 +30,29 @@ from .maze_session import MazeSession
 from .painting import Canvas, Edit, back_to, mazes_of, with_change_at, with_wind, without_change_in_force
 
 BRUSHES = {each.TOOL: each for each in CELL_TYPES if each is not Jump}  # the tools that paint one cell at a time
+RULES = ("step_reward", "slip", "reward_noise", "discount_rate")
 
 
 class MazeEditor(Editor):
-    TOOLS: ClassVar[dict[str, str]] = {name: tool.help for name, tool in editor_panel.TOOLS.items()}
+    TOOLS: ClassVar[dict[str, str]] = {name: tool.help for name, tool in TOOLS.items()}
     session: MazeSession
 
     def __init__(self, session: MazeSession) -> None:
         super().__init__(session)
-        self.amounts = {name: tool.amount for name, tool in editor_panel.TOOLS.items()}
+        self.amounts = {name: tool.amount for name, tool in TOOLS.items()}
         self._jump_from: Cell | None = None
         self._cell: Cell | None = None  # where the stroke has got to
         self._adds = True  # or else the stroke removes
+        self._dragged: dict[str, float] = {}  # a rule is changed when its slider is let go, so that is one undo
         self.remember()
 
     @property
     def maze(self) -> Maze:
         return self.session.run.maze
+
+    def end_stroke(self) -> None:
+        self._dragged = {}
+        super().end_stroke()
 
     def choose_tool(self, tool: str) -> None:
         self.tool, self._jump_from = tool, None
@@ -64,11 +70,11 @@ class MazeEditor(Editor):
         is_changed = self.session.design != self._before
         return partial(self.session.edit, back_to(self._before, self._keys)) if is_changed else None
 
-    def make_at_once(self, edit_of: Callable[[MazeLevel], Edit]) -> None:
-        """Make an edit that is not part of a stroke, as one step for undo."""
+    def _edit_now(self, edit_at: Callable[[MazeLevel, int], Edit]) -> None:
+        """Make an edit that is not part of a stroke, as one step for undo. `edit_at` gets the level and the step."""
         self.session.prepare_change()
         self.remember()
-        self.make(edit_of(self.session.design))
+        self.make(edit_at(self.session.design, self.session.run.steps))
         self.keep_undo(self._undo())
 
     def _edge(self, view: View, point: Point, reach: float = 0.5) -> tuple[Cell, int] | None:
@@ -84,16 +90,12 @@ class MazeEditor(Editor):
         self._cell, self._adds = None, True
         if not (edge := self._edge(view, point)):
             return
-        cell, canvas, wind = edge[0], Canvas(self.session.design, self._stage), self._before.settings.wind
+        cell, canvas, maze, wind = edge[0], Canvas(self._before, self._stage), self.maze, self._before.settings.wind
+        is_there = {"Walls": not maze.is_open(*edge), "Blocks": maze.solid[cell], "More goals": maze.goals[cell]}
+        is_there["Wind"] = bool(wind) and wind[cell[1]] == self.amounts["Wind"]
+        self._adds = not is_there.get(self.tool)
         if self.tool == "Walls":
-            self._adds = self.maze.is_open(*edge)
             canvas.wall(*edge, self._adds)
-        elif self.tool == "Blocks":
-            self._adds = not self.maze.solid[cell]
-        elif self.tool == "More goals":
-            self._adds = not self.maze.goals[cell]
-        elif self.tool == "Wind":
-            self._adds = not wind or wind[cell[1]] != self.amounts["Wind"]
         elif self.tool == Jump.TOOL:
             self._jump_from = self._jump_from or cell
         self.make(canvas.edit())
@@ -141,55 +143,27 @@ class MazeEditor(Editor):
 
     def draw_choices(self, pen: Pen, strip: FRect) -> None:
         """Say how to use the chosen tool. The tools themselves have a panel of their own."""
-        editor_panel.draw_tool_help(pen, strip, self.tool)
+        widgets.line_or_two(pen, strip, TOOLS[self.tool].help, 13, theme.MUTED)
 
     def mark(self, pen: Pen, view: View, point: Point) -> None:
         if edge := self._edge(view, point):
-            editor_panel.draw_cursor(pen, view, self.tool, *edge, self.maze.rows, self._jump_from)
+            draw_cursor(pen, view, self.tool, *edge, self.maze.rows, self._jump_from)
 
+    # The panel.
 
-SIDES = (2, 3, 5, 8, 10, 12, 16, 20, 24, 32, 48, 64, 128, 256, 512)
-STOPS: dict[str, Sequence[float]] = {
-    "rows": SIDES,
-    "columns": SIDES,
-    "loops": (0, 0.02, 0.05, 0.1, 0.2, 0.4, 0.7, 1),
-    "seed": range(100),
-}
+    def panel(self) -> Panel:
+        look = self.tool, dict(self.amounts), dict(self._dragged)
+        return Panel("editor", PANEL_HEIGHT, 0, self._draw_panel, look, True)
 
-
-class NewMaze(Dialog):
-    def __init__(self, load: Callable[[str, Callable[[], Opened]], None]) -> None:
-        self.load = load
-        self.values = {"rows": 12, "columns": 12, "loops": 0.05, "seed": random.randrange(100)}
-
-    def draw(self, pen: Pen) -> None:
-        sliders = [widgets.stepped_slider(key, stops, self.values) for key, stops in STOPS.items()]
-        editor_panel.draw_new_maze(pen, sliders, Call(self.load, "Digging a maze", self.level))
-
-    def level(self) -> Opened:
-        rows, columns, seed = (int(self.values[key]) for key in ("rows", "columns", "seed"))
-        maze = generate(rows=rows, columns=columns, seed=seed, loops=self.values["loops"])
-        return Opened(MazeLevel(MazeSettings(title=f"Maze {rows} × {columns}, seed {seed}"), maze))
-
-
-RULES = ("step_reward", "slip", "reward_noise", "discount_rate")
-
-
-class Palette:
-    def __init__(self, editor: MazeEditor) -> None:
-        self.editor, self.session = editor, editor.session
-        self.pending: dict[str, float] = {}  # a rule is changed when its slider is let go, so that is one undo
-
-    @property
-    def look(self) -> object:
-        return self.editor.tool, dict(self.editor.amounts), dict(self.pending)
-
-    def draw(self, pen: Pen, rect: FRect) -> None:
-        row = [*map(self._rule_slider, RULES), *self._amount_slider()]
-        draw_editor_panel(pen, rect, self.editor.tool, self.editor.choose_tool, row, *self._changes())
+    def _draw_panel(self, pen: Pen, rect: FRect) -> None:
+        level, original = self.session.level, self.session.opened.level
+        values = {key: value_of(level, key) for key in RULES} | self._dragged
+        row = [sliders.slider(level, original, key, value, self._drag_rule) for key, value in values.items()]
+        room = draw_tools(pen, rect, self.tool, self.choose_tool)
+        draw_rules(pen, room, row + self._amount_slider(), *self._changes())
 
     def _amount_slider(self) -> list[Slider]:
-        tool, amounts = self.editor.tool, self.editor.amounts
+        tool, amounts = self.tool, self.amounts
         if not TOOLS[tool].stops:
             return []
         label, meaning = "reward to paint", "What the cells that you paint next will pay."
@@ -198,16 +172,11 @@ class Palette:
         slider = widgets.stepped_slider(tool, TOOLS[tool].stops, amounts)
         return [slider._replace(label=label, value=widgets.reward_text(amounts[tool]), meaning=meaning, changed=True)]
 
-    def _rule_slider(self, key: str) -> Slider:
-        level = self.session.level
-        value = self.pending.get(key, value_of(level, key))
-        return sliders.slider(level, self.session.opened.level, key, value, self.drag_rule)
-
-    def drag_rule(self, key: str, share: float, released: bool) -> None:
+    def _drag_rule(self, key: str, share: float, released: bool) -> None:
         value = sliders.value_at(self.session.level, self.session.opened.level, key, share)
-        self.pending = {} if released else {key: value}
+        self._dragged = {} if released else {key: value}
         if released and value != value_of(self.session.level, key):
-            self.editor.make_at_once(lambda level: Edit(mazes_of(level), {key: value}))
+            self._edit_now(lambda level, _: Edit(mazes_of(level), {key: value}))
 
     def _changes(self) -> tuple[str, list[Button]]:
         """Return a sentence on which grid is being edited, and buttons for the level's [[changes]]."""
@@ -225,8 +194,25 @@ class Palette:
             row.append(Button("Go to the next", Call(self.go_to, steps[stage + 1]), tip="Run to that step, and pause"))
         return note, row
 
-    def _edit_now(self, edit: Callable[[MazeLevel, int], Edit]) -> None:
-        self.editor.make_at_once(lambda level: edit(level, self.session.run.steps))
-
     def go_to(self, step: int) -> None:
         self.session.clock.paused, self.session.jumping_to = True, Finish(steps=step)
+
+
+SIDES = (2, 3, 5, 8, 10, 12, 16, 20, 24, 32, 48, 64, 128, 256, 512)
+LOOPS = (0, 0.02, 0.05, 0.1, 0.2, 0.4, 0.7, 1)
+STOPS: dict[str, Sequence[float]] = {"rows": SIDES, "columns": SIDES, "loops": LOOPS, "seed": range(100)}
+
+
+class NewMaze(Dialog):
+    def __init__(self, load: Callable[[str, Callable[[], Opened]], None]) -> None:
+        self.load = load
+        self.values = {"rows": 12, "columns": 12, "loops": 0.05, "seed": random.randrange(100)}
+
+    def draw(self, pen: Pen) -> None:
+        row = [widgets.stepped_slider(key, stops, self.values) for key, stops in STOPS.items()]
+        draw_new_maze(pen, row, Call(self.load, "Digging a maze", self.level))
+
+    def level(self) -> Opened:
+        rows, columns, seed = (int(self.values[key]) for key in ("rows", "columns", "seed"))
+        maze = generate(rows=rows, columns=columns, seed=seed, loops=self.values["loops"])
+        return Opened(MazeLevel(MazeSettings(title=f"Maze {rows} × {columns}, seed {seed}"), maze))

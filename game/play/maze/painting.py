@@ -47,7 +47,7 @@ class Canvas:
 
     def __init__(self, level: MazeLevel, stage: int) -> None:
         self.level, self.stage, self.maze = level, stage, mazes_of(level)[stage]
-        self.kinds = dict(level.settings.cells)
+        self.kinds, self._words_in_use = dict(level.settings.cells), level.stages[stage].kinds
 
     def edit(self) -> Edit:
         if self.stage:
@@ -121,15 +121,12 @@ class Canvas:
         landing = self.word_at(destination)
         if destination == self.maze.start:
             landing = START
-        elif self.maze.solid[destination] or self.maze.goals[destination] or landing in self.kinds_in_use():
+        elif self.maze.solid[destination] or self.maze.goals[destination] or landing in self._words_in_use:
             raise InputError("A jump must lead to a floor cell, or to the start.")
         elif landing in (FLOOR, LONE_FLOOR):
             landing = self._new_word("a")
             self._write(destination, landing)
         self._write(cell, self._word_for(Jump.WORD, reward, landing))
-
-    def kinds_in_use(self) -> Collection[str]:
-        return self.level.stages[self.stage].kinds.keys()
 
     def _set_goal(self, cell: Cell, is_goal: bool) -> None:
         goals = self.maze.goals.copy()
@@ -162,7 +159,7 @@ class Canvas:
                 self._write(self.maze.where(word), FLOOR)
         landing = self.kinds[erased].then if erased in self.kinds else None
         still_used = {self.kinds[word].then for word in self.maze.vocabulary if word in self.kinds}
-        if landing in self.maze.vocabulary and landing not in (*still_used, *self.kinds_in_use()):
+        if landing in self.maze.vocabulary and landing not in (*still_used, *self._words_in_use):
             self._write(self.maze.where(landing), FLOOR)
 
     def _word_for(self, stem: str, reward: float, then: str | None) -> str:
@@ -212,6 +209,5 @@ def without_change_in_force(level: MazeLevel, step: int) -> Edit:
 
 def _check_is_grid(maze: Maze) -> None:
     if not word_grid.can_show(maze):
-        raise InputError(
-            "A change is a grid of whole cells, so it cannot have thin walls, or its start on a goal. Use Blocks."
-        )
+        reason = "A change is a grid of whole cells, so it cannot have thin walls, or its start on a goal."
+        raise InputError(f"{reason} Use Blocks.")

@@ -64,10 +64,8 @@ class WalkBoard(Board):
         here = self.walker.path[-1]
         if (cell := cell_at(view, self.level.maze, point)) and cell != here:
             down, right = np.subtract(cell, here).tolist()
-            if abs(right) >= abs(down):
-                self.arrow(int(np.sign(right)), 0)
-            else:
-                self.arrow(0, int(np.sign(down)))
+            way = (right, 0) if abs(right) >= abs(down) else (0, down)
+            self.arrow(*np.sign(way).tolist())
 
     def update(self, seconds: float, budget: float) -> None:
         self._seconds += seconds
@@ -78,9 +76,6 @@ class WalkBoard(Board):
             self.camera.zoom *= 1.2
         row, column = self.walker.path[-1]
         self.camera.centre = column + 0.5, row + 0.5
-
-    def toggle_fog(self) -> None:
-        self.has_fog = not self.has_fog
 
     def draw_ground(self, pen: Pen, view: View, side: int, legend: FRect) -> None:
         player_views.draw_walked_maze(pen, view, self.walker, self.has_fog and not self.walker.is_over)
@@ -137,10 +132,11 @@ class WalkScene(Scene[WalkBoard]):
         if board.has_fog:
             text = "You see what the robot sees: each cell that you have stood in, and no flag until you are on it."
         text += " Move with the arrow keys, or click the way you want to go."
+        toggle_fog = Call(setattr, board, "has_fog", not board.has_fog)
         choices = [
             Button("Start again", Command.RESET),
             Button("Watch the robot", Command.WALK),
-            Button("Fog", Call(board.toggle_fog), board.has_fog, "See only where you have been"),
+            Button("Fog", toggle_fog, board.has_fog, "See only where you have been"),
         ]
         height = 246 + len(pen.lines(text, column.w - 2 * PAD, 14)) * 14 * LINE_SPACING
         score = Panel("score", height, 0, Draw(player_views.draw_walk_score, self.walker, text, choices), None, True)

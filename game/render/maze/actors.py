@@ -5,14 +5,13 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
-import numpy as np
 import pygame
-from pygame import Rect, Vector2
+from pygame import Rect, Surface, Vector2
 
 from ...sim.level import MazeLevel
 from ...sim.maze.cells import NOWHERE
 from ...sim.maze.grid import PAYS_ON_LEAVING, Grid
-from ...sim.maze.layout import Cell, Maze
+from ...sim.maze.layout import UP, Cell, Maze
 from ...sim.maze.learner import NO_ACTION
 from ...sim.maze.run import MazeRun
 from ..toolkit import art, theme
@@ -23,12 +22,10 @@ from ..toolkit.widgets import reward_text
 from .cell_types import CellType, Pose, reward_colour, type_of
 from .marks import ANGLES, cell_rect, centre_of, dotted_arc, tag, towards
 from .overlays import shows_wedges
-from .readings import trail_offset
+from .readings import beside_wedge_numbers
 
 ARRIVED = 0.45  # how far through a step the robot reaches a cell that has an event, such as a fall
-TRAIL_LENGTH, DOTTED_STEPS = 48, 12
-MOST_FLAGS = 400
-FACING_UP = 270
+TRAIL_LENGTH, DOTTED_STEPS, MOST_FLAGS = 48, 12, 400
 
 
 class Move(NamedTuple):
@@ -42,6 +39,7 @@ class Move(NamedTuple):
     end: Cell  # after a cliff or a jump has sent it on
     reward: float  # the mean, where there is noise
     paid_by: CellType | None
+    events: list[str]  # whatever made this more than a plain step, such as "slipped"
 
     @classmethod
     def of(cls, level: MazeLevel, grid: Grid, origin: Cell, aimed: int) -> Self:
@@ -58,26 +56,12 @@ class Move(NamedTuple):
         rule = None if maze.goals[landing] else level.kinds.get(word)
         if rule and (is_leaving or (landing != origin and not rule.on_leaving)):
             paid_by = type_of(word, rule, maze)
-        return cls(origin, aimed, went, unblown, landing, maze.cell_of(next_state), float(reward), paid_by)
-
-    @property
-    def has_slipped(self) -> bool:
-        return self.went != self.aimed
-
-    @property
-    def is_blown(self) -> bool:
-        return self.landing != self.unblown
-
-    @property
-    def has_bumped(self) -> bool:
-        return self.landing == self.origin and self.paid_by is None and not self.is_blown
-
-    def events(self) -> list[str]:
-        """List whatever made this more than a plain step."""
-        happened = {"slipped": self.has_slipped, "blown": self.is_blown, "bumped": self.has_bumped}
-        if self.paid_by and self.paid_by.EVENT:
-            happened[self.paid_by.EVENT] = True
-        return [event for event, is_so in happened.items() if is_so]
+        has_bumped = landing == origin == unblown and paid_by is None
+        happened = {"slipped": went != aimed, "blown": landing != unblown, "bumped": has_bumped}
+        events = [event for event, is_so in happened.items() if is_so]
+        if paid_by and paid_by.EVENT:
+            events.append(paid_by.EVENT)
+        return cls(origin, aimed, went, unblown, landing, maze.cell_of(next_state), float(reward), paid_by, events)
 
 
 def last_move(run: MazeRun) -> Move | None:
@@ -102,28 +86,26 @@ def pose_at(view: View, move: Move, phase: float) -> Pose:
 
 def _travelling(view: View, move: Move, phase: float) -> Pose:
     origin, swing = centre_of(view, move.origin), math.sin(math.pi * phase)
-    wobble = 28 * math.sin(2 * math.pi * phase) if move.has_slipped else 0
-    if move.has_bumped:
+    wobble = 28 * math.sin(2 * math.pi * phase) if "slipped" in move.events else 0
+    if "bumped" in move.events:
         return Pose(origin + towards(move.went) * view.cell_width * 0.22 * swing, spin=wobble)
     # It sets off the way that it is going, and the wind bends its path.
-    share, bend = (phase + ease(phase)) / 2, centre_of(view, move.unblown if move.is_blown else move.landing)
+    share, bend = (phase + ease(phase)) / 2, centre_of(view, move.unblown)
     centre = origin.lerp(bend, share) + (centre_of(view, move.landing) - bend) * share**2
-    return Pose(centre, spin=wobble + (18 * swing if move.is_blown else 0))
+    return Pose(centre, spin=wobble + (18 * swing if "blown" in move.events else 0))
 
 
-def draw_flags(surface: pygame.Surface, view: View, maze: Maze, scale: float) -> None:
+def draw_flags(surface: Surface, view: View, maze: Maze, scale: float) -> None:
     size = round(max(view.cell_width * 0.72, 20 * scale))
     flag, goals = art.sprite("flag", size), maze.goal_cells
     for goal in goals[:: 1 + len(goals) // MOST_FLAGS].tolist():
         art.stamp(surface, flag, centre_of(view, goal))
 
 
-def draw_robot(
-    surface: pygame.Surface, view: View, path: Sequence[Cell], move: Move | None, phase: float, scale: float
-) -> None:
+def draw_robot(surface: Surface, view: View, path: list[Cell], move: Move | None, phase: float, scale: float) -> None:
     """Draw the robot `phase` of the way through `move`, which is the last step of `path`."""
     size = max(view.cell_width * 0.62, 18 * scale)
-    pose, angle = Pose(centre_of(view, path[-1])), float(FACING_UP)
+    pose, angle = Pose(centre_of(view, path[-1])), float(ANGLES[UP])
     if move:
         pose, angle = pose_at(view, move, phase), ANGLES[move.aimed]
         if len(path) > 2 and path[-3] != path[-2]:  # it turns from its last heading to where it aims
@@ -135,53 +117,51 @@ def draw_robot(
     art.stamp(surface, robot, pose.centre)
 
 
-def _draw_effects(surface: pygame.Surface, view: View, move: Move, pose: Pose, phase: float) -> None:
+def _draw_effects(surface: Surface, view: View, move: Move, pose: Pose, phase: float) -> None:
     """Draw skid marks and the intended direction for a slip, gusts for wind, and a spark for a bump."""
     size, origin = view.cell_width, centre_of(view, move.origin)
-    if move.has_slipped:
+    if "slipped" in move.events:
         aim, end = towards(move.aimed) * size, pose.centre if move.end == move.landing else origin
         for side in (-0.17, 0.17):
             pygame.draw.line(surface, theme.WIND, origin + aim * side, end + aim * side, max(1, round(size / 28)))
         arrow = art.sprite("arrow", round(size * 0.26), theme.ACCENT, round(Vector2(1, 0).angle_to(aim)))
         art.stamp(surface, arrow, origin + aim * 0.46)
-    if move.is_blown and move.end == move.landing:
+    if "blown" in move.events and move.end == move.landing:
         is_upwards = move.landing[0] < move.unblown[0]
         gust = art.sprite("wind", round(size * 0.5), theme.TEXT, 0 if is_upwards else 180)
         for side in (-0.17, 0, 0.17):
             art.stamp(surface, gust, pose.centre + Vector2(side, 0.52 if is_upwards else -0.52) * size)
-    if move.has_bumped and phase > 0.35:
+    if "bumped" in move.events and phase > 0.35:
         art.stamp(surface, art.sprite("spark", round(size * 0.3)), origin + towards(move.went) * size * 0.42)
 
 
-def draw_caption(surface: pygame.Surface, view: View, move: Move, usual_reward: float | None, scale: float) -> None:
+def draw_caption(pen: Pen, view: View, move: Move, usual_reward: float | None) -> None:
     """Label the robot with the move's events, and with its reward unless that is the usual one."""
-    words, colour = move.events(), theme.TEXT
+    words, colour = move.events, theme.TEXT
     if move.reward != usual_reward:
         words, colour = [*words, reward_text(move.reward)], reward_colour(move.reward)
     if words:
-        image = tag(", ".join(words), round(13 * scale), colour)
+        image = tag(", ".join(words), round(13 * pen.scale), colour)
         cell = move.landing if "fell" in words else move.end
-        above = centre_of(view, cell) - (0, max(view.cell_width * 0.36, 12 * scale))
-        surface.blit(image, image.get_rect(midbottom=above).clamp(Rect(view.port)))
+        above = centre_of(view, cell) - (0, max(view.cell_width * 0.36, 12 * pen.scale))
+        pen.surface.blit(image, image.get_rect(midbottom=above).clamp(Rect(view.port)))
 
 
 def draw_run(pen: Pen, view: View, run: MazeRun, overlays: Sequence[Overlay], phase: float) -> None:
     """Draw the flags, the trail if it is among the overlays, and the robot."""
-    path, move = run.trail(), last_move(run)
+    move = last_move(run)
     draw_flags(pen.surface, view, run.maze, pen.scale)
     if "trail" in overlays:
         has_wedges = "values" in overlays and shows_wedges(run)
-        x, y = trail_offset(view, pen.scale) if has_wedges else (0, 0)
+        x, y = -beside_wedge_numbers(view, pen.scale) if has_wedges else (0, 0)  # the route runs on the other side
         aside = view._replace(left=view.left + round(x), top=view.top + round(y))
-        _draw_trail(pen.surface, aside, run, path, move, phase)
-    draw_robot(pen.surface, view, path, move, phase, pen.scale)
+        _draw_trail(pen.surface, aside, run, move, phase)
+    draw_robot(pen.surface, view, run.trail(3), move, phase, pen.scale)
 
 
-def _draw_trail(
-    surface: pygame.Surface, view: View, run: MazeRun, path: Sequence[Cell], move: Move | None, phase: float
-) -> None:
+def _draw_trail(surface: Surface, view: View, run: MazeRun, move: Move | None, phase: float) -> None:
     """Draw a line where the robot walked, and dots where a jump or a cliff sent it on."""
-    level, grid, path = run.now, run.state.grid, path[-TRAIL_LENGTH if view.cell_width > 8 else 0 :]
+    level, grid, path = run.now, run.state.grid, run.trail()[-TRAIL_LENGTH if view.cell_width > 8 else 0 :]
     width, longest = max(2, round(view.cell_width / 20)), max(TRAIL_LENGTH, len(path))
     destinations = {kind.destination for kind in level.kinds.values()} - {NOWHERE}
     places = [(level.maze.state_of(cell), centre_of(view, cell)) for cell in reversed(path)]
@@ -200,40 +180,39 @@ def _draw_trail(
 
 
 def _can_walk(grid: Grid, state: int, next_state: int) -> bool:
-    if grid.cells[state] & PAYS_ON_LEAVING:
-        return False
-    return any(grid.landing(state, direction) == next_state for direction in range(4))
+    return not grid.cells[state] & PAYS_ON_LEAVING and any(grid.landing(state, way) == next_state for way in range(4))
 
 
-def _stroke(surface: pygame.Surface, start: Vector2, end: Vector2, width: int, opacity: int) -> None:
+def _stroke(surface: Surface, start: Vector2, end: Vector2, width: int, opacity: int) -> None:
     corner = Vector2(min(start.x, end.x), min(start.y, end.y)) - Vector2(width // 2)
     box = Rect(corner, (round(abs(start.x - end.x)) + width, round(abs(start.y - end.y)) + width))
     if not box.colliderect(surface.get_clip()):
         return
     if min(box.size) == width:
-        stroke = pygame.Surface(box.size, pygame.SRCALPHA)
+        stroke = Surface(box.size, pygame.SRCALPHA)
         stroke.fill((*theme.ACCENT, opacity))
         surface.blit(stroke, box)
     else:  # the wind blew it aslant
         pygame.draw.aaline(surface, theme.mix(theme.BLOCK, theme.ACCENT, opacity / 255), start, end, width)
 
 
-def highlight(surface: pygame.Surface, view: View, cell: Cell, colour: theme.Colour, scale: float) -> None:
-    size = max(cell_rect(view, cell).w, round(9 * scale))
-    art.stamp(surface, art.rounded(size, size, size / 8, colour, 2.5 * scale), centre_of(view, cell))
+def highlight(pen: Pen, view: View, cell: Cell, colour: theme.Colour) -> None:
+    size = max(cell_rect(view, cell).w, round(9 * pen.scale))
+    art.stamp(pen.surface, art.rounded(size, size, size / 8, colour, 2.5 * pen.scale), centre_of(view, cell))
 
 
-def cells_with_key(maze: Maze, k: int, key: int) -> list[Cell]:
-    rows = np.arange(maze.rows)
-    columns = key - 1 - k * rows
-    cells = np.stack([rows, columns], axis=1)[(columns >= 0) & (columns < maze.columns)].tolist()
-    return [(row, column) for row, column in cells if not maze.solid[row, column]]
+def cells_with_key(run: MazeRun, key: int) -> list[Cell]:
+    maze, k = run.maze, run.level.k
+    cells = ((row, key - 1 - k * row) for row in range(maze.rows))
+    return [cell for cell in cells if maze.contains(cell) and not maze.solid[cell]]
 
 
-def draw_ties(surface: pygame.Surface, view: View, cells: list[Cell], scale: float) -> None:
-    """Join the cells that share one hash key, and so one prediction."""
-    if len(cells) > 1:
-        for a, b in itertools.pairwise(cells):
-            pygame.draw.aaline(surface, theme.SHARED, centre_of(view, a), centre_of(view, b), max(1, round(2 * scale)))
-        for cell in cells:
-            highlight(surface, view, cell, theme.SHARED, scale)
+def draw_shared_keys(pen: Pen, view: View, run: MazeRun, key: int | None, cell: Cell) -> None:
+    """Join the cells that have this hash key, and so one prediction. With no key, use that of `cell`."""
+    if run.table is None or not (key or run.level.shares_keys):
+        return
+    cells = cells_with_key(run, key or int(run.table.keys_of(run.maze.state_of(cell))))
+    for start, end in itertools.pairwise(centre_of(view, each) for each in cells):
+        pygame.draw.aaline(pen.surface, theme.SHARED, start, end, max(1, round(2 * pen.scale)))
+    for each in cells if key or len(cells) > 1 else ():
+        highlight(pen, view, each, theme.SHARED if len(cells) > 1 else theme.ACCENT)

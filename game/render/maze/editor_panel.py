@@ -11,6 +11,7 @@ from ..toolkit import notices, theme, widgets
 from ..toolkit.actions import Action, Call
 from ..toolkit.camera import View
 from ..toolkit.pen import Pen
+from ..toolkit.widgets import Button, Slider
 from .actors import highlight
 from .cell_types import CELL_TYPES
 from .marks import cell_rect, centre_of, dotted_arc
@@ -24,6 +25,7 @@ class Tool(NamedTuple):
     amount: float = 0  # where that slider starts
 
 
+WINDS = (-3, -2, -1, 1, 2, 3)
 TOOLS = {
     "Walls": Tool("Click or drag along a line to build a wall, or along a wall to remove it.", "walls", theme.WALL),
     "Blocks": Tool("Click or drag to fill cells in, or over blocks to remove them.", "block", theme.MUTED),
@@ -32,29 +34,15 @@ TOOLS = {
     "Goal": Tool("Click to move the goal.", "flag"),
     "More goals": Tool("Click to add a goal, or to remove one.", "flag"),
     **{each.TOOL: Tool(each.HELP, each.ICON, each.ICON_COLOUR, each.REWARDS, each.REWARD) for each in CELL_TYPES},
-    "Wind": Tool(
-        "Click or drag over columns to set their wind, or again to calm it.",
-        "wind",
-        theme.WIND,
-        (-3, -2, -1, 1, 2, 3),
-        1,
-    ),
+    "Wind": Tool("Click or drag over columns to set their wind, or again to calm it.", "wind", theme.WIND, WINDS, 1),
 }
 ACROSS, ROW_HEIGHT = 3, 30
 TOOLS_HEIGHT = ROW_HEIGHT * math.ceil(len(TOOLS) / ACROSS)
 PANEL_HEIGHT = TOOLS_HEIGHT + 186
 
 
-def draw_editor_panel(
-    pen: Pen,
-    rect: FRect,
-    chosen: str,
-    choose: Callable[[str], object],
-    sliders: Sequence[widgets.Slider],
-    note: str,
-    buttons: Sequence[widgets.Button],
-) -> None:
-    """Draw the tools and sliders. Under them go the note and buttons, or the meaning of a slider under the mouse."""
+def draw_tools(pen: Pen, rect: FRect, chosen: str, choose: Callable[[str], object]) -> FRect:
+    """Draw the editor's card with its tools, and return the room under them."""
     inside = widgets.card(pen, rect, "Edit the level")
     width = (inside.w + 6) / ACROSS
     for number, (name, tool) in enumerate(TOOLS.items()):
@@ -66,25 +54,24 @@ def draw_editor_panel(
             pen.outline(box, theme.ACCENT, 7)
         pen.icon(tool.icon, (box.x + 18, box.centery), 21, tool.colour)
         pen.text(name, (box.x + 36, box.centery), 13, theme.ACCENT if name == chosen else theme.TEXT)
-    foot = widgets.cut_bottom(inside, 48)
-    if hovered := widgets.sliders(pen, inside.move(0, TOOLS_HEIGHT), sliders):
+    return FRect(inside.x, inside.y + TOOLS_HEIGHT, inside.w, inside.h - TOOLS_HEIGHT)
+
+
+def draw_rules(pen: Pen, room: FRect, sliders: list[Slider], note: str, buttons: list[Button]) -> None:
+    """Draw the sliders. Under them go the note and buttons, or the meaning of a slider under the mouse."""
+    foot = widgets.cut_bottom(room, 48)
+    if hovered := widgets.sliders(pen, room, sliders):
         pen.paragraph(hovered.meaning, foot, 12.5, theme.MUTED)
     else:
         pen.text(note, (foot.x, foot.y + 8), 12.5, theme.MUTED, width=foot.w)
         widgets.buttons(pen, (foot.x, foot.bottom - 15), buttons, 26, 12.5)
 
 
-def draw_new_maze(pen: Pen, sliders: Sequence[widgets.Slider], generate: Action) -> None:
+def draw_new_maze(pen: Pen, sliders: Sequence[Slider], generate: Action) -> None:
     inside = notices.dialog_frame(pen, (480, 256), "A new maze")
     widgets.sliders(pen, inside, sliders, across=2)
     pen.text("With no loops, there is exactly one way through.", (inside.x, inside.y + 110), 13, theme.MUTED)
-    widgets.buttons(
-        pen, (inside.right, inside.bottom - 16), [widgets.Button("Generate", generate, True)], leftwards=True
-    )
-
-
-def draw_tool_help(pen: Pen, strip: FRect, tool: str) -> None:
-    widgets.line_or_two(pen, strip, TOOLS[tool].help, 13, theme.MUTED)
+    widgets.buttons(pen, (inside.right, inside.bottom - 16), [Button("Generate", generate, True)], leftwards=True)
 
 
 def draw_cursor(pen: Pen, view: View, tool: str, cell: Cell, side: int, rows: int, jump_from: Cell | None) -> None:
@@ -97,8 +84,8 @@ def draw_cursor(pen: Pen, view: View, tool: str, cell: Cell, side: int, rows: in
         column = view.area_of(slice(0, rows), slice(cell[1], cell[1] + 1)).clip(view.port)
         pen.outline(pen.units(tuple(column)), theme.ACCENT, 4, 2)
     else:
-        highlight(pen.surface, view, cell, theme.ACCENT, pen.scale)
+        highlight(pen, view, cell, theme.ACCENT)
     if jump_from:
-        highlight(pen.surface, view, jump_from, theme.ACCENT, pen.scale)
+        highlight(pen, view, jump_from, theme.ACCENT)
         ends = centre_of(view, jump_from), centre_of(view, cell)
         dotted_arc(pen.surface, *ends, round(5 * pen.scale), theme.ACCENT, clear=view.cell_width * 0.2)

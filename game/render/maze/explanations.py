@@ -12,9 +12,9 @@ from ...sim.maze.learner import NO_ACTION
 from ...sim.maze.model import Transition, transitions
 from ...sim.maze.run import MazeRun
 from ...sim.maze.solver import Solver
-from ..toolkit import theme, widgets
+from ..toolkit import theme
 from ..toolkit.pen import Pen
-from ..toolkit.widgets import amount, card, counted, draw_equation, draw_formula, precise, reward_text
+from ..toolkit.widgets import amount, card, counted, cut_top, draw_equation, draw_formula, precise, reward_text
 from .actors import Move, last_move
 from .cell_types import reward_colour, type_of
 from .marks import ANGLES
@@ -45,34 +45,30 @@ def draw_step(pen: Pen, rect: FRect, run: MazeRun, hovered: Cell | None = None, 
         pen.paragraph(text, card(pen, rect, title), 13, theme.MUTED)
         return
     move = last_move(run)
-    events = f": {', '.join(move.events())}" if move and move.events() else ""
+    events = f": {', '.join(move.events)}" if move and move.events else ""
     there = "t" if learner.COUNTS_STEPS else "s′"
     inside = card(pen, rect, title, f"from s = {path[0]} to {there} = {path[1]}{events}")
-    is_open = [not learner.COUNTS_STEPS or run.now.safe_maze.is_open(path[0], way) for way in range(4)]
-    _draw_options(pen, inside, learner.note.options, [learner.note.action], is_open)
+    walls = [way for way in range(4) if learner.COUNTS_STEPS and not run.now.safe_maze.is_open(path[0], way)]
+    _draw_options(pen, inside, learner.note.options, [learner.note.action], walls)
 
-    top, equations = inside.y + 34, learner.equations()
-    for equation in equations:
-        draw_equation(pen, FRect(inside.x, top, inside.w, EQUATION_HEIGHT), equation)
-        top += EQUATION_HEIGHT
+    for equation in (equations := learner.equations()):
+        draw_equation(pen, cut_top(inside, EQUATION_HEIGHT), equation)
     text = " ".join([learner.reason(), *(equation.meaning for equation in equations)])
-    pen.paragraph(text, FRect(inside.x, top + 5, inside.w, inside.bottom - top), 12.5, theme.MUTED)
+    pen.paragraph(text, inside.move(0, 5), 12.5, theme.MUTED)
 
 
-def _draw_options(
-    pen: Pen, inside: FRect, numbers: Sequence[float], chosen: Sequence[int], is_open: Sequence[bool] = (True,) * 4
-) -> None:
-    """Draw a chip with a number for each of the four actions, and light the chosen ones."""
-    width = (inside.w - 18) / 4
+def _draw_options(pen: Pen, inside: FRect, numbers: Sequence[float], chosen: list[int], walls: list[int]) -> None:
+    """Draw a chip with a number for each of the four actions, and light the chosen ones. `inside` shrinks."""
+    width, top = (inside.w - 18) / 4, cut_top(inside, 34).y
     for direction, name in enumerate(DIRECTION_NAMES):
-        chip, is_chosen = FRect(inside.x + direction * (width + 6), inside.y, width, 26), direction in chosen
+        chip, is_chosen = FRect(inside.x + direction * (width + 6), top, width, 26), direction in chosen
         pen.box(chip, theme.ACCENT if is_chosen else theme.WELL, 6)
         label = pen.text(name, (chip.x + 7, chip.centery), 12, theme.INK if is_chosen else theme.MUTED)
-        colour = theme.INK if is_chosen else theme.TEXT if is_open[direction] else theme.FAINT
+        colour = theme.INK if is_chosen else theme.FAINT if direction in walls else theme.TEXT
         value = precise(numbers[direction], 2 if abs(numbers[direction]) < 100 else 0)
         room = width - label.w - 15
         size = min(12.5, room / (len(value) * 0.66))
-        text = value if is_open[direction] or is_chosen else "wall"
+        text = "wall" if direction in walls and not is_chosen else value
         pen.text(text, (chip.right - 6, chip.centery), size, colour, "midright", "mono")
 
 
@@ -87,7 +83,7 @@ def _draw_bellman_sum(pen: Pen, inside: FRect, run: MazeRun, solver: Solver, cel
     sums = np.array([sum(way.chance * (way.reward + gamma * later(way)) for way in ways) for ways in outcomes])
     weights = solver.weights_of_actions(state, sums)
     counted, shown = np.flatnonzero(weights).tolist(), int(np.where(weights > 0, sums, -np.inf).argmax())
-    _draw_options(pen, inside, sums.tolist(), counted)
+    _draw_options(pen, inside, sums.tolist(), counted, [])
 
     rows = [(line, theme.MUTED) for line in solver.EQUATIONS]
     name = DIRECTION_NAMES[shown]
@@ -103,16 +99,14 @@ def _draw_bellman_sum(pen: Pen, inside: FRect, run: MazeRun, solver: Solver, cel
         rows.append(("    " + "".join(f" + {term}" for term in terms[2:]) + f" = {value}", theme.ACCENT))
     else:
         rows.append((f"V(s) = {value}", theme.ACCENT))
-    top = inside.y + 36
     for line, colour in rows:
-        draw_formula(pen, FRect(inside.x, top, inside.w, ROW), line, colour, 13.5)
-        top += ROW + 2
-    pen.paragraph(solver.reason(), FRect(inside.x, top + 6, inside.w, inside.bottom - top), 12.5, theme.MUTED)
+        draw_formula(pen, cut_top(inside, ROW + 2).move(0, 1), line, colour, 13.5)
+    pen.paragraph(solver.reason(), inside.move(0, 8), 12.5, theme.MUTED)
 
 
 def draw_moves(pen: Pen, rect: FRect, moves: Reversible[tuple[int, Move]]) -> None:
     """List the moves of a walk, newest first, each with its events and reward."""
-    inside = widgets.card(pen, rect, "Your moves", "reward")
+    inside = card(pen, rect, "Your moves", "reward")
     shown = list(reversed(moves))[: int(inside.h // MOVE_ROW)]
     if not shown:
         pen.text("None yet.", (inside.x, inside.y + MOVE_ROW / 2), 13.5, theme.MUTED)
@@ -120,8 +114,8 @@ def draw_moves(pen: Pen, rect: FRect, moves: Reversible[tuple[int, Move]]) -> No
         y, colour = inside.y + (row + 0.5) * MOVE_ROW, theme.MUTED if row else theme.TEXT
         pen.text(f"{step:,}", (inside.x + 40, y), 13, theme.FAINT, "midright")
         pen.icon("arrow", (inside.x + 60, y), 13, colour, ANGLES[move.aimed])
-        pen.text(", ".join([DIRECTION_NAMES[move.aimed], *move.events()]), (inside.x + 76, y), 13.5, colour)
-        pen.text(widgets.reward_text(move.reward), (inside.right, y), 13.5, reward_colour(move.reward), "midright")
+        pen.text(", ".join([DIRECTION_NAMES[move.aimed], *move.events]), (inside.x + 76, y), 13.5, colour)
+        pen.text(reward_text(move.reward), (inside.right, y), 13.5, reward_colour(move.reward), "midright")
 
 
 def describe(run: MazeRun, cell: Cell, is_solved: bool) -> str:
@@ -130,7 +124,11 @@ def describe(run: MazeRun, cell: Cell, is_solved: bool) -> str:
     if not level.can_stand[cell]:
         return f"Cell {cell}: " + "\n".join(rules)
     window = slice(cell[0], cell[0] + 1), slice(cell[1], cell[1] + 1)
-    lines = [f"Cell {cell}: {_knowledge(run, cell)}"]
+    if (value := run.value_at(cell)) is None:
+        known = "nothing stored, so it predicts 0" if run.table else "not visited yet"
+    else:
+        known = f"predicts {precise(value)} steps" if run.learner.COUNTS_STEPS else f"value {precise(value, 3)}"
+    lines = [f"Cell {cell}: {known}"]
     name_of_q = "Q in the last sweep" if isinstance(run.learner, Solver) else "Q"
     for name, numbers in ((name_of_q, run.q_values(window)), ("chances", run.chances(window))):
         if numbers is not None:
@@ -139,13 +137,6 @@ def describe(run: MazeRun, cell: Cell, is_solved: bool) -> str:
     visits = counted(run.visits()[cell], "visit")
     lines.append(f"{_exact_value(run, cell)}; {visits}" if is_solved else visits)
     return "\n".join(lines + rules)
-
-
-def _knowledge(run: MazeRun, cell: Cell) -> str:
-    value = run.value_at(cell)
-    if value is None:
-        return "nothing stored, so it predicts 0" if run.table else "not visited yet"
-    return f"predicts {precise(value)} steps" if run.learner.COUNTS_STEPS else f"value {precise(value, 3)}"
 
 
 def _exact_value(run: MazeRun, cell: Cell) -> str:

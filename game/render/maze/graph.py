@@ -1,6 +1,5 @@
 """Draws the graph of each trial's steps or return: for one run, the sides of a race, or the mean of many seeds."""
 
-from collections.abc import Sequence
 from enum import Enum
 from typing import Any, NamedTuple
 
@@ -30,20 +29,6 @@ class Curve(NamedTuple):
     cut_trials: Any  # those that were cut short, which are no part of the line
     cut_values: Any
     best: float | None = None  # the best possible, where that is known and comparable
-    proved_in: int | None = None
-
-
-class Graph(NamedTuple):
-    title: str
-    measure: Measure
-    curves: Sequence[Curve]
-    aside: str = ""
-    buttons: Sequence[Button] = ()
-    footnote: str = ""  # such as a race's result
-    band_name: str = ""  # what the band is, unless it is the extremes of merged trials
-    step_limit: int = 0
-    best_name: str = ""
-    empty: str = "The first trial is under way."
 
 
 def curve_of(run: MazeRun, measure: Measure, name: str, colour: theme.Colour) -> Curve:
@@ -52,112 +37,136 @@ def curve_of(run: MazeRun, measure: Measure, name: str, colour: theme.Colour) ->
     if measure is Measure.STEPS:
         band = (history.series(LENGTH, LOW), history.series(LENGTH, HIGH)) if history.stride > 1 else None
         line = Series(name, colour, *run.learning_curve(), band)
-        proved_in = int(run.proof.trial) if run.proved else None
-        return Curve(line, edges[1:][is_cut], history.series(LENGTH, HIGH)[is_cut], proved_in=proved_in)
+        return Curve(line, edges[1:][is_cut], history.series(LENGTH, HIGH)[is_cut])
     counts = np.diff(edges)
     ends, sums, ended = thinned(edges, MOST_POINTS, np.where(is_cut, 0, totals), np.where(is_cut, 0, counts))
     line = Series(name, colour, ends[1:], sums / np.where(ended > 0, ended, np.nan))
     return Curve(line, edges[1:][is_cut], (totals / counts)[is_cut])
 
 
-def draw_graph(pen: Pen, rect: FRect, graph: Graph) -> None:
-    inside, is_steps = _draw_frame(pen, rect, graph), graph.measure is Measure.STEPS
-    curves = graph.curves
-    last = max(int(np.max(np.concatenate([each.line.x, each.cut_trials]), initial=0)) for each in curves)
-    axes = Axes(pen, inside, (0, last), _span(graph), log=is_steps)
-    for line in (curve.line for curve in curves):  # every band goes under every line
-        if line.band:
-            axes.area(line.x, *line.band, theme.mix(theme.CARD, line.colour, 0.36))
-    for line in (curve.line for curve in curves):
-        axes.line(line._replace(band=None))
-        _point_below(axes, line.x, line.y, line.colour)
-    for curve in curves:
-        colour, is_shown = theme.BAD if len(curves) == 1 else curve.line.colour, curve.cut_values >= axes.y_range[0]
-        places = np.stack([axes.x(curve.cut_trials), axes.y(curve.cut_values)], axis=1)[is_shown].round()
-        for x, y in np.unique(places, axis=0).tolist():
-            pen.dot((x, y), 2.6, colour, ring=1.1)
-        _point_below(axes, curve.cut_trials, curve.cut_values, colour)
-    if is_steps and len(curves) == 1 and len(curves[0].cut_trials) and graph.step_limit:
-        is_lower = graph.step_limit < (curves[0].best or 0)
-        axes.level(graph.step_limit, theme.BAD, f"cut short at {graph.step_limit:,}", dash=3, below=is_lower)
-    _draw_best(axes, graph)
-    for row, curve in enumerate(curves):
-        if curve.proved_in is not None:
-            colour = theme.GOOD if len(curves) == 1 else curve.line.colour
-            axes.moment(curve.proved_in, colour, f"proved in trial {curve.proved_in:,}", row)
-    if not last:
+def has_other_ends(run: MazeRun) -> bool:
+    """Say whether a trial can end short of the goal, so that a short trial may be a bad one."""
+    return any(kind.ends for kind in run.now.kinds.values())
+
+
+class Graph:
+    """A graph has a curve for each run. With `seeds`, which counts them in words, each curve is a mean over seeds."""
+
+    def __init__(self, runs: list[MazeRun], measure: Measure, curves: list[Curve], seeds: str, problem: str | None):
+        self.runs, self.curves, self.seeds, self.problem = runs, curves, seeds, problem
+        self.is_steps, self.is_alone = measure is Measure.STEPS, len(runs) == 1
+        self.step_limit = 0 if seeds else runs[0].level.step_limit
+
+    def draw(self, pen: Pen, rect: FRect, buttons: list[Button], result: str) -> None:
+        """Draw the whole card. The `result` of a race goes at its foot."""
+        title = "Steps in each trial" if has_other_ends(self.runs[0]) else "Steps to goal, per trial"
+        inside = widgets.card(pen, rect, title if self.is_steps else "Return of each trial", self._aside())
+        if result:
+            pen.paragraph(result, widgets.cut_bottom(inside, 38).move(0, 4), 12.5)
+        if buttons:
+            x, y = widgets.cut_bottom(inside, 26).move(0, 2).midleft
+            right = widgets.buttons(pen, (inside.right, y), buttons, 22, 12, leftwards=True) - 8
+            if any(len(curve.cut_trials) for curve in self.curves):
+                pen.dot((x + 4, y), 3.2, theme.BAD if self.is_alone else theme.MUTED, ring=1.2)
+                x = pen.text("cut short", (x + 12, y), 12, theme.MUTED).right + 12
+            pen.text("band: 95% interval" if self.seeds else "", (x, y), 12, theme.MUTED, width=right - x)
+        self._draw_plot(pen, inside)
+
+    def _aside(self) -> str:
+        if self.seeds:
+            return f"mean of {self.seeds} fresh runs"
+        run, parts = self.runs[0], ["log scale"] if self.is_steps else []
+        if run.trials and self.is_alone:
+            last = f"{run.score.last_length:,}" if self.is_steps else amount(run.state.scoreboard.latest_returns(1)[0])
+            parts.insert(0, f"last: {last}" if run.score.reached else "last: cut short")
+        return "   ".join(parts)
+
+    def _draw_plot(self, pen: Pen, rect: FRect) -> None:
+        curves, lines = self.curves, [curve.line for curve in self.curves]
+        last = max(int(np.max(np.concatenate([each.line.x, each.cut_trials]), initial=0)) for each in curves)
+        axes = Axes(pen, rect, (0, last), self._span(), log=self.is_steps)
+        for line in lines:  # every band goes under every line
+            if line.band:
+                axes.area(line.x, *line.band, theme.mix(theme.CARD, line.colour, 0.36))
+        for line in lines:
+            axes.line(line._replace(band=None))
+            _point_below(axes, line.x, line.y, line.colour)
+        for curve in curves:
+            _draw_cut_trials(axes, curve, theme.BAD if self.is_alone else curve.line.colour)
+        if self.is_steps and self.is_alone and len(curves[0].cut_trials) and (limit := self.step_limit):
+            axes.level(limit, theme.BAD, f"cut short at {limit:,}", dash=3, below=limit < (curves[0].best or 0))
+        self._draw_best(axes)
+        for row, (run, line) in enumerate(zip(self.runs, lines, strict=True)):
+            if run.proved and self.is_steps and not self.seeds:
+                trial = int(run.proof.trial)
+                axes.moment(trial, theme.GOOD if self.is_alone else line.colour, f"proved in trial {trial:,}", row)
+        if not last:
+            self._say_why_empty(pen, axes)
+        axes.read_out([self._read_out(line, point) for line in lines if (point := axes.hovered(line)) is not None])
+
+    def _say_why_empty(self, pen: Pen, axes: Axes) -> None:
+        text = "The first trial is under way."
+        if self.seeds:
+            text = self.problem or "Running the level again, with other seeds."
+        elif self.runs[0].is_sweeping:
+            text = "Trials begin once the values have settled."
         plot = axes.plot
-        is_top_taken = any(curve.best is not None and axes.y(curve.best) < plot.centery for curve in curves)
+        is_top_taken = any(curve.best is not None and axes.y(curve.best) < plot.centery for curve in self.curves)
         at = plot.centerx, plot.bottom - 10 if is_top_taken else plot.y + 10
-        pen.text(graph.empty, at, 12, theme.FAINT, "center", width=plot.w)
-    points = [(curve.line, axes.hovered(curve.line)) for curve in curves]
-    axes.read_out([_read_out(graph, line, point) for line, point in points if point is not None])
+        pen.text(text, at, 12, theme.FAINT, "center", width=plot.w)
+
+    def _span(self) -> tuple[float, float]:
+        """Return the range of the y axis. It leaves out a few very low returns, so that the rest can be told apart."""
+        ends = [curve.best for curve in self.curves if curve.best is not None]
+        for curve in self.curves:
+            values = np.concatenate([np.ravel(curve.line.band or curve.line.y), curve.cut_values])
+            if len(values := values[np.isfinite(values)]):
+                lowest, usual, highest = values.min(), np.quantile(values, 0.08), values.max()
+                is_trimmed = not self.is_steps and usual - lowest > highest - usual > 0
+                ends += [float(usual if is_trimmed else lowest), float(highest)]
+        if self.is_steps:
+            return max(1, min(ends, default=10)), max(1, max(ends, default=10))
+        low, high = min(ends, default=0), max(ends, default=1)
+        margin = (high - low) * 0.1 or abs(high) or 1
+        return (low if low == 0 else low - margin), high + margin
+
+    def _draw_best(self, axes: Axes) -> None:
+        """Draw the best line. With chance a lucky trial can beat it, and an earlier grid had another best."""
+        has_chance = any(run.now.settings.slip or run.now.settings.reward_noise for run in self.runs)
+        name = "shortest" if self.is_steps else "best on average" if has_chance else "best possible"
+        bests = {curve.best: curve.line.colour for curve in self.curves if curve.best is not None}
+        for number, (best, colour) in enumerate(bests.items()):
+            label = f"{name}{' now' if self.runs[0].stage else ''}: {f'{best:,.0f}' if self.is_steps else amount(best)}"
+            if len(bests) == 1:
+                is_below = self.is_steps and not 0 < self.step_limit < best
+                axes.level(best, theme.GOOD, label, 0 if self.is_steps else 4, is_below, has_ground=True)
+            else:  # each side has its own, and their labels go to opposite ends
+                axes.level(best, colour, "", dash=4)
+                x, anchor = (axes.plot.right - 5, "midright") if number else (axes.plot.x + 5, "midleft")
+                axes.pen.text(label, (x, float(axes.y(best)) - 9), 11.5, colour, anchor)
+
+    def _read_out(self, line: Series, point: int) -> str:
+        first, last, value = line.x[point - 1] + 1 if point else 1, line.x[point], line.y[point]
+        which = f"{line.name}, " if line.name else ""
+        which += f"trial {last:,}" if first == last else f"trials {first:,} to {last:,}"
+        if np.isnan(value):
+            return f"{which}: {'cut short' if first == last else 'not all of them arrived'}"
+        score = f"{amount(value)} step{'' if value == 1 else 's'}" if self.is_steps else f"return {amount(value)}"
+        if line.band is None:
+            return f"{which}: {score}{'' if first == last else ' on average'}"
+        low, high = (amount(side[point]) for side in line.band)
+        return f"{which}: {score} on average; {'95% interval' if self.seeds else 'from'} {low} to {high}"
+
+
+def _draw_cut_trials(axes: Axes, curve: Curve, colour: theme.Colour) -> None:
+    trials, values = curve.cut_trials, curve.cut_values
+    places = np.stack([axes.x(trials), axes.y(values)], axis=1)[values >= axes.y_range[0]].round()
+    for x, y in np.unique(places, axis=0).tolist():
+        axes.pen.dot((x, y), 2.6, colour, ring=1.1)
+    _point_below(axes, trials, values, colour)
 
 
 def _point_below(axes: Axes, trials: Any, values: Any, colour: theme.Colour) -> None:
     """Draw an arrow at the bottom for each value that is too low to show."""
     for x in set(axes.x(trials[values < axes.y_range[0]]).round().tolist()):
         axes.pen.icon("arrow", (x, axes.plot.bottom), 9, colour, 90)
-
-
-def _draw_frame(pen: Pen, rect: FRect, graph: Graph) -> FRect:
-    """Draw the card, its heading and its footer, and return the room left for the axes."""
-    inside = widgets.card(pen, rect, graph.title, graph.aside)
-    if graph.footnote:
-        pen.paragraph(graph.footnote, widgets.cut_bottom(inside, 38).move(0, 4), 12.5)
-    if graph.buttons:
-        x, y = widgets.cut_bottom(inside, 26).move(0, 2).midleft
-        right = widgets.buttons(pen, (inside.right, y), graph.buttons, 22, 12, leftwards=True) - 8
-        if any(len(curve.cut_trials) for curve in graph.curves):
-            pen.dot((x + 4, y), 3.2, theme.BAD if len(graph.curves) == 1 else theme.MUTED, ring=1.2)
-            x = pen.text("cut short", (x + 12, y), 12, theme.MUTED).right + 12
-        if graph.band_name:
-            pen.text(f"band: {graph.band_name}", (x, y), 12, theme.MUTED, width=right - x)
-    return inside
-
-
-def _span(graph: Graph) -> tuple[float, float]:
-    """Return the range of the y axis. It leaves out a few very low returns, so that the rest can be told apart."""
-    ends = [curve.best for curve in graph.curves if curve.best is not None]
-    for curve in graph.curves:
-        line = curve.line
-        values = np.concatenate([np.ravel(line.y if line.band is None else line.band), curve.cut_values])
-        if len(values := values[np.isfinite(values)]):
-            lowest, usual, highest = values.min(), np.quantile(values, 0.08), values.max()
-            is_trimmed = graph.measure is Measure.REWARD and usual - lowest > highest - usual > 0
-            ends += [float(usual if is_trimmed else lowest), float(highest)]
-    if graph.measure is Measure.STEPS:
-        return max(1, min(ends, default=10)), max(1, max(ends, default=10))
-    low, high = min(ends, default=0), max(ends, default=1)
-    margin = (high - low) * 0.1 or abs(high) or 1
-    return (low if low == 0 else low - margin), high + margin
-
-
-def _draw_best(axes: Axes, graph: Graph) -> None:
-    bests = {curve.best: curve.line.colour for curve in graph.curves if curve.best is not None}
-    is_steps = graph.measure is Measure.STEPS
-    for number, (best, colour) in enumerate(bests.items()):
-        label = f"{graph.best_name}: {f'{best:,.0f}' if is_steps else amount(best)}"
-        if len(bests) == 1:
-            is_below = is_steps and not 0 < graph.step_limit < best
-            axes.level(best, theme.GOOD, label, 0 if is_steps else 4, is_below, has_ground=True)
-        else:  # each side has its own, and their labels go to opposite ends
-            y, plot = float(axes.y(best)), axes.plot
-            axes.pen.rule((plot.x, y), (plot.right, y), colour, 4)
-            at, anchor = ((plot.right - 5, y - 9), "midright") if number else ((plot.x + 5, y - 9), "midleft")
-            axes.pen.text(label, at, 11.5, colour, anchor)
-
-
-def _read_out(graph: Graph, line: Series, point: int) -> str:
-    first, last = line.x[point - 1] + 1 if point else 1, line.x[point]
-    which = f"{line.name}, " if line.name else ""
-    which += f"trial {last:,}" if first == last else f"trials {first:,} to {last:,}"
-    if np.isnan(line.y[point]):
-        return f"{which}: {'cut short' if first == last else 'not all of them arrived'}"
-    value = f"return {amount(line.y[point])}"
-    if graph.measure is Measure.STEPS:
-        value = "1 step" if line.y[point] == 1 else f"{amount(line.y[point])} steps"
-    if line.band is None:
-        return f"{which}: {value}{'' if first == last else ' on average'}"
-    low, high = (amount(side[point]) for side in line.band)
-    return f"{which}: {value} on average; {graph.band_name or 'from'} {low} to {high}"

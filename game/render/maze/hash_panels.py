@@ -93,11 +93,9 @@ def _marks(pen: Pen, box: FRect, displaced: bool, shared: bool) -> None:
 
 
 def _search_in_words(run: MazeRun, key: int, path: np.ndarray, is_held: bool) -> str:
-    cells = cells_with_key(run.maze, run.level.k, key)
-    if len(cells) > 1:
-        owner = "cells " + " = ".join(map(str, cells[:3])) + (" …" if len(cells) > 3 else "")
-    else:
-        owner = f"cell {cells[0]}" if cells else "a wall"
+    cells = cells_with_key(run, key)
+    names = " = ".join(map(str, cells[:3])) + (" …" if len(cells) > 3 else "")
+    owner = f"cells {names}" if len(cells) > 1 else f"cell {names}" if cells else "a wall"
     where = f"slot {path[-1]:,}" if is_held else "not stored"
     if len(path) == 1:
         return f"{owner}: key {key:,}, {where}, 1 probe"
@@ -112,15 +110,13 @@ def draw_k_study(pen: Pen, rect: FRect, study: KStudy, present_k: int, try_k: Ca
     for row, (label, colour) in enumerate(charts):
         top = inside.y + row * height
         pen.text(label, (inside.x, top + 5), 11.5, colour)
-        most = max((result[row] for result in study.results.values()), default=1) or 1
-        for place, result in enumerate(study.results.values()):
-            share = np.log1p(result[row]) / np.log1p(most) if row == 0 else result[row] / most
-            bar = FRect(inside.x + place * width + 2, 0, width - 4, max(1, (height - 34) * share))
-            bar.bottom = top + height - 5
+        counts = [result[row] for result in study.results.values()]
+        sizes = np.log1p(counts) if row == 0 else np.array(counts)
+        for place, (count, share) in enumerate(zip(counts, sizes / (sizes.max(initial=0) or 1), strict=True)):
+            tall = max(1, (height - 34) * share)
+            bar = FRect(inside.x + place * width + 2, top + height - 5 - tall, width - 4, tall)
             pen.box(bar, theme.SHARED if KS[place] < study.maze.columns else colour, 2)
-            text = (
-                widgets.brief(result[row]) if result[row] < 1000 or result[row] >= 1e4 else f"{result[row] / 1000:.0f}k"
-            )
+            text = f"{count / 1000:.0f}k" if 1000 <= count < 1e4 else widgets.brief(count)
             pen.text(text, (bar.centerx, bar.top - 7), min(10, width / 2.2), theme.MUTED, "center")
     for place, k in enumerate(KS):
         column = FRect(inside.x + place * width, inside.y, width, inside.h)

@@ -5,13 +5,13 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-import pygame
-from pygame import Rect, Vector2
+from pygame import Rect, Surface, Vector2
 
 from ...sim.maze.layout import Cell, Maze
 from ...sim.maze.run import Window
-from ..toolkit import art, theme
+from ..toolkit import art
 from ..toolkit.camera import View
+from ..toolkit.theme import CARD, INK, TEXT, Colour
 
 ANGLES = (180, 90, 0, 270)  # by direction
 MOST_DOTS = 150
@@ -20,7 +20,7 @@ MOST_DOTS = 150
 class Tiles(NamedTuple):
     """Draws on the cells that are in view. Its arrays have an entry for each cell of `window`."""
 
-    surface: pygame.Surface
+    surface: Surface
     view: View
     window: Window
     scale: float = 1  # of the text
@@ -37,7 +37,7 @@ class Tiles(NamedTuple):
         """Return the top left pixel of each cell that is marked in `cells`."""
         return np.argwhere(cells)[:, ::-1] * self.size + self.area.topleft
 
-    def stamp(self, image: pygame.Surface, cells: Any, offset: Any = (0, 0)) -> None:
+    def stamp(self, image: Surface, cells: Any, offset: Any = (0, 0)) -> None:
         """Draw an image in each marked cell, `offset` pixels from its top left."""
         self.surface.fblits([(image, corner) for corner in (self.corners(cells) + offset).tolist()])
 
@@ -63,9 +63,7 @@ def towards(direction: int) -> Vector2:
 
 
 @lru_cache(maxsize=1024)
-def tag(
-    text: str, pixels: int, colour: theme.Colour = theme.TEXT, face: str = "bold", background: theme.Colour = theme.CARD
-) -> pygame.Surface:
+def tag(text: str, pixels: int, colour: Colour = TEXT, face: str = "bold", background: Colour = CARD) -> Surface:
     """Render text on a rounded background, so that it can be read over anything."""
     words, height = art.lettering(text, face, pixels, colour), round(pixels * 1.45)
     image = art.rounded(words.get_width() + round(pixels * 0.6), height, height / 2, background).copy()
@@ -79,15 +77,13 @@ def along_arc(start: Vector2, end: Vector2, share: float) -> Vector2:
     return start.lerp(end, share) + bulge * share * (1 - share)
 
 
-def dotted_arc(
-    surface: pygame.Surface, start: Vector2, end: Vector2, width: int, colour: theme.Colour, clear: float = 0
-) -> None:
+def dotted_arc(surface: Surface, start: Vector2, end: Vector2, width: int, colour: Colour, clear: float = 0) -> None:
     """Draw a jump's curve as dots. With `clear`, it stops that far from both ends and has an arrowhead."""
     count = min(MOST_DOTS, int(start.distance_to(end) / width / 2.4) + 2)
     points = [along_arc(start, end, number / count) for number in range(count + 1)]
     points = [point for point in points if min(point.distance_to(start), point.distance_to(end)) >= clear]
     for point in points:
-        art.stamp(surface, art.rounded(width + 2, width + 2, width, theme.INK), point)
+        art.stamp(surface, art.rounded(width + 2, width + 2, width, INK), point)
         art.stamp(surface, art.rounded(width, width, width, colour), point)
     if clear and points:
         angle = round(Vector2(1, 0).angle_to(end - points[-1]))

@@ -1,36 +1,30 @@
 """The maze's overlays, and how they show what the robot has learned: as colours, arrows and a legend.
 
-To add an overlay, add it to `MAZE_OVERLAYS`, with a function to `shade` the floor or to `draw` on the board.
+To add an overlay, add it to `MAZE_OVERLAYS`, with a function to `shade` the floor or to `draw` on the board. The first
+returns a `Shading`, or a sentence that says why there is none.
 """
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from pygame import FRect
 
 from ...sim.maze.layout import Cell
 from ...sim.maze.learner import NO_ACTION
-from ...sim.maze.run import MazeRun, Window
+from ...sim.maze.run import WHOLE, MazeRun, Window
 from ...sim.maze.solver import Solver
 from ..toolkit import theme, widgets
 from ..toolkit.actions import BRIEF, SETTINGS, Overlay
 from ..toolkit.camera import View
 from ..toolkit.pen import Pen
-from . import terrain
 from .readings import ARROWS, Readings, Shading
-from .terrain import draw_board
+from .terrain import draw_board, draw_coming_change
 
+Runs = Sequence[MazeRun]
 MOST_DETAILED = 2500  # cells, for wedges and the route
 FINEST_SCALE = 1e-6
-
-
-class Legend(NamedTuple):
-    label: str
-    ramp: Any = None  # None where the label says why there are no colours
-    low: float = 0
-    high: float = 0
 
 
 def _round_up(value: float, least: float = 1) -> float:
@@ -47,16 +41,13 @@ def _sample(run: MazeRun) -> Window:
     return stride, stride
 
 
-def _comparable(run: MazeRun, rivals: Sequence[MazeRun]) -> list[MazeRun]:
+def _comparable(run: MazeRun, rivals: Runs) -> list[MazeRun]:
     """List the runs whose values have the same units as this run's. In a plain maze, a step is a reward of −1."""
-    return [run] + [
-        other
-        for other in rivals
-        if other.learner.COUNTS_STEPS == run.learner.COUNTS_STEPS or (run.now.is_plain and other.now.is_plain)
-    ]
+    are_plain = all(each.now.is_plain for each in (run, *rivals))
+    return [each for each in (run, *rivals) if are_plain or each.learner.COUNTS_STEPS == run.learner.COUNTS_STEPS]
 
 
-def value_range(run: MazeRun, rivals: Sequence[MazeRun] = ()) -> tuple[float, float]:
+def value_range(run: MazeRun, rivals: Runs = ()) -> tuple[float, float]:
     """Return the ends of the colour scale, which the sides of a race share."""
     lowest = highest = 0.0
     runs = _comparable(run, rivals)
@@ -74,12 +65,11 @@ def _decimals(run: MazeRun, largest: float) -> int:
     return 1 if run.learner.COUNTS_STEPS or largest > 4 else 2
 
 
-def _shade_visits(run: MazeRun, window: Window, rivals: Sequence[MazeRun]) -> tuple[Shading, Legend]:
+def _shade_visits(run: MazeRun, window: Window, rivals: Runs) -> Shading:
     counts = run.visits(window).astype(np.float32)
     counts[counts == 0] = np.nan
     most = _round_up(max(each.visits(window).max() for each in (run, *rivals)), 10)
-    shading = Shading(counts, np.log(counts) / math.log(most), theme.VISITS_RAMP, 0)
-    return shading, Legend("visits (log scale)", shading.ramp, 1, most)
+    return Shading("visits (log scale)", (1, most), theme.VISITS_RAMP, counts, np.log(counts) / math.log(most), 0)
 
 
 def _errors(run: MazeRun, window: Window) -> Any:
@@ -91,16 +81,15 @@ def _errors(run: MazeRun, window: Window) -> Any:
     return np.where(np.isfinite(truth), run.values(window) - truth, np.nan)
 
 
-def _shade_errors(run: MazeRun, window: Window, rivals: Sequence[MazeRun]) -> tuple[Shading | None, Legend]:
+def _shade_errors(run: MazeRun, window: Window, rivals: Runs) -> Shading | str:
     if not run.learner.COUNTS_STEPS and np.isinf(run.answers.values[run.maze.start]):
-        return None, Legend("The optimal values are unbounded, so there is no error to show.")
+        return "The optimal values are unbounded, so there is no error to show."
     errors = [_errors(each, window) for each in _comparable(run, rivals)]
     largest = max(np.fmax.reduce(abs(each), axis=None, initial=0) for each in errors)
     most = _round_up(largest, 1 if run.learner.COUNTS_STEPS else 0.01)
     shown = errors[0].round(8)  # what is left beyond that is the arithmetic's own error
-    shading = Shading(shown, abs(shown) / most, theme.ERROR_RAMP, _decimals(run, most))
     label = "prediction − true distance" if run.learner.COUNTS_STEPS else "value − optimal value"
-    return shading, Legend(f"{label}, in size", shading.ramp, 0, most)
+    return Shading(f"{label}, in size", (0, most), theme.ERROR_RAMP, shown, abs(shown) / most, _decimals(run, most))
 
 
 def shows_wedges(run: MazeRun) -> bool:
@@ -108,16 +97,15 @@ def shows_wedges(run: MazeRun) -> bool:
     return not isinstance(run.learner, Solver) and run.q_values((slice(1), slice(1))) is not None
 
 
-def _shade_values(run: MazeRun, window: Window, rivals: Sequence[MazeRun]) -> tuple[Shading, Legend]:
+def _shade_values(run: MazeRun, window: Window, rivals: Runs) -> Shading:
     values, counts_steps = run.values(window), run.learner.COUNTS_STEPS
     low, high = value_range(run, rivals)
     ramp = theme.STEPS_RAMP if counts_steps else theme.STEPS_RAMP[::-1]  # light is good
-    shading = Shading(values, (values - low) / (high - low), ramp, _decimals(run, max(-low, high)))
+    label, wedges = "predicted steps to goal" if counts_steps else "value", None
     if values.size < MOST_DETAILED and shows_wedges(run) and (q := run.q_values(window)) is not None:
-        wedges = np.where(np.isnan(values)[..., None], np.nan, q)
-        shading = shading._replace(wedges=wedges, wedge_shares=(wedges - low) / (high - low))
-        return shading, Legend("Q of each move", ramp, low, high)
-    return shading, Legend("predicted steps to goal" if counts_steps else "value", ramp, low, high)
+        label, wedges = "Q of each move", np.where(np.isnan(values)[..., None], np.nan, q)
+    shares, decimals = (values - low) / (high - low), _decimals(run, max(-low, high))
+    return Shading(label, (low, high), ramp, values, shares, decimals, wedges)
 
 
 def policy(run: MazeRun, window: Window) -> Any:
@@ -133,11 +121,10 @@ def route(run: MazeRun) -> list[Cell]:
     maze, grid = run.maze, run.state.grid
     if run.learner.COUNTS_STEPS or grid.slip or maze.exits.size >= MOST_DETAILED:
         return []
-    actions, states = policy(run, (slice(None), slice(None))).ravel(), {grid.start: None}
+    actions, states = policy(run, WHOLE).ravel(), {grid.start: None}
     state, done = grid.start, False
     while not done:
-        action = int(actions[state])
-        if action == NO_ACTION:
+        if (action := int(actions[state])) == NO_ACTION:
             return []
         landing = grid.landing(state, action)
         state, _, done = grid.move(state, action)
@@ -157,25 +144,18 @@ VISITS = Overlay("visits", "c", "Visit counts", "visits", in_campaign=True, shad
 ERROR = Overlay("error", "d", "Error against the exact values", "error", shade=_shade_errors)
 STUDY = Overlay("study", "k", "The k study", "k study", applies=lambda run: run.learner.COUNTS_STEPS)
 MAZE_OVERLAYS = (VALUES, POLICY, TRAIL, GRAPH, TABLE, EQUATION, VISITS, ERROR, STUDY, BRIEF, SETTINGS)
+# This stands in for ERROR until the level is solved, which may take seconds.
+SOLVING = Overlay("solving", "", "", shade=lambda *_: "Working out the exact values…")
 
 
 def draw_knowledge(
-    pen: Pen,
-    view: View,
-    run: MazeRun,
-    overlays: Sequence[Overlay],
-    legend_at: FRect | None,
-    rivals: Sequence[MazeRun] = (),
-    is_solved: bool = True,
+    pen: Pen, view: View, run: MazeRun, overlays: Sequence[Overlay], legend_at: FRect | None, rivals: Runs = ()
 ) -> None:
-    """Draw the maze with these overlays. Unless `is_solved`, it avoids the exact solution, which may take seconds."""
+    """Draw the maze with these overlays, and their legend."""
     window = view.visible(run.maze.exits.shape)
     kind = next((overlay for overlay in overlays if overlay.shade), None)
-    shading, legend = None, Legend("")
-    if kind is ERROR and not is_solved:
-        legend = Legend("Working out the exact values…")
-    elif kind and kind.shade:
-        shading, legend = kind.shade(run, window, rivals)
+    shaded = kind.shade(run, window, rivals) if kind and kind.shade else ""
+    shading, label = (None, shaded) if isinstance(shaded, str) else (shaded, shaded.label)
     readings = Readings(shading, glow=run.highlight(window) if kind is VALUES and not run.proved else None)
     if POLICY in overlays and view.cell_width >= ARROWS * pen.scale:
         if (chances := run.chances(window)) is not None:
@@ -184,52 +164,42 @@ def draw_knowledge(
     with pen.clipped(pen.units(view.port)):
         draw_board(pen.surface, view, run.now, readings, pen.scale)
         if run.stage < len(run.level.later_mazes):
-            terrain.draw_coming_change(pen.surface, view, run.maze, run.level.later_mazes[run.stage])
+            draw_coming_change(pen.surface, view, run.maze, run.level.later_mazes[run.stage])
         for overlay in overlays:
             if overlay.draw:
                 overlay.draw(pen, view, run)
     if legend_at:
-        _draw_legend(pen, legend_at, legend, _entries(run, readings))
+        _draw_legend(pen, legend_at, label, shading, _entries(run, readings))
 
 
 def _entries(run: MazeRun, readings: Readings) -> list[tuple[theme.Colour, str]]:
     """List what the other colours on the board mean. A narrow legend drops the last ones."""
-    settings, entries = run.level.settings, []
-    if run.stage < len(settings.changes):
-        entries.append((theme.CHANGE, f"changes at step {settings.changes[run.stage].step:,}"))
-    if readings.glow is not None:
-        entries.append(((190, 205, 205), run.learner.HIGHLIGHT))
-    if readings.chances is not None:
-        entries.append((theme.TEXT, "arrows: each move's chance"))
-    if settings.slip:
-        entries.append((theme.ICE, f"ice: {settings.slip:.0%} slip"))
-    if any(settings.wind):
-        entries.append((theme.WIND, "wind"))
-    if readings.route:
-        entries.append((theme.TEXT, "its best route"))
-    if readings.shading and not (settings.slip or isinstance(run.learner, Solver)):
-        entries.append((theme.WELL, "never visited"))
-    return entries
+    settings, coming = run.level.settings, run.level.settings.changes[run.stage :]
+    entries = [
+        (coming, theme.CHANGE, f"changes at step {coming[0].step:,}" if coming else ""),
+        (readings.glow is not None, (190, 205, 205), run.learner.HIGHLIGHT),
+        (readings.chances is not None, theme.TEXT, "arrows: each move's chance"),
+        (settings.slip, theme.ICE, f"ice: {settings.slip:.0%} slip"),
+        (any(settings.wind), theme.WIND, "wind"),
+        (readings.route, theme.TEXT, "its best route"),
+        (readings.shading and not (settings.slip or isinstance(run.learner, Solver)), theme.WELL, "never visited"),
+    ]
+    return [(colour, label) for is_shown, colour, label in entries if is_shown]
 
 
-def _draw_legend(pen: Pen, rect: FRect, legend: Legend, entries: list[tuple[theme.Colour, str]]) -> None:
-    ends = [] if legend.ramp is None else [widgets.amount(end) for end in (legend.low, legend.high)]
-    least_bar, y = 60 if ends else 0, rect.centery
+def _draw_legend(pen: Pen, rect: FRect, label: str, shading: Shading | None, entries: list[Any]) -> None:
+    ends, y = [widgets.amount(end) for end in shading.ends] if shading else [], rect.centery
 
-    def width(entries: list[tuple[theme.Colour, str]]) -> float:
-        words = [legend.label, *ends, *(label for _, label in entries)]
+    def width() -> float:
+        words = [label, *ends, *(meaning for _, meaning in entries)]
         return sum(pen.measure(word, 12) for word in words) + 40 + 27 * len(entries)
 
-    while entries and width(entries) + least_bar > rect.w + 12:
-        entries = entries[:-1]
-    bar = max(30, min(240, rect.w - width(entries))) if ends else 0
-    left = max(rect.x, rect.centerx - (width(entries) + bar) / 2)
+    while entries and width() + (60 if shading else 0) > rect.w + 12:
+        entries.pop()
+    bar = max(30, min(240, rect.w - width())) if shading else 0
+    left = max(rect.x, rect.centerx - (width() + bar) / 2)
     room = rect.w - bar - sum(pen.measure(end, 12) + 11 for end in ends)
-    x = pen.text(legend.label, (left, y), 12, theme.MUTED, width=room).right
-    if ends:
-        x = pen.text(ends[0], (x + 10, y), 12, theme.MUTED).right + 6
-        widgets.colour_bar(pen, FRect(x, y - 4, bar, 9), legend.ramp)
-        x = pen.text(ends[1], (x + bar + 6, y), 12, theme.MUTED).right
-    x += 18
-    for colour, label in entries:
-        x = widgets.swatch(pen, (x, y), colour, label)
+    x = pen.text(label, (left, y), 12, theme.MUTED, width=room).right
+    x = 18 + (widgets.colour_scale(pen, (x + 10, y), ends[0], shading.ramp, ends[1], bar) if shading else x)
+    for colour, meaning in entries:
+        x = widgets.swatch(pen, (x, y), colour, meaning)

@@ -5,8 +5,6 @@ import pygame
 from pygame import FRect
 
 from ...lab.walker import Walker
-from ...sim.maze.layout import Cell
-from ...sim.maze.run import MazeRun
 from ..toolkit import theme, widgets
 from ..toolkit.bars import SIDE_COLOURS
 from ..toolkit.camera import View
@@ -21,15 +19,6 @@ from .terrain import draw_board
 GLIDE_SECONDS, EVENT_SECONDS = 0.11, 0.45  # that a walker's move is shown for
 
 
-def draw_shared_keys(pen: Pen, view: View, run: MazeRun, key: int | None, cell: Cell) -> None:
-    """Mark the cells that have this hash key. With no key, mark those that share the key of `cell`."""
-    if run.table is not None and (key or run.level.shares_keys):
-        cells = actors.cells_with_key(run.maze, run.level.k, key or int(run.table.keys_of(run.maze.state_of(cell))))
-        actors.draw_ties(pen.surface, view, cells, pen.scale)
-        if key and len(cells) == 1:
-            actors.highlight(pen.surface, view, cells[0], theme.ACCENT, pen.scale)
-
-
 def mark_side(pen: Pen, view: View, side: int) -> None:
     """Draw a line down the edge of the card whose run the panels describe, in a race."""
     port = pen.units(view.port)
@@ -40,7 +29,7 @@ def draw_walked_maze(pen: Pen, view: View, walker: Walker, has_fog: bool) -> Non
     """Draw the maze, shaded by the walker's visits. Fog hides the cells that have had none."""
     window = view.visible(walker.level.shape)
     visits = np.where(walker.visits[window] > 0, walker.visits[window], np.nan)
-    shading = Shading(visits * np.nan, (visits - 1) / 6, theme.VISITS_RAMP)
+    shading = Shading("", (1, 7), theme.VISITS_RAMP, visits * np.nan, (visits - 1) / 6)
     with pen.clipped(pen.units(view.port)):
         draw_board(pen.surface, view, walker.level, Readings(shading), pen.scale)
         if not has_fog:
@@ -59,21 +48,18 @@ def draw_walker(pen: Pen, view: View, walker: Walker, has_fog: bool, move: Move 
     """Draw the flags and the player's robot, `seconds` after it made `move`."""
     if not has_fog or walker.finished:
         actors.draw_flags(pen.surface, view, walker.level.maze, pen.scale)
-    phase = min(1, seconds / (EVENT_SECONDS if move and move.events() else GLIDE_SECONDS))
+    phase = min(1, seconds / (EVENT_SECONDS if move and move.events else GLIDE_SECONDS))
     actors.draw_robot(pen.surface, view, walker.path[-3:], move, phase, pen.scale)
     if move and not walker.level.is_plain:
-        actors.draw_caption(pen.surface, view, move, None, pen.scale)
+        actors.draw_caption(pen, view, move, None)
 
 
 def draw_walk_score(pen: Pen, card: FRect, walker: Walker, text: str, choices: list[Button]) -> None:
     """Compare the player's steps with the robot's, above some text. With no buttons, the card is more compact."""
     rect = widgets.card(pen, card, "You against the robot")
     robot = "The robot's first trial" if walker.trials == 1 else f"The robot's first {walker.trials} trials"
-    rows = (
-        ("You", walker.steps, walker.earned, theme.ACCENT),
-        (robot, walker.robots_steps, walker.robots_reward, theme.LINE),
-    )
-    for number, (name, steps, earned, colour) in enumerate(rows):
+    rows = ("You", walker.steps, walker.earned), (robot, walker.robots_steps, walker.robots_reward)
+    for number, ((name, steps, earned), colour) in enumerate(zip(rows, (theme.ACCENT, theme.LINE), strict=True)):
         y, score = rect.y + 20 + 62 * number, counted(steps, "step")
         score = score if walker.level.is_plain else f"{reward_text(earned)} in {score}"
         pen.text(name, (rect.x, y), 14, theme.MUTED)

@@ -23,12 +23,13 @@ INKS = theme.TEXT, theme.INK
 class Shading(NamedTuple):
     """Holds a value for each visible cell, and its colour. NaN marks a cell that was never visited."""
 
+    label: str  # in the legend
+    ends: tuple[float, float]  # of the legend's colour bar
+    ramp: Any
     values: Any  # (rows, columns)
     shares: Any  # each value's place on the ramp, from 0 to 1
-    ramp: Any
     decimals: int = 1
     wedges: Any = None  # (rows, columns, 4): a value for each direction, shown in place of the cell's one
-    wedge_shares: Any = None
 
 
 class Readings(NamedTuple):
@@ -41,21 +42,12 @@ class Readings(NamedTuple):
     route: Sequence[Cell] = ()  # where the arrows lead from the start
 
 
-def _has_wedges(readings: Readings, size: int) -> bool:
-    return readings.shading is not None and readings.shading.wedges is not None and size >= WEDGES
-
-
-def _beside_wedge_numbers(view: View, scale: float) -> Vector2:
+def beside_wedge_numbers(view: View, scale: float) -> Vector2:
     """Return how far from the centres of cells with wedges a line must run, to miss their numbers."""
     size = view.cell_width
     if size < NUMBERS * scale:
         return Vector2()
     return Vector2(-0.15, 0.15) * size if size >= WEDGE_NUMBERS * scale else Vector2(-0.37, 0.28) * size
-
-
-def trail_offset(view: View, scale: float) -> Vector2:
-    """Return how far aside to draw the trail among wedges. The route runs on the other side of the numbers."""
-    return -_beside_wedge_numbers(view, scale)
 
 
 def _label(value: float, decimals: int, room: int = 6) -> str:
@@ -74,12 +66,13 @@ def _wedge(size: int, direction: int, colour: theme.Colour) -> pygame.Surface:
 
 
 def _wedge_colours(shading: Shading) -> Any:
-    return theme.shades((shading.wedge_shares * 31).round() / 31, shading.ramp)
+    low, high = shading.ends
+    return theme.shades(((shading.wedges - low) / (high - low) * 31).round() / 31, shading.ramp)
 
 
 def draw_wedges(tiles: Tiles, readings: Readings) -> None:
     shading, surface, size = readings.shading, tiles.surface, tiles.size
-    if not (shading and _has_wedges(readings, size)):
+    if not shading or shading.wedges is None or size < WEDGES:
         return
     visited = ~np.isnan(shading.values)
     tiles.stamp(art.rounded(size, size, 0, theme.CARD), visited)
@@ -105,16 +98,16 @@ def draw_readings(tiles: Tiles, readings: Readings, floor: Any) -> None:
     side, offsets = round(size * (0.24 if size > 40 else 0.42)), [Vector2()] * 4  # of the arrows
     if not shading or size < NUMBERS * scale:
         _draw_route(tiles, readings.route, Vector2())
-    elif not _has_wedges(readings, size):
+    elif shading.wedges is None or size < WEDGES:
         _draw_route(tiles, readings.route, Vector2(0.38, 0.28) * size)
         _draw_numbers(tiles, shading, is_light)
         offsets = [Vector2(0, size * 0.1 if size < 60 else 0)] * 4
     elif size >= WEDGE_NUMBERS * scale:
-        _draw_route(tiles, readings.route, _beside_wedge_numbers(tiles.view, scale))
+        _draw_route(tiles, readings.route, beside_wedge_numbers(tiles.view, scale))
         _draw_wedge_numbers(tiles, shading)
         side = round(size * 0.18)
     else:
-        _draw_route(tiles, readings.route, _beside_wedge_numbers(tiles.view, scale))
+        _draw_route(tiles, readings.route, beside_wedge_numbers(tiles.view, scale))
         _draw_best_values(tiles, shading)
         side, offsets = round(size * 0.22), [towards(way) * size * (0.33 if way % 2 else 0.41) for way in range(4)]
     if readings.chances is not None:

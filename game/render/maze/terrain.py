@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pygame
+from pygame import Surface
 
 from ...sim.level import MazeLevel
 from ...sim.maze.layout import DOWN, LEFT, RIGHT, UP, Maze
@@ -17,14 +18,13 @@ from .readings import Readings, draw_readings, draw_wedges
 # The least size of a cell, in pixels, at which each is drawn.
 THIN_WALLS, DETAILS, REWARDS = 2.5, 15, 26
 MOST_ARCS, MOST_GUSTS = 60, 3
+BLANK = Readings()
 
 
-def draw_board(
-    surface: pygame.Surface, view: View, level: MazeLevel, readings: Readings | None = None, scale: float = 1
-) -> None:
+def draw_board(surface: Surface, view: View, level: MazeLevel, readings: Readings = BLANK, scale: float = 1) -> None:
     """Draw the level, with a learner's numbers in its cells if `readings` are given."""
-    maze, readings = level.maze, readings or Readings()
-    tiles, is_far = Tiles(surface, view, view.visible(level.shape), scale), view.cell_width < DETAILS
+    maze, tiles = level.maze, Tiles(surface, view, view.visible(level.shape), scale)
+    is_far = view.cell_width < DETAILS
     pixels = _floor(level, tiles.window, readings, is_far)
     if is_far:
         _draw_from_far(tiles, pixels, maze.exits[tiles.window])
@@ -147,7 +147,7 @@ def _draw_landmarks(tiles: Tiles, level: MazeLevel) -> None:
     art.stamp(surface, art.circle(ring, theme.TEXT, max(1.5, ring / 24)), centre_of(view, maze.start))
 
 
-def draw_coming_change(surface: pygame.Surface, view: View, now: Maze, later: Maze) -> None:
+def draw_coming_change(surface: Surface, view: View, now: Maze, later: Maze) -> None:
     """Draw a dashed frame around each cell that is going to change."""
     if view.cell_width >= CRISP:
         window = view.visible(now.exits.shape)
