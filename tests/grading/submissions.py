@@ -223,6 +223,9 @@ SUBMISSIONS = {
         mistake="0.1: use settings.learning_rate; and a hard-coded 0.9",
     ),
     "q_best_of_three": NUMPY_Q.but("argmax(self.Q[s])", "argmax(self.Q[s, :3])", mistake="a mistake in the choice"),
+    "q_epsilon_one_over_trials": COUNTING_Q.but(
+        EPSILON, "1 / (1 + self.n[0])", "self.n[0] += 1", "self.n[0] += done", mistake="ε that decays"
+    ),
     "q_greedy": Q.but(EPSILON, "0", mistake="never exploring"),
     "q_best_from_0": Q.but("max(self.q[next_state])", "max(0, *self.q[next_state])", mistake="starts from 0"),
     "q_no_old": Q.but(" - self.q[state][action])", ")", mistake="missing − Q"),

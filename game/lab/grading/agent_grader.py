@@ -162,9 +162,8 @@ class AgentGrader(TableGrader):
     def _name_mistake(self, graders: list[Self]) -> str:
         """Name the mistake in exploring that explains the choices in every case."""
         runs = [[(each.action, worse) for _, each, worse in grader._choices if worse] for grader in graders]
-        # Each action that was taken though it was not greedy, and how far through its run that was.
-        explored = [(a, (n + 0.5) / len(run)) for run in runs for n, (a, worse) in enumerate(run) if a in worse]
-        taken, actions = {action for action, _ in explored}, len(self.action_names)
+        explored = [action for run in runs for action, worse in run if action in worse]
+        taken, actions = set(explored), len(self.action_names)
         if len(explored) > 15 * actions and len(taken) < actions:
             names = " or ".join(name.upper() for action, name in enumerate(self.action_names) if action not in taken)
             return f"a mistake in the choice. You never explore {names}: pick from all {actions} of settings.actions"
@@ -178,8 +177,9 @@ class AgentGrader(TableGrader):
             wrong_epsilons[f"a hard-coded ε of about {rate:.2g}: use settings.epsilon"] = lambda _: rate
         if not explored:
             return "never exploring: with chance settings.epsilon, take any action"
-        # With a constant ε, the times are uniform from 0 to 1, with a variance of 1/12.
-        if sum(time - 0.5 for _, time in explored) < -3.5 * math.sqrt(len(explored) / 12):
+        # When it explored in each run, from −0.5 to 0.5. With a constant ε these are uniform, with a variance of 1/12.
+        times = [[(n + 0.5) / len(run) - 0.5 for n, (a, worse) in enumerate(run) if a in worse] for run in runs]
+        if any(sum(each) < -3.5 * math.sqrt(len(each) / 12) for each in [*times, list(chain(*times))]):
             return "an ε that decays: use the constant settings.epsilon for every choice"
         for name, wrong in wrong_epsilons.items():
             if not any(grader._outlier(wrong(grader.rates.epsilon)) for grader in graders):
