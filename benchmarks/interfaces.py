@@ -99,28 +99,15 @@ def _environments() -> None:
         row(name, f"{each:.3g}", f"{1 / each:.3g}", f"{took[baseline] / each:.3g}×")
 
 
-def _stepping(level: str, use: Callable[[dict[str, Any]], object], steps: int) -> Work:
+def _stepping(level: str) -> Work:
     run = load(level)
-
-    def work() -> int:
-        for _ in range(steps):
-            use(run.advance(1))
-        return steps
-
-    return work
+    return lambda: len([run.advance(1) for _ in range(300)])
 
 
 def _advance() -> None:
-    head("`advance(1)`, µs", "Summary dropped", "Kept until the next", "Read in full", "Read over kept")
-    for level in ("cs200", "lake", "safe", "generations"):
-        held: dict[str, Any] = {}
-        uses: dict[str, Any] = {
-            "dropped": (lambda summary: None, 5000),
-            "kept": (lambda summary, held=held: held.update(latest=summary), 5000),
-            "read": (dict, 300),
-        }
-        took = _microseconds({name: _stepping(level, *how) for name, how in uses.items()})
-        row(level, *(f"{each:.1f}" for each in took.values()), f"{took['read'] / took['kept']:.1f}×")
+    head("Level", "`advance(1)`, µs")
+    for level, took in _microseconds({name: _stepping(name) for name in ("cs200", "lake", "safe")}).items():
+        row(level, f"{took:.0f}")
 
 
 def _cliff_figure(bench: Bench) -> None:

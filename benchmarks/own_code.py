@@ -69,15 +69,9 @@ def _a_copy_of_q(bench: Bench) -> None:
     head("Cliff", "`q`, ns a step", "An unedited copy", "Speed over `q`")
     for rows, columns in ((4, 12), (512, 512)):
         level, steps = bench.cliff(rows, columns, 0.2), 10_000_000
-        built_in, copied = in_turns(
-            *(partial(_through_run, level, each, steps) for each in (None, OwnLearner.read(copy)))
-        )
-        row(
-            f"{rows} × {columns}",
-            f"{built_in / steps * 1e9:.1f}",
-            f"{copied / steps * 1e9:.1f}",
-            f"{built_in / copied:.2f}×",
-        )
+        timings = (partial(_through_run, level, learner, steps) for learner in (None, OwnLearner.read(copy)))
+        built_in, copied = (seconds / steps * 1e9 for seconds in in_turns(*timings))
+        row(f"{rows} × {columns}", f"{built_in:.1f}", f"{copied:.1f}", f"{built_in / copied:.2f}×")
 
 
 def own_code(bench: Bench) -> None:
