@@ -5,10 +5,11 @@ softmax of those. When a step turns out better than the critic expected, the act
 The book also scales the actor's step by γ for each step into the trial; as is usual in practice, this does not.
 """
 
+from math import exp
+
 import numpy as np
 
 from ..engine.kernels import kernel
-from ..engine.portable import exp
 from ..engine.rng import weighted
 from ..engine.state import Array, Scratch, Weights
 from ..learner import Fields
