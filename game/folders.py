@@ -20,5 +20,5 @@ def user_data() -> Path:
 
 
 def user_cache() -> Path:
-    """Compiled code, which is safe to delete."""
+    """Return the folder for compiled code, which is safe to delete."""
     return Path(os.environ.get("CRITTERLAB_CACHE") or platformdirs.user_cache_dir("critterlab", False))

@@ -22,7 +22,7 @@ class KStudy:
         return len(self.results) == len(KS)
 
     def advance(self, steps: int) -> bool:
-        """False once it is done."""
+        """Take some steps. Returns False once the study is done."""
         if not self.is_done:
             self.run.advance(steps, TRIALS)
             if self.run.trials == TRIALS or self.run.halt:

@@ -9,7 +9,7 @@ from .sweeps.results import cell_text, csv_text
 
 
 def check_can_replace(path: Path, beginning: str, overwrite: bool) -> None:
-    """A class list, or grades with a column added, does not have the report's own `beginning`."""
+    """Return a class list, or grades with a column added, does not have the report's own `beginning`."""
     check_writable(path)
     with blaming(path):
         held = path.read_text("utf-8-sig", "replace") if path.is_file() else ""

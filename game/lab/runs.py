@@ -30,7 +30,7 @@ class Finish:
 
     @classmethod
     def after(cls, run: Simulation[Any], trials: int | None = None, steps: int | None = None) -> "Finish":
-        """So many more trials or steps. With neither, the default for this kind of level."""
+        """Return the finish after so many more trials or steps. With neither, it is the default for the level."""
         if not isinstance(run, MazeRun):
             if trials is not None:
                 raise InputError("a world has no trials: use --steps")
@@ -76,7 +76,7 @@ class Finish:
 
 
 def _patience_with(run: MazeRun) -> int | None:
-    """A user's robot may never get to its proof, so it is given ample trials, but not all the time in the world."""
+    """Return the trial at which to give up on a user's robot, which may never reach its proof."""
     if not run.own_learner:
         return None
     ample = math.ceil(3 * run.maze.exits.size / max(0.001, run.level.settings.value("learning_rate")))
@@ -84,7 +84,7 @@ def _patience_with(run: MazeRun) -> int | None:
 
 
 def play_out(run: Simulation[Any], finish: Finish, keep_going: Callable[[], bool] = lambda: True) -> Summary:
-    """`keep_going` is asked about ten times a second. Returns the fields of `run --json`."""
+    """Run to the finish, and return the fields of `run --json`. `keep_going` is called about ten times a second."""
     run.warm_up()
     pacer, began = Pacer(), perf_counter()
     try:
@@ -115,8 +115,8 @@ class Pacer:
             seconds_per_step = max(ended - began, 1e-7) / steps
             # A small batch is mostly overhead, so it is believed only if it was quicker. Otherwise, one hold-up
             # would keep every later batch small.
-            is_telling = steps >= self._batch or seconds_per_step < self._seconds_per_step
-            if is_telling or fits < 1 or ended > deadline:
+            is_reliable = steps >= self._batch or seconds_per_step < self._seconds_per_step
+            if is_reliable or fits < 1 or ended > deadline:
                 self._batch, self._seconds_per_step = steps, seconds_per_step
             if deadline - ended < seconds / 16:
                 return

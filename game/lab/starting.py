@@ -22,7 +22,7 @@ from .own_code.maze_learners import OwnAgent, OwnRobot
 
 
 def begin(opened: Opened, own_learner: OwnLearner | None = None, brains: str | Path | None = None) -> Simulation[Any]:
-    """A save goes on where it stopped. `brains` names a save whose trained networks the critters start with."""
+    """Start a level, or go on with a save. `brains` names a save whose trained networks the critters start with."""
     if opened.saved_run and (own_learner or brains):
         raise InputError(f"{opened.path} is a save, with learners of its own: name a level to give it others")
     run: Any = opened.saved_run or start(own_learner.fit(opened.level) if own_learner else opened.level, own_learner)
@@ -37,7 +37,7 @@ def begin(opened: Opened, own_learner: OwnLearner | None = None, brains: str | P
 
 
 def has_effect(level: Level, key: str, has_own_learner: bool = False) -> bool:
-    """False for a setting that nothing in this level reads. A table's key is written like `predators.bite`."""
+    """Return whether anything in this level reads a setting. A table's key is written like `predators.bite`."""
     settings = level.settings
     has_own_learner &= not settings.ADDED  # a copy of a built-in learner declares what it reads, as the original does
     if isinstance(settings, WorldSettings):
@@ -98,7 +98,7 @@ def _has_effect_in_world(settings: WorldSettings, key: str, has_own_learner: boo
 def idle_settings(
     level: Level, given: Mapping[str, Any], has_own_learner: bool = False, with_learner: bool = True
 ) -> list[str]:
-    """A sentence for each of the given settings that will do nothing. Without a learner, that is all of theirs."""
+    """Return a warning for each given setting that will do nothing. Without a learner, that includes all of theirs."""
     idle = []
     for key in (fold_key(key) for key, value in given.items() if value is not None):
         is_for_learners = key == "learner" or level.settings.is_for_learners(key)

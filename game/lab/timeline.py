@@ -37,7 +37,7 @@ class Timeline:
         return self.snapshots[0].step if self.snapshots else self.run.steps
 
     def note_change(self) -> None:
-        """The run has been changed by hand, so the future that it had is gone."""
+        """Record that the run has been changed from outside, which discards the future that it had."""
         self.snapshots = [snapshot for snapshot in self.snapshots if snapshot.step < self.run.steps]
         self.end = self.run.steps
         self._keep(pinned=True)
@@ -48,7 +48,7 @@ class Timeline:
             self._keep(pinned=False)
 
     def room(self, steps: int) -> int:
-        """How many of so many steps can be taken before a recorded change falls due."""
+        """Return how many of so many steps can be taken before a recorded change is due."""
         change = self._next_change(self.run.steps)
         return steps if change is None else min(steps, change.step - self.run.steps)
 
@@ -107,6 +107,6 @@ class Timeline:
             self.snapshots, self.why_no_snapshots = [], str(error)
 
     def _loss(self, i: int) -> float:
-        """The gap that dropping a snapshot would leave. Gaps matter less the longer ago they are."""
+        """Return the gap that dropping a snapshot would leave. Gaps matter less the longer ago they are."""
         before, after = self.snapshots[i - 1].step, self.snapshots[i + 1].step
         return (after - before) / (self.end - before) ** 0.5

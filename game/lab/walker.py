@@ -10,7 +10,7 @@ from ..sim.settings import MazeSettings
 
 
 def bare(level: MazeLevel, seed: int) -> MazeLevel:
-    """The level's rules alone, with the learner that they choose and its defaults."""
+    """Return the level's rules alone, with the default learner and its default settings."""
     keys = [key for key in level.settings.model_fields_set if level.settings.is_rule(key)]
     if not level.has_ends:
         keys.append("step_limit")
@@ -18,7 +18,7 @@ def bare(level: MazeLevel, seed: int) -> MazeLevel:
 
 
 def robots_trials(level: MazeLevel, trials: int) -> tuple[int, float]:
-    """The steps and the reward, in all, of a robot that starts by knowing nothing."""
+    """Return the steps and the reward, in all, of a robot that starts by knowing nothing."""
     robot = MazeRun(bare(level, seed=0))
     robot.advance(robot.level.step_limit * trials, last_trial=trials)
     return robot.steps, robot.state.scoreboard.total_reward
@@ -54,7 +54,7 @@ class Walker:
 
     @property
     def is_ahead(self) -> bool:
-        """Of the robot, by reward; and of two that earn the same, as when only the goal pays, the quicker."""
+        """Whether the player has earned more than the robot, or has earned the same in fewer steps."""
         if self.earned == self.robots_reward:
             return (self.level.is_plain or self.earned > 0) and self.steps < self.robots_steps
         return self.earned > self.robots_reward
@@ -64,12 +64,12 @@ class Walker:
             self.path, self.has_ended = [self.level.maze.start], False
 
     def step(self, action: int) -> bool:
-        """Whether it was taken. In a plain maze the robot feels walls without bumping, and so does the player."""
+        """Try an action, and return whether it was taken. In a plain maze the player, like the robot, cannot bump."""
         self.begin_next_trial()
         maze, here = self.level.maze, self.path[-1]
         if self.is_over or (self.level.is_plain and not maze.is_open(here, action)):
             return False
-        with np.errstate(over="ignore"):  # the dice overflow on purpose
+        with np.errstate(over="ignore"):  # the random number generator overflows on purpose
             state, reward, self.has_ended = self.grid.step(maze.state_of(here), action)
         self.moves.append(action)
         self.path.append(maze.cell_of(state))

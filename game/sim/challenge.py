@@ -86,7 +86,7 @@ class Challenge(Bounds):
     @model_validator(mode="before")
     @classmethod
     def _a_walk_has_no_learner(cls, given: Any) -> Any:
-        """It has nothing to prove or to tune, and no table to measure, though a released file may name those."""
+        """Drop the keys that mean nothing in a level that is played by hand. A released file may have them."""
         if not (isinstance(given, dict) and given.get("walk") is True):
             return given
         kept = {key: value for key, value in given.items() if key not in ("prove", "allow", "choices")}
@@ -134,7 +134,7 @@ class Challenge(Bounds):
             raise ValueError(f"a challenge cannot measure {min(unknown)!r} here: use {', '.join(known)}")
 
     def before_a_win(self) -> Self:
-        """As it is shown until then. A star's bound on what the player sets would say just where to set it."""
+        """Return the challenge as it is shown before a win. A star's bound on a setting would give away the answer."""
         if not self.stars:
             return self
 
@@ -155,7 +155,7 @@ class Challenge(Bounds):
 
     @property
     def measured(self) -> list[str]:
-        """The stars' measures come first, and of those, one that the run decides."""
+        """The keys of the measures to report. The stars' come first, starting with one that the run decides."""
         starred = sorted((bound.key for bound in self.star_bounds), key=goal_measures.is_known_beforehand)
         return list(dict.fromkeys([*starred, *(bound.key for bound in self.bounds)])) or ["steps"]
 

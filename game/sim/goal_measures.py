@@ -8,7 +8,7 @@ class Measure(NamedTuple):
     noun: str  # after a number, in a sentence
 
     def counting(self, value: float) -> str:
-        """Such as "1 piece placed", or "8 pieces placed"."""
+        """Put a number before the measure's noun, as in "1 piece placed" or "8 pieces placed"."""
         first, space, rest = self.noun.partition(" ")
         noun = f"{first.removesuffix('s')}{space}{rest}" if value == 1 else self.noun
         return f"{value:,.10g} {noun}"
@@ -37,7 +37,7 @@ OF_MAZES = (
     | {
         "trials": Measure("Trials", "trials"),
         "shortest": Measure("Shortest path", "steps in the shortest path"),
-        "greedy_value": Measure("Route's worth", "as the worth of its favourite route"),
+        "greedy_value": Measure("Route's worth", "as the value of its greedy policy"),
         "updates": Measure("Updates", "updates from moves and rehearsals"),
     }
 )
@@ -67,18 +67,18 @@ _ALL = OF_MAZES | OF_WORLDS | OF_A_STEERED_CRITTER
 
 
 def measure(key: str) -> Measure:
-    """A setting that the player may change can be a measure too, under its own name."""
+    """Return a measure's wording. A setting that the player may change is a measure too, under its own name."""
     name = key.rpartition(".")[2].replace("_", " ")
     return _ALL.get(key) or Measure(name.capitalize(), f"for {name}")
 
 
 def rounded(value: float) -> float:
-    """For a sentence."""
+    """Round a number for use in a sentence."""
     return round(value, 1 if abs(value) >= 10 else 3) + 0
 
 
 def is_known_beforehand(key: str) -> bool:
-    """As against one that the run decides."""
+    """Return whether a measure follows from the solution alone, without a run."""
     return key in (*OF_ANY_SOLUTION, "weights", "wires", "capacity", "shortest") or is_setting(key)
 
 

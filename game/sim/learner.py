@@ -28,7 +28,7 @@ class Setup:
     generator: np.random.Generator  # for anything that starts at random
 
     def __getitem__(self, key: str) -> Any:
-        """A setting's value."""
+        """Return a setting's value."""
         return self.settings.value(key)
 
 
@@ -60,7 +60,7 @@ class Learner(Struct):
 
     @classmethod
     def new_memory(cls, setup: Any) -> Fields:
-        """Its arrays, as they are before any learning."""
+        """Return the learner's arrays by name, as they are before any learning."""
         return {}
 
     @classmethod
@@ -68,7 +68,7 @@ class Learner(Struct):
         return cls(**cls.new_memory(setup), **cls._settings_from(setup.settings))
 
     def tuned(self, settings: SettingValues) -> Self:
-        """The same memory, under other settings."""
+        """Return a learner with the same arrays and other settings."""
         return self.replace(**self._settings_from(settings))
 
     @classmethod
@@ -98,7 +98,7 @@ class Learner(Struct):
         return equations
 
     def is_consistent(self) -> bool:
-        """Whether compiled code can safely run on it. A learner that keeps indices must check those too."""
+        """Return whether compiled code can safely run on this state. A learner that keeps indices must check them."""
         for array in arrays_of(self, (*SAVED, Role.NOTE)).values():
             columns = [array[name] for name in array.dtype.names] if array.dtype.names else [array]
             if not all(within(column, -1e300, 1e300) for column in columns if column.dtype.kind == "f"):

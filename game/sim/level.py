@@ -52,7 +52,7 @@ class MazeLevel:
                 raise
 
     def check_steps_can_be_counted(self, learner: str) -> None:
-        """For a robot that takes each move to lead to the next cell."""
+        """Refuse slip, wind and jumps, for a robot that expects each move to lead to the next cell."""
         for stage in self.stages:
             if self.settings.slip or stage.has_detours:
                 cause = "slip" if self.settings.slip else "wind" if any(self.settings.wind) else "jumps"
@@ -97,7 +97,7 @@ class MazeLevel:
         return kinds_in(self.maze, self.settings)
 
     def cells_where(self, test: Callable[[Kind], bool]) -> NDArray[np.bool_]:
-        """The cells of the kinds that pass a test. `G` is none of them."""
+        """Return the cells of the kinds that pass a test. `G` is none of them."""
         passes = [word in self.kinds and test(self.kinds[word]) for word in self.maze.vocabulary]
         if not any(passes):
             return np.zeros(self.shape, np.bool_)
@@ -112,7 +112,7 @@ class MazeLevel:
         return rewards == (-1, -1, -1) and settings.discount_rate == 1 and not (has_chance or self.kinds)
 
     def has_rules_of(self, other: "MazeLevel") -> bool:
-        """Whether a step, and the best that can be done, are the same in both."""
+        """Return whether a step, and the best that can be done, are the same in both."""
         rules = (key for key in MazeSettings.model_fields if MazeSettings.is_rule(key))
         is_same_maze = self.maze is other.maze or self.maze == other.maze
         return is_same_maze and all(getattr(self.settings, key) == getattr(other.settings, key) for key in rules)

@@ -38,7 +38,7 @@ def setting(
 
 
 def default_of(declared: Any) -> Any:
-    """`declared` is a `setting(...)`, or just a default."""
+    """Return the default of a `setting(...)`, or a plain default as it is."""
     return declared.default if isinstance(declared, FieldInfo) else declared
 
 

@@ -87,7 +87,7 @@ class Simulation(ABC, Generic[AnyLevel]):
 
     @abstractmethod
     def summary(self) -> Summary:
-        """The measurements that `run` reports."""
+        """Return the measurements that `run` reports."""
 
     @abstractmethod
     def learning_curve(self, measure: str | None = None) -> tuple[Array, Array]:
@@ -95,7 +95,7 @@ class Simulation(ABC, Generic[AnyLevel]):
 
     @abstractmethod
     def is_consistent(self) -> bool:
-        """Whether compiled code can safely run on this state."""
+        """Return whether compiled code can safely run on this state."""
 
     @abstractmethod
     def warm_up(self) -> None:
@@ -115,11 +115,11 @@ class Simulation(ABC, Generic[AnyLevel]):
             return Recipe(start, self.edits, self.steps, self.digest())
 
     def arrays(self) -> dict[str, Array]:
-        """Those that decide its future."""
+        """Return the arrays that decide the run's future."""
         return arrays_of(self.state)
 
     def size(self) -> int:
-        """The bytes that a fork takes, besides a user's own learner."""
+        """Return the bytes that a fork takes, besides a user's own learner."""
         return sum(array.nbytes for array in arrays_of(self.state, list(Role)).values())
 
     def digest(self) -> str:

@@ -1,4 +1,4 @@
-"""A user's `Brain`, one for each critter, behind the same seam as the built-in ones."""
+"""A user's `Brain`, one for each critter, wrapped so that a run can use it like a built-in learner."""
 
 import random
 from collections.abc import Callable
@@ -50,7 +50,7 @@ class OwnBrains(Brains, HasProxy):
         return brains
 
     def make_instance(self, critter: int) -> None:
-        """A new `Brain` in a slot. Slots are first used in order, so the lists grow by one at most."""
+        """Make a new `Brain` in a slot. Slots are first used in order, so the lists grow by one at most."""
         stream = int(self.rng[critter])
         settings = SimpleNamespace(
             random=random.Random(stream),
@@ -82,7 +82,7 @@ class OwnBrains(Brains, HasProxy):
         return self.user.file.call(loop, *args)
 
     def make_child(self, child: int, parent: int, inherit: int, mutation: float) -> None:
-        """A child is a new `Brain` with its own rates. What else it inherits goes in its `weights`."""
+        """Make a child's `Brain`, with its own rates. Anything else that it inherits goes in its `weights`."""
         self.make_instance(child)
         if inherit == RATES:
             return
@@ -107,7 +107,10 @@ class OwnBrains(Brains, HasProxy):
             ) from None
 
     def tuned(self, settings: SettingValues) -> Self:
-        """A rate that has not changed is left alone, since each critter may have inherited its own."""
+        """Pass on the rates that have changed.
+
+        The others are left alone, since each critter may have inherited its own.
+        """
         rates = rates_for(type(self), settings)
         self.user.update_settings({key: rate for key, rate in rates.items() if rate != getattr(self, key)})
         return self.replace(**rates)
@@ -122,12 +125,12 @@ class OwnBrains(Brains, HasProxy):
         return np.array([snapshot.file.floats(snapshot.instances[0].q_values, x, ACTIONS) for x in inputs.tolist()])
 
     def what_if(self, critter: int, x: Array) -> Thought:
-        """It tells its Q-values, but not its chances."""
+        """Return the Q-values for `x`. A user's Brain does not tell its probabilities."""
         inputs = np.eye(self.textures)[x].reshape(1, -1)
         return Thought(x, None, self.q_values(critter, inputs)[0], np.zeros(ACTIONS))
 
     def layers(self, critter: int) -> list[Array]:
-        """The Q-values for each input alone, which are the weights of a linear network."""
+        """Return the Q-values for each input alone, which are the weights of a linear network."""
         if critter >= len(self.user.instances):  # nobody has been born in that slot
             return []
         return [self.q_values(critter, np.eye(self.last_x.shape[1] * self.textures))]

@@ -107,7 +107,7 @@ def _meaning_of(name: str) -> str | None:
 
 
 def _is_in_place(name: str, place: int, wanted: list[str], is_agents_learn: bool) -> bool:
-    """A parameter may have any name that does not clearly belong in another place."""
+    """Return False for a parameter whose name clearly belongs in another place."""
     meaning = _meaning_of(name) if is_agents_learn else name
     if place >= len(wanted) or meaning not in wanted:
         return True

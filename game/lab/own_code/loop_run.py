@@ -38,7 +38,7 @@ class Loop:
 
 
 def _row_of_dict(table: Mapping[Any, Any], state: int) -> Any:
-    """It may go by state, by state and then action, or by (state, action). `get` adds nothing to a defaultdict."""
+    """Read a state's Q-values from q[state], q[state][action] or q[state, action], adding no keys."""
     row = table.get(state)
     if row is None:
         return [table.get((state, action), 0) for action in range(ACTIONS)]
@@ -62,7 +62,7 @@ class LoopLearner(MazeLearner, PlainPython):
     loop: Loop
 
     def take_step(self, grid: Grid, state: int) -> Outcome:
-        """The environment has taken it already."""
+        """Record the step that the environment has already taken."""
         loop = self.loop
         self.note.action = loop.action
         if loop.table is not None:
@@ -107,10 +107,10 @@ class LoopRun(MazeRun):
         self.loop = self.learner.loop
 
     def advance(self, steps: int, last_trial: int | None = None, until_proved: bool = False) -> None:
-        """Only the user's loop moves it on."""
+        """Do nothing, since only the user's loop takes steps."""
 
     def show(self, table: Any) -> None:
-        """The table is not copied, so that the picture follows it."""
+        """Show a Q-table. It is not copied, so that the picture follows it."""
         rows, columns = self.level.shape
         wanted = f"show() needs 4 numbers for each of the {rows * columns:,} states, in an array, a list or a dict"
         try:
@@ -133,7 +133,7 @@ class LoopRun(MazeRun):
         super().advance(1)
 
     def record_reset(self, state: int) -> None:
-        """A trial that had not ended counts as cut short."""
+        """Record a reset. A trial that had not ended counts as cut short."""
         scoreboard = self.state.scoreboard
         if self.score.length:
             scoreboard.end_trial(False)

@@ -63,7 +63,7 @@ class AgentInspector(Inspector):
 class OwnAgent(OwnMazeLearner):
     OTHER_SETTINGS = ("learning_rate", "discount_rate", "epsilon", "initial_value")
 
-    is_told_next_action: bool
+    takes_next_action: bool
     next_action: Scratch
 
     @classmethod
@@ -72,33 +72,33 @@ class OwnAgent(OwnMazeLearner):
         agent = cls(
             note=AgentInspector(user, setup),
             user=user,
-            is_told_next_action=takes_next_action(user.users_class),
+            takes_next_action=takes_next_action(user.users_class),
             next_action=np.array([NO_ACTION]),
         )
         agent.begin_trial()
         return agent
 
     @property
-    def has_beginner(self) -> bool:
+    def has_begin_trial(self) -> bool:
         return bool(getattr(self.user.instances[0], "begin_trial", None))
 
     def proxy(self) -> Any:
-        user, has_beginner = self.user, self.has_beginner
-        chooser = user.method(steps.choose)
+        user, has_begin_trial = self.user, self.has_begin_trial
+        choose_method = user.method(steps.choose)
         return user.new_proxy(
-            NextActionProxy if self.is_told_next_action else AgentProxy,
+            NextActionProxy if self.takes_next_action else AgentProxy,
             note=self.note.last,
             left_at=self.note.left_at,
-            chooser=chooser,
-            teacher=user.method(steps.learn_with_next_action if self.is_told_next_action else steps.learn),
-            beginner=user.method(steps.begin_trial) if has_beginner else chooser,
-            has_beginner=has_beginner,
+            choose_method=choose_method,
+            learn_method=user.method(steps.learn_with_next_action if self.takes_next_action else steps.learn),
+            begin_trial_method=user.method(steps.begin_trial) if has_begin_trial else choose_method,
+            has_begin_trial=has_begin_trial,
             next_action=self.next_action,
         )
 
     def begin_trial(self) -> None:
         self.next_action[0] = NO_ACTION
-        if self.has_beginner:
+        if self.has_begin_trial:
             self.user.file.call(steps.begin_trial, self.user.instances[0])
             self.note.forget()
 

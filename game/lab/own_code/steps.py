@@ -58,14 +58,14 @@ def as_numbers(answer: Any, count: int, method: str) -> list[float]:
 
 @lru_cache(maxsize=2**20)
 def surroundings(place: int) -> tuple[Cell, tuple[Cell, ...], tuple[int, ...]]:
-    """A robot's cell, its open neighbours, and the direction of each."""
+    """Return a robot's cell, its open neighbours, and the direction of each."""
     row, column, ways = unpack_place(place)
     directions = _DIRECTIONS[ways]
     return (row, column), tuple([(row + ROW_STEP[way], column + COLUMN_STEP[way]) for way in directions]), directions
 
 
 def as_neighbour(answer: Any, neighbours: tuple[Cell, ...]) -> int:
-    """Its place among them."""
+    """Return the index of a robot's answer among its neighbours."""
     try:
         return neighbours.index(tuple(answer))
     except (TypeError, ValueError):
@@ -106,7 +106,7 @@ def predict(robot: Any, state: int, columns: int) -> float:
 
 
 def think(brain: Any, inputs: Array, q: Array, last_u: int, reward: float) -> int:
-    """Each call gets its own list, which it may keep or change."""
+    """Let a Brain decide and learn. Each call gets its own list of inputs, which it may keep or change."""
     x = inputs[NOW].tolist()
     q[:] = as_numbers(brain.q_values(x.copy()), CRITTER_ACTIONS, "q_values")
     u = as_action(brain.decide(x.copy()), CRITTER_ACTIONS, "decide")

@@ -44,7 +44,7 @@ def _watch(seconds: float, is_over: threading.Event) -> None:
 
 
 def _call_under(innermost: FrameType) -> FrameType | None:
-    """The call into a user's code that a thread is in. Importing a large library may take as long as it likes."""
+    """Return the frame of the user's code that a thread is in. Importing a large library is not timed."""
     outermost = None  # that is not ours. One call that explains errors may be a whole loop of calls
     for frame, _ in traceback.walk_stack(innermost):
         if frame.f_code is call_explaining_errors.__code__:

@@ -1,4 +1,4 @@
-"""The seam between a world and whatever learns in it. One `Brains` holds a whole team's, a row for each critter."""
+"""The interface between a world and its learners. One `Brains` holds a whole team's, a row for each critter."""
 
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Self
@@ -77,11 +77,11 @@ class Brains(Learner):
 
     @kernel
     def begin_life(self, child: int, parent: int, rules: Any) -> None:
-        """A child's rows have been made ready. Only a learner that keeps things outside its arrays needs to know."""
+        """React to a birth. Only a learner that keeps things outside its arrays needs to."""
 
     @kernel
     def lit_input(self, cell: int, x: Array) -> int:
-        """Which of all the inputs is 1 for a touched cell."""
+        """Return the index of the input that is 1 for a touched cell."""
         return index(cell * self.textures + int(x[cell]))
 
     @kernel
@@ -94,7 +94,7 @@ class Brains(Learner):
 
     @kernel
     def check_for_divergence(self, critter: int, q: float) -> None:
-        """The lowest critter to diverge is the one reported, in whatever order they thought."""
+        """Note a Q-value that is past the limit. The critter with the lowest index is the one reported."""
         if not abs(q) <= self.alarm.limit and (self.alarm.critter == NONE or critter < self.alarm.critter):
             self.alarm.critter, self.alarm.q = critter, q
 
@@ -102,7 +102,7 @@ class Brains(Learner):
 
     @kernel
     def has_usual_sizes(self) -> bool:
-        """If so, it runs a copy of its code in which the loops are written out."""
+        """Return whether the arrays have their default sizes, for which a faster copy of the code is compiled."""
         return self.last_x.shape[1] == USUAL_CELLS
 
     @kernel
@@ -124,7 +124,7 @@ class Brains(Learner):
             self.notes[critter].numbers[place] = numbers[place]
 
     def equations(self, critter: int) -> list[Equation]:
-        """Its last update."""
+        """Return the equations of a critter's last update, with their numbers."""
         return self.equations_with(self.notes[critter].numbers)
 
     def last_thought(self, critter: int) -> Thought:
@@ -132,11 +132,11 @@ class Brains(Learner):
         return Thought(self.last_x[critter], None, note.q, as_chances(note.odds))
 
     def what_if(self, critter: int, x: Array) -> Thought:
-        """What it would make of `x` now. The run is not disturbed."""
+        """Return the forward pass that a critter would make on `x` now. The run is not changed."""
         return Thought(x, None, np.zeros(ACTIONS), np.zeros(ACTIONS))
 
     def layers(self, critter: int) -> list[Array]:
-        """One critter's weight matrices, from the inputs on, each (from units, to units).
+        """Return one critter's weight matrices, from the inputs on, each (from units, to units).
 
         With a hidden layer, each matrix ends in one more row: the biases.
         """
@@ -152,7 +152,7 @@ class Brains(Learner):
         return arrays_of(self, [Role.WEIGHTS])
 
     def has_network_like(self, other: "Brains") -> bool:
-        """Whether weights can pass between the two."""
+        """Return whether weights can pass between the two."""
         ours, theirs = ({name: array.shape[1:] for name, array in each.network().items()} for each in (self, other))
         return ours == theirs and (self.textures, self.last_x.shape[1]) == (other.textures, other.last_x.shape[1])
 
@@ -166,7 +166,7 @@ class Brains(Learner):
 
     @classmethod
     def bytes_each(cls, settings: SettingValues, has_instincts: bool = False) -> int:
-        """What one critter's network and memories take. Instincts are a second copy of the network."""
+        """Return the bytes that one critter's network and memory take. Instincts are a second copy of the network."""
         setup = TeamSetup(settings, np.random.default_rng(0), np.zeros(1, np.uint64))
         sample = cls.create(setup)
         own = [array for name, array in arrays_of(sample, SAVED).items() if name not in Brains.TYPES]

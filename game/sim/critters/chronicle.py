@@ -63,7 +63,7 @@ class Chronicle(Struct):
             self.deaths[body.cause] += 1
 
     def latest_events(self, kind: int) -> Array:
-        """Oldest first."""
+        """Return the latest events of one kind, oldest first."""
         return _in_order(self.events[kind], int(self.written[kind]))
 
     def latest_graves(self) -> Array:
@@ -90,7 +90,7 @@ _SHORT_NAMES = len(_STARTS) * len(_VOWELS) * len(_ENDS)
 
 
 def name_of(number: int) -> str:
-    """No two numbers share one: when the names run out, they go round again as Pilu 2, Pilu 3 and so on."""
+    """Make an animal's name from its number. When the names run out, they repeat as Pilu 2, Pilu 3 and so on."""
     # The three lengths share no factor, so every combination comes up once in a round.
     name = "".join(parts[number % len(parts)] for parts in (_STARTS, _VOWELS, _ENDS)).capitalize()
     rounds = number // _SHORT_NAMES

@@ -17,7 +17,7 @@ MORE_SLOTS = 8
 
 @edits_the_run
 def drop_predator(run: WorldRun, cell: tuple[int, int]) -> None:
-    """Into an empty cell. It has the network of the most experienced predator alive, if there is one."""
+    """Put a new predator in an empty cell. It gets the network of the oldest predator alive, if there is one."""
     if run.world.grid[cell] != EMPTY:
         return
     if run.teams[-1].kind != PREDATOR or run.world.chronicle.stories[-1].number != NOBODY:

@@ -34,13 +34,13 @@ TOUCH_OFFSETS, SYMMETRIES = _touch_offsets(), _symmetries()
 
 
 def touched_cells(row: int, column: int, heading: int, count: int, shape: tuple[int, ...]) -> list[tuple[int, int]]:
-    """The cells that a critter feels: clockwise from the front, then the second ring likewise."""
+    """Return the cells that a critter feels: clockwise from the front, then the second ring likewise."""
     offsets = TOUCH_OFFSETS[row % 2, heading, :count].tolist()
     return [((row + down) % shape[0], (column + right) % shape[1]) for down, right in offsets]
 
 
 def within_reach(row: int, column: int, radius: int, shape: tuple[int, ...]) -> NDArray[np.intp]:
-    """The flat indices of the cells at most `radius` moves from a cell."""
+    """Return the flat indices of the cells at most `radius` moves from a cell."""
     reach = min(radius, sum(shape))
     down = np.arange(-min(reach, shape[0] // 2), min(reach, shape[0] // 2) + 1)[:, None]
     right = np.arange(-min(reach, shape[1] // 2), min(reach, shape[1] // 2) + 1)[None, :]

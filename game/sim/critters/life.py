@@ -57,7 +57,7 @@ class Life(Struct):
 
     @kernel
     def grow(self, world: World, plant: int) -> None:
-        """At a rate of 0.25, for example, one grows at every fourth step."""
+        """Grow this step's new plants. At a rate of 0.25, for example, one grows at every fourth step."""
         rate, now = self.rules.plant_growth, world.now()
         for _ in range(min(int(rate * now) - int(rate * (now - 1)), world.missing[plant])):
             if not world.sow(plant):
@@ -66,7 +66,7 @@ class Life(Struct):
 
     @kernel
     def count_possible_steps(self, now: int) -> None:
-        """The steps that the critters would have taken if none had died before its time."""
+        """Count the steps that the critters would have taken if none had died before the end of its lifespan."""
         self.counts.possible_steps += self.counts.within_lifespan
         if len(self.birthdays):
             today = now % len(self.birthdays)
@@ -93,7 +93,7 @@ class Life(Struct):
 
     @kernel
     def free_slot(self, world: World, team: int, first: int) -> int:
-        """From `first` on. One that fell free in this very step still has its owner's last reward to show."""
+        """Return a team's first free slot from `first` on. A slot freed in this step still holds a reward to report."""
         for slot in range(first, world.teams[team + 1]):
             body = world.bodies[index(slot)]
             if not body.alive and body.died_at < world.now():
@@ -111,7 +111,7 @@ class Life(Struct):
 
     @kernel
     def give_birth(self, world: World, team: int, parent: int, child: int) -> bool:
-        """Into a free cell beside the parent, if there is one. They share the parent's energy equally."""
+        """Put a child in a free cell beside the parent, if there is one. The two share the parent's energy equally."""
         mother, body = world.bodies[parent], world.bodies[child]
         first_way = below(6, world.rng)
         for turn in range(6):
@@ -138,7 +138,7 @@ class Life(Struct):
 
     @kernel
     def factor(self, rng: Array) -> float:
-        """As likely to be a half as to be 2."""
+        """Return a random factor for a mutation. It is as likely to be a half as to be 2."""
         return exp(self.rules.mutation * normal(rng))
 
     @kernel

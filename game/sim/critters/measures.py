@@ -36,19 +36,19 @@ class Census(Struct):
             self.rows[step // interval_at(step)] = count(world, life)[0]
 
     def up_to_now(self, world: World, life: Life) -> Array:
-        """Its rows so far. The last is of this very step."""
+        """Return the rows so far, and one more for the present step."""
         step = world.history.samples
         earlier = self.rows[: len(range(0, step, interval_at(step)))]
         return np.concatenate([earlier, count(world, life)])
 
 
 def interval_at(step: int) -> int:
-    """The steps from one row to the next."""
+    """Return the steps from one row to the next."""
     return FIRST_INTERVAL << (step // (ROWS * FIRST_INTERVAL)).bit_length()
 
 
 def count(world: World, life: Life) -> Array:
-    """One row. With no critter alive, the generation and the genes are NaN."""
+    """Take a census, as one row. With no critter alive, the generation and the genes are NaN."""
     row = _new_rows(1)
     row["step"] = world.history.samples
     for name in _RUNNING_TOTALS:
@@ -86,7 +86,7 @@ class Measures:
     census: Census | None
 
     def totals(self, channel: int, team: int | None = None) -> Array:
-        """A channel's total in each bucket of the history, for one team or for all the critters."""
+        """Return a channel's total in each bucket of the history, for one team or for all the critters."""
         chosen = [t for t, each in enumerate(self.teams) if each.kind == CRITTER] if team is None else [team]
         return np.sum([self.world.history.series(t * CHANNELS + channel) for t in chosen], axis=0)
 
@@ -103,7 +103,10 @@ class Measures:
         return self.census.up_to_now(self.world, self.life)
 
     def summary(self, has_diverged: bool) -> Summary:
-        """`reward_per_starter` counts an early death as earning nothing from then on, so dying cannot raise it."""
+        """Return the fields of `run --json`.
+
+        In `reward_per_starter` the dead earn nothing, so dying cannot raise it.
+        """
         settings, life, steps = self.settings, self.life, self.world.history.samples
         critter_steps = int(self.critter_steps().sum())
         critters = self.world.bodies[: sum(team.slots for team in self.teams if team.kind == CRITTER)]

@@ -57,7 +57,7 @@ def _inherit(network: tuple[Array, Array], _: int, child: int, parent: int, rule
 
 
 def instincts_of(brains: Brains, rules: LifeRules) -> tuple[Array, ...]:
-    """A copy of a team's weights as they are now, or empty arrays where children do not inherit instincts."""
+    """Return a copy of a team's weights as they are now, or empty arrays where children do not inherit instincts."""
     kept = None if rules.inherit == INSTINCTS else 0
     return tuple(_rows(weights)[:kept].copy() for weights in brains.network().values())
 

@@ -38,7 +38,7 @@ class BrainsProxy(Brains, Proxy):
 
     @kernel
     def spell_out(self, x: Array, inputs: Array) -> None:
-        """The exercise's inputs: for each cell, 1.0 for its texture and 0.0 for the others."""
+        """Write `x` as one-hot inputs: for each cell, 1.0 for its texture and 0.0 for the others."""
         for each in range(len(inputs)):
             inputs[each] = 0.0
         for cell in range(len(x)):

@@ -54,14 +54,14 @@ class WorldRun(Simulation[WorldLevel]):
         self.set_alarms()
 
     def _new_brains(self, team: int, streams: Array) -> Brains:
-        """A user's own learner plays the first team."""
+        """Create a team's brains. A user's own learner plays the first team."""
         settings = self.teams[team].settings
         create = self.own_learner if self.own_learner and team == 0 else self.teams[team].learner.create
         unborn = len(streams) - self.teams[team].count
         return create(TeamSetup(settings, np.random.default_rng([settings.seed, 1, team]), streams, unborn))
 
     def _new_blanks(self) -> list[Brains]:
-        """They follow from the level alone, so a save need not hold them."""
+        """Create the untrained brains that children start from. They follow from the level, so they are not saved."""
         blanks = []
         for t, (team, brains) in enumerate(zip(self.teams, self.state.brains, strict=True) if self.life else ()):
             generator = np.random.default_rng([team.settings.seed, 2, t])
@@ -69,7 +69,7 @@ class WorldRun(Simulation[WorldLevel]):
         return blanks
 
     def set_alarms(self) -> None:
-        """A true Q is at most the largest reinforcement over 1 − γ, and 100 times that counts as diverged.
+        """Set the Q-value that counts as diverged: 100 times the largest reinforcement over 1 − γ.
 
         Weights may still hold what they learned under earlier settings, so the limit never comes down.
         """
@@ -94,7 +94,7 @@ class WorldRun(Simulation[WorldLevel]):
         return self.world.history.samples
 
     def locate(self, animal: int) -> tuple[Team, Brains, int]:
-        """An animal's team, their brains with its own genes, and its slot among them."""
+        """Return an animal's team, their brains with its own genes, and its slot among them."""
         team = int(np.searchsorted(self.world.teams, animal, side="right")) - 1
         brains = self.state.brains[team]
         if self.life:
@@ -103,7 +103,7 @@ class WorldRun(Simulation[WorldLevel]):
 
     @property
     def diverged_animal(self) -> int | None:
-        """The one whose network has stopped the run."""
+        """The animal whose network has diverged and stopped the run, if there is one."""
         for first, brains in zip(self.world.teams.tolist(), self.state.brains, strict=False):
             if brains.alarm.critter != NONE:
                 return int(first + brains.alarm.critter)
@@ -119,7 +119,7 @@ class WorldRun(Simulation[WorldLevel]):
         if team.settings.value("learning_rate") > 2 / cells:
             why = (
                 f"Each update moves a weight for every felt cell at once, so a learning rate over 2 / {cells} = "
-                f"{2 / cells:.2g} overshoots by more than it mends."
+                f"{2 / cells:.2g} overshoots by more than it corrects."
             )
         return (
             f"{name}'s network diverged at step {self.steps:,}: a Q-value reached {brains.alarm.q:,.6g}, far more than "
@@ -148,10 +148,10 @@ class WorldRun(Simulation[WorldLevel]):
         return cached["teams"]
 
     def sense(self) -> Array:
-        """The textures that each living animal feels now, as its next step will find them."""
-        onlooker = self.world.replace(felt=np.zeros_like(self.world.felt))
-        sense(onlooker, 0, 1)
-        return onlooker.felt
+        """Return the textures that each living animal feels now, as its next step will find them."""
+        copy = self.world.replace(felt=np.zeros_like(self.world.felt))
+        sense(copy, 0, 1)
+        return copy.felt
 
     def adopt(self, donor: "WorldRun") -> None:
         """Give each critter the network and age of one of the donor's survivors, taking them in turn.
@@ -170,7 +170,7 @@ class WorldRun(Simulation[WorldLevel]):
                 self.adopt_team(t, donor, [d for d in fitting if donor.teams[d].name == team.name] or fitting)
 
     def adopt_team(self, team: int, donor: "WorldRun", donor_teams: list[int]) -> None:
-        """The same for one team, from some of the donor's. Where they have all died, the dead will do."""
+        """Do `adopt` for one team, from some of the donor's teams. If those have all died, the dead are used."""
         bounds = donor.world.teams
         animals = np.concatenate([np.arange(bounds[d], bounds[d + 1]) for d in donor_teams])
         animals = animals[donor.world.chronicle.stories["number"][animals] != NOBODY]
@@ -182,7 +182,7 @@ class WorldRun(Simulation[WorldLevel]):
         self._note_instincts(team)
 
     def _note_instincts(self, team: int) -> None:
-        """Its critters have been given new networks, which count as those that they were born with."""
+        """Record a team's present networks as the ones that its critters were born with."""
         if self.life:
             instincts = list(self.state.instincts)
             instincts[team] = instincts_of(self.state.brains[team], self.life.rules)
@@ -190,7 +190,7 @@ class WorldRun(Simulation[WorldLevel]):
 
     @edits_the_run
     def change(self, level: WorldLevel) -> None:
-        """The world keeps its size and its animals. A network of another kind or shape starts afresh.
+        """Go on under other settings. The world keeps its animals, but a network of another kind or shape starts anew.
 
         Where a rate is a gene, a change to it is made in every critter, and evolution goes on from there.
         """
@@ -230,7 +230,7 @@ class WorldRun(Simulation[WorldLevel]):
             self.world.grid[cell] = thing
 
     def weights(self, animal: int) -> list[Array]:
-        """A copy of one animal's weight matrices."""
+        """Return a copy of one animal's weight matrices."""
         _, brains, critter = self.locate(animal)
         return [layer.copy() for layer in brains.layers(critter)]
 
@@ -255,7 +255,7 @@ class WorldRun(Simulation[WorldLevel]):
 
 
 def _network_settings(settings: WorldSettings) -> dict[str, object]:
-    """The settings that a team's brains are built to, and that cannot change under them."""
+    """Return the settings that a team's brains are built to, and that cannot change under them."""
     learner = settings.learner_class
     fixed = [key for key in learner.DEFAULTS if not settings.about(key).live]
     senses = "felt_cells" if settings.felt_cells else "touch_cells"

@@ -53,7 +53,7 @@ def teams_of(settings: WorldSettings) -> list[Team]:
 
 
 def _room_to_breed(settings: WorldSettings, founders: int) -> int:
-    """A slot for every fourth cell, or twice the founders, as far as a team's share of the limit allows."""
+    """Return a slot for every fourth cell, or twice the founders, as far as a team's share of the limit allows."""
     spare = MAX_CRITTERS - settings.critter_count - settings.predators.count
     share = spare // (max(1, len(settings.groups)) + 1)
     return min(max(settings.rows * settings.columns // 4, 2 * founders), founders + share)

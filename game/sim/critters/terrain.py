@@ -29,7 +29,7 @@ def drawn_rows(drawing: str) -> list[str]:
 
 
 def parse_terrain(drawing: str, rows: int, columns: int) -> Terrain:
-    """An empty drawing is bare ground. Raises ValueError for one that does not fit the world."""
+    """Read a drawing of terrain. An empty one is bare ground, and one that does not fit raises ValueError."""
     lines = drawn_rows(drawing) or ["." * columns] * rows
     if len(lines) != rows:
         raise ValueError(f"terrain has {len(lines)} rows, but rows = {rows}")
@@ -46,7 +46,7 @@ def parse_terrain(drawing: str, rows: int, columns: int) -> Terrain:
 
 
 def draw_terrain(terrain: Terrain) -> str:
-    """The drawing that `parse_terrain` reads back. Animals are left out."""
+    """Return the drawing that `parse_terrain` reads back. Animals are left out."""
     symbols = np.full((6, 2), (ord("."), ord(",")), np.uint8)
     symbols[ROCK] = ord("#")
     for symbol, (thing, fertile) in SYMBOLS.items():

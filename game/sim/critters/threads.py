@@ -21,7 +21,7 @@ PADDING = 128  # bytes. Threads that write closer together than this slow each o
 
 
 def take_ticks(world: World, life: Life | None, teams: Teams, ticks: int, most_threads: int | None) -> None:
-    """`run_ticks`, on as many threads as are allowed and useful. None allows one for each core."""
+    """Do `run_ticks` on as many threads as are allowed and useful. None allows one for each core."""
     threads = _threads_for(world, teams, most_threads)
     if threads == 1 or ticks == 0:
         run_ticks(world, life, teams, ticks)

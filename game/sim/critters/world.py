@@ -70,7 +70,7 @@ class World(Struct):
 
     @kernel
     def now(self) -> int:
-        """The number of the step that is being taken."""
+        """Return the number of the step that is being taken."""
         return int(self.history.clock[0]) + 1
 
     @kernel
@@ -79,14 +79,14 @@ class World(Struct):
 
     @kernel
     def touched(self, row: int, column: int, heading: int, cell: int) -> tuple[int, int]:
-        """The row and column of one of the cells around a place: 0 is the one in front."""
+        """Return the row and column of one of the cells around a place: 0 is the one in front."""
         offset = TOUCH_OFFSETS[row & 1, heading, cell]
         rows, columns = self.grid.shape
         return mod(int(row) + int(offset[0]), rows), mod(int(column) + int(offset[1]), columns)
 
     @kernel
     def members(self, team: int, part: int, parts: int) -> range:
-        """One of so many equal parts of a team's slots, as far as the last living animal."""
+        """Return one of so many equal parts of a team's slots, as far as the last living animal."""
         first, count = self.teams[team], self.ends[team] - self.teams[team]
         return range(index(first + count * part // parts), index(first + count * (part + 1) // parts))
 
@@ -103,7 +103,7 @@ class World(Struct):
 
     @kernel
     def perform_all(self) -> None:
-        """Every living animal does its `action`, in index order."""
+        """Let every living animal do its action, in index order."""
         for team in range(len(self.tally)):
             earned, alive = 0.0, 0
             for animal in range(self.teams[team], self.ends[team]):
@@ -120,7 +120,7 @@ class World(Struct):
 
     @kernel
     def close_step(self) -> None:
-        """The history is written only now, since predators act last, and their bites count against the critters."""
+        """Write this step's totals to the history. It comes last, since predators' bites count against the critters."""
         for team in range(len(self.tally)):
             for channel in range(CHANNELS):
                 self.history.record(team * CHANNELS + channel, self.tally[team, channel])
@@ -163,7 +163,7 @@ class World(Struct):
 
     @kernel
     def food(self) -> int:
-        """The kind of plant that is good to eat in this step."""
+        """Return the kind of plant that is good to eat in this step."""
         every = self.rules.flip_every
         return POISON if every and self.history.clock[0] // every % 2 else PLANT
 
@@ -196,7 +196,7 @@ class World(Struct):
 
     @kernel
     def reinforce(self, body: Any, reinforcement: float) -> None:
-        """Every reinforcement is added to energy, up to the most that a body holds."""
+        """Add a reinforcement to an animal's reward, and to its energy, up to the most that it can hold."""
         most = self.rules.max_energy if body.kind == CRITTER else self.rules.predator_max_energy
         body.reward += reinforcement
         body.earned += reinforcement
@@ -221,7 +221,7 @@ class World(Struct):
 
     @kernel
     def regrow(self, plant: int, eater: Any) -> None:
-        """Later, if plants grow at a rate. In a world too crowded to sow, it takes the cell that the eater left."""
+        """Replace an eaten plant, now or later. In a world with no room, it takes the cell that the eater left."""
         if not self.rules.regrows_at_once:
             self.missing[plant] += 1
         elif not self.sow(plant):

@@ -51,7 +51,7 @@ class CompileError(Exception):
 
 
 def _call(method: Method, args: tuple[Any, ...]) -> Any:
-    """A method is given arrays, and Python's own numbers."""
+    """Call a method from plain Python, with Python's own numbers in place of NumPy's."""
     return method(*(arg.item() if isinstance(arg, np.generic) else arg for arg in args))
 
 
@@ -68,7 +68,7 @@ def tell(method: Method, *args: Any) -> None:
 
 
 def find(kind: type, args: tuple[Any, ...]) -> Any:
-    """The first of that class among some arguments, which may be in tuples. None if there is none."""
+    """Return the first of that class among some arguments, which may be in tuples. None if there is none."""
     for arg in args:
         if isinstance(arg, kind):
             return arg

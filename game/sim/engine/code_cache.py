@@ -30,7 +30,7 @@ _other_sources: dict[Path, str] = {}  # files outside the rules that have kernel
 
 
 def note_source(filename: str) -> None:
-    """Compiled code may call into this file, so a change to it must mean compiling again."""
+    """Note a file outside the rules that has kernels, so that a change to it means compiling again."""
     if filename.startswith(os.fspath(_RULES)):
         return
     path = Path(filename)
@@ -42,7 +42,7 @@ def note_source(filename: str) -> None:
 
 @cache
 def _folder() -> Path:
-    """One for each version of the rules and of the compiler."""
+    """Return the cache's folder for this version of the rules and of the compiler."""
     rules = hash_of_sources(sorted(_RULES.rglob("*.py")))
     version = rules, __name__, numba.__version__, sys.implementation.cache_tag, numba.config.BOUNDSCHECK
     folder = user_cache() / _short_hash(version)
@@ -81,7 +81,7 @@ class CodeCache(caching.NullCache):  # type: ignore[misc]
         return _folder() / f"{_short_hash(key)}.code"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        """None, which makes numba compile, unless the file is there and whole."""
+        """Load compiled code. If its file is missing or damaged, return None, which makes numba compile."""
         try:
             stored = self._path(signature, context.codegen()).read_bytes()
         except OSError:

@@ -100,7 +100,7 @@ INT32, INT64, DOUBLE = ir.IntType(32), ir.IntType(64), ir.DoubleType()
 
 
 def define(function: Any, result: Any, arguments: list[tuple[Any, ...]], emit: Any, least_length: int = 0) -> None:
-    """`emit(builder, *values)` gives the instructions for `function`, with any of these types of arguments.
+    """Give `function` the instructions that `emit(builder, *values)` builds, for each of these types of arguments.
 
     Of an array, it is given numba's view, which has `data` and `nitems`. With bounds checks on, a first argument that
     is shorter than `least_length` is an IndexError.

@@ -64,7 +64,7 @@ class History(Struct):
         return self.buckets[: len(self.edges()) - 1, channel, statistic]
 
     def means(self, totals: Array) -> tuple[Array, Array]:
-        """The end of each bucket, and the mean that its total makes."""
+        """Return the end of each bucket, and the mean that its total makes."""
         edges = self.edges()
         return edges[1:], totals / np.diff(edges)
 

@@ -40,7 +40,7 @@ def _emit_rarely(builder: Any, condition: Any) -> Any:
 
 
 def _emit_keep_apart(builder: Any) -> None:
-    """No instruction, but the optimiser must believe that it does something."""
+    """Emit an empty statement that stops the optimiser from merging two copies of the code."""
     builder.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True)
 
 

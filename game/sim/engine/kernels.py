@@ -72,7 +72,7 @@ def _call_users_kernels(function: Callable[..., Any], version: list[Callable[...
 
 
 def _call_with_proxy(function: Callable[..., Any], versions: dict[Hashable, Callable[..., Any]], *args: Any) -> Any:
-    """Any compiling is done first, so that the learner supervises only the loop itself."""
+    """Call a function with a proxy in place of a user's learner. Compiling is done first, outside its watch."""
     learner, args = find(HasProxy, args), with_proxies(args)
     kinds = tuple(map(kind_of, args))
     if kinds not in versions:
@@ -115,5 +115,5 @@ def kind_of(value: Any) -> Any:
 
 
 def number_for(kind: Hashable) -> int:
-    """A number is quicker to look up than what it stands for."""
+    """Return a number that stands for a kind, since a number is quicker to look up."""
     return _numbers.setdefault(kind, next(_counter))

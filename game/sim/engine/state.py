@@ -75,14 +75,14 @@ class Struct(_Tuple):
         return {name: getattr(self, name) for name in self._fields}
 
     def replace(self, **fields: Any) -> Self:
-        """A struct with some other fields. The rest are shared, not copied."""
+        """Return a struct with some other fields. The rest are shared, not copied."""
         return type(self)(**self._asdict() | fields)
 
     def __getnewargs_ex__(self) -> tuple[tuple[()], dict[str, Any]]:
         return (), self._asdict()
 
     def __getstate__(self) -> None:
-        """What has been noted on a struct, such as its kind, holds only for that one, in this process."""
+        """Leave cached attributes, such as `kind_number`, out of a pickle. They hold only in this process."""
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return type(self)(**{name: _copy(value, memo) for name, value in self._asdict().items()})
@@ -110,7 +110,7 @@ def records(count: int, **fields: Any) -> Array:
 
 
 def record(**fields: Any) -> Record:
-    """One zeroed record, such as `record(steps=int, total=float)`."""
+    """Return one zeroed record, such as `record(steps=int, total=float)`."""
     return records(1, **fields)[0]
 
 
@@ -141,7 +141,7 @@ AnyStruct = TypeVar("AnyStruct", bound=Struct)
 
 
 def with_values(struct: AnyStruct, values: Record) -> AnyStruct:
-    """`replace`, for kernels: each of the struct's floats that the record has too takes the record's value."""
+    """Do `replace` in a kernel: each float field that the record has too takes the record's value."""
     return struct.replace(**{name: float(values[name]) for name in values.dtype.names if name in struct.TYPES})
 
 
@@ -151,5 +151,5 @@ def sum_over(function: Callable[..., int], items: tuple[Any, ...], *args: Any) -
 
 
 def within(values: Any, low: float, high: float) -> bool:
-    """Whether every value is in [low, high]. NaN is not."""
+    """Return whether every value is in [low, high]. NaN is not."""
     return bool(np.size(values) == 0 or (low <= np.min(values) and np.max(values) <= high))

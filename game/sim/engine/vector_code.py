@@ -23,7 +23,7 @@ _ARITHMETIC = {
 
 
 def _define_arithmetic(kind: Any, emit: Any) -> None:
-    """`emit(instruction, builder, left, right)` may be given a number on either side."""
+    """Define +, − and × for a type. `emit(instruction, builder, left, right)` may get a number on either side."""
     pairs = [(kind, kind), (kind, types.float64), (types.float64, kind)]
     for instruction, functions in _ARITHMETIC.items():
         for function in functions:
@@ -31,7 +31,7 @@ def _define_arithmetic(kind: Any, emit: Any) -> None:
 
 
 def _spread(builder: Any, value: Any, register: Any) -> Any:
-    """A number, repeated to fill a register. A register stays as it is."""
+    """Return a number, repeated to fill a register. A register stays as it is."""
     if value.type == register:
         return value
     first = builder.insert_element(register(None), value, INT32(0))
@@ -95,7 +95,7 @@ def _emit_item(builder: Any, values: Any, place: Any) -> Any:
 
 
 def _emit_highest(builder: Any, values: Any) -> Any:
-    """Two halves at once. The second starts from −∞, so that a NaN counts just as it would in one pass."""
+    """Find the maximum of two halves at once. The second starts from −∞, so a NaN counts as in a single pass."""
     larger, numbers = partial(_larger, builder), _apart(builder, values)
     return larger(reduce(larger, numbers[:4]), reduce(larger, numbers[4:], DOUBLE(-math.inf)))
 
@@ -167,7 +167,7 @@ def _emit_for_blocks(instruction: Any, builder: Any, left: Any, right: Any) -> A
 
 
 def _extent(builder: Any, row: Any, first: Any) -> tuple[Any, Any, Any]:
-    """A block's address, whether it is whole, and which of its places are in the row."""
+    """Return a block's address, whether it is whole, and which of its places are in the row."""
     address = builder.bitcast(builder.gep(row.data, [first]), _WHOLE_BLOCK.as_pointer())
     left, places = builder.sub(builder.extract_value(row.shape, 0), first), ir.VectorType(INT64, vectors.BLOCK)
     in_row = builder.icmp_signed("<", places(list(range(vectors.BLOCK))), _spread(builder, left, places))

@@ -21,7 +21,7 @@ def zeros() -> Vector:
 
 
 def vector(row: Array) -> Vector:
-    """A copy of a row of seven numbers."""
+    """Return a copy of a row of seven numbers."""
     return row.copy()
 
 
@@ -30,17 +30,17 @@ def copy_into(row: Array, values: Vector) -> None:
 
 
 def highest(values: Vector) -> float:
-    """`values.max()`. It is the quicker of the two for a sum of weights that have only just been changed."""
+    """Return `values.max()`. This is the faster of the two for a sum of weights that have only just been changed."""
     return float(values.max())
 
 
 def exp(values: Vector) -> Vector:
-    """For values of at most 0."""
+    """Return the exponential of each value. The values must be at most 0."""
     return np.exp(values)
 
 
 def block(row: Array, first: int) -> Block:
-    """A copy of the block that starts at `row[first]`."""
+    """Return a copy of the block that starts at `row[first]`."""
     return row[first : first + BLOCK].copy()
 
 
@@ -49,7 +49,7 @@ def put_block(row: Array, first: int, values: Block) -> None:
 
 
 def larger(ones: Block, others: Block) -> Block:
-    """`max`, for each pair."""
+    """Return the larger of each pair of numbers."""
     return np.where(others > ones, others, ones)
 
 

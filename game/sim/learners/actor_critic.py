@@ -53,7 +53,7 @@ class ActorCritic(Agent):
 
     @kernel
     def learn(self, state: int, action: int, reward: float, next_state: int, done: bool) -> None:
-        """It follows `choose` for the same state, which has worked out π."""
+        """Update the critic and the actor. `choose` has just worked out π for the same state."""
         alpha, beta, gamma = self.learning_rate, self.actor_rate, self.discount_rate
         old_v = self.v[state]
         next_v = 0.0 if done else self.v[next_state]
@@ -75,12 +75,12 @@ class ActorCritic(Agent):
         return self.preferences[states].argmax(axis=-1)
 
     def chances(self, states: Array) -> Array:
-        from scipy import special  # slow to load, and only onlookers need it
+        from scipy import special  # slow to load, and only the window needs it
 
         return special.softmax(self.preferences[states], axis=-1)
 
     def reason(self) -> str:
-        return f"It rolled its dice, and took a move that had a chance of {self.note.options[self.note.action]:.0%}."
+        return f"It chose at random, and took a move that had a chance of {self.note.options[self.note.action]:.0%}."
 
 
 @kernel

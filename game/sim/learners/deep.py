@@ -1,4 +1,4 @@
-"""Q-learning with one hidden layer of rectified units, trained by back-propagation.
+"""Q-learning with one hidden layer of leaky ReLU units, trained by back-propagation.
 
 It decides, remembers and works out its error as `replay` does. Only the network differs.
 """
@@ -55,7 +55,7 @@ class Deep(Replay):
 
     @kernel
     def activate(self, critter: int, x: Array) -> Vector:
-        """h[j] = rectify(bias[j] + Σ x[i] × weight[i, j]);  Q(x, u) = bias[u] + Σ h[j] × weight[j, u]"""
+        """h[j] = ReLU(bias[j] + Σ x[i] × weight[i, j]);  Q(x, u) = bias[u] + Σ h[j] × weight[j, u]"""
         weights, output_weights = self.weights[critter], self.output_weights[critter]
         for first in range(0, self.hidden_units, BLOCK):
             total = block(weights[BIAS], first)
@@ -69,18 +69,18 @@ class Deep(Replay):
 
     @kernel
     def clip_step_size(self, eta: float, critter: int, u: int) -> float:
-        """An update moves Q by about η × error × Σ (∂Q / ∂weight)², which grows with the weights.
+        """Limit η so that an update cannot overshoot. It moves Q by about η × error × Σ (∂Q / ∂weight)².
 
-        Replays would repeat an overshoot until it blew up. So with them, η is held down to where there is none.
+        Replay would repeat an overshoot until the weights diverged. Without replay, η is not limited.
         It follows the forward pass on the same `x`.
         """
         if self.replays == 0:
             return eta
-        lit_inputs, steepness = self.last_x.shape[1] + 1, 1.0
+        active_inputs, squared_gradient = self.last_x.shape[1] + 1, 1.0
         for unit in range(self.hidden_units):
             onward = self.output_weights[critter, unit, u] * (1.0 if self.hidden[unit] > 0 else LEAK)
-            steepness += self.hidden[unit] * self.hidden[unit] + lit_inputs * onward * onward
-        return min(eta, 1 / steepness)
+            squared_gradient += self.hidden[unit] * self.hidden[unit] + active_inputs * onward * onward
+        return min(eta, 1 / squared_gradient)
 
     @kernel
     def update_weights(self, critter: int, x: Array, u: int, change: float) -> None:

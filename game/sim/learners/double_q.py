@@ -1,7 +1,7 @@
 """Double Q-learning (Sutton and Barto, section 6.7).
 
 The highest of several noisy estimates is too high, on average. So this keeps two tables: one picks the best next
-move, and the other says what that move is worth.
+move, and the other says what the value of that move is.
 """
 
 import numpy as np
@@ -42,8 +42,8 @@ class DoubleQ(QAgent):
     @kernel
     def learn(self, state: int, action: int, reward: float, next_state: int, done: bool) -> None:
         alpha, gamma = self.learning_rate, self.discount_rate
-        is_heads = happens(0.5, self.rng)
-        learning, judging = (self.q, self.second_q) if is_heads else (self.second_q, self.q)
+        is_first_learning = happens(0.5, self.rng)
+        learning, judging = (self.q, self.second_q) if is_first_learning else (self.second_q, self.q)
         old_q = learning[state, action]
         next_q = 0.0 if done else judging[next_state, greedy(learning[next_state], self.rng)]
         learning[state, action] += alpha * (reward + gamma * next_q - old_q)

@@ -27,7 +27,7 @@ class ExpectedSarsa(QAgent):
 
     @kernel
     def expected_q(self, state: int) -> float:
-        """An ε-greedy choice gets the mean Q with chance ε, and otherwise the highest."""
+        """Return the expected Q of an ε-greedy choice: the mean with probability ε, and otherwise the highest."""
         q = self.q[state]
         mean = (q[0] + q[1] + q[2] + q[3]) / 4
         return self.epsilon * mean + (1 - self.epsilon) * highest(q)

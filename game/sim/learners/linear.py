@@ -47,7 +47,7 @@ class Linear(Brains):
 
     @kernel
     def step(self, critter: int, x: Array, reward: float) -> int:
-        """The critter has sensed `x`. It decides what to do, then learns about the step before."""
+        """Choose an action for what the critter senses, `x`, and then learn from the step before."""
         q = self.activate(critter, x)
         u = self.decide(critter, q)
         if self.last_u[critter] != NONE:

@@ -56,7 +56,7 @@ class MonteCarlo(QAgent):
 
     @kernel
     def begin_trial(self) -> None:
-        """A trial that was cut short has no known ending, so the learner's own estimate stands for the rest."""
+        """Learn from a trial that was cut short, with the learner's own estimate in place of the rest of its return."""
         self.learn_from_trial(highest(self.q[self.trial.state]))
 
     @kernel

@@ -89,7 +89,7 @@ class Planner(TableRobot):
 
     @kernel
     def beside(self, slot: int, direction: int) -> int:
-        """The slot of the cell that a remembered move leads to, or UNKNOWN if no such move is remembered."""
+        """Return the slot of the cell that a remembered move leads to, or UNKNOWN if no such move is remembered."""
         if not self.ways[slot] >> direction & 1:
             return UNKNOWN
         return self.table.find(abs(self.table.key_beside(int(self.table.keys[slot]), direction)))

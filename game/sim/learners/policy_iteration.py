@@ -60,7 +60,7 @@ class PolicyIteration(Solver):
         return bool(is_wrong.any())
 
     def idle_where_that_is_better(self, model: Model) -> bool:
-        """With no discount, a loop that pays nothing only ties with a way out that costs, though it is worth 0."""
+        """Switch to a loop that pays nothing, where that beats a way out that costs. With γ = 1 they only tie."""
         from ..maze.reachability import free_loops  # scipy is slow to load, and levels are read without it
 
         if model.discount_rate < 1:

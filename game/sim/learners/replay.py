@@ -58,5 +58,5 @@ class Replay(Linear, ReplayBuffer):
 
     @kernel
     def clip_step_size(self, eta: float, critter: int, u: int) -> float:
-        """A linear network needs no clipping. `deep` overrides this."""
+        """Return η as it is, since a linear network needs no clipping. `deep` overrides this."""
         return eta

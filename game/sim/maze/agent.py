@@ -25,7 +25,7 @@ class Agent(MazeLearner):
         raise NotImplementedError
 
     def learn(self, *experience: Any, **named: Any) -> None:
-        """Is given state, action, reward, next_state and done. `done` is false for a trial that is only cut short."""
+        """Learn from state, action, reward, next_state and done. `done` is false for a trial that is only cut short."""
         raise NotImplementedError
 
     @kernel
@@ -43,7 +43,7 @@ class Agent(MazeLearner):
             self.note.options[each] = self.shown_for(state, each)
 
     def shown_for(self, state: int, action: int) -> float:
-        """The number that the window shows beside an action, to say why it was or was not chosen."""
+        """Return the number that the window shows beside an action, to say why it was or was not chosen."""
         raise NotImplementedError
 
 
@@ -97,7 +97,7 @@ def checked(action: int) -> int:
 
 @kernel
 def step_with_next_action(agent: Any, grid: Grid, state: int) -> Outcome:
-    """`take_step` for an agent whose `learn` is also told the next action, as SARSA's is.
+    """Do `take_step` for an agent whose `learn` is also given the next action, as SARSA's is.
 
     That action is chosen before the update, and kept in the agent's `next_action` until it is taken.
     """

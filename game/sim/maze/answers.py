@@ -1,4 +1,4 @@
-"""A level's exact answers, each worked out when it is first asked for. They are for onlookers: no learner sees them.
+"""A level's exact answers, each worked out when it is first asked for. They are for the window and the reports: no learner sees them.
 
 The modules that need scipy are imported late, because a plain maze can do without them.
 """
@@ -33,7 +33,7 @@ class Answers:
 
     @cached_property
     def bounded_model(self) -> Model:
-        """For dynamic programming: without the cells whose values would never settle."""
+        """The model for dynamic programming, without the cells whose values would never settle."""
         return replace(self.model, stands=np.isfinite(self.values).ravel())
 
     @cached_property
@@ -65,7 +65,7 @@ class Answers:
         return np.where(np.isfinite(self.values), actions, NO_ACTION)
 
     def after_sweeps(self, sweeps: int) -> tuple[Array, Array]:
-        """The values after so many synchronous sweeps from zero, and the best actions by those."""
+        """Return the values after so many synchronous sweeps from zero, and the best actions by those."""
         model, stands = self.model, self.level.can_stand
         values = np.zeros(stands.size)
         for _ in range(sweeps):
@@ -78,12 +78,12 @@ class Answers:
 
     @property
     def best_value(self) -> float | None:
-        """At the start. None if it is unbounded."""
+        """The optimal value of the start, or None if it is unbounded."""
         value = 0.0 if self.grid.starts_at_goal else float(self.values[self.level.maze.start])
         return value if np.isfinite(value) else None
 
     def value_of(self, policy: Array) -> float | None:
-        """The value at the start of taking these actions. None if there is none."""
+        """Return the value at the start of taking these actions. None if there is none."""
         if self.grid.starts_at_goal:
             return 0.0
         if self.grid.slip:
@@ -96,7 +96,7 @@ class Answers:
         return value_of_path(self.grid, policy.ravel(), self.level.settings.discount_rate)
 
     def surely_ends(self, policy: Array) -> bool:
-        """Whether a trial that follows a policy is certain to end, given time."""
+        """Return whether a trial that follows a policy is certain to end, given time."""
         from .reachability import can_reach, may_end, only, possible, reached_from_start
 
         model = self.model
@@ -122,7 +122,7 @@ class Answers:
 
     @cached_property
     def why_unbounded(self) -> str | None:
-        """If the robot can get from the start to a cell whose value is not a finite number."""
+        """An explanation, if the robot can reach a cell whose value is not finite."""
         from .reachability import reached_from_start
 
         if not np.isinf(self.values).any():
@@ -149,7 +149,7 @@ _latest: deque[Answers] = deque(maxlen=2)
 
 
 def answers_for(level: MazeLevel) -> Answers:
-    """The runs of a sweep or a race differ in seed or learner, and so can share their answers."""
+    """Return a level's answers. The runs of a sweep or a race have the same rules, and so share them."""
     for answers in list(_latest):
         if answers.level.has_rules_of(level):
             return answers
@@ -158,7 +158,7 @@ def answers_for(level: MazeLevel) -> Answers:
 
 
 def value_of_path(grid: Grid, actions: Array, discount_rate: float) -> float | None:
-    """It is enough to walk the policy once. None if it pays for ever, with no discount."""
+    """Return a policy's value in a grid with no slip, by following it once. It is None if it is unbounded."""
     state, total, discount = grid.start, 0.0, 1.0
     rewards: list[float] = []
     first_visits: dict[int, int] = {}

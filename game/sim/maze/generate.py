@@ -6,7 +6,7 @@ from .layout import Maze
 
 
 def generate(rows: int, columns: int, seed: int = 0, loops: float = 0.0) -> Maze:
-    """A maze from the bottom left to the top right. `loops` is the share of its walls then knocked through.
+    """Return a maze from the bottom left to the top right. `loops` is the share of its walls then knocked through.
 
     Corridors are dug depth first, which joins every two cells by exactly one path.
     """
@@ -15,7 +15,7 @@ def generate(rows: int, columns: int, seed: int = 0, loops: float = 0.0) -> Maze
     dug = np.ones((rows + 1, width), np.uint8)
     dug[:rows, :columns] = 0
     is_dug, across, down = bytearray(dug.tobytes()), bytearray(dug.size), bytearray(dug.size)
-    dice = iter(generator.integers(12, size=rows * columns, dtype=np.uint8).tobytes())
+    samples = iter(generator.integers(12, size=rows * columns, dtype=np.uint8).tobytes())
     path = [(rows - 1) * width]
     is_dug[path[0]] = True
     while path:
@@ -24,7 +24,7 @@ def generate(rows: int, columns: int, seed: int = 0, loops: float = 0.0) -> Maze
         if not onward:
             path.pop()
             continue
-        chosen = onward[next(dice) % len(onward)]
+        chosen = onward[next(samples) % len(onward)]
         is_dug[chosen] = (across if abs(chosen - cell) == 1 else down)[min(cell, chosen)] = True
         path.append(chosen)
 

@@ -86,5 +86,5 @@ class Grid(Struct):
 
     @kernel
     def safe_ways(self, state: int) -> int:
-        """Bit d is set where direction d has no wall, pit or cliff."""
+        """Return a number whose bit d is set where direction d has no wall, pit or cliff."""
         return index(self.cells[state]) >> SAFE_WAYS_SHIFT & 15

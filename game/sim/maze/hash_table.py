@@ -44,12 +44,12 @@ class HashTable(Struct):
 
     @kernel
     def get(self, key: int) -> float:
-        """No entry means 0, and a look-up inserts nothing."""
+        """Return the value for a key, or 0 if it has no entry. A look-up inserts nothing."""
         return self.values[self.find(key)]
 
     @kernel
     def find(self, key: int) -> int:
-        """The slot that holds `key`, or else the free slot where it would go."""
+        """Return the slot that holds `key`, or else the free slot where it would go."""
         capacity = len(self.keys) - 1
         home = slot = mod(key, capacity)
         while rarely(self.keys[index(slot)] != key and self.keys[index(slot)] != FREE):
@@ -93,27 +93,27 @@ class HashTable(Struct):
         self.counts.extra_probes, self.counts.cramped = smaller.counts.extra_probes, False
         return old_slots, new_slots
 
-    # For onlookers, whose probes are not counted.
+    # For the window and the API, whose probes are not counted.
 
     def keys_of(self, states: Array | int) -> Array:
         return np.asarray(self.key(states), np.int64)  # type: ignore[arg-type]
 
     def slots_of(self, keys: Array) -> Array:
-        """Where each search ends."""
+        """Return the slot at which the search for each key ends."""
         slots, probes = np.empty(keys.shape, np.int64), self.counts.extra_probes
         _find_all(self, keys.ravel(), slots.reshape(-1))
         self.counts.extra_probes = probes
         return slots
 
     def stored(self, keys: Array) -> Array:
-        """The number held for each key; NaN where there is none."""
+        """Return the number held for each key; NaN where there is none."""
         held, probes = np.empty(keys.shape), self.counts.extra_probes
         _read_all(self, keys.ravel(), held.reshape(-1))
         self.counts.extra_probes = probes
         return held
 
     def probe_path(self, key: int) -> Array:
-        """The slots that a search for `key` looks in, in order."""
+        """Return the slots that a search for `key` looks in, in order."""
         home, end = key % self.capacity, int(self.slots_of(np.array([key]))[0])
         probes = self.capacity if end == self.capacity else (end - home) % self.capacity + 1
         return (home + np.arange(probes)) % self.capacity

@@ -29,7 +29,7 @@ def opposite(direction: int) -> int:
 
 
 def open_ways(exits: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    """Each cell's exits, spread along a last axis of the four directions."""
+    """Return each cell's exits, spread along a last axis of the four directions."""
     return (exits[..., None] >> np.arange(4, dtype=np.uint8) & 1).astype(np.bool_)
 
 
@@ -45,7 +45,7 @@ class Maze:
     def from_passages(
         cls, across: NDArray[np.bool_], down: NDArray[np.bool_], start: Cell, goals: NDArray[np.bool_]
     ) -> Self:
-        """`across[r, c]` joins a cell to the one on its right, and `down[r, c]` to the one below.
+        """Build a maze. `across[r, c]` joins a cell to the one on its right, and `down[r, c]` to the one below.
 
         Their shapes are (rows, columns - 1) and (rows - 1, columns), so the border is always closed.
         """
@@ -58,7 +58,7 @@ class Maze:
 
     @classmethod
     def from_floor(cls, floor: NDArray[np.bool_], start: Cell, goals: NDArray[np.bool_]) -> Self:
-        """A grid of blocks: neighbouring floor cells are joined."""
+        """Build a maze from a grid of blocks, by joining neighbouring floor cells."""
         return cls.from_passages(floor[:, :-1] & floor[:, 1:], floor[:-1] & floor[1:], start, goals)
 
     @property
@@ -82,7 +82,7 @@ class Maze:
         return bool(self.exits[cell] >> direction & 1)
 
     def open_towards(self, direction: int) -> NDArray[np.bool_]:
-        """For every cell, whether `direction` is open."""
+        """Return, for every cell, whether `direction` is open."""
         return self.exits & (1 << direction) != 0
 
     @cached_property
@@ -117,7 +117,7 @@ class Maze:
         return replace(self, exits=exits)
 
     def with_words(self, words: NDArray[np.integer], vocabulary: Sequence[str]) -> Self:
-        """`words` has each cell's place in `vocabulary`, which may be in any order and have words to spare."""
+        """Return the maze with new words. `words` indexes `vocabulary`, which may be unsorted and have unused words."""
         used = np.flatnonzero(np.bincount(words.ravel())).tolist()
         kept = (FLOOR, *sorted({vocabulary[place] for place in used} - {FLOOR}))
         places = {word: place for place, word in enumerate(kept)}
@@ -125,7 +125,7 @@ class Maze:
         return replace(self, words=renumbered[words], vocabulary=kept)
 
     def where(self, word: str) -> NDArray[np.bool_]:
-        """The cells that have a word."""
+        """Return the cells that have a word."""
         if word == GOAL:
             return self.goals
         found = np.zeros(self.exits.shape, np.bool_)
@@ -136,7 +136,7 @@ class Maze:
         return found
 
     def without(self, cells: NDArray[np.bool_]) -> Self:
-        """With those cells walled in."""
+        """Return the maze with those cells walled in."""
         rest = self.from_floor(~cells, self.start, self.goals)
         return replace(self, exits=self.exits & rest.exits)
 

@@ -1,4 +1,4 @@
-"""The seam between a grid and whatever learns it. `robot.py`, `agent.py` and `solver.py` are its three families."""
+"""The interface between a grid and its learner. `robot.py`, `agent.py` and `solver.py` are its three families."""
 
 from dataclasses import dataclass
 from functools import reduce
@@ -46,18 +46,18 @@ class MazeLearner(Learner):
 
     @kernel
     def begin_trial(self) -> None:
-        """The robot has been carried back to the start."""
+        """Get ready for a new trial. The robot is back at the start."""
 
     @kernel
     def fewest_steps(self, state: int) -> float:
-        """A number of steps that the learner is sure no way to a goal can beat."""
+        """Return a lower bound on the steps from a state to a goal."""
         return -inf
 
     def take_over_from(self, other: "MazeLearner") -> None:
-        """In a race, a new learner starts with whatever it can use of the old one's memory."""
+        """Copy whatever can be used from another learner's memory, at the start of a race."""
 
     def trouble(self) -> str | None:
-        """Why it cannot go on, if it cannot."""
+        """Return why the learner cannot go on, or None if it can."""
         return None
 
     # For a memory that grows. Kernels cannot allocate, so they stop and leave that to Python.
@@ -73,26 +73,26 @@ class MazeLearner(Learner):
     def with_more_room(self, setup: GridSetup) -> Self:
         return self
 
-    # For onlookers. `states` is an array of any shape.
+    # For the window and the API. `states` is an array of any shape.
 
     def values(self, states: Array) -> Array:
-        """Its number for each state; NaN where it has none."""
+        """Return the learner's value for each state, or NaN where it has none."""
         raise NotImplementedError
 
     def policy(self, states: Array, ways: Array) -> Array:
-        """Its favourite action in each state, the first on a tie. Bit d of `ways` is set where d is safe."""
+        """Return the greedy action in each state, the first on a tie. Bit d of `ways` is set where d is safe."""
         raise NotImplementedError
 
     def q_values(self, states: Array) -> Array | None:
-        """Its value for each action, along one more axis; None if it keeps no such values."""
+        """Return the value of each action, along one more axis, or None if the learner keeps no such values."""
         return None
 
     def chances(self, states: Array) -> Array | None:
-        """The probability of each action, along one more axis; None unless those are what it learns."""
+        """Return the probability of each action, along one more axis, or None unless the learner learns those."""
         return None
 
     def highlight(self, states: Array) -> Array | None:
-        """From 0 to 1 for each state: what is particular to this learner, such as its trace."""
+        """Return a strength from 0 to 1 for each state, to mark what is particular to this learner, such as its trace.."""
         return None
 
     @kernel
@@ -101,11 +101,11 @@ class MazeLearner(Learner):
             self.note.numbers[place] = numbers[place]
 
     def equations(self) -> list[Equation]:
-        """Its last update."""
+        """Return the equations of the last update, with their numbers."""
         return self.equations_with(self.note.numbers)
 
     def reason(self) -> str:
-        """A sentence on why its last step went as it did."""
+        """Return a sentence that explains the last choice."""
         return ""
 
     def is_consistent(self) -> bool:
@@ -113,12 +113,12 @@ class MazeLearner(Learner):
 
 
 def marked(states: Array, marks: Array, strengths: Array | float = 1.0) -> Array:
-    """For a highlight: the greatest strength with which each of `states` is among `marks`, or 0."""
+    """Return the greatest strength with which each of `states` is among `marks`, or 0."""
     strongest = np.zeros(max(np.max(states, initial=0), np.max(marks, initial=0)) + 1)
     np.maximum.at(strongest, marks, strengths)
     return strongest[states]
 
 
 def over_actions(combine: np.ufunc, table: Array) -> Array:
-    """`combine.reduce(table, axis=1)`, which NumPy is several times slower at for rows as short as these."""
+    """Return `combine.reduce(table, axis=1)`. NumPy's own is several times slower for such short rows."""
     return reduce(combine, table.T)

@@ -22,7 +22,7 @@ class Transition(NamedTuple):
 
 
 def direction_chances(slip: float) -> Array:
-    """(actions, directions): how likely each action is to go each way."""
+    """Return the probability that each action goes each way, as (actions, directions)."""
     return np.array(
         [[(1 - slip, slip / 2, 0, slip / 2)[(way - action) % 4] for way in range(4)] for action in range(4)]
     )
@@ -30,7 +30,7 @@ def direction_chances(slip: float) -> Array:
 
 @lru_cache(maxsize=8)
 def ways_of(slip: float) -> list[list[tuple[float, int]]]:
-    """For each action, the chance and the direction of each way that it can go, in FrozenLake's order."""
+    """Return the probability and the direction of each way that each action can go, in FrozenLake's order."""
     ways = []
     for action, chances in enumerate(direction_chances(slip).tolist()):
         directions = (action - 1) % 4, action, (action + 1) % 4
@@ -39,7 +39,7 @@ def ways_of(slip: float) -> list[list[tuple[float, int]]]:
 
 
 def transitions(grid: Grid, state: int) -> dict[int, list[Transition]]:
-    """For each action, each way that it can go. Two of them may come to the same thing."""
+    """Return the outcomes of each action in a state. Two of them may be the same."""
     moves = [grid.move(state, direction) for direction in range(4)]
     outcomes = [(int(next_state), float(reward), bool(done)) for next_state, reward, done in moves]
     return {
@@ -73,7 +73,7 @@ class Model:
         return self.by_action(self.rewards[states] + self.discount_rate * later)
 
     def by_action(self, by_direction: Array) -> Array:
-        """From a number for each direction, its mean over the ways that each action can go."""
+        """Average a number for each direction over the ways that each action can go."""
         if by_direction.size <= 4 * STATES_AT_ONCE:
             return by_direction @ self.chances.T
         means = np.empty(by_direction.shape)

@@ -3,7 +3,7 @@
 With no discount, a value may be unbounded. So those states are found first, and left out.
 
 Policy iteration also needs a first policy that has a value, which one that never ends may not. So the robot is
-lent a fifth action: to quit, for a known and usually dreadful value. A policy that switches only to strictly
+given a fifth action: to quit, for a known and usually very low value. A policy that switches only to strictly
 better actions then always has a value, and in the end it quits only where nothing better exists.
 """
 
@@ -47,7 +47,10 @@ class _Result(NamedTuple):
 
 
 def optimal(model: Model) -> tuple[Array, Array]:
-    """Each state's value, which may be infinite, and its action. Where the robot never stands, both mean nothing."""
+    """Return each state's optimal value, which may be infinite, and action.
+
+    Ignore those where the robot never stands.
+    """
     allowed = np.repeat(model.stands[:, None], 4, axis=1)
     largest = _largest_reward(model)
     if model.discount_rate < 1:
@@ -80,7 +83,7 @@ def _largest_reward(model: Model) -> float:
 
 
 def _can_gain_for_ever(model: Model) -> Array:
-    """The states from which the robot can get to a loop that pays more than it costs."""
+    """Return the states from which the robot can get to a loop that pays more than it costs."""
     everything = possible(model, np.ones(model.ends.shape, np.bool_))
     found = np.zeros(len(everything), np.bool_)
     while (everything & ~model.ends & (model.rewards > 0))[~found].any():
@@ -94,7 +97,7 @@ def _can_gain_for_ever(model: Model) -> Array:
 
 
 def _can_surely_stop(model: Model, states: Array, idle: Array) -> Array:
-    """The states from which some policy is certain to end the trial, or to reach one of the `idle` states."""
+    """Return the states from which some policy is certain to end the trial, or to reach one of the `idle` states."""
     states = states & model.stands
     while True:
         ways = possible(model, staying_within(model, states) & states[:, None])
@@ -127,7 +130,7 @@ def _iterate(model: Model, allowed: Array, quitting: Array) -> _Result:
 
 
 def _gains_without_end(model: Model, actions: Array) -> Array:
-    """For a policy whose trials are too long to evaluate. The slightest of discounts shows where it goes on gaining."""
+    """Find where a policy with endless trials keeps gaining, by evaluating it with a very slight discount."""
     values = np.zeros(len(actions))
     evaluate(replace(model, discount_rate=1 - 1 / LONGEST), actions, actions != QUIT, values)
     return values > LEAST_GAIN * LONGEST * _largest_reward(model)
@@ -166,7 +169,7 @@ def _first_guess(model: Model, allowed: Array, quitting: Array, distances: Array
 def _improve(
     next_states: Array, rewards: Array, chances: Array, gamma: float, allowed: Array, values: Array, actions: Array
 ) -> bool:
-    """Sweeps in place, switching to better actions. Returns whether one of them changed nothing."""
+    """Sweep in place, switching to better actions. Returns whether a sweep changed nothing."""
     count = len(actions)
     for sweep in range(SWEEPS):
         has_changed = False
@@ -230,7 +233,7 @@ def evaluate(model: Model, actions: Array, unknown: Array, values: Array) -> flo
 
 
 def value_at_start(model: Model, actions: Array) -> float | None:
-    """None where there is no such number: with no discount, the robot may go on for ever, paying as it goes."""
+    """Return a policy's value at the start, or None if it is unbounded."""
     ways = possible(model, only(actions))
     reached = reached_from_start(model, ways)
     unknown = reached & can_reach(model, ways, (ways & (model.rewards != 0)).any(axis=1))  # the rest are worth 0

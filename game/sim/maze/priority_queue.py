@@ -24,7 +24,7 @@ class PriorityQueue(Struct):
 
     @kernel
     def push(self, priority: float, slot: int) -> None:
-        """`priority` is a whole number."""
+        """Add a slot. `priority` must be a whole number."""
         heap, entry = self.heap, int(priority) * _SLOTS + index(slot)
         heap[0] += 1
         hole = index(heap[0])
@@ -35,7 +35,7 @@ class PriorityQueue(Struct):
 
     @kernel
     def pop(self) -> tuple[int, int]:
-        """The lowest priority, and its slot."""
+        """Remove the entry with the lowest priority, and return its priority and its slot."""
         heap, hole = self.heap, 1
         lowest, last = heap[1], heap[heap[0]]
         heap[0] -= 1

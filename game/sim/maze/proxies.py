@@ -13,7 +13,7 @@ from .robot import Robot
 
 
 def new_note() -> Any:
-    """All that is kept of the last step. Anything more is asked of the learner when somebody looks."""
+    """Make the record of the last step. Anything more is asked of the user's learner when somebody looks."""
     note = record(steps=int, state=int, action=int, reward=float, ways=int)
     note.action = NO_ACTION
     return note
@@ -29,10 +29,10 @@ class MazeProxy(MazeLearner, Proxy):
 
 
 class AgentProxy(MazeProxy):
-    chooser: Method
-    teacher: Method
-    beginner: Method
-    has_beginner: bool
+    choose_method: Method
+    learn_method: Method
+    begin_trial_method: Method
+    has_begin_trial: bool
     next_action: Scratch
 
     take_step = Agent.take_step
@@ -40,12 +40,12 @@ class AgentProxy(MazeProxy):
     @kernel
     def begin_trial(self) -> None:
         self.next_action[0] = NO_ACTION
-        if self.has_beginner:
-            tell(self.beginner)
+        if self.has_begin_trial:
+            tell(self.begin_trial_method)
 
     @kernel
     def choose(self, state: int) -> int:
-        return index(ask(self.chooser, state))
+        return index(ask(self.choose_method, state))
 
     @kernel
     def note_choice(self, state: int, action: int) -> None:
@@ -55,7 +55,7 @@ class AgentProxy(MazeProxy):
     @kernel
     def learn(self, state: int, action: int, reward: float, next_state: int, done: bool) -> None:
         self.note.reward = reward
-        tell(self.teacher, state, action, reward, next_state, done)
+        tell(self.learn_method, state, action, reward, next_state, done)
 
 
 class NextActionProxy(AgentProxy):
@@ -70,12 +70,12 @@ class NextActionProxy(AgentProxy):
         self, state: int, action: int, reward: float, next_state: int, next_action: int, done: bool
     ) -> None:
         self.note.reward = reward
-        tell(self.teacher, state, action, reward, next_state, next_action, done)
+        tell(self.learn_method, state, action, reward, next_state, next_action, done)
 
 
 @kernel
 def place_of(state: int, ways: int, columns: int) -> int:
-    """A robot's row, column and open ways as one number, which is quicker to hand to Python than three."""
+    """Return a robot's row, column and open ways as one number, which is quicker to hand to Python than three."""
     return (state // columns) << 32 | (state % columns) << 4 | ways
 
 
@@ -90,7 +90,7 @@ class RobotProxy(MazeProxy, Robot):
 
     @kernel
     def step(self, state: int, ways: int) -> int:
-        """With no way open there is nothing to choose or learn."""
+        """Let the user's robot choose and learn, unless no way is open."""
         direction = ask(self.stepper, place_of(state, ways, self.columns)) if ways else 0
         self.note_state(state)
         self.note.ways = ways
@@ -98,5 +98,5 @@ class RobotProxy(MazeProxy, Robot):
 
     @kernel
     def fewest_steps(self, state: int) -> float:
-        """Only a claim: the run checks it before it counts as a proof."""
+        """Return the user's prediction. The run checks it before it counts as a proof."""
         return ask_number(self.predictor, state, self.columns)

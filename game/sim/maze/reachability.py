@@ -10,17 +10,17 @@ from .model import Model
 
 
 def possible(model: Model, allowed: Array) -> Array:
-    """(states, directions): the ways that the allowed actions can really go."""
+    """Return the directions in which the allowed actions can really go, as (states, directions)."""
     return (allowed @ (model.chances > 0)) & model.stands[:, None]
 
 
 def avoiding(model: Model, unwanted: Array) -> Array:
-    """(states, actions): those that cannot go in any of the unwanted directions."""
+    """Return the actions that cannot go in any of the unwanted directions, as (states, actions)."""
     return ~(unwanted @ (model.chances > 0).T) & model.stands[:, None]
 
 
 def only(actions: Array) -> Array:
-    """One action for each state, as `allowed`. A negative one allows none."""
+    """Turn one action for each state into an `allowed` array. A negative action allows none."""
     return actions[:, None] == np.arange(4)
 
 
@@ -31,7 +31,7 @@ def _graph(model: Model, ways: Array) -> sparse.csr_array:
 
 
 def steps_to(model: Model, ways: Array, targets: Array) -> Array:
-    """The fewest steps from each state to one of the targets; infinite where there is no way."""
+    """Return the fewest steps from each state to one of the targets; infinite where there is no way."""
     if not targets.any():
         return np.full(len(targets), np.inf)
     return csgraph.dijkstra(_graph(model, ways).T, indices=np.flatnonzero(targets), unweighted=True, min_only=True)
@@ -48,17 +48,17 @@ def reached_from_start(model: Model, ways: Array) -> Array:
 
 
 def may_end(model: Model, ways: Array) -> Array:
-    """The states from which the very next step can end the trial."""
+    """Return the states from which the very next step can end the trial."""
     return over_actions(np.logical_or, ways & model.ends)
 
 
 def staying_within(model: Model, states: Array) -> Array:
-    """(states, actions): those that surely end the trial or lead to one of these states."""
+    """Return the actions that surely end the trial or lead to one of these states, as (states, actions)."""
     return avoiding(model, ~(model.ends | states[model.next_states]))
 
 
 def nearer_an_end(model: Model, allowed: Array) -> Array:
-    """For each state, an allowed action that can bring an end as near as any can: the likeliest to."""
+    """Return, for each state, the allowed action that is most likely to bring the end of the trial nearest."""
     ways = possible(model, allowed)
     steps = steps_to(model, ways, may_end(model, ways))
     far = len(steps) + 1
@@ -70,7 +70,7 @@ def nearer_an_end(model: Model, allowed: Array) -> Array:
 
 
 def free_loops(model: Model, states: Array) -> Array:
-    """(states, actions): those with which the robot can go on for ever, and neither gain nor pay."""
+    """Return the actions with which the robot can go on for ever at no gain or cost, as (states, actions)."""
     is_free = avoiding(model, model.ends) & (model.by_action(model.rewards) == 0) & states[:, None]
     while True:
         still_free = is_free & staying_within(model, is_free.any(axis=1))

@@ -49,7 +49,7 @@ class TableRobot(Robot):
         return self.table.get(self.table.key(state))
 
     def maze_changed(self, new_goals: Array) -> None:
-        """A goal is no steps from a goal."""
+        """Set the prediction of each new goal to 0."""
         self.table.values[self.table.slots_of(self.table.keys_of(new_goals))] = 0
 
     def trouble(self) -> str | None:
@@ -69,7 +69,7 @@ class TableRobot(Robot):
         return self.table.capacity
 
     def with_more_room(self, setup: GridSetup) -> Self:
-        """The same entries, hashed into a table twice the size."""
+        """Return the learner with its entries rehashed into a table twice the size."""
         if self.table.counts.overflowed:
             self.table.values[-1] = 0  # the step that found no room wrote to the spare slot
             return self

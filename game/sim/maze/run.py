@@ -32,7 +32,7 @@ class MazeRun(Simulation[MazeLevel]):
     def __init__(
         self, level: MazeLevel, own_learner: Callable[[GridSetup], MazeLearner] | None = None, room: int = 0
     ) -> None:
-        """`room` is for a save, whose learner's memory may have grown."""
+        """Start a run. `room` is the size of the learner's memory, which may have grown before it was saved."""
         self.level, self.first_level, self.own_learner = level, level, own_learner
         self.stage = 0  # how many of the level's changes have happened
         self.returns_log: ReturnsLog | None = None
@@ -112,12 +112,12 @@ class MazeRun(Simulation[MazeLevel]):
 
     @property
     def has_nowhere_to_go(self) -> bool:
-        """The start is a goal, and a trial of no steps has shown that."""
+        """Whether the start is a goal, and a trial of no steps has shown that."""
         score = self.score
         return bool(self.state.grid.starts_at_goal and score.trials and not (score.length or score.last_length))
 
     def why_no_proof(self) -> str | None:
-        """What rules out a proof of the shortest path, if anything does."""
+        """Return what rules out a proof of the shortest path, or None if nothing does."""
         level = self.now
         if not self.learner.COUNTS_STEPS:
             return "This learner cannot prove a path: its values may exceed the true distance."
@@ -141,7 +141,7 @@ class MazeRun(Simulation[MazeLevel]):
     # Going on.
 
     def advance(self, steps: int, last_trial: int | None = None, until_proved: bool = False) -> None:
-        """It stops early at the end of `last_trial`, or at the proof if asked to."""
+        """Take so many steps, but stop at the end of `last_trial`, or at the proof if asked to."""
         last_step = min(self.steps + steps, FOREVER)
         # Where the start is a goal, a trial takes no steps. One of those is enough, unless more are asked for.
         most_trials = min(self.trials + steps + 1, FOREVER if last_trial is None else last_trial)
@@ -243,7 +243,7 @@ class MazeRun(Simulation[MazeLevel]):
             score.state = self.state.grid.start
         proof.trial, proof.is_clean_trial = NEVER, score.length == 0
 
-    # For onlookers. Each array has a row and a column for each of those in the `window`.
+    # For the window and the API. Each array has a row and a column for each of those in the `window`.
 
     @cached_property
     def _states(self) -> Array:
@@ -253,7 +253,7 @@ class MazeRun(Simulation[MazeLevel]):
         return self.state.scoreboard.visits.reshape(self.maze.exits.shape)[window]
 
     def has_learned(self, window: Window = WHOLE) -> Array:
-        """Where the learner's numbers are more than what they started as."""
+        """Return the cells for which the learner has more than its initial values."""
         stands = self.now.can_stand[window]
         if self.learner.IS_USERS:  # it may start from anything, or learn about cells where it has never been
             q = self.q_values(window)
@@ -276,7 +276,7 @@ class MazeRun(Simulation[MazeLevel]):
         return self.learner.highlight(self._states[window])
 
     def policy(self, window: Window = WHOLE) -> Array:
-        """The learner's favourite action, or NO_ACTION where the robot never stands."""
+        """Return the learner's greedy action in each cell, or NO_ACTION where the robot never stands."""
         actions = self.learner.policy(self._states[window], self.now.safe_maze.exits[window])
         return np.where(self.now.can_stand[window], actions, NO_ACTION)
 
@@ -286,7 +286,7 @@ class MazeRun(Simulation[MazeLevel]):
         return None if np.isnan(value) else value
 
     def trail(self, most: int = TRAIL + 1) -> list[Cell]:
-        """The cells of the latest trial, oldest first: as many as are remembered."""
+        """Return the cells of the latest trial, oldest first: as many as are remembered."""
         return [self.maze.cell_of(state) for state in self.state.scoreboard.latest_states(most)]
 
     def summary(self) -> Summary:

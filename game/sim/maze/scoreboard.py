@@ -50,7 +50,7 @@ class Scoreboard(Struct):
 
     @kernel
     def watch_step(self, state: int, length: int) -> None:
-        """The robot leaves `state`, after `length` steps of the trial."""
+        """Record that the robot leaves `state`, after `length` steps of the trial."""
         self.visits[state] += 1
         self.trail[length % TRAIL] = state
 
@@ -87,7 +87,7 @@ class Scoreboard(Struct):
         return float(self.sum_of_returns + self.score.abandoned_return + self.score.earned)
 
     def latest_states(self, most: int) -> list[int]:
-        """Those of the latest trial, oldest first: as many as are remembered."""
+        """Return the states of the latest trial, oldest first: as many as are remembered."""
         score = self.score
         has_just_ended = score.length == 0 and score.end_length > 0
         state, length = (score.end_state, score.end_length) if has_just_ended else (score.state, score.length)
@@ -117,7 +117,7 @@ class ReturnsLog:
         self._is_too_long = False
 
     def next_stop(self, last_trial: int) -> int:
-        """The last trial that may end before `catch_up` is called again."""
+        """Return the last trial that may end before `catch_up` is called again."""
         return last_trial if self._is_too_long else min(last_trial, len(self._returns) + RECENT_TRIALS)
 
     def catch_up(self, scoreboard: Scoreboard) -> None:

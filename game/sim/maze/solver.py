@@ -39,11 +39,11 @@ class Solver(MazeLearner):
         raise NotImplementedError
 
     def weights_of_actions(self, state: int, q: Array) -> Array:
-        """How much of each action's Bellman sum, `q`, the next sweep will put into a state's value."""
+        """Return how much of each action's Bellman sum, `q`, the next sweep will put into a state's value."""
         raise NotImplementedError
 
     def new_value(self, state: int) -> float:
-        """What a sweep makes of a state's Bellman sums, which are in `q`."""
+        """Return a state's new value, from its Bellman sums in `q`."""
         raise NotImplementedError
 
     def update_values(self, model: Model) -> bool:
@@ -72,7 +72,10 @@ class Solver(MazeLearner):
         )
 
     def finish(self, model: Model) -> None:
-        """Of equally good actions, keep one that leads to an end: with no discount, a wall can be as good as any."""
+        """Fix the policy.
+
+        Of equally good actions it keeps one that leads to an end, since with γ = 1 a bump can tie.
+        """
         from .reachability import nearer_an_end  # scipy is slow to load, and levels are read without it
 
         self.actions[:] = nearer_an_end(model, best_actions(self.q))
@@ -113,7 +116,7 @@ class Solver(MazeLearner):
 
 @compiled
 def take_new_values(solver: Solver, stands: Array) -> tuple[float, bool, bool]:
-    """Returns the largest change, whether no value has changed, and whether all are as they were in `earlier_v`."""
+    """Update every value. Returns the largest change, whether none changed, and whether all match `earlier_v`."""
     largest_change, has_settled, has_come_back = 0.0, True, True
     for state in range(len(stands)):
         value = solver.new_value(state) if stands[state] else 0.0
@@ -133,6 +136,6 @@ def tolerance(values: Any) -> Any:
 
 
 def best_actions(q: Array) -> Array:
-    """For each state, whether each action is one of the best."""
+    """Return, for each state, whether each action is one of the best."""
     best = over_actions(np.maximum, q)[:, None]
     return q >= best - tolerance(best)

@@ -36,7 +36,7 @@ class Proof(Struct):
 
     @kernel
     def watch_trial(self, learner: MazeLearner, start: int, score: Record) -> None:
-        """A trial has just finished."""
+        """Check whether the trial that has just finished is a proof."""
         facts = self.facts
         may_prove = score.reached and facts.is_possible and facts.is_clean_trial and facts.trial == NEVER
         if may_prove and score.last_length - learner.fewest_steps(start) < 0.5:
@@ -44,7 +44,7 @@ class Proof(Struct):
         facts.is_clean_trial = True
 
     def audit(self, predictions: Array, distances: Array, shortest: int | None) -> None:
-        """A user's robot may break the promise that the proof rests on. If it has, the proof is withdrawn for good."""
+        """Withdraw the proof for good if a user's robot predicts more than the true distance anywhere."""
         is_kept = (predictions <= distances + ROUNDING) | (distances < 0)
         if not (is_kept.all() and self.facts.length == shortest):
             self.facts.trial, self.facts.is_possible = NEVER, False

@@ -47,22 +47,22 @@ class Settings(Table):
         return self.LEARNERS[self.learner]
 
     def value(self, key: str) -> Any:
-        """A numeric setting, or the learner's default where it is unset."""
+        """Return a numeric setting, or the learner's default where it is unset."""
         chosen = getattr(self, key)
         return self.learner_class.defaults().get(key, 0) if chosen is None else chosen
 
     def uses(self, key: str) -> bool:
-        """False for a setting that only other learners read."""
+        """Return False for a setting that only other learners read."""
         return self.learner_class.reads(key) or not self.is_for_learners(key)
 
     @classmethod
     def is_for_learners(cls, key: str) -> bool:
-        """As against a setting of the maze or the world itself."""
+        """Return whether a setting belongs to a learner, and not to the maze or the world itself."""
         return any(key in learner.DEFAULTS or key in learner.OTHER_SETTINGS for learner in cls.LEARNERS.values())
 
     @classmethod
     def adjustable(cls) -> list[str]:
-        """The settings that the game has a slider for."""
+        """Return the settings that the game has a slider for."""
         return [key for key in cls.model_fields if key in ("learner", "k", "seed") or cls.about(key).slider]
 
     @classmethod
@@ -94,7 +94,7 @@ class Settings(Table):
 
 
 def numbers_in(given: Any) -> Any:
-    """A list may be given as text, as in `--set wind=0,1,1`."""
+    """Split a list that is given as text, as in `--set wind=0,1,1`."""
     return given.strip("[] ").replace(",", " ").split() if isinstance(given, str) else given
 
 

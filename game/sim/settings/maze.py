@@ -89,7 +89,7 @@ class MazeSettings(LearnerSettings):
     @classmethod
     @cache
     def is_rule(cls, key: str) -> bool:
-        """Whether a setting bears on what a step does or is worth."""
+        """Return whether a setting bears on what a step does or is worth."""
         return not (key in Settings.model_fields or key in ("step_limit", "changes") or cls.is_for_learners(key))
 
     def reward(self, key: Literal["goal_reward", "bump_reward"]) -> float:

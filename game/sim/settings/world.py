@@ -79,7 +79,7 @@ class Predators(Table):
 
     @property
     def have_slots(self) -> bool:
-        """Whether there are any, or is room for some."""
+        """Whether there are any predators, or there is room for some."""
         return bool(self.count or self.max_count)
 
 
@@ -193,7 +193,7 @@ class WorldSettings(LearnerSettings):
 
     @property
     def largest_reinforcement(self) -> float:
-        """In size, for one step."""
+        """The largest absolute reinforcement that one step can bring."""
         found, bites = [0, self.bump_cost, self.eat_good, self.eat_bad], 0.0
         if self.predators.have_slots:
             found.append(self.predators.eat_critter)
@@ -221,7 +221,7 @@ class WorldSettings(LearnerSettings):
     @model_validator(mode="before")
     @classmethod
     def _terrain_sets_defaults(cls, given: Any) -> Any:
-        """A drawing gives the world its size, and what it draws is not scattered too unless that is asked."""
+        """Take the world's size from its drawing. What is drawn is not also scattered, unless that is asked for."""
         if not (isinstance(given, dict) and isinstance(drawing := given.get("terrain"), str)):
             return given
         lines = drawn_rows(drawing)
