@@ -36,14 +36,14 @@ class Bound(NamedTuple):
         return f"at {'least' if self.is_least else 'most'} {measure(self.key).counting(self.value)}"
 
 
-def _flattened(table: Any) -> Any:
+def flattened(table: Any) -> Any:
     """TOML reads the key `life.mutation` as a table in a table."""
     if not isinstance(table, dict):
         return table
     flat: dict[str, Any] = {}
     for key, value in table.items():
         if isinstance(value, dict):
-            flat |= {f"{key}.{name}": item for name, item in _flattened(value).items()}
+            flat |= {f"{key}.{name}": item for name, item in flattened(value).items()}
         else:
             flat[key] = value
     return flat
@@ -53,7 +53,7 @@ class Bounds(Table):
     at_least: dict[str, float] = setting({}, "Measures that must be this high at the end.")
     at_most: dict[str, float] = setting({}, "Measures that must be this low.")
 
-    _keys_may_have_dots = field_validator("at_least", "at_most", mode="before")(_flattened)
+    _keys_may_have_dots = field_validator("at_least", "at_most", mode="before")(flattened)
 
     @property
     def bounds(self) -> list[Bound]:
@@ -81,7 +81,7 @@ class Challenge(Bounds):
     hints: tuple[str, ...] = setting((), "One more is shown after each try that falls short.")
     lesson: str = setting("", "The explanation shown after winning.")
 
-    _choices_may_have_dots = field_validator("choices", mode="before")(_flattened)
+    _choices_may_have_dots = field_validator("choices", mode="before")(flattened)
 
     @model_validator(mode="before")
     @classmethod

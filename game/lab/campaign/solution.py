@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from ...errors import InputError
 from ...levels.files import blaming, to_text
 from ...levels.validation import fold_key, with_settings
-from ...sim.challenge import MOST_MOVES, MOST_PIECES, Challenge, _flattened
+from ...sim.challenge import MOST_MOVES, MOST_PIECES, Challenge, flattened
 from ...sim.critters.terrain import SYMBOLS, draw_terrain, parse_terrain
 from ...sim.critters.things import EMPTY
 from ...sim.level import Level, MazeLevel, WorldLevel
@@ -38,7 +38,7 @@ class Solution(BaseModel):
     def _keys_are_dotted(cls, settings: dict[str, Any]) -> dict[str, Any]:
         folded = {fold_key(key): value for key, value in settings.items()}
         wiring = {"wiring": folded.pop("wiring")} if "wiring" in folded else {}  # one setting, though it is a table
-        return {fold_key(key): value for key, value in _flattened(folded).items()} | wiring
+        return {fold_key(key): value for key, value in flattened(folded).items()} | wiring
 
     @field_validator("moves")
     @classmethod

@@ -1,4 +1,4 @@
-"""A level's exact answers, each worked out when it is first asked for. They are for the window and the reports: no learner sees them.
+"""A level's exact answers, each worked out when it is first asked for. No learner sees them.
 
 The modules that need scipy are imported late, because a plain maze can do without them.
 """

@@ -92,7 +92,7 @@ class MazeLearner(Learner):
         return None
 
     def highlight(self, states: Array) -> Array | None:
-        """Return a strength from 0 to 1 for each state, to mark what is particular to this learner, such as its trace.."""
+        """Return a strength from 0 to 1 for each state, to mark something of this learner's, such as its trace.."""
         return None
 
     @kernel
