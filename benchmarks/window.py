@@ -14,8 +14,7 @@ from game.api import load
 from game.levels.loading import open_level
 from game.levels.opened import Choices
 from game.play.common.session import LaunchOptions
-from game.play.critters.critter_card import Tab
-from game.play.critters.world_board import WorldBoard
+from game.play.critters.world_board import Tab, WorldBoard
 from game.play.maze.maze_board import MazeBoard
 from game.play.shell.app import App
 from game.play.shell.recorder import compose

@@ -9,7 +9,7 @@ import pytest
 from pygame import FRect
 
 from game.lab.own_code.learners import OwnLearner
-from game.play.critters.critter_card import Tab
+from game.play.critters.world_board import Tab
 from game.render.critters import hex_board
 from game.render.critters.hex_board import BERRY, ripe_sides
 from game.render.critters.life_stories import latest_news
@@ -145,7 +145,7 @@ def test_the_ring_is_round_the_critter_and_holds_what_its_card_shows(play):
     for _ in range(60):
         run.advance(7)
         body, canvas = run.world.bodies[animal], pygame.Surface(player.surface.get_size(), 0, 32)
-        hex_board.draw_chosen(canvas, view, run.world, animal, 1, run.level.settings.felt, 1)
+        hex_board.draw_chosen(Pen(canvas), view, run.world, animal, 1, run.level.settings.felt)
         tips = [hit.tip for hit in card(player).hits]
         for cell, (distance, degrees) in bearings.items():
             away = pygame.Vector2(distance * view.cell_width, 0).rotate(60 * int(body.heading) + degrees)

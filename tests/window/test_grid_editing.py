@@ -11,7 +11,7 @@ from game.levels.opened import Choices
 from game.levels.writing import is_bare_maze, level_text, with_edits
 from game.play.maze import painting
 from game.render.maze.cell_types import CELL_TYPES, Cliff, Exit, Pays, Pit
-from game.render.maze.explanations import describe
+from game.render.maze.maze_panels import describe
 from game.render.toolkit.widgets import reward_text
 from game.sim.maze.model import transitions
 from game.sim.maze.new_grid import new_grid

@@ -11,8 +11,8 @@ from game.lab.own_code.learners import OwnLearner
 from game.play.maze import maze_board, maze_session
 from game.render.maze import actors
 from game.render.maze.actors import last_move, pose_at
-from game.render.maze.explanations import describe
 from game.render.maze.marks import centre_of
+from game.render.maze.maze_panels import describe
 from game.render.maze.overlays import value_range
 from game.render.still import still
 from game.render.toolkit import fonts, theme

@@ -11,7 +11,7 @@ from ...lab.runs import Finish
 from ...render.campaign.scores import Result, Score
 from ...render.campaign.touch import draw_memories, draw_touch
 from ...render.critters.world_overlays import SENSES, draw_animals, draw_meadow
-from ...render.maze.player_views import draw_walk_score
+from ...render.maze.maze_panels import draw_walk_score
 from ...render.toolkit.actions import BRIEF, Command, Commands, KeyAction
 from ...render.toolkit.bars import TopBar
 from ...render.toolkit.camera import Camera, View

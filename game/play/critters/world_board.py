@@ -1,6 +1,8 @@
-"""The board and the panels of the critters in their world."""
+"""The board and the panels of the critters in their world, and the chosen critter's card."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
+from enum import StrEnum
 from functools import partial
 
 import numpy as np
@@ -8,11 +10,13 @@ from pygame import FRect
 
 from ...lab.runs import random_baseline
 from ...render.critters import hex_board, world_overlays, world_panels
-from ...render.critters.inspection import network_of
-from ...render.critters.life_stories import Biography, SkillWatcher, draw_feed
+from ...render.critters.inspection import Focus, network_of, things_shown, think
+from ...render.critters.life_stories import Biography, SkillWatcher, draw_biography, draw_feed, draw_heading
+from ...render.critters.senses_tab import draw_senses
+from ...render.critters.weights_tab import draw_network
 from ...render.critters.world_overlays import DIAGRAM, FOLLOW, GRAPHS, NETWORK, SENSES
-from ...render.toolkit import theme
-from ...render.toolkit.actions import SETTINGS, Command, Commands, Overlay
+from ...render.toolkit import theme, widgets
+from ...render.toolkit.actions import SETTINGS, Call, Command, Commands, Overlay
 from ...render.toolkit.bars import SIDE_COLOURS
 from ...render.toolkit.camera import View
 from ...render.toolkit.layout import Draw, Panel
@@ -23,21 +27,17 @@ from ...render.toolkit.widgets import brief
 from ...sim.challenge import Challenge
 from ...sim.critters.chronicle import NOBODY, name_of
 from ...sim.critters.run import WorldRun
-from ...sim.critters.things import CRITTER, EMPTY
+from ...sim.critters.things import CRITTER, EMPTY, TEXTURE_OF
 from ..common.board import RunBoard, Tip, mouse_on
 from ..common.popups import Popups
 from ..common.worker import Worker
-from .critter_card import CritterCard, Tab
 from .world_session import WorldEditor, WorldSession
 
-LOG_LENGTH, FOLLOWING_CELL_PIXELS, HALT_HEIGHT = 256, 46, 176
+LOG_LENGTH, FOLLOWING_CELL_PIXELS, HALT_HEIGHT, CARD_HEIGHT = 256, 46, 176, 330
+KEPT_IN_STEP_UP_TO = 30  # steps a second. Up to there the card is never a frame behind the board
 FULL_STEPS = 100  # for which the world is called full after a birth has had to wait
 CLICK_TIP = "Click a critter to see what it feels, and what it has learned."
 LEVELS_TIP = "Your turn: each level of the campaign is a puzzle for you to solve."
-TIPS = (
-    Tip("click", 2, CLICK_TIP, "Pick one", (Command.NEXT_CRITTER,)),
-    Tip("levels", 25, LEVELS_TIP, "Show me", (Command.LEVELS,)),
-)
 
 
 class WorldBoard(RunBoard[WorldRun]):
@@ -46,6 +46,10 @@ class WorldBoard(RunBoard[WorldRun]):
     OVERLAYS = world_overlays.WORLD_OVERLAYS
     FIRST_OVERLAYS = (SENSES, GRAPHS, SETTINGS)
     SLIDERS = ("learning_rate", "discount_rate", "exploitation_rate", "learner", "touch_cells", "textures", "seed")
+    tips = (
+        Tip("click", 2, CLICK_TIP, "Pick one", (Command.NEXT_CRITTER,)),
+        Tip("levels", 25, LEVELS_TIP, "Show me", (Command.LEVELS,)),
+    )
 
     def __init__(self, session: WorldSession, popups: Popups, worker: Worker) -> None:
         super().__init__(session, popups, worker, hex_board.world_camera(*session.level.shape), WorldEditor(session))
@@ -88,10 +92,6 @@ class WorldBoard(RunBoard[WorldRun]):
             return f"{alive} of {brief(run.level.settings.critter_count)} alive"
         is_full = run.life.counts.full_at and run.steps - run.life.counts.full_at < FULL_STEPS
         return f"{alive} alive, full" if is_full else f"{alive} alive"
-
-    @property
-    def tips(self) -> Sequence[Tip]:
-        return TIPS
 
     @property
     def needless_tips(self) -> Sequence[str]:
@@ -194,9 +194,8 @@ class WorldBoard(RunBoard[WorldRun]):
     # Panels.
 
     def wanted_panels(self) -> Sequence[str]:
-        if self.card.focus and NETWORK in self.overlays.on:
-            return self.overlays.on
-        return ["feed", "crowd", *(name for name in self.overlays.on if name != NETWORK)]
+        has_card = self.card.focus and NETWORK in self.overlays.on
+        return self.overlays.on if has_card else ["feed", "crowd", *self.overlays.on]
 
     def panels(self, side_names: list[str], change_setting: Callable[[str, object], object]) -> list[Panel]:
         crowd = Panel("crowd", 200, 5, Draw(world_panels.draw_roster, self.run, self.open_critter), None, True)
@@ -255,7 +254,8 @@ class WorldBoard(RunBoard[WorldRun]):
             chosen = focus.animal
         linger = min(max(6, 1.5 * clock.speed), 1000)
         colours = None if hex_board.is_far(view, run.world) else self.colours(side)
-        world_overlays.draw_animals(pen, view, run, self.overlays.on, chosen, clock.phase, linger, colours)
+        hex_board.draw_life(pen.surface, view, run.world, run.teams, clock.phase, linger, colours, chosen)
+        world_overlays.draw_overlays(pen, view, run, self.overlays.on, chosen, clock.phase)
         if self.can_drop and (point := mouse_on(pen, view)):
             self.tools.draw_cursor(pen, view, run, point)
 
@@ -265,3 +265,93 @@ class WorldBoard(RunBoard[WorldRun]):
             port = pen.units(view.port)
             strip = FRect(port.x + 4, port.bottom + 4, port.w - 8, self.LEGEND_HEIGHT)
             self.tools.draw(pen, strip, run, self._gene_range, self.can_drop)
+
+
+class Tab(StrEnum):
+    SENSES = "Senses"
+    WEIGHTS = "Weights"
+    LIFE = "Life"
+
+
+TAB_TIPS = {
+    Tab.SENSES: "What it feels, what it wants to do, and why",
+    Tab.WEIGHTS: "Its network, and what it learns next",
+    Tab.LIFE: "Its genes, ancestors and children",
+}
+
+
+class CritterCard:
+    """The chosen critter's card: who that is, which tab is open, and what the player imagines for it."""
+
+    def __init__(self, session: WorldSession, worker: Worker, open_critter: Callable[[int], object]) -> None:
+        self.session, self.worker, self.open_critter = session, worker, open_critter
+        self.focus: Focus | None = None
+        self.who: Biography | None = None  # the chosen critter, as it last was while it had its slot
+        self.tab = Tab.WEIGHTS
+        self.on_cell_click: Callable[[int], object] | None = None  # set where the player chooses the felt cells
+
+    def has_lived(self, slot: int) -> bool:
+        stories = self.session.run.world.chronicle.stories
+        return slot < len(stories) and bool(stories[slot].number != NOBODY)
+
+    @property
+    def chosen(self) -> Focus | None:
+        """The focus, unless its critter's slot is now another's, or the run has gone back to before its birth."""
+        if not (self.focus and self.who and self.has_lived(self.focus.animal)):
+            return None
+        is_same = self.session.run.world.chronicle.stories[self.focus.animal].number == self.who.story.number
+        return self.focus if is_same else None
+
+    def choose(self, slot: int | None) -> None:
+        if slot is None or not self.has_lived(slot):
+            self.focus = self.who = None
+        else:
+            self.focus = Focus(slot, self.focus.layer if self.focus else 0)
+            self.who = Biography.of(self.session.run, slot)
+
+    def panel(self, is_diagram: bool, can_close: bool) -> Panel:
+        is_slow = self.session.clock.speed <= KEPT_IN_STEP_UP_TO and not self.session.jumping_to
+        # The card's buttons act on one Focus object, so an equal new one needs a new picture too.
+        look = is_diagram, id(self.chosen), copy(self.focus), self.tab, is_slow and self.session.steps
+        return Panel(NETWORK, CARD_HEIGHT, 1, Draw(self._draw, is_diagram, can_close), look, True)
+
+    def _draw(self, pen: Pen, rect: FRect, is_diagram: bool, can_close: bool) -> None:
+        """Draw the open tab. Once another critter has taken the slot, only the life story is left to show."""
+        run, focus, inside = self.session.run, self.chosen, widgets.card(pen, rect)
+        who = Biography.of(run, focus.animal) if focus else self.who
+        if not who:
+            pen.text("Click a critter to see what it feels.", inside.center, 13.5, theme.MUTED, "center")
+            return
+        offered = [tab for tab in Tab if focus and (run.life or tab != Tab.LIFE)]
+        tabs = [widgets.Button(tab, Call(self.show, tab), tab == self.tab, TAB_TIPS[tab]) for tab in offered]
+        if can_close:
+            tabs.append(widgets.Button("×", NETWORK, tip="Close"))
+        room = draw_heading(pen, inside, run, who, tabs)
+        if not focus or self.tab == Tab.LIFE:
+            draw_biography(pen, room, run, who, self.open_critter)
+        elif self.tab == Tab.SENSES:
+            draw_senses(pen, room, run, focus, partial(self._click_cell, focus), bool(self.on_cell_click))
+        else:
+            draw_network(pen, room, run, focus, self.imagine, is_diagram)
+
+    def show(self, tab: Tab) -> None:
+        self.tab = tab
+        if self.focus:
+            self.focus.selected = None
+
+    def _click_cell(self, focus: Focus, cell: int) -> None:
+        """Imagine the selected texture in a cell. With none, call `on_cell_click`, or imagine the next texture."""
+        felt, textures = self.session.run.level.settings.felt, self.session.run.level.settings.textures
+        if self.on_cell_click and focus.selected is None:
+            self.on_cell_click(cell)
+        elif cell in felt:
+            following = TEXTURE_OF[textures][things_shown(self.session.run, focus)[cell]] + 1
+            self.imagine(felt.index(cell), (following if focus.selected is None else focus.selected) % textures)
+
+    def imagine(self, place: int, texture: int) -> None:
+        """Show what the critter would do if a felt cell had this texture. A texture has the number of its thing."""
+        if focus := self.chosen:
+            things = list(things_shown(self.session.run, focus))
+            things[self.session.run.level.settings.felt[place]] = texture
+            ask = partial(think, self.session.run, focus.animal, tuple(things))  # which may run a user's code
+            self.worker.do("Asking the network", ask, lambda _: setattr(focus, "imagined", tuple(things)))

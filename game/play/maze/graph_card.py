@@ -154,7 +154,7 @@ class GraphCard:
         self.session, self.worker = session, worker
         self.study: SeedStudy | None = None
         self.shows_seeds = False
-        self._chosen: Measure | None = None
+        self.chosen: Measure | None = None
         self._pacer = Pacer()
 
     @property
@@ -162,7 +162,7 @@ class GraphCard:
         """The player's choice. Or else the return, unless it is minus the steps or the same for every arrival."""
         level = self.session.run.now
         only_the_goal_pays = level.settings.step_reward == 0 and level.has_ends and not level.kinds
-        return self._chosen or (Measure.STEPS if level.is_plain or only_the_goal_pays else Measure.REWARD)
+        return self.chosen or (Measure.STEPS if level.is_plain or only_the_goal_pays else Measure.RETURN)
 
     @property
     def is_simple(self) -> bool:
@@ -180,9 +180,6 @@ class GraphCard:
         look = self.measure, study, [is_solved(run) for run in self.session.runs]
         height = 150 if self.is_simple else 230 if self.session.rival else 180
         return Panel(GRAPH, height, 1.2, Draw(self._draw, names), look, True, Button("Graph", GRAPH))
-
-    def choose(self, measure: Measure) -> None:
-        self._chosen = measure
 
     def toggle_seeds(self) -> None:
         self.shows_seeds = not self.shows_seeds
@@ -207,7 +204,7 @@ class GraphCard:
     def _draw(self, pen: Pen, rect: FRect, names: list[str]) -> None:
         runs, study, result = self.session.runs, self.study, ""
         if self.session.rival:
-            by = Measure.REWARD if has_other_ends(runs[0]) else self.measure
+            by = Measure.RETURN if has_other_ends(runs[0]) else self.measure
             result = result_of_seeds(study, names, by) if study else result_of_runs(runs, names, by)
         seeds = "" if not study else f"{study.seeds}" if study.is_done else f"{study.seeds} of {SEEDS}"
         curves = [self._curve(side, name) for side, name in enumerate(names)]
@@ -222,8 +219,7 @@ class GraphCard:
     def _buttons(self) -> list[Button]:
         if self.is_simple:
             return []
-        measures = {"Steps": Measure.STEPS, "Return": Measure.REWARD}
-        row = [Button(label, Call(self.choose, each), each is self.measure) for label, each in measures.items()]
+        row = [Button(each.name.title(), Call(setattr, self, "chosen", each), each is self.measure) for each in Measure]
         if self.has_seeds:
             tip = f"One run is noise. Show the mean of {SEEDS} runs from the start, with the present settings."
             row.append(Button("Many seeds", Call(self.toggle_seeds), self.study is not None, tip))

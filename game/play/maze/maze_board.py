@@ -7,9 +7,8 @@ from pygame import FRect
 
 from ...lab.k_study import KStudy
 from ...lab.runs import Pacer
-from ...render.maze import actors, marks, overlays, player_views
-from ...render.maze.explanations import describe, draw_step, step_height
-from ...render.maze.hash_panels import draw_k_study, draw_table
+from ...render.maze import actors, marks, overlays
+from ...render.maze.maze_panels import describe, draw_k_study, draw_step, draw_table, step_height
 from ...render.maze.overlays import EQUATION, GRAPH, STUDY, TABLE, VALUES, draw_knowledge
 from ...render.toolkit import theme
 from ...render.toolkit.actions import SETTINGS, Command, OnBoard, Overlay
@@ -224,4 +223,4 @@ class MazeBoard(RunBoard[MazeRun]):
     def draw_over(self, pen: Pen) -> None:
         super().draw_over(pen)
         if self.session.rival:
-            player_views.mark_side(pen, self.views[self.side], self.side)
+            actors.mark_side(pen, self.views[self.side], self.side)

@@ -21,7 +21,7 @@ from ...render.toolkit.pen import Pen, Point
 from ...render.toolkit.widgets import Button, Slider
 from ...sim.level import MazeLevel
 from ...sim.maze.generate import generate
-from ...sim.maze.layout import Cell, Maze
+from ...sim.maze.layout import Cell
 from ...sim.settings import MazeSettings
 from ..common import sliders
 from ..common.editor import Editor, Undo
@@ -45,10 +45,6 @@ class MazeEditor(Editor):
         self._adds = True  # or else the stroke removes
         self._dragged: dict[str, float] = {}  # a rule is changed when its slider is let go, so that is one undo
         self.remember()
-
-    @property
-    def maze(self) -> Maze:
-        return self.session.run.maze
 
     def end_stroke(self) -> None:
         self._dragged = {}
@@ -79,7 +75,7 @@ class MazeEditor(Editor):
 
     def _edge(self, view: View, point: Point, reach: float = 0.5) -> tuple[Cell, int] | None:
         """Return the cell at `point` and its nearest side. A `reach` under 0.5 ignores the middle and corners."""
-        if (cell := cell_at(view, self.maze, point)) is None:
+        if (cell := cell_at(view, self.session.run.maze, point)) is None:
             return None
         x, y = (place % 1 for place in view.to_grid(point))
         (nearest, direction), (second, _), *_ = sorted(zip((x, 1 - y, 1 - x, y), range(4), strict=True))
@@ -90,7 +86,8 @@ class MazeEditor(Editor):
         self._cell, self._adds = None, True
         if not (edge := self._edge(view, point)):
             return
-        cell, canvas, maze, wind = edge[0], Canvas(self._before, self._stage), self.maze, self._before.settings.wind
+        cell, canvas = edge[0], Canvas(self._before, self._stage)
+        maze, wind = self.session.run.maze, self._before.settings.wind
         is_there = {"Walls": not maze.is_open(*edge), "Blocks": maze.solid[cell], "More goals": maze.goals[cell]}
         is_there["Wind"] = bool(wind) and wind[cell[1]] == self.amounts["Wind"]
         self._adds = not is_there.get(self.tool)
@@ -101,7 +98,7 @@ class MazeEditor(Editor):
         self.make(canvas.edit())
 
     def apply(self, view: View, points: list[Point]) -> None:
-        cells = list(dict.fromkeys(cell for point in points if (cell := cell_at(view, self.maze, point))))
+        cells = list(dict.fromkeys(cell for point in points if (cell := cell_at(view, self.session.run.maze, point))))
         if not cells:
             return
         self._cell, design = cells[-1], self.session.design
@@ -147,7 +144,7 @@ class MazeEditor(Editor):
 
     def mark(self, pen: Pen, view: View, point: Point) -> None:
         if edge := self._edge(view, point):
-            draw_cursor(pen, view, self.tool, *edge, self.maze.rows, self._jump_from)
+            draw_cursor(pen, view, self.tool, *edge, self.session.run.maze.rows, self._jump_from)
 
     # The panel.
 

@@ -7,11 +7,11 @@ import numpy as np
 from pygame import FRect
 
 from ...lab.walker import Walker
-from ...render.maze import player_views
-from ...render.maze.actors import Move
-from ...render.maze.explanations import draw_moves
+from ...render.maze.actors import Move, draw_walker
 from ...render.maze.graph import Measure
 from ...render.maze.marks import cell_at
+from ...render.maze.maze_panels import draw_moves, draw_walk_score
+from ...render.maze.overlays import draw_walked_maze
 from ...render.toolkit.actions import Call, Command, Commands
 from ...render.toolkit.bars import TopBar
 from ...render.toolkit.camera import Camera, View
@@ -78,11 +78,11 @@ class WalkBoard(Board):
         self.camera.centre = column + 0.5, row + 0.5
 
     def draw_ground(self, pen: Pen, view: View, side: int, legend: FRect) -> None:
-        player_views.draw_walked_maze(pen, view, self.walker, self.has_fog and not self.walker.is_over)
+        draw_walked_maze(pen, view, self.walker, self.has_fog and not self.walker.is_over)
 
     def draw_actors(self, pen: Pen, view: View, side: int) -> None:
         is_hidden = self.has_fog and not self.walker.is_over
-        player_views.draw_walker(pen, view, self.walker, is_hidden, self.move, self._seconds)
+        draw_walker(pen, view, self.walker, is_hidden, self.move, self._seconds)
 
 
 class WalkScene(Scene[WalkBoard]):
@@ -91,7 +91,7 @@ class WalkScene(Scene[WalkBoard]):
     def __init__(self, behind: AnyRunBoard, leave: Callable[[], None]) -> None:
         super().__init__(behind.session, WalkBoard(behind.run.now, behind.camera))
         self.level, self.popups, self.leave, self.attempt = behind.run.now, behind.popups, leave, 0
-        self.best = best_possible(behind.run, Measure.REWARD)
+        self.best = best_possible(behind.run, Measure.RETURN)
         self.reset()
 
     def reset(self) -> None:
@@ -139,6 +139,6 @@ class WalkScene(Scene[WalkBoard]):
             Button("Fog", toggle_fog, board.has_fog, "See only where you have been"),
         ]
         height = 246 + len(pen.lines(text, column.w - 2 * PAD, 14)) * 14 * LINE_SPACING
-        score = Panel("score", height, 0, Draw(player_views.draw_walk_score, self.walker, text, choices), None, True)
+        score = Panel("score", height, 0, Draw(draw_walk_score, self.walker, text, choices), None, True)
         moves = Panel("moves", 100, 1, Draw(draw_moves, board.latest_moves), None, True)
         return stack(column, [score, moves], ["moves", "score"]), main

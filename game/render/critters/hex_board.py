@@ -1,6 +1,5 @@
 """Draws the hex world, with sprites close up and a few pixels for each cell from far out, and colours its critters."""
 
-import colorsys
 import math
 from collections.abc import Sequence
 from enum import StrEnum
@@ -9,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pygame
-from pygame import Surface, Vector2
+from pygame import Color, Surface, Vector2
 
 from ...sim.critters.chronicle import name_of
 from ...sim.critters.hexes import TOUCH_OFFSETS, touched_cells
@@ -21,6 +20,7 @@ from ...sim.critters.things import ATE, BUMPED, CRITTER, EMPTY, PLANT, POISON, P
 from ...sim.critters.world import World
 from ..toolkit import art, theme
 from ..toolkit.camera import Camera, View, ease
+from ..toolkit.pen import Pen
 from ..toolkit.widgets import signed
 
 
@@ -36,16 +36,10 @@ SYMBOLS = {"learning_rate": "η", "discount_rate": "γ", "exploitation_rate": "E
 _LOW, _MIDDLE, _HIGH = (74, 120, 240), (240, 124, 140), (255, 240, 150)
 # Few enough shades that every sprite of each can be kept.
 GENE_SHADES = [theme.mix(_LOW, _MIDDLE, n / 4) for n in range(4)] + [theme.mix(_MIDDLE, _HIGH, n / 4) for n in range(5)]
+# Every hue but the plants' green, strong and pale in turn.
+_HUES = [Color.from_hsva((172.8 + 21.6 * n) % 360, 40 if n % 2 else 72, 100, 100) for n in range(12)]
+FAMILY_SHADES = [(colour.r, colour.g, colour.b) for colour in _HUES]
 _SMALLEST_RATE = 1e-6
-
-
-def _family_shade(number: int) -> theme.Colour:
-    """Return a colour of any hue but the plants' green, pale and strong in turn."""
-    red, green, blue = colorsys.hsv_to_rgb((0.48 + number * 0.06) % 1, 0.4 if number % 2 else 0.72, 1)
-    return round(255 * red), round(255 * green), round(255 * blue)
-
-
-FAMILY_SHADES = [_family_shade(number) for number in range(12)]
 
 
 class Colours(NamedTuple):
@@ -108,8 +102,7 @@ def is_ripe_for_eater(ring: Sequence[int], cell: int) -> bool:
 
 def ripe_sides(grid: Any, cells: Any) -> Any:
     """Return a bit mask for the plant at each (row, column), of the sides from which it would be ripe."""
-    offsets = TOUCH_OFFSETS[cells[:, 0] % 2, 0, :6]
-    around = (cells[:, None] + offsets) % grid.shape
+    around = (cells[:, None] + TOUCH_OFFSETS[cells[:, 0] % 2, 0, :6]) % grid.shape
     things = grid[around[..., 0], around[..., 1]]
     is_plant = things == PLANT
     is_ripe = np.roll(is_plant, 1, axis=1) != np.roll(is_plant, -1, axis=1)
@@ -124,13 +117,9 @@ def plant_sprite(name: str, size: int, sides: int) -> Surface:
     art.stamp(image, art.sprite(name, round(size * (0.9 if sides else 0.72))), (size / 2, size / 2))
     if not sides:
         image.fill(_UNRIPE_TINT, special_flags=pygame.BLEND_RGB_MULT)
-    berries = ""
-    for side in range(6):
-        if sides >> side & 1:
-            x, y = (size * (0.5 + 0.37 * axis(side * math.pi / 3)) for axis in (math.cos, math.sin))
-            paint = f'fill="{art.css(BERRY)}" stroke="{art.css(theme.INK)}" stroke-width="{size / 40}"'
-            berries += f'<circle cx="{x}" cy="{y}" r="{size * 0.105}" {paint}/>'
-    image.blit(art.vector(berries, size, size), (0, 0))
+    paint = f'r="{size * 0.105}" fill="{art.css(BERRY)}" stroke="{art.css(theme.INK)}" stroke-width="{size / 40}"'
+    places = [Vector2(size / 2) + Vector2(size * 0.37, 0).rotate(60 * side) for side in range(6) if sides >> side & 1]
+    image.blit(art.vector("".join(f'<circle cx="{x}" cy="{y}" {paint}/>' for x, y in places), size, size), (0, 0))
     return image
 
 
@@ -291,13 +280,12 @@ def draw_life(
     since = (now - stories["born_at"] + phase) / min(linger_steps, LONGEST_RING)
     newborn = (stories["born_at"] > 0) & (since < 1)
     for x, y, age in zip(*_positions(view, world.bodies[shown[newborn]], phase), since[newborn].tolist(), strict=True):
-        width = round(size * (0.9 + age))
         colour = theme.mix(theme.TEXT, theme.GRASS[0], round(age, 1) * 0.8)
-        art.stamp(surface, art.circle(width, colour, max(1, size // 12)), (x, y))
+        art.stamp(surface, art.circle(round(size * (0.9 + age)), colour, max(1, size // 12)), (x, y))
 
     graves = world.chronicle.latest_graves()
-    graves = graves[in_view(graves) & (now - graves["step"] + phase < linger_steps)][-MOST_GHOSTS:]
-    for grave, age in zip(graves, ((now - graves["step"] + phase) / linger_steps).tolist(), strict=True):
+    for grave in graves[in_view(graves) & (now - graves["step"] + phase < linger_steps)][-MOST_GHOSTS:]:
+        age = float(now - grave.step + phase) / linger_steps
         ghost = art.sprite("ghost", size, opacity=round(1 - age, 1))
         art.stamp(surface, ghost, centre_of(view, grave.row, grave.column) - (0, age * size * 0.7))
 
@@ -344,10 +332,9 @@ def outline_cell(surface: Surface, view: View, cell: tuple[int, int], colour: th
     art.stamp(surface, _hexagon(view, colour, width), centre_of(view, *cell))
 
 
-def draw_chosen(
-    surface: Surface, view: View, world: World, animal: int, phase: float, felt: Sequence[int], scale: float
-) -> None:
+def draw_chosen(pen: Pen, view: View, world: World, animal: int, phase: float, felt: Sequence[int]) -> None:
     """Name the chosen animal, and outline the `felt` cells around it, or else draw a ring on it."""
+    surface, scale = pen.surface, pen.scale
     body, at = world.bodies[animal], Vector2(position_of(view, world, animal, _hurried(phase)))
     reach = max(view.cell_width * 0.56, 10 * scale)
     if felt and body.alive and not is_far(view, world):
@@ -358,8 +345,7 @@ def draw_chosen(
             art.stamp(surface, outline, centre_of(view, *cells[cell]) + at - centre_of(view, row, column))
         reach = view.cell_width * (1.5 if max(felt) < 6 else 2.5)
     else:
-        size = round(2 * reach)
-        art.stamp(surface, art.rounded(size, size, reach, theme.ACCENT if body.alive else theme.FAINT, 2 * scale), at)
+        art.stamp(surface, art.circle(round(2 * reach), theme.ACCENT if body.alive else theme.FAINT, 2 * scale), at)
 
     name = art.lettering(name_of(world.chronicle.stories[animal].number), "regular", round(12.5 * scale), theme.TEXT)
     tag = art.rounded(name.width + round(16 * scale), round(20 * scale), 10 * scale, theme.INK)

@@ -21,7 +21,7 @@ from ..toolkit.widgets import Button, counted
 from .hex_board import SYMBOLS, format_gene
 from .inspection import ALL_CELLS, best_action, think
 
-LINE_HEIGHT = 20
+LINE_HEIGHT, ROW_HEIGHT = 20, 22  # in the feed, and in the table of ancestors
 _CAUSES_OF_DEATH = {
     chronicle.UNKNOWN: "died",
     chronicle.STARVED: "starved",
@@ -143,7 +143,6 @@ def draw_feed(pen: Pen, rect: FRect, run: WorldRun, skills: Sequence[News] = ())
         pen.text(text, (inside.x + margin + 12, y), 13, news.colour, width=room)
 
 
-ROW_HEIGHT = 22
 TALL = 480  # from this height on, a card can spare a second line for its heading
 USUAL_STATE_WIDTH = 235  # so that the heading keeps its shape as the numbers in it grow
 
@@ -212,20 +211,15 @@ def draw_biography(pen: Pen, inside: FRect, run: WorldRun, who: Biography, choos
     y += pen.paragraph(origin, FRect(inside.x, y, inside.w, 40), 13.5) + 18
 
     children = np.flatnonzero(alive & (stories["parent"] == story.number))
-    x = pen.text("Living children:" if len(children) else "It has no living children.", (inside.x, y), 13, theme.MUTED)
-    _draw_children(pen, FRect(x.right + 8, y - 12, inside.right - x.right - 8, 24), stories, children, choose)
+    label = "Living children:" if len(children) else "It has no living children."
+    x = pen.text(label, (inside.x, y), 13, theme.MUTED).right + 8
+    for shown, slot in enumerate(children.tolist()):
+        if x + pen.measure(name := name_of(stories[slot].number), 12.5) + 50 > inside.right:
+            pen.text(f"+{len(children) - shown}", (x, y), 12.5, theme.MUTED)
+            break
+        x = widgets.buttons(pen, (x, y), [Button(name, Call(choose, slot))], 24, 12.5) + 5
     if who.genes is not None:
         _draw_ancestors(pen, FRect(inside.x, y + 22, inside.w, inside.bottom - y - 22), run, who, choose)
-
-
-def _draw_children(pen: Pen, rect: FRect, stories: Any, children: Any, choose: Callable[[int], object]) -> None:
-    x = rect.x
-    for shown, slot in enumerate(children.tolist()):
-        name = name_of(stories[slot].number)
-        if x + pen.measure(name, 12.5) + 50 > rect.right:
-            pen.text(f"+{len(children) - shown}", (x, rect.centery), 12.5, theme.MUTED)
-            return
-        x = widgets.buttons(pen, (x, rect.centery), [Button(name, Call(choose, slot))], 24, 12.5) + 5
 
 
 def _draw_ancestors(pen: Pen, rect: FRect, run: WorldRun, who: Biography, choose: Callable[[int], object]) -> None:

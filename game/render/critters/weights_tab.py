@@ -104,12 +104,11 @@ class _Matrix(_View):
 
     def draw(self, room: FRect) -> None:
         if not self.network.layers:
-            self._outputs_with_names(room)
+            self._outputs(room, names_at=cut_bottom)
             text = "This critter has no network. It acts at random, as a baseline."
             self.pen.paragraph(text, room, 13.5, theme.MUTED)
         elif len(self.network.layers) == 1:
-            self._outputs(cut_bottom(room, OUTPUTS_HEIGHT))
-            self._action_names(cut_top(room, LINE))
+            self._outputs(room, names_at=cut_top)
             self._first_layer(room)
         else:
             self._two_layers(room)
@@ -125,7 +124,7 @@ class _Matrix(_View):
             row = [Button(f"layer {n + 1}", Call(self.focus.show_layer, n), n in layers, tips[n]) for n in (0, 1)]
             widgets.buttons(pen, (room.x, y), row, LINE, 11.5)
         if 1 in layers:
-            self._outputs_with_names(room)
+            self._outputs(room, names_at=cut_bottom)
             height = ACTIONS * HIDDEN_ROW + 8 if 0 in layers else room.h - HIDDEN_ROW
             self._second_layer(cut_bottom(room, height).inflate(0, -8))
         hidden = network.activities[1]
@@ -206,24 +205,18 @@ class _Matrix(_View):
         for place, colour in enumerate(colours.tolist()):
             self.pen.fill(FRect(rect.x + place * width + gap / 2, rect.y + 0.6, width - gap, rect.h - 1.2), colour)
 
-    def _action_names(self, rect: FRect) -> None:
-        for action, name in enumerate(ACTION_NAMES):
-            column, colour = _column(rect, action), self._colour_of(action, theme.MUTED)
-            self.pen.text(name, column.center, min(11.5, column.w / 3.2), colour, "center")
-
-    def _outputs_with_names(self, room: FRect) -> None:
-        self._outputs(cut_bottom(room, OUTPUTS_HEIGHT))
-        self._action_names(cut_bottom(room, LINE))
-
-    def _outputs(self, rect: FRect) -> None:
-        """Draw each action's Q, and under it a bar for its probability."""
+    def _outputs(self, room: FRect, names_at: Callable[[FRect, float], FRect]) -> None:
+        """Draw each action's Q and probability at the bottom of `room`, which shrinks, and its name at one end."""
         pen, thought = self.pen, self.network.thought
+        rect, names = cut_bottom(room, OUTPUTS_HEIGHT), names_at(room, LINE)
         q_at, chance_at = rect.y + LINE / 2 + 1, rect.y + 1.5 * LINE + 3
         pen.text("Q = sum of lit rows" if self.network.is_sum else "Q", (rect.x, q_at), 12.5)
         if thought.chances.any():
             pen.text("chance of choosing", (rect.x, chance_at), 12.5)
         for action, (q, chance) in enumerate(zip(thought.q.tolist(), thought.chances.tolist(), strict=True)):
             column, colour = _column(rect, action), self._colour_of(action, theme.TEXT)
+            name_at, name_colour = (column.centerx, names.centery), self._colour_of(action, theme.MUTED)
+            pen.text(ACTION_NAMES[action], name_at, min(11.5, column.w / 3.2), name_colour, "center")
             pen.text(short(q), (column.centerx, q_at), min(12.5, column.w / 3.2), colour, "center")
             if thought.chances.any():
                 pen.fill(bar := FRect(column.x + 1, chance_at - 8, column.w - 2, 16), theme.WELL)

@@ -17,6 +17,7 @@ from ..toolkit.widgets import Button
 from . import hex_board
 from .hex_board import GENE_SHADES, SPRITES, SYMBOLS, ColourBy, format_gene, plant_sprite
 
+Overlays = Sequence[Overlay]
 NETWORK = Overlay("network", "n", "A critter's network", "network")
 SENSES = Overlay("senses", "s", "The cells that it feels", "senses")
 GRAPHS = Overlay("graphs", "g", "Graphs of the world", "graphs")
@@ -34,21 +35,16 @@ def draw_meadow(pen: Pen, view: View, run: WorldRun, colours: hex_board.Colours 
         hex_board.draw_ground(pen.surface, view, run.world, run.teams, colours)
 
 
-def draw_animals(
-    pen: Pen,
-    view: View,
-    run: WorldRun,
-    overlays: Sequence[Overlay] = (),
-    chosen: int | None = None,
-    phase: float = 1,
-    linger: float = 1,
-    colours: hex_board.Colours | None = None,
-) -> None:
-    """Draw what lives in the world, `phase` of the way through a step, and then the overlays."""
-    hex_board.draw_life(pen.surface, view, run.world, run.teams, phase, linger, colours, chosen)
+def draw_animals(pen: Pen, view: View, run: WorldRun, overlays: Overlays = (), chosen: int | None = None) -> None:
+    """Draw what lives in the world, standing still, and then the overlays."""
+    hex_board.draw_life(pen.surface, view, run.world, run.teams, phase=1, linger_steps=1)
+    draw_overlays(pen, view, run, overlays, chosen, phase=1)
+
+
+def draw_overlays(pen: Pen, view: View, run: WorldRun, overlays: Overlays, chosen: int | None, phase: float) -> None:
     if chosen is not None:
         felt = run.level.settings.felt if SENSES in overlays else ()
-        hex_board.draw_chosen(pen.surface, view, run.world, chosen, phase, felt, pen.scale)
+        hex_board.draw_chosen(pen, view, run.world, chosen, phase, felt)
     for overlay in overlays:
         if overlay.draw and overlay.applies(run):
             overlay.draw(pen, view, run)

@@ -15,7 +15,7 @@ from ...sim.critters.things import ACTION_NAMES, ACTIONS, CRITTER, PREDATOR
 from ...sim.critters.world import ALIVE, CHOSE, REWARD
 from ..toolkit import theme, widgets
 from ..toolkit.actions import Call, NoAction
-from ..toolkit.charts import Axes, Series, thinned
+from ..toolkit.charts import Axes, Series, Span, thinned
 from ..toolkit.pen import Pen, Point
 from .hex_board import SPRITES, SYMBOLS, format_gene
 from .life_stories import end_of
@@ -36,13 +36,12 @@ def _alive(name: str, colour: theme.Colour, run: WorldRun, team: int | None) -> 
 
 
 def _reward(name: str, colour: theme.Colour, run: WorldRun, team: int | None) -> Series:
-    edges, rewards, steps = thinned(
-        run.world.history.edges(), POINTS, run.measures.totals(REWARD, team), run.measures.critter_steps(team)
-    )
+    totals = run.measures.totals(REWARD, team), run.measures.critter_steps(team)
+    edges, rewards, steps = thinned(run.world.history.edges(), POINTS, *totals)
     return Series(name, colour, edges[1:][steps > 0], rewards[steps > 0] / steps[steps > 0])
 
 
-def _axes(pen: Pen, rect: FRect, title: str, x_range: Any, y_range: Any, latest: str = "") -> Axes:
+def _axes(pen: Pen, rect: FRect, title: str, x_range: Span, y_range: Span, latest: str = "") -> Axes:
     """Draw a chart's title, its latest value and its axes."""
     left = pen.text(latest, (rect.right, rect.y + 8), 13, theme.ACCENT, "midright").x
     title = title if pen.measure(title, 13, "bold") <= rect.w else title.replace(" per step", "")
@@ -89,14 +88,13 @@ def draw_graphs(
         alive.insert(0, Series("random", theme.FAINT, x[x <= span[1]], y[x <= span[1]]))
         legend.append(("acting at random", theme.FAINT))
     # Breeding predators are so few that their swings show only on a scale of their own.
-    has_hunters = len(runs) == 1 and runs[0].life and runs[0].teams[-1].kind == PREDATOR
-    if has_hunters:
+    if len(runs) == 1 and runs[0].life and runs[0].teams[-1].kind == PREDATOR:
         _chart(pen, middle, "Predators alive", [alive.pop()], span)
         middle = right.pop(0)
     _chart(pen, left, "Critters alive", alive, span)
     axes = _chart(pen, middle, "Reward per step", rewards, span, random_reward or 0)
     if random_reward is not None:
-        axes.level(random_reward, theme.FAINT, "", dash=3)
+        axes.horizontal(random_reward, theme.FAINT, dash=3)
     for place, run, side in zip(right, runs, (", left", ", right"), strict=False):
         _action_mix(pen, place, run, span, f"Action mix{side}" if len(runs) > 1 else "Action mix")
 
@@ -215,7 +213,7 @@ def _draw_appetite(pen: Pen, rect: FRect, rows: Any) -> None:
     series = Series("", theme.GOOD, rows["step"][1:], 100 * appetite(rows[:-1], rows[1:]))
     known = series.y[~np.isnan(series.y)]
     axes = _axes(pen, rect, "Newborns eat", (0, rows["step"][-1]), (0, 100), f"{known[-1]:.0f}%" if len(known) else "")
-    axes.level(100 / ACTIONS, theme.FAINT, "", dash=3)
+    axes.horizontal(100 / ACTIONS, theme.FAINT, dash=3)
     axes.line(series)
     meaning = f"How often a critter in its first {NEWBORN_STEPS} steps moves onto food in front of it."
     pen.hot(rect, NoAction.TIP, f"{meaning}\nThe dashes are pure chance.")

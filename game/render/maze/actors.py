@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import pygame
-from pygame import Rect, Surface, Vector2
+from pygame import FRect, Rect, Surface, Vector2
 
+from ...lab.walker import Walker
 from ...sim.level import MazeLevel
 from ...sim.maze.cells import NOWHERE
 from ...sim.maze.grid import PAYS_ON_LEAVING, Grid
@@ -16,15 +17,17 @@ from ...sim.maze.learner import NO_ACTION
 from ...sim.maze.run import MazeRun
 from ..toolkit import art, theme
 from ..toolkit.actions import Overlay
+from ..toolkit.bars import SIDE_COLOURS
 from ..toolkit.camera import View, ease
 from ..toolkit.pen import Pen
 from ..toolkit.widgets import reward_text
 from .cell_types import CellType, Pose, reward_colour, type_of
 from .marks import ANGLES, cell_rect, centre_of, dotted_arc, tag, towards
 from .overlays import shows_wedges
-from .readings import beside_wedge_numbers
+from .terrain import beside_wedge_numbers
 
 ARRIVED = 0.45  # how far through a step the robot reaches a cell that has an event, such as a fall
+GLIDE_SECONDS, EVENT_SECONDS = 0.11, 0.45  # that a walker's move is shown for
 TRAIL_LENGTH, DOTTED_STEPS, MOST_FLAGS = 48, 12, 400
 
 
@@ -216,3 +219,19 @@ def draw_shared_keys(pen: Pen, view: View, run: MazeRun, key: int | None, cell: 
         pygame.draw.aaline(pen.surface, theme.SHARED, start, end, max(1, round(2 * pen.scale)))
     for each in cells if key or len(cells) > 1 else ():
         highlight(pen, view, each, theme.SHARED if len(cells) > 1 else theme.ACCENT)
+
+
+def draw_walker(pen: Pen, view: View, walker: Walker, has_fog: bool, move: Move | None, seconds: float) -> None:
+    """Draw the flags and the player's robot, `seconds` after it made `move`."""
+    if not has_fog or walker.finished:
+        draw_flags(pen.surface, view, walker.level.maze, pen.scale)
+    phase = min(1, seconds / (EVENT_SECONDS if move and move.events else GLIDE_SECONDS))
+    draw_robot(pen.surface, view, walker.path[-3:], move, phase, pen.scale)
+    if move and not walker.level.is_plain:
+        draw_caption(pen, view, move, None)
+
+
+def mark_side(pen: Pen, view: View, side: int) -> None:
+    """Draw a line down the edge of the card whose run the panels describe, in a race."""
+    port = pen.units(view.port)
+    pen.fill(FRect(port.x - 10, port.y - 36, 3, port.h + 60), SIDE_COLOURS[side])

@@ -21,7 +21,7 @@ class Measure(Enum):
     """A measure is what the graph plots. The values are the scoreboard's channels."""
 
     STEPS = LENGTH
-    REWARD = RETURN
+    RETURN = RETURN
 
 
 class Curve(NamedTuple):
@@ -141,9 +141,8 @@ class Graph:
                 is_below = self.is_steps and not 0 < self.step_limit < best
                 axes.level(best, theme.GOOD, label, 0 if self.is_steps else 4, is_below, has_ground=True)
             else:  # each side has its own, and their labels go to opposite ends
-                axes.level(best, colour, "", dash=4)
                 x, anchor = (axes.plot.right - 5, "midright") if number else (axes.plot.x + 5, "midleft")
-                axes.pen.text(label, (x, float(axes.y(best)) - 9), 11.5, colour, anchor)
+                axes.pen.text(label, (x, axes.horizontal(best, colour, dash=4) - 9), 11.5, colour, anchor)
 
     def _read_out(self, line: Series, point: int) -> str:
         first, last, value = line.x[point - 1] + 1 if point else 1, line.x[point], line.y[point]

@@ -9,8 +9,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pygame
 from pygame import FRect
 
+from ...lab.walker import Walker
 from ...sim.maze.layout import Cell
 from ...sim.maze.learner import NO_ACTION
 from ...sim.maze.run import WHOLE, MazeRun, Window
@@ -19,8 +21,8 @@ from ..toolkit import theme, widgets
 from ..toolkit.actions import BRIEF, SETTINGS, Overlay
 from ..toolkit.camera import View
 from ..toolkit.pen import Pen
-from .readings import ARROWS, Readings, Shading
-from .terrain import draw_board, draw_coming_change
+from .marks import cell_rect
+from .terrain import ARROWS, Readings, Shading, draw_board, draw_coming_change
 
 Runs = Sequence[MazeRun]
 MOST_DETAILED = 2500  # cells, for wedges and the route
@@ -35,12 +37,6 @@ def _round_up(value: float, least: float = 1) -> float:
     return next((size * power for size in (1, 1.5, 2, 3, 4, 5, 6, 8) if size * power >= value * (1 - 1e-9)), 10 * power)
 
 
-def _sample(run: MazeRun) -> Window:
-    """Pick cells from all over the maze, so that panning does not change the colour scale."""
-    stride = slice(None, None, max(1, max(run.maze.exits.shape) // 64))
-    return stride, stride
-
-
 def _comparable(run: MazeRun, rivals: Runs) -> list[MazeRun]:
     """List the runs whose values have the same units as this run's. In a plain maze, a step is a reward of −1."""
     are_plain = all(each.now.is_plain for each in (run, *rivals))
@@ -51,9 +47,11 @@ def value_range(run: MazeRun, rivals: Runs = ()) -> tuple[float, float]:
     """Return the ends of the colour scale, which the sides of a race share."""
     lowest = highest = 0.0
     runs = _comparable(run, rivals)
+    # Sample the whole maze, and not the view, so that panning does not change the colours.
+    stride = slice(None, None, max(1, max(run.level.shape) // 64))
     for each in runs:
         sign = 1 if each.learner.COUNTS_STEPS == run.learner.COUNTS_STEPS else -1
-        values = sign * np.append(each.values(_sample(each)), each.value_at(each.maze.start) or 0)
+        values = sign * np.append(each.values((stride, stride)), each.value_at(each.maze.start) or 0)
         lowest, highest = min(lowest, np.nanmin(values)), max(highest, np.nanmax(values))
     least = 1 if any(each.learner.COUNTS_STEPS for each in runs) else FINEST_SCALE
     if lowest == highest:
@@ -152,7 +150,7 @@ def draw_knowledge(
     pen: Pen, view: View, run: MazeRun, overlays: Sequence[Overlay], legend_at: FRect | None, rivals: Runs = ()
 ) -> None:
     """Draw the maze with these overlays, and their legend."""
-    window = view.visible(run.maze.exits.shape)
+    window = view.visible(run.level.shape)
     kind = next((overlay for overlay in overlays if overlay.shade), None)
     shaded = kind.shade(run, window, rivals) if kind and kind.shade else ""
     shading, label = (None, shaded) if isinstance(shaded, str) else (shaded, shaded.label)
@@ -203,3 +201,22 @@ def _draw_legend(pen: Pen, rect: FRect, label: str, shading: Shading | None, ent
     x = 18 + (widgets.colour_scale(pen, (x + 10, y), ends[0], shading.ramp, ends[1], bar) if shading else x)
     for colour, meaning in entries:
         x = widgets.swatch(pen, (x, y), colour, meaning)
+
+
+def draw_walked_maze(pen: Pen, view: View, walker: Walker, has_fog: bool) -> None:
+    """Draw the maze, shaded by the walker's visits. Fog hides the cells that have had none."""
+    window = view.visible(walker.level.shape)
+    visits = np.where(walker.visits[window] > 0, walker.visits[window], np.nan)
+    shading = Shading("", (1, 7), theme.VISITS_RAMP, visits * np.nan, (visits - 1) / 6)
+    with pen.clipped(pen.units(view.port)):
+        draw_board(pen.surface, view, walker.level, Readings(shading), pen.scale)
+        if not has_fog:
+            return
+        fog, corner = pygame.Surface(view.port[2:], pygame.SRCALPHA), (-view.port[0], -view.port[1])
+        fog.fill(theme.CARD)
+        fog.fill(theme.BACKGROUND, view.area_of(*window).move(corner).clip(fog.get_rect()))
+        margin = max(2, round(view.cell_width * 0.075)) + 1
+        for row, column in (np.argwhere(visits > 0) * window[0].step + (window[0].start, window[1].start)).tolist():
+            seen = cell_rect(view, (row, column)).inflate(margin, margin)
+            fog.fill((0, 0, 0, 0), seen.move(corner).clip(fog.get_rect()))
+        pen.surface.blit(fog, view.port)
