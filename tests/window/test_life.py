@@ -70,7 +70,7 @@ def test_the_crowd_is_coloured_by_the_chosen_gene(play):
     player.advance(9000)
     player.click_on("γ")
     alive, colours = player.run.world.bodies["alive"], player.board.colours(0)
-    shades = colours.chosen[alive][np.argsort(player.run.life.genes["discount_rate"][alive])]
+    shades = colours.indices[alive][np.argsort(player.run.life.genes["discount_rate"][alive])]
     assert (np.diff(shades) >= 0).all()
     assert shades[0] < shades[-1] == len(GENE_SHADES) - 1
 

@@ -23,9 +23,9 @@ from ...sim.maze.scoreboard import CUT, LENGTH
 from ..common.worker import Worker
 from .maze_session import MazeSession, is_solved, is_waiting, next_wait
 
-SEEDS, RECENT, FEWEST = 30, 100, 3  # a race is judged by its RECENT trials, once it has the FEWEST trials or seeds
+SEEDS = 30
+RECENT, FEWEST = 100, 3  # a race is judged on at most, and at least, this many trials
 LENGTHS = (50, 100, 200, 500, 1000)  # in trials. Up to the last, a run's history has every trial by itself
-SOME_CUT = ", some cut short"
 
 
 def margin(samples: Array) -> Array:
@@ -103,7 +103,7 @@ def result_of_runs(runs: Sequence[MazeRun], names: list[str], measure: Measure) 
     if count < FEWEST:
         return f"No result yet: each side needs {FEWEST} trials."
     means, cuts = zip(*(_latest(run, measure, count) for run in runs), strict=True)
-    return _sentence(names, means, measure, "in recent trials of this one run" + SOME_CUT * any(cuts), is_clear=True)
+    return _sentence(names, means, measure, f"in recent trials of this one run{_if_cut(any(cuts))}", is_clear=True)
 
 
 def _latest(run: MazeRun, measure: Measure, count: int) -> tuple[float, bool]:
@@ -128,8 +128,12 @@ def result_of_seeds(study: SeedStudy, names: list[str], measure: Measure) -> str
     ours, theirs = (study.results(side, measure.value).mean(axis=1) for side in (0, 1))
     is_clear = bool(abs((ours - theirs).mean()) > margin(ours - theirs))
     has_cuts = any(study.results(side, CUT).any() for side in (0, 1))
-    over = f"over {study.trials:,} trials and {study.seeds} seeds" + SOME_CUT * has_cuts
+    over = f"over {study.trials:,} trials and {study.seeds} seeds{_if_cut(has_cuts)}"
     return _sentence(names, (ours.mean(), theirs.mean()), measure, over, is_clear)
+
+
+def _if_cut(has_cuts: bool) -> str:
+    return ", some cut short" if has_cuts else ""
 
 
 def _sentence(names: list[str], means: Sequence[float], measure: Measure, over: str, is_clear: bool) -> str:
@@ -150,6 +154,8 @@ def best_possible(run: MazeRun, measure: Measure) -> float | None:
 
 
 class GraphCard:
+    """The graph's panel: which measure it shows, and the study of many seeds."""
+
     def __init__(self, session: MazeSession, worker: Worker) -> None:
         self.session, self.worker = session, worker
         self.study: SeedStudy | None = None

@@ -1,4 +1,4 @@
-"""Turns clicks and drags into edits of a grid, and asks for the size of a new maze."""
+"""Turns clicks, drags and the sliders of its panel into edits of a grid, and asks for the size of a new maze."""
 
 import random
 from collections.abc import Callable, Sequence

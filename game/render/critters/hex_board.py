@@ -46,12 +46,12 @@ class Colours(NamedTuple):
     """Gives the colour of every animal, as an index into a small palette."""
 
     palette: list[theme.Colour]
-    chosen: Any  # for each slot, its place in the palette
+    indices: Any  # for each slot, its place in the palette
 
 
 def team_colours(teams: list[Team]) -> Colours:
-    chosen = np.repeat(np.arange(len(teams)), [team.slots for team in teams])
-    return Colours([theme.TEAMS[team.colour] for team in teams], chosen)
+    indices = np.repeat(np.arange(len(teams)), [team.slots for team in teams])
+    return Colours([theme.TEAMS[team.colour] for team in teams], indices)
 
 
 def _on_mutation_scale(gene: str, values: Any) -> Any:
@@ -82,13 +82,13 @@ def colours_of(run: WorldRun, by: ColourBy, gene_range: tuple[float, float]) -> 
     if by == ColourBy.GROUP or not run.life:
         return teams
     if by == ColourBy.FAMILY:
-        shades, chosen = FAMILY_SHADES, run.world.chronicle.stories["family"] % len(FAMILY_SHADES)
+        shades, indices = FAMILY_SHADES, run.world.chronicle.stories["family"] % len(FAMILY_SHADES)
     else:
         low, high = _on_mutation_scale(by, np.array(gene_range))
         share = (_on_mutation_scale(by, run.life.genes[by.value]) - (low + high) / 2) / max(high - low, 1e-9) + 0.5
-        shades, chosen = GENE_SHADES, (share.clip(0, 1) * (len(GENE_SHADES) - 1)).round().astype(int)
+        shades, indices = GENE_SHADES, (share.clip(0, 1) * (len(GENE_SHADES) - 1)).round().astype(int)
     is_critter = run.world.bodies["kind"] == CRITTER
-    return Colours(shades + teams.palette, np.where(is_critter, chosen, len(shades) + teams.chosen))
+    return Colours(shades + teams.palette, np.where(is_critter, indices, len(shades) + teams.indices))
 
 
 BERRY = (255, 214, 92)
@@ -231,7 +231,7 @@ def _draw_far(surface: Surface, view: View, window: Any, world: World, colours: 
     size, clip = max(1, round(view.cell_width) + (1 <= view.cell_width < 2)), surface.get_clip()
     x, y = (np.asarray(axis - size / 2 + 0.5, int) for axis in _positions(view, world.bodies, 1))
     seen = world.bodies["alive"] & (x >= clip.x) & (y >= clip.y) & (x <= clip.right - size) & (y <= clip.bottom - size)
-    x, y, shades = x[seen], y[seen], colours.chosen[seen]
+    x, y, shades = x[seen], y[seen], colours.indices[seen]
     if size > 3:
         dots = [art.circle(size, colour) for colour in colours.palette]
         _stamp_all(surface, [dots[shade] for shade in shades.tolist()], x, y, (0, 0))
@@ -273,8 +273,8 @@ def draw_life(
     phase, now = phase if view.cell_width >= ANIMATED else 1, world.history.samples
     shown = np.flatnonzero(world.bodies["alive"] & in_view(world.bodies))
     colours = colours or team_colours(teams)
-    _animals(surface, view, world, shown[shown != chosen], colours, phase, phase)
-    _animals(surface, view, world, shown[shown == chosen], colours, phase, _hurried(phase))
+    _draw_animals(surface, view, world, shown[shown != chosen], colours, phase, phase)
+    _draw_animals(surface, view, world, shown[shown == chosen], colours, phase, _hurried(phase))
 
     stories = world.chronicle.stories[shown]
     since = (now - stories["born_at"] + phase) / min(linger_steps, LONGEST_RING)
@@ -290,7 +290,7 @@ def draw_life(
         art.stamp(surface, ghost, centre_of(view, grave.row, grave.column) - (0, age * size * 0.7))
 
 
-def _animals(
+def _draw_animals(
     surface: Surface, view: View, world: World, slots: Any, colours: Colours, phase: float, moved: float
 ) -> None:
     """Draw some animals, `moved` of the way through their last move, and their meals `phase` of the way."""
@@ -310,7 +310,7 @@ def _animals(
     grown = np.where(stories["generation"] > 0, np.take(GROWING_SIZES, stage), 1)
     # Further out they are drawn larger than their cells, to stand out from the plants.
     sizes = (grown * (size if view.cell_width >= ANIMATED else view.cell_width * 1.25)).round().astype(int)
-    looks = zip(bodies["kind"].tolist(), sizes.tolist(), colours.chosen[slots].tolist(), angles.tolist(), strict=True)
+    looks = zip(bodies["kind"].tolist(), sizes.tolist(), colours.indices[slots].tolist(), angles.tolist(), strict=True)
     images = [art.sprite(SPRITES[kind], width, colours.palette[shade], angle) for kind, width, shade, angle in looks]
     _stamp_all(surface, images, x, y, (sizes, sizes))
     if view.cell_width < ANIMATED:

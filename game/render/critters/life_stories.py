@@ -244,6 +244,8 @@ def _draw_ancestors(pen: Pen, rect: FRect, run: WorldRun, who: Biography, choose
         pen.text(rest, (rect.x + 8, rect.y + ROW_HEIGHT * (len(line) + 1.5)), 12.5, theme.MUTED, width=rect.w - 8)
 
 
+# Skills are detected by asking one critter at a time what it would do beside each thing.
+
 WATCHED, KEPT = 64, 32  # critters, and pieces of news
 LOOKED_AT = 256  # rows and columns, to see whether the world has such a thing at all
 LONGEST_GAP = 200  # steps between two frames

@@ -1,4 +1,4 @@
-"""Draws what moves over the grid: the robot and its animation, its trail, the flags and highlights."""
+"""Draws what moves over the grid: the robot and its animation, its trail, the flags, a walker and highlights."""
 
 import itertools
 import math

@@ -25,6 +25,8 @@ class Measure(Enum):
 
 
 class Curve(NamedTuple):
+    """A curve holds the results of one side, trial by trial."""
+
     line: Series  # of the trials that ended
     cut_trials: Any  # those that were cut short, which are no part of the line
     cut_values: Any

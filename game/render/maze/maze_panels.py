@@ -1,4 +1,7 @@
-"""Draws the maze's side panels: the last update, a Bellman sum, a walk, the hash table and the k study."""
+"""Draws the maze's side panels: the last update, a Bellman sum, a walk, the hash table and the k study.
+
+It also writes a cell's tooltip.
+"""
 
 import math
 from collections.abc import Callable, Reversible, Sequence
