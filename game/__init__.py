@@ -13,7 +13,7 @@ __all__ = ["Grade", "InputError", "Run", "SweepResult", "grade", "grade_files", 
 
 
 def __getattr__(name: str) -> Any:
-    """The API is imported when it is first asked for, so that a command such as `--help` starts at once."""
+    """Import the API when it is first asked for, since most commands need only a part of it."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(".api", __name__), name)

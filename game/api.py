@@ -19,6 +19,7 @@ from .levels.loading import InlineMap, open_level
 from .levels.opened import Choices, Opened
 from .levels.saves import OtherSave, save_run
 from .levels.validation import with_live_settings
+from .pygame_check import require_pygame_ce
 from .sim.critters.run import WorldRun
 from .sim.engine.state import Array
 from .sim.maze.layout import Cell
@@ -47,9 +48,7 @@ def load(
     **settings: Any,
 ) -> "Run":
     """Start a level, or resume a save. Any setting can be given by name, as `--set` gives it."""
-    own_learner = OwnLearner.of(learner) if learner is not None and is_users(learner) else None
-    if learner is not None and not own_learner:
-        settings["learner"] = learner
+    own_learner = _own_learner(learner, settings)
     if compiled := compiled_among([learner]):
         settings["learner"] = None
     opened = open_level(level, Choices(settings, start, [goal] if goal else (), legend or {}, compiled))
@@ -70,9 +69,7 @@ def sweep(
     **settings: Any,
 ) -> SweepResult:
     """Run every combination of the values in `vary`, as the command does. Those of `learner` may be classes."""
-    own_learner = OwnLearner.of(learner) if learner is not None and is_users(learner) else None
-    if learner is not None and not own_learner:
-        settings["learner"] = learner
+    own_learner = _own_learner(learner, settings)
     vary = {key: list(values) for key, values in (vary or {}).items()}
     opened = _open_afresh(level, settings, [learner, *vary.get("learner", ())])
     return sweep_here(opened, vary, seeds, trials, steps, measure, own_learner, settings)
@@ -100,8 +97,15 @@ def grade_files(
     return list(batch.grade_all(assignment, files, timeout))
 
 
+def _own_learner(learner: Learner | None, settings: dict[str, Any]) -> OwnLearner | None:
+    """Return the user's own learner. The name of a built-in one goes into `settings` instead."""
+    if learner is not None and not is_users(learner):
+        settings["learner"] = learner
+    return OwnLearner.of(learner) if learner is not None and is_users(learner) else None
+
+
 def _open_afresh(level: LevelName, settings: dict[str, Any], learners: Iterable[object] = ()) -> Opened:
-    """It takes start, goal and legend out of `settings`."""
+    """Open a level that is not a save. This takes start, goal and legend out of `settings`."""
     start, goal, legend = (settings.pop(key, None) for key in ("start", "goal", "legend"))
     opened = open_level(level, Choices(settings, start, [goal] if goal else (), legend or {}, compiled_among(learners)))
     if opened.saved_run:
@@ -114,8 +118,16 @@ def _warn_of_idle(simulation: Simulation[Any], settings: dict[str, Any]) -> None
         warnings.warn(sentence, stacklevel=3)
 
 
+def _drawing() -> Any:
+    """Import the module that draws. Only a picture needs pygame."""
+    require_pygame_ce()
+    from .render import still
+
+    return still
+
+
 class Run:
-    """Every array that it returns is a copy."""
+    """A level in play, as `load` gives it. Every array that a method returns is a copy."""
 
     def __init__(self, simulation: Simulation[Any], resumed_from: Path | None = None) -> None:
         self._simulation = simulation
@@ -125,11 +137,11 @@ class Run:
             simulation.returns_log.catch_up(simulation.state.scoreboard)
 
     def advance(self, steps: int | None = None, *, trials: int | None = None) -> dict[str, Any]:
-        """So many more steps or trials; with neither, as far as `run` goes. Returns the fields of `run --json`."""
+        """Take more steps or trials; with neither, go as far as `run` does. Return the fields of `run --json`."""
         return self._answer(play_out(self._simulation, Finish.after(self._simulation, trials, steps)))
 
     def _answer(self, answer: Answer) -> Answer:
-        """A user's learner that fails to answer an onlooker only halts its run. Here, that is raised."""
+        """Return the answer, or raise the error that a user's learner made while it was worked out."""
         run = self._simulation
         restore_globals()
         if isinstance(run, MazeRun) and run.own_learner and (trouble := run.learner.trouble()):
@@ -138,7 +150,7 @@ class Run:
 
     @property
     def halt(self) -> str | None:
-        """Why it cannot go on, if it cannot."""
+        """Why the run cannot go on, or None if it can."""
         return self._simulation.halt
 
     def set(self, **settings: Any) -> None:
@@ -147,11 +159,11 @@ class Run:
         _warn_of_idle(self._simulation, settings)
 
     def fork(self) -> Self:
-        """An independent copy, with the same future."""
+        """Return an independent copy, with the same future."""
         return type(self)(self._simulation.fork())
 
     def save(self, path: str | Path, overwrite: bool = False) -> None:
-        """Save the run. Without `overwrite`, it replaces only an earlier save of this run or of the same level."""
+        """Save the run. Without `overwrite`, it replaces only a shorter run of the same level, or its own save."""
         try:
             save_run(self._simulation, Path(path), overwrite, Path(path).resolve() in self._own_saves)
         except OtherSave as error:
@@ -164,7 +176,7 @@ class Run:
         return self._simulation
 
     def values(self) -> Array:
-        """(rows, columns): the learner's value for each cell; NaN where it has learned none.
+        """Return the learner's value for each cell, as (rows, columns). It is NaN where nothing is learned.
 
         They are predicted steps to the goal in a plain maze, and for a robot that counts steps. In a grid with
         rewards, they are expected returns.
@@ -173,31 +185,31 @@ class Run:
         return self._answer(0 - run.values() if run.now.is_plain and not run.learner.COUNTS_STEPS else run.values())
 
     def q_values(self) -> Array:
-        """(rows, columns, 4): the return that the learner expects from going left, down, right and up."""
+        """Return the learner's values for going left, down, right and up, as (rows, columns, 4)."""
         q = self._maze_run("q_values").q_values()
         if q is None:
             raise InputError("this learner keeps no value for each action: use values() or policy()")
         return self._answer(q)
 
     def policy(self) -> Array:
-        """(rows, columns): the learner's favourite action, 0 to 3; −1 where the robot never stands."""
+        """Return the greedy action, 0 to 3, as (rows, columns). It is −1 where the robot never stands."""
         return self._answer(self._maze_run("policy").policy())
 
     def returns(self) -> Array:
-        """The sum of each trial's rewards, whether it ended or was cut short."""
+        """Return the sum of each trial's rewards, whether it ended or was cut short."""
         log = self._maze_run("returns").returns_log
         assert log is not None
         return log.all()
 
     def weights(self, critter: int = 0) -> list[Array]:
-        """One critter's weight matrices, each (from units, to units). With a hidden layer, the last row is the bias."""
+        """Return a critter's weight matrices, each (inputs, outputs). With hidden units, the last row is the bias."""
         run = self._simulation
         if not (isinstance(run, WorldRun) and 0 <= critter < len(run.world.bodies)):
             raise InputError(f"there is no critter {critter} in this level")
         return self._answer(run.weights(critter))
 
     def curve(self, measure: str | None = None) -> tuple[Array, Array]:
-        """Trials and their steps, or steps and the critters alive; or another measure.
+        """Return a learning curve's x and y. By default, y is the steps in a trial, or the critters alive.
 
         Past 1,024 points, neighbours are averaged. A point that holds a trial that was cut short is NaN.
         """
@@ -206,22 +218,16 @@ class Run:
         return self._simulation.learning_curve(measure)
 
     def picture(self, width: int = 640, height: int = 640) -> Array:
-        """The board, as (height, width, 3) bytes of red, green and blue."""
-        from .render.still import still  # only a picture needs pygame
-
-        return self._answer(still(self._simulation, (width, height)))
+        """Return the board, as (height, width, 3) bytes of red, green and blue."""
+        return self._answer(_drawing().still(self._simulation, (width, height)))
 
     def animation(self, steps: int = 60, frames: int = 60) -> "Animation":
-        """A short film of the next steps, which a notebook shows. A copy takes them, so this run stays as it is."""
-        from .render.still import Animation
-
-        return self._answer(Animation.of(self._simulation.fork(), steps, frames))
+        """Return a short film of the next steps, for a notebook. A copy takes them, so this run stays as it is."""
+        return self._answer(_drawing().Animation.of(self._simulation.fork(), steps, frames))
 
     def _repr_png_(self) -> bytes:
-        """How a notebook shows it."""
-        from .render.still import png_of
-
-        return self._answer(png_of(self._simulation))
+        """Return the picture that a notebook shows for the run."""
+        return self._answer(_drawing().png_of(self._simulation))
 
     def __repr__(self) -> str:
         run = self._simulation

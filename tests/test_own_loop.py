@@ -78,7 +78,7 @@ def test_the_window_pauses_steps_and_lets_go_of_the_loop(monkeypatch):
     env = gymnasium.make(LAKE, is_slippery=False, render_mode="human", max_episode_steps=5)
     env.unwrapped.show(np.arange(64.0).reshape(16, 4))
     env.reset()
-    window = env.unwrapped._viewer.window
+    window = env.unwrapped._window
     app, run, frames = window.app, window.app.scene.run, []
     app.scene.session.clock.speed = 1000
     for action in (2, 1, None, 0, 0, 0, 0, 0, None):  # into a hole, and then out of time
@@ -103,5 +103,5 @@ def test_the_window_pauses_steps_and_lets_go_of_the_loop(monkeypatch):
     monkeypatch.setattr(window, "draw", draw_and_act)
     assert [env.step(action)[0] for action in (2, 2, 2)] == [1, 2, 3]
     assert frames == [7] * 10 + [8] * 10
-    assert not window.is_open
+    assert not window.frames
     env.close()

@@ -23,6 +23,8 @@ LEVELS = [
     ("Maze", {"level": "blocking", "step_limit": 90}, 1100),
     ("Maze", {"level": ["S.G"], "goal": (0, 0)}, 10),
     ("FrozenLake", {"max_episode_steps": 8}, 600),
+    ("FrozenLake", {"desc": ["SFS", "FHF", "SFG"], "reward_noise": 1}, 600),
+    ("Maze", {"map_name": "8x8", "slip": 0, "max_episode_steps": 102}, 300),
     ("Critter", {"start_energy": 8, "max_steps": 35}, 100),
     ("Critter", {"learning_rate": 2, "max_episode_steps": 90}, 100),
     ("Critter", BREEDING, 100),
@@ -56,7 +58,7 @@ def test_a_vector_does_what_single_environments_do(name, options, steps, mode):
         ends += ended.sum()
         if mode is AutoresetMode.DISABLED and ended.any():
             assert_same(*(each.reset(options={"reset_mask": ended.copy()}) for each in (ours, theirs)))
-        if step == steps // 20:  # some go on with their dice, and one gets new ones
+        if step == steps // 20:  # some go on with their generators, and one gets a new seed
             seeds, mask = [None, 3, None, None, None], np.arange(ENVS) < 3
             assert_same(*(each.reset(seed=seeds, options={"reset_mask": mask}) for each in (ours, theirs)))
     assert ends >= ENVS
@@ -108,13 +110,13 @@ def test_bad_calls_are_refused_before_compiled_code_sees_them(name):
 
 
 @pytest.mark.parametrize("settings", [{}, BREEDING])
-def test_a_steered_step_is_the_games_own_tick(settings):
-    env, dice = game.envs.parallel_env("safe", **settings), np.random.default_rng(0)
+def test_a_controlled_step_is_the_games_own_tick(settings):
+    env, rng = game.envs.parallel_env("safe", **settings), np.random.default_rng(0)
     env.reset(seed=0)
     twin = env.run.fork()
     for _ in range(30):
-        slots, actions = env._slots, dice.choice([0, 0, 0, 1, 6], len(env.agents))
-        twin.state.brains[0].actions[:] = env._steering.actions[0]
+        slots, actions = list(env._slots.values()), rng.choice([0, 0, 0, 1, 6], len(env.agents))
+        twin.state.brains[0].actions[:] = env._worlds.controls.actions[0]
         twin.state.brains[0].actions[slots] = actions
         twin.advance(1)
         observations, rewards, *_ = env.step(dict(zip(env.agents, actions, strict=True)))

@@ -3,13 +3,14 @@
 import argparse
 import contextlib
 import errno
+import gc
+import glob
 import io
 import os
 import sys
 from importlib import import_module
 
 from ..errors import InputError
-from .options import remark
 
 COMMANDS = {
     "run": "learn without a window",
@@ -30,24 +31,25 @@ def main(argv: list[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a Windows pipe may have no η
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # the default on Windows has no η or →
+    gc.set_threshold(100_000)  # start-up makes many objects that last, and collecting among them wastes a third of it
     try:
         status = _execute(words)
+        gc.freeze()  # the same goes for the collection at exit
         sys.stdout.flush()
-    except InputError as error:
-        remark(f"critterlab: {error}")
-        return BAD_INPUT
+        return status
     except KeyboardInterrupt:
         return INTERRUPTED
-    except OSError as error:
-        # Python would complain again when it flushes at exit.
-        with contextlib.suppress(OSError):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if error.errno == errno.EPIPE or (error.errno == errno.EINVAL and sys.platform == "win32"):
-            return 0  # the reader, such as `head`, has had enough
+    except (InputError, OSError) as error:
+        from .options import remark  # not at the top, where Ctrl-C during the import would print a traceback
+
+        if isinstance(error, OSError):
+            with contextlib.suppress(OSError):  # otherwise Python would complain again when it flushes at exit
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if error.errno == errno.EPIPE or (error.errno == errno.EINVAL and sys.platform == "win32"):
+                return 0  # the reader, such as `head`, has had enough
         remark(f"critterlab: {error}")
         return BAD_INPUT
-    return status
 
 
 def _execute(words: list[str]) -> int:
@@ -64,4 +66,12 @@ def _execute(words: list[str]) -> int:
         prog, description=command.__doc__, epilog=epilog, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     command.configure(parser)
-    return command.execute(parser.parse_args(words))
+    args = parser.parse_args(words)
+    if "paths" in args:
+        args.paths = [type(path)(match) for path in args.paths for match in _expand_wildcards(str(path))]
+    return command.execute(args)
+
+
+def _expand_wildcards(path: str) -> list[str]:
+    """Return the files that match a pattern such as `*.py`, since the shells of Windows leave that to the program."""
+    return [path] if os.path.exists(path) else sorted(glob.glob(path.replace("[", "[[]"))) or [path]

@@ -3,23 +3,26 @@
 import argparse
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..errors import InputError
+from ..lab.campaign.solution import check_offers
+from ..levels.catalogue import levels_in
+from ..levels.loading import bundled
+from ..levels.opened import Opened, describe_ends, ends_as_json
+from ..sim.level import MazeLevel
+from ..sim.maze.answers import Answers
 from . import BAD_INPUT, options
-
-if TYPE_CHECKING:
-    from ..levels.opened import Opened
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help=f"{options.LEVEL_HELP}; or a folder of levels")
+    parser.add_argument("paths", nargs="+", metavar="FILE", help=f"{options.LEVEL_HELP}; or a folder of levels")
     options.add_choices(parser, learner=False)
 
 
 def execute(args: argparse.Namespace) -> int:
     status = 0
-    for name in (file for given in args.files for file in _files_in(given)):
+    for name in (file for given in args.paths for file in _files_in(given)):
         args.level = name
         try:
             fields, description = _describe(options.open_from(args))
@@ -35,8 +38,6 @@ def execute(args: argparse.Namespace) -> int:
 
 def _files_in(name: str) -> list[str]:
     """Return the level files in a folder. Any other name, or a folder with no levels, is left for opening to judge."""
-    from ..levels.catalogue import levels_in
-    from ..levels.loading import bundled
 
     with suppress(InputError):
         if name not in bundled() and (paths := levels_in(Path(name))):
@@ -44,11 +45,8 @@ def _files_in(name: str) -> list[str]:
     return [name]
 
 
-def _describe(opened: "Opened") -> tuple[dict[str, Any], str]:
-    from ..lab.campaign.solution import check_offers
-    from ..levels.opened import describe_ends, ends_as_json
-    from ..sim.level import MazeLevel
-    from ..sim.maze.answers import Answers
+def _describe(opened: Opened) -> tuple[dict[str, Any], str]:
+    """Return the level's fields for --json, and its description in words."""
 
     level, challenge = opened.level, opened.level.settings.challenge
     rows, columns = level.shape

@@ -5,17 +5,22 @@ import shutil
 import sys
 import time
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+
+import numpy as np
+from rich.console import Console
+from rich.control import Control
 
 from ..errors import InputError
 from ..lab.k_study import KS, STEP_LIMIT, TRIALS
+from ..levels.files import blaming, read_limited
+from ..levels.formats.wall_drawing import draw
+from ..levels.loading import read_level
+from ..sim.level import MazeLevel
 from ..sim.limits import MAX_K
+from ..sim.maze.run import MazeRun
+from ..sim.settings import MazeSettings
 from . import options
 from .progress import compiling
-
-if TYPE_CHECKING:
-    from ..levels.opened import Opened
-    from ..sim.maze.run import MazeRun
 
 CAPACITY = 300
 PIPE_WIDTH, FRAME_SECONDS = 240, 0.08
@@ -38,9 +43,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from ..levels.files import blaming, read_limited
-    from ..levels.loading import read_level
-    from ..sim.level import MazeLevel
 
     if sys.stdin is None or sys.stdin.isatty():
         raise InputError("classic reads a maze from standard input: try  classic < mazes/cs200.maze")
@@ -48,20 +50,20 @@ def execute(args: argparse.Namespace) -> int:
         opened = read_level(read_limited(sys.stdin.buffer), options.choices_from(args))
         if not isinstance(opened.level, MazeLevel):
             raise InputError("that is a world, and classic needs a maze")
-    if not opened.level.is_plain:
-        opened.notes.append("classic takes this as a plain maze: pits and cliffs are walls, and nothing slips or pays.")
-    if opened.level.safe_maze.shortest is None:
-        opened.notes.append("No goal can be reached from the start.")
     for note in opened.notes:
         options.remark(note)
+    if not opened.level.is_plain:
+        options.remark("classic takes this as a plain maze: pits and cliffs are walls, and nothing slips or pays.")
+    if opened.level.safe_maze.shortest is None:
+        options.remark("No goal can be reached from the start.")
 
-    run = _start(args, opened, args.k or KS[0])
+    run = _start(args, opened.level, args.k or KS[0])
     if args.k and not run.table:
         options.remark("--k has no effect here: this learner does not use the game's hash table.")
     if args.mode is None:
         _print_table(run)
         for k in KS[1:] if run.table and not args.k else ():
-            _print_table(_start(args, opened, k))
+            _print_table(_start(args, opened.level, k))
     elif args.mode == "1":
         _print_frames(run, None if args.start or args.goal else opened.drawing)
     else:
@@ -69,24 +71,18 @@ def execute(args: argparse.Namespace) -> int:
     return 0
 
 
-def _start(args: argparse.Namespace, opened: "Opened", k: int) -> "MazeRun":
-    from ..sim.level import MazeLevel
-    from ..sim.settings import MazeSettings
-
-    assert isinstance(opened.level, MazeLevel)
+def _start(args: argparse.Namespace, level: MazeLevel, k: int) -> MazeRun:
+    """Start a run on the level's walls, with the exercise's settings."""
+    own_learner = options.own_learner_from(args)
+    learner = level.settings.learner if args.learner and not own_learner else "td"
+    level = MazeLevel(MazeSettings(learner=learner, k=k, capacity=CAPACITY, step_limit=STEP_LIMIT), level.safe_maze)
     with compiling():
-        from ..sim.maze.run import MazeRun
-
-        own_learner = options.own_learner_from(args)
-        learner = opened.level.settings.learner if args.learner and not own_learner else "td"
-        settings = MazeSettings(learner=learner, k=k, capacity=CAPACITY, step_limit=STEP_LIMIT)
-        level = MazeLevel(settings, opened.level.safe_maze)
         run = MazeRun(own_learner.fit(level) if own_learner else level, own_learner)
         run.warm_up()
     return run
 
 
-def _advance(run: "MazeRun", steps: int, last_trial: int) -> None:
+def _advance(run: MazeRun, steps: int, last_trial: int) -> None:
     run.advance(steps, last_trial)
     if run.table and run.learner.trouble():
         raise InputError(
@@ -97,12 +93,11 @@ def _advance(run: "MazeRun", steps: int, last_trial: int) -> None:
         raise InputError(run.halt)
 
 
-def _print_table(run: "MazeRun") -> None:
-    import numpy as np
+def _print_table(run: MazeRun) -> None:
 
     _advance(run, TRIALS * STEP_LIMIT, TRIALS)
     steps_to_goal = run.values() if run.learner.COUNTS_STEPS else 0 - run.values()
-    if run.halt:
+    if run.halt:  # a user's learner may fail while its values are read
         raise InputError(run.halt)
     heading = f"steps last trial = {run.score.last_length}"
     print(f"k = {run.level.k} {heading} Table spaces used = {run.table.used}" if run.table else heading)
@@ -110,7 +105,7 @@ def _print_table(run: "MazeRun") -> None:
         print("".join(f" {pred:6.1f}" for pred in row))
 
 
-def _print_graph(run: "MazeRun") -> None:
+def _print_graph(run: MazeRun) -> None:
     lengths = []
     for trial in range(TRIALS):
         _advance(run, STEP_LIMIT, trial + 1)
@@ -121,7 +116,8 @@ def _print_graph(run: "MazeRun") -> None:
         print(f"{trial:3d}" + "*".rjust(int(length * columns_per_step)))
 
 
-def _cells_walked(run: "MazeRun") -> Iterator[tuple[int, tuple[int, int]]]:
+def _cells_walked(run: MazeRun) -> Iterator[tuple[int, tuple[int, int]]]:
+    """Run every trial, and yield its number with each cell that the robot stands on."""
     for trial in range(TRIALS):
         yield trial, run.maze.start
         while run.is_sweeping:
@@ -133,23 +129,17 @@ def _cells_walked(run: "MazeRun") -> Iterator[tuple[int, tuple[int, int]]]:
             yield from ((trial, cell) for cell in trail[len(trail) - (run.steps - before) :])
 
 
-def _print_frames(run: "MazeRun", drawing: list[str] | None) -> None:
-    from ..levels.formats.wall_drawing import draw
+def _print_frames(run: MazeRun, drawing: list[str] | None) -> None:
 
     lines = [line.translate(str.maketrans("*Ss@", "   G")) for line in drawing or draw(run.maze).splitlines()]
     cell_width = max(map(len, lines)) // run.maze.columns if run.maze.columns > 1 else len(lines[0]) - 1
-    is_animated = sys.stdout.isatty()
+    terminal, is_animated = Console(), sys.stdout.isatty()
     if is_animated:
-        from rich.console import Console
-
-        terminal = Console()
         terminal.clear()
     for trial, (row, column) in _cells_walked(run):
         y, x = 2 * row + 1, column * cell_width + cell_width // 2
         frame = "\n".join([*lines[:y], lines[y][:x].ljust(x) + "*" + lines[y][x + 1 :], *lines[y + 1 :]])
         if is_animated:
-            from rich.control import Control
-
             terminal.control(Control.home())
             print("\n".join(line.ljust(len(lines[0])) for line in frame.split("\n")))
             print(f"Trial {trial}. Ctrl-C stops.", flush=True)

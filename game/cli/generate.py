@@ -3,7 +3,9 @@
 import argparse
 
 from ..errors import InputError
+from ..levels.formats.wall_drawing import draw
 from ..sim.limits import MAX_SIDE
+from ..sim.maze.generate import generate
 from . import options
 
 
@@ -19,8 +21,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from ..levels.formats.wall_drawing import draw
-    from ..sim.maze.generate import generate
 
     if not 0 <= args.loops <= 1:
         raise InputError(f"--loops must be from 0 to 1, not {args.loops}")

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from . import FAILED, options
-from .signals import stop_signals
+from .progress import stop_signals
 
 if TYPE_CHECKING:
     from ..lab.grading.assignment import Assignment

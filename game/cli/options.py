@@ -1,22 +1,24 @@
-"""The options that several commands share, and what they ask for."""
+"""The options that several commands share, the level and the learner that they name, and safe printing."""
 
 import argparse
 import json
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..errors import InputError
-
-if TYPE_CHECKING:
-    from ..lab.own_code.learners import OwnLearner
-    from ..levels.opened import Choices, Opened
-    from ..sim.simulation import Simulation
+from ..lab.own_code.learners import OwnLearner, compiled_among
+from ..lab.starting import idle_settings
+from ..levels.formats.legend import parse as parse_legend
+from ..levels.loading import open_level
+from ..levels.opened import Choices, Opened
 
 LEVEL_HELP = "a maze file, a world file, a save, or a bundled level such as cs200 or safe"
 
 
 def whole(low: int, high: int = 10**15) -> Callable[[str], int]:
+    """Return a parser for a whole number from `low` to `high`."""
+
     def parse(text: str) -> int:
         digits = text.replace(",", "").replace("_", "")
         if not (digits.isdecimal() and low <= int(digits) <= high):
@@ -41,10 +43,9 @@ def _assignment(text: str) -> tuple[str, str]:
 
 
 def _legend(text: str) -> dict[str, str]:
-    from ..levels.formats.legend import parse
 
     try:
-        return parse(text)
+        return parse_legend(text)
     except InputError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
 
@@ -58,43 +59,38 @@ def add_ends(parser: argparse.ArgumentParser) -> None:
     )  # fmt: skip
 
 
-def add_choices(parser: argparse.ArgumentParser, learner: bool = True) -> None:
-    parser.add_argument("--seed", type=whole(0, 2**63 - 1), metavar="N", help="fixes every random choice")
-    parser.add_argument(
-        "--set", type=_assignment, metavar="KEY=VALUE", action="append", help="change a setting; repeatable"
-    )
+def add_choices(parser: argparse.ArgumentParser, learner: bool = True, brains: bool = False) -> None:
+    add = parser.add_argument
+    if brains:
+        add("--brains", metavar="SAVE", help="start the critters with the networks trained in a save")
+    add("--seed", type=whole(0, 2**63 - 1), metavar="N", help="fixes every random choice")
+    add("--set", type=_assignment, metavar="KEY=VALUE", action="append", help="change a setting; repeatable")
     add_ends(parser)
     if learner:
-        parser.add_argument("--learner", metavar="NAME|FILE.py", help="a built-in learner, or your own")
-    parser.add_argument("--json", action="store_true", help="print one JSON object to a line")
+        add("--learner", metavar="NAME|FILE.py", help="a built-in learner, or your own")
+    add("--json", action="store_true", help="print one JSON object to a line")
 
 
 def add_length(parser: argparse.ArgumentParser, verb: str = "run exactly") -> Any:
-    """Returns the group, of which only one can be given."""
+    """Add --trials and --steps, and return their group, of which only one option can be given."""
     length = parser.add_mutually_exclusive_group()
-    length.add_argument("--trials", type=whole(0), metavar="N", help=f"{verb} N trials of a maze")
+    length.add_argument("--trials", "--episodes", type=whole(0), metavar="N", help=f"{verb} N trials of a maze")
     length.add_argument("--steps", type=whole(0), metavar="N", help=f"{verb} N steps")
     return length
-
-
-def add_brains(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--brains", metavar="SAVE", help="start the critters with the networks trained in a save")
 
 
 def names_a_file(args: argparse.Namespace) -> bool:
     return (vars(args).get("learner") or "").lower().endswith(".py")
 
 
-def choices_from(args: argparse.Namespace) -> "Choices":
-    from ..lab.own_code.learners import compiled_among
-    from ..levels.opened import Choices
+def choices_from(args: argparse.Namespace) -> Choices:
 
     given = vars(args)
     settings: dict[str, Any] = dict(given.get("set") or ())
     if given.get("seed") is not None:
         settings["seed"] = args.seed
     if given.get("learner") is not None:
-        # Your own learner takes the defaults of the one that would play if none were named.
+        # The user's own learner takes the defaults of the one that would play if none were named.
         settings["learner"] = None if names_a_file(args) else args.learner
     legend = {symbol: role for part in args.legend or () for symbol, role in part.items()}
     return Choices(settings, args.start, args.goal or (), legend, compiled_among(_files_named(args)))
@@ -107,54 +103,25 @@ def _files_named(args: argparse.Namespace) -> list[str]:
     return [name.strip() for name in names if name.strip().lower().endswith(".py")]
 
 
-def own_learner_from(args: argparse.Namespace) -> "OwnLearner | None":
-    if not names_a_file(args):
-        return None
-    from ..lab.own_code.learners import OwnLearner
-
-    return OwnLearner.read(args.learner)
+def own_learner_from(args: argparse.Namespace) -> OwnLearner | None:
+    return OwnLearner.read(args.learner) if names_a_file(args) else None
 
 
-def open_from(args: argparse.Namespace, own_learner: bool = False, with_learner: bool = True) -> "Opened":
-    """The level that the options name. It remarks on what was assumed, and on settings that will do nothing."""
-    from ..lab.starting import idle_settings
-    from ..levels.loading import open_level
+def open_from(args: argparse.Namespace, with_learner: bool = True) -> Opened:
+    """Open the level that the options name, and print the remarks on it."""
+    return remark_on(args, open_level(args.level, choices_from(args)), with_learner)
 
-    choices = choices_from(args)
-    opened = _open_for_window(args) if "frames" in args else open_level(args.level, choices)
-    if opened.stands_in_for:
-        return opened
-    if "vary" not in args:  # a sweep refuses those that none of its runs reads
+
+def remark_on(args: argparse.Namespace, opened: Opened, with_learner: bool = True) -> Opened:
+    """Print what was assumed about a level, and which of the given settings will do nothing. Return the level."""
+    if "vary" not in args:  # a sweep refuses the settings that none of its runs reads
+        choices = choices_from(args)
         file = own_learner_from(args) if choices.learners else None
         level = file.fit(opened.level) if file else opened.level
-        opened.notes += idle_settings(level, choices.settings, own_learner or names_a_file(args), with_learner)
+        opened.notes += idle_settings(level, choices.settings, names_a_file(args), with_learner)
     for note in opened.notes:
         remark(f"{args.level}: {note}")
     return opened
-
-
-def _open_for_window(args: argparse.Namespace) -> "Opened":
-    """The window remembers legends, and can ask for one. It shows the first level behind its question."""
-    from ..levels.formats.legend import UnknownSymbols
-    from ..levels.loading import bundled, find_level, open_level
-    from ..levels.opened import UnclearFile
-    from ..levels.remembered_legends import open_remembering
-
-    path = find_level(args.level)
-    try:
-        opened, choices = open_remembering(path, choices_from(args))
-        args.legend = [choices.legend]  # for when the file is read again
-    except UnknownSymbols as question:
-        remark(str(question))
-        opened = open_level(bundled()["cs200"])
-        opened.stands_in_for = UnclearFile(path, question.reading)
-    return opened
-
-
-def start_from(args: argparse.Namespace, opened: "Opened") -> "Simulation[Any]":
-    from ..lab.starting import begin
-
-    return begin(opened, own_learner_from(args), args.brains)
 
 
 def remark(text: str) -> None:
@@ -162,7 +129,7 @@ def remark(text: str) -> None:
 
 
 def printable(text: str) -> str:
-    """A file's text must not reach the terminal as control codes."""
+    """Escape control characters, so that a file's text cannot send commands to the terminal."""
     return "".join(c if c.isprintable() or c == "\n" else repr(c)[1:-1] for c in text)
 
 

@@ -1,30 +1,36 @@
 """Watch reinforcement learning happen. F1 in the window lists the keys."""
 
 import argparse
+import gc
 import math
 import os
 import re
 import signal
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import ExitStack, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
+from ..lab.own_code.watchdog import stopping_loops
+from ..levels.catalogue import read_chapter
+from ..levels.formats.legend import UnknownSymbols
+from ..levels.loading import bundled, find_level, open_level
+from ..levels.opened import Opened, UnclearFile
+from ..levels.remembered_legends import open_remembering
+from ..levels.validation import with_settings
+from ..pygame_check import require_pygame_ce
 from . import INTERRUPTED, grade, options
-from .progress import starting_up
+from .progress import stop_signals
 
-if TYPE_CHECKING:
-    from ..levels.opened import Opened
+if TYPE_CHECKING:  # pygame is slow to import, and --help does not need it
+    from pygame import Window
+
     from ..play.shell.app import App
 
 FIRST_LEVEL = "cs200"
 NOT_ABOUT_THE_RUN = ("size", "frames", "json")  # options that a first visit is still welcomed with
-# Ctrl-C, `kill`, and a closed terminal on Unix and on Windows.
-QUIT_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
 
 
 def _speed(text: str) -> float:
@@ -45,8 +51,7 @@ def add_view(parser: argparse.ArgumentParser) -> None:
     add("--overlays", type=lambda text: text.lower().split(","), metavar="A,B", help="show just these, or none")
     add("--critter", type=options.whole(0), metavar="N", help="open this critter's network")
     add("--zoom", type=options.whole(1, 10_000), default=1, metavar="N", help="magnify the level N times")
-    options.add_brains(parser)
-    options.add_choices(parser)
+    options.add_choices(parser, brains=True)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -60,16 +65,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_view(parser)
 
 
-def require_pygame_ce() -> None:
-    import_module("..render", __package__)  # which silences pygame's greeting
-    if not getattr(import_module("pygame"), "IS_CE", False):
-        raise InputError(
-            "the game needs pygame-ce, but the older pygame is loaded, and the two clash. Run: "
-            "python -m pip uninstall -y pygame pygame-ce && python -m pip install pygame-ce"
-        )
-
-
-def create_app(args: argparse.Namespace, opened: "Opened", live: bool) -> "App":
+def create_app(args: argparse.Namespace, opened: Opened, live: bool) -> "App":
+    """Create the game as the options describe it. One that is not `live` is for a recording."""
     from ..play.common.session import LaunchOptions
     from ..play.shell.app import App
     from ..play.shell.recorder import compose
@@ -86,10 +83,8 @@ def create_app(args: argparse.Namespace, opened: "Opened", live: bool) -> "App":
     return app
 
 
-def _app_at_first_difference(args: argparse.Namespace, opened: "Opened") -> "App":
+def _app_at_first_difference(args: argparse.Namespace, opened: Opened) -> "App":
     """Grade the learner, and open the window at its first wrong step. Both play the very same run."""
-    from ..levels.opened import Opened
-    from ..levels.validation import with_settings
     from ..play.common.session import LaunchOptions
     from ..play.shell.app import App
     from ..render.toolkit.notices import Notice
@@ -111,15 +106,6 @@ def _app_at_first_difference(args: argparse.Namespace, opened: "Opened") -> "App
     return app
 
 
-def execute(args: argparse.Namespace) -> int:
-    from ..lab.own_code.watchdog import stopping_loops
-
-    if args.graded_as and not args.first_difference:
-        raise InputError("--as goes with --first-difference. To choose who plays, use --learner")
-    with stopping_loops() if args.learner else nullcontext():
-        return _play(args)
-
-
 def _asks_for_nothing(args: argparse.Namespace) -> bool:
     """Return whether the command line says nothing about what to play, or how to show it."""
     configure(parser := argparse.ArgumentParser())
@@ -129,34 +115,65 @@ def _asks_for_nothing(args: argparse.Namespace) -> bool:
 
 def _chapter_named(name: str | None) -> Path | None:
     """Return the folder of levels with this name, if any. A bundled level beats a folder of the same name."""
-    from ..levels.catalogue import read_chapter
-    from ..levels.loading import bundled
 
     if name is None or name.lower() in bundled() or not os.path.isdir(name):
         return None
     return read_chapter(Path(name)).levels[0].parent
 
 
-def _play(args: argparse.Namespace) -> int:
-    require_pygame_ce()
-    from ..play.shell.window import abandon, open_window, play, wait_for
-
-    is_plain_start = _asks_for_nothing(args)
-    chapter = _chapter_named(args.level)
-    args.level = FIRST_LEVEL if args.level is None or chapter else args.level
+def _open_level(args: argparse.Namespace) -> Opened:
+    """Open the level with its remembered legend. If it needs one, the window asks in front of the first level."""
+    path = find_level(args.level)
     try:
-        with starting_up():
-            opened = options.open_from(args)
+        opened, choices = open_remembering(path, options.choices_from(args))
+    except UnknownSymbols as question:
+        options.remark(str(question))
+        return replace(open_level(bundled()[FIRST_LEVEL]), stands_in_for=UnclearFile(path, question.reading))
+    args.legend = [choices.legend]  # for when the file is read again
+    return options.remark_on(args, opened)
+
+
+def execute(args: argparse.Namespace) -> int:
+    if args.graded_as and not args.first_difference:
+        raise InputError("--as goes with --first-difference. To choose who plays, use --learner")
+    require_pygame_ce()
+    from ..play.shell.window import abandon, open_window, wait_for
+
+    is_plain_start, chapter = _asks_for_nothing(args), _chapter_named(args.level)
+    args.level = FIRST_LEVEL if args.level is None or chapter else args.level
+    with stopping_loops() if args.learner else nullcontext(), ExitStack() as cleanup:
+        try:
+            opened = _open_level(args)
             window = open_window(args.size, may_be_unseen=args.frames is not None)
+            # Otherwise, whichever thread drops the last reference destroys the window, and on Windows that hangs.
+            cleanup.callback(window.destroy)
             create = _app_at_first_difference if args.first_difference else partial(create_app, live=True)
             app = wait_for(window, f"Getting {opened.title} ready", lambda: create(args, opened))
-    except KeyboardInterrupt:
-        abandon(INTERRUPTED)
-    if is_plain_start:
-        app.welcome_if_new()
-    elif chapter:
-        app.open(chapter)
-    with _quitting_on_signals(app) as signals:
+        except KeyboardInterrupt:
+            abandon(INTERRUPTED)
+        gc.freeze()  # the garbage collector would drop frames by going through all that start-up has made
+        if is_plain_start:
+            app.welcome_if_new()
+        elif chapter:
+            app.open(chapter)
+        status = _play(args, window, app)
+        return abandon(status) if app.worker.job else status
+
+
+def _play(args: argparse.Namespace, window: "Window", app: "App") -> int:
+    """Play until the player quits or a signal arrives, keep the player's work, and return the exit status."""
+    from ..play.shell.window import play
+
+    signals: list[int] = []
+
+    def end_game(number: int, _frame: object) -> None:
+        """End the game between two frames, when no run is in the middle of a step."""
+        signals.append(number)
+        was_over, app.is_over = app.is_over, True
+        if app.scene.session.run.own_learner and not was_over:  # its frame may never end
+            raise KeyboardInterrupt
+
+    with stop_signals(end_game):
         try:
             report = play(window, app, args.frames)
         except KeyboardInterrupt:
@@ -168,27 +185,4 @@ def _play(args: argparse.Namespace) -> int:
                     options.remark(remark)
     if args.json and not signals:
         options.print_json(report)
-    status = 128 + signals[0] if signals else 0
-    if app.worker.job:
-        abandon(status)
-    return status
-
-
-@contextmanager
-def _quitting_on_signals(app: "App") -> Iterator[list[int]]:
-    """Make signals end the game between two frames, when every run is whole. Yield the signals received."""
-    received: list[int] = []
-
-    def end_game(number: int, _frame: object) -> None:
-        received.append(number)
-        was_over, app.is_over = app.is_over, True
-        if app.scene.session.run.own_learner and not was_over:  # its frame may never end
-            raise KeyboardInterrupt
-
-    heard = [each for each in signal.Signals if each.name in QUIT_SIGNALS and signal.getsignal(each) != signal.SIG_IGN]
-    earlier = {number: signal.signal(number, end_game) for number in heard}
-    try:
-        yield received
-    finally:
-        for number, handler in earlier.items():
-            signal.signal(number, handler or signal.SIG_DFL)
+    return 128 + signals[0] if signals else 0

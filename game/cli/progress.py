@@ -1,61 +1,65 @@
-"""A progress bar for long work, and a Ctrl-C that loses nothing."""
+"""Show the progress of long work, and let the user stop it without losing anything."""
 
-import gc
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from time import monotonic
 from typing import Any
 
-from .signals import handling
+from rich import console, progress
 
 QUIET_SECONDS = 0.5
+# Ctrl-C, `kill`, a closed terminal on Unix, and Ctrl-Break on Windows.
+STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
 
 
 @contextmanager
 def progress_bar() -> Iterator[Callable[[float, str], None]]:
-    """Gives `show(share_done, text)`. The bar appears only in a terminal, and only once the work is slow."""
-    began = monotonic()
-    bar: Any = None
-    with ExitStack() as stack:
+    """Yield `show(share_done, text)`. The bar appears only in a terminal, and only once the work is slow."""
+    columns = progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeElapsedColumn()
+    label, terminal = progress.TextColumn("{task.description}", markup=False), console.Console(stderr=True)
+    bar = progress.Progress(*columns, label, console=terminal, transient=True, redirect_stdout=False)
+    task, began = bar.add_task("", total=1), monotonic()
 
-        def show(share: float, text: str) -> None:
-            nonlocal bar
-            if bar is None and sys.stderr.isatty() and monotonic() - began > QUIET_SECONDS:
-                from rich import console, progress
+    def show(share: float, text: str) -> None:
+        bar.update(task, completed=share, description=text)
+        if sys.stderr.isatty() and monotonic() - began > QUIET_SECONDS:
+            bar.start()
 
-                columns = progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeElapsedColumn()
-                label = progress.TextColumn("{task.description}", markup=False)
-                terminal = console.Console(stderr=True)
-                bar = progress.Progress(*columns, label, console=terminal, transient=True, redirect_stdout=False)
-                stack.enter_context(bar).add_task("", total=1)
-            if bar is not None:
-                bar.update(bar.task_ids[0], completed=share, description=text)
-
+    try:
         yield show
+    finally:
+        bar.live.stop()
 
 
 @contextmanager
-def starting_up() -> Iterator[None]:
-    """What start-up makes lasts for good, so collecting garbage in it, then or later, only wastes time."""
-    gc.disable()
+def stop_signals(
+    handler: Any = signal.default_int_handler, numbers: Sequence[signal.Signals] = STOP_SIGNALS
+) -> Iterator[None]:
+    """Send every signal that asks the program to stop to `handler`. The default one raises KeyboardInterrupt.
+
+    A signal that is ignored, as SIGHUP is under `nohup`, stays ignored.
+    """
+    is_main = threading.current_thread() is threading.main_thread()
+    handled = [number for number in numbers if is_main and signal.getsignal(number) != signal.SIG_IGN]
+    previous = {number: signal.signal(number, handler) for number in handled}
     try:
         yield
     finally:
-        gc.freeze()
-        gc.enable()
+        for number, earlier in previous.items():
+            signal.signal(number, earlier or signal.SIG_DFL)  # it is None if SDL had set it
 
 
 @contextmanager
 def compiling() -> Iterator[None]:
-    """The compiler is deaf to Ctrl-C for seconds at a time. Nothing is at stake yet, so it ends the program."""
+    """Explain a long wait for the compiler. It ignores Ctrl-C for seconds, so here Ctrl-C ends the program at once."""
     notice = threading.Timer(1.5, print, ["Compiling the rules. This happens once."], {"file": sys.stderr})
     if sys.stderr.isatty():
         notice.start()
     try:
-        with handling([signal.SIGINT], signal.SIG_DFL), starting_up():
+        with stop_signals(signal.SIG_DFL, [signal.SIGINT]):
             yield
     finally:
         notice.cancel()

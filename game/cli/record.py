@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from ..lab.runs import Finish
+from ..pygame_check import require_pygame_ce
 from . import options, play
-from .progress import compiling, progress_bar
-from .signals import stop_signals
+from .progress import compiling, progress_bar, stop_signals
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,9 +25,8 @@ def execute(args: argparse.Namespace) -> int:
     opened = options.open_from(args)
     if args.speed == math.inf:
         raise InputError("a recording keeps the film's time, so --speed needs a number")
-    play.require_pygame_ce()
+    require_pygame_ce()
     with compiling():
-        from ..lab.runs import Finish
         from ..play.shell import recorder
         from ..render.toolkit.layout import DESIGN_SIZE
 

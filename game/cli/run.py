@@ -1,33 +1,35 @@
 """Learn without a window. By default a maze runs until its shortest path is proved, and a world 10,000 steps."""
 
 import argparse
+import signal
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from threading import Event
+from typing import Any
 
 from ..errors import InputError
+from ..lab.campaign.referee import Referee, deadline, judge
+from ..lab.campaign.solution import Solution
+from ..lab.runs import Finish, play_out
+from ..lab.starting import begin
+from ..levels.opened import Opened, ends_as_json
+from ..levels.saves import OtherSave, check_can_save, save_finished_run
+from ..sim.maze.run import MazeRun
+from ..sim.simulation import Simulation
 from . import FAILED, INTERRUPTED, options
-from .progress import compiling, progress_bar
-from .signals import noting_stops
+from .progress import compiling, progress_bar, stop_signals
 from .solutions import describe_verdict, open_with_solution, verdict_fields
-
-if TYPE_CHECKING:
-    from ..lab.campaign.solution import Solution
-    from ..lab.runs import Finish
-    from ..levels.opened import Opened
-    from ..sim.simulation import Simulation
+from .summaries import describe
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("level", nargs="?", metavar="LEVEL", help=options.LEVEL_HELP)
+    add = parser.add_argument
+    add("level", nargs="?", metavar="LEVEL", help=options.LEVEL_HELP)
     length = options.add_length(parser)
     length.add_argument("--challenge", action="store_true", help="run to the level's deadline, and judge its goal")
-    parser.add_argument("--solution", type=Path, metavar="FILE", help="with --challenge, replay this solution")
-    parser.add_argument("--save", type=Path, metavar="FILE", help="save the run at its end, or when it is stopped")
-    parser.add_argument(
-        "--overwrite", action="store_true", help="replace the save of another level, or of a longer run"
-    )
-    options.add_brains(parser)
-    options.add_choices(parser)
+    add("--solution", type=Path, metavar="FILE", help="with --challenge, replay this solution")
+    add("--save", type=Path, metavar="FILE", help="save the run at its end, or when it is stopped")
+    add("--overwrite", action="store_true", help="replace the save of another level, or of a longer run")
+    options.add_choices(parser, brains=True)
 
 
 def execute(args: argparse.Namespace) -> int:
@@ -39,24 +41,21 @@ def execute(args: argparse.Namespace) -> int:
     if solution and opened.level.settings.challenge and opened.level.settings.challenge.walk:
         return _replay_by_hand(args, opened, solution)
     with compiling():
-        from ..lab.runs import Finish, play_out
-        from ..levels.saves import save_finished_run
-
         referee = None
         if solution:
-            from ..lab.campaign.referee import Referee, deadline
-
             referee = Referee(opened.level, solution, options.own_learner_from(args))
             run, finish = referee.runs[0], deadline(referee.challenge)
         else:
-            run = options.start_from(args, opened)
+            run = begin(opened, options.own_learner_from(args), args.brains)
             finish = Finish.after(run, args.trials, args.steps)
         is_own_save = bool(args.save) and _check_save(args, opened, run, finish)
         run.warm_up()
     _remark_on_proof(run, is_default_length=args.trials is None and args.steps is None and not referee)
 
-    # A user's own learner may be in an endless loop, and has no save to wait for.
-    with noting_stops(at_once=bool(run.own_learner)) as stopped, progress_bar() as show:
+    # A signal lets the run stop between two steps. A user's own learner may be in an endless loop, so it stops at once.
+    stopped = Event()
+    on_stop = signal.default_int_handler if run.own_learner else lambda *_: stopped.set()
+    with stop_signals(on_stop), progress_bar() as show:
 
         def keep_going() -> bool:
             if not stopped.is_set():
@@ -71,9 +70,10 @@ def execute(args: argparse.Namespace) -> int:
         raise InputError(f"{args.level}: {run.halt}")
 
     if args.json:
-        options.print_json(summary | _ends(run) | (verdict_fields(verdict) if verdict else {}))
+        ends = ends_as_json(run.now) if isinstance(run, MazeRun) else {}
+        options.print_json(summary | ends | (verdict_fields(verdict) if verdict else {}))
     else:
-        print(options.printable(f"{opened.title}: {_describe(run, summary)}"))
+        print(options.printable(f"{opened.title}: " + "\n".join(describe(run, summary))))
         if verdict:
             print(describe_verdict(verdict))
         print(f"Took {summary['seconds']:.3g} s. Digest {summary['digest']}.")
@@ -88,27 +88,7 @@ def execute(args: argparse.Namespace) -> int:
     return FAILED if verdict and not verdict.won else 0
 
 
-def _ends(run: "Simulation[Any]") -> dict[str, Any]:
-    from ..levels.opened import ends_as_json
-    from ..sim.maze.run import MazeRun
-
-    return ends_as_json(run.now) if isinstance(run, MazeRun) else {}
-
-
-def _describe(run: "Simulation[Any]", summary: dict[str, Any]) -> str:
-    from ..sim.critters.run import WorldRun
-    from ..sim.maze.run import MazeRun
-    from .maze_summary import describe_maze
-    from .world_summary import describe_world
-
-    if isinstance(run, WorldRun):
-        return "\n".join(describe_world(run, summary))
-    assert isinstance(run, MazeRun)
-    return "\n".join(describe_maze(run, summary))
-
-
-def _replay_by_hand(args: argparse.Namespace, opened: "Opened", solution: "Solution") -> int:
-    from ..lab.campaign.referee import judge
+def _replay_by_hand(args: argparse.Namespace, opened: Opened, solution: Solution) -> int:
 
     if args.save or args.learner:
         raise InputError(f"{args.level} is played by hand, so it has no learner, and no run to save")
@@ -120,12 +100,10 @@ def _replay_by_hand(args: argparse.Namespace, opened: "Opened", solution: "Solut
     return 0 if verdict.won else FAILED
 
 
-def _check_save(args: argparse.Namespace, opened: "Opened", run: "Simulation[Any]", finish: "Finish") -> bool:
+def _check_save(args: argparse.Namespace, opened: Opened, run: Simulation[Any], finish: Finish) -> bool:
     """Refuse a bad --save before the run starts. Return whether the run was resumed from that file."""
-    from ..levels.saves import OtherSave, check_can_save
 
-    resumed_from = opened.path.resolve() if opened.path and opened.saved_run else None
-    is_own = resumed_from == args.save.resolve()
+    is_own = bool(opened.saved_run and opened.path and opened.path.resolve() == args.save.resolve())
     try:
         check_can_save(run, args.save, args.overwrite, is_own, finish.steps, finish.trials)
     except OtherSave as error:
@@ -133,8 +111,7 @@ def _check_save(args: argparse.Namespace, opened: "Opened", run: "Simulation[Any
     return is_own
 
 
-def _remark_on_proof(run: "Simulation[Any]", is_default_length: bool) -> None:
-    from ..sim.maze.run import MazeRun
+def _remark_on_proof(run: Simulation[Any], is_default_length: bool) -> None:
 
     if not isinstance(run, MazeRun) or run.halt:
         return

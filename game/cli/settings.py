@@ -3,6 +3,9 @@
 import argparse
 from typing import Any
 
+from ..sim.challenge import Bounds, Challenge
+from ..sim.settings import CellKind, Change, Fertile, Group, LifeSettings, MazeSettings, Predators, WorldSettings
+
 INTRODUCTION = """\
 # Settings
 
@@ -14,12 +17,10 @@ restarts the run."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    """It takes no options."""
+    """The command has no options."""
 
 
 def execute(args: argparse.Namespace) -> int:
-    from ..sim.challenge import Bounds, Challenge
-    from ..sim.settings import CellKind, Change, Fertile, Group, LifeSettings, MazeSettings, Predators, WorldSettings
 
     tables: dict[str, Any] = {
         "A maze or grid": MazeSettings,
@@ -43,6 +44,7 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _default(table: Any, key: str) -> str:
+    """Describe a setting's default, which may depend on the learner."""
     learners_by_default: dict[float, list[str]] = {}
     for name, learner in getattr(table, "LEARNERS", {}).items():
         if key in learner.DEFAULTS:

@@ -2,15 +2,16 @@
 
 import argparse
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import numpy as np
 
 from ..errors import InputError
+from ..sim.engine.state import Array
+from ..sim.level import MazeLevel
+from ..sim.maze.answers import Answers
 from . import FAILED, options
 from .progress import compiling
-
-if TYPE_CHECKING:
-    from ..sim.engine.state import Array
-    from ..sim.level import MazeLevel
 
 ARROWS = "←↓→↑"
 
@@ -22,8 +23,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from ..sim.level import MazeLevel
-    from ..sim.maze.answers import Answers
 
     opened = options.open_from(args, with_learner=False)
     if not isinstance(opened.level, MazeLevel):
@@ -55,14 +54,13 @@ def execute(args: argparse.Namespace) -> int:
     return FAILED if trouble else 0
 
 
-def _print_tables(level: "MazeLevel", values: "Array", policy: "Array") -> None:
-    import numpy as np
+def _print_tables(level: MazeLevel, values: Array, policy: Array) -> None:
 
     finite = values[np.isfinite(values)]
     decimals = 0 if (finite == finite.round()).all() else 4
     labels = np.where(level.maze.solid, "#", "·")
 
-    def table(cell_text: Any, numbers: "Array") -> None:
+    def table(cell_text: Any, numbers: Array) -> None:
         rows = zip(numbers.tolist(), labels.tolist(), strict=True)
         cells = [[cell_text(number) or label for number, label in zip(*row, strict=True)] for row in rows]
         width = max(len(cell) for row in cells for cell in row)

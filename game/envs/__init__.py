@@ -7,8 +7,8 @@ from ..errors import optional
 
 
 def _register(name: str, module: str, prefix: str, **limits: Any) -> None:
-    """Gymnasium's checker is for those who write environments, and would take a fifth of a maze's step."""
-    single, vector = f"{__name__}.{module}:{prefix}Env", f"{__name__}.{module}_vector:{prefix}VectorEnv"
+    """Register an environment. Gymnasium's checker is left out, since the tests run it and it slows every step."""
+    single, vector = f"{__name__}.{module}:{prefix}Env", f"{__name__}.vector:{prefix}VectorEnv"
     register = optional("gymnasium", "envs").register
     register(f"CritterLab/{name}", single, vector_entry_point=vector, disable_env_checker=True, **limits)
 
@@ -19,7 +19,7 @@ _register("Critter-v0", "critter", "Critter")
 
 
 def parallel_env(level: str | Path = "safe", **options: Any) -> Any:
-    """A PettingZoo environment in which every critter is an agent."""
+    """Return a PettingZoo environment in which every critter is an agent."""
     optional("pettingzoo", "envs")
     from .parallel import CrittersEnv
 

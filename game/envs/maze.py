@@ -1,41 +1,41 @@
-"""A maze or a grid, for Gymnasium. An episode is a trial."""
+"""A maze or a grid as a Gymnasium environment. It takes FrozenLake's arguments too, so that its tutorials run."""
 
+import copy
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import gymnasium
 import numpy as np
+from gymnasium.envs.toy_text import frozen_lake
 
 from ..errors import InputError
+from ..lab.own_code.loop_run import LoopRun
 from ..levels.loading import InlineMap, open_level
 from ..levels.opened import Choices
 from ..levels.validation import with_settings
+from ..pygame_check import require_pygame_ce
 from ..sim.engine.rng import normal_from
 from ..sim.engine.state import Array
 from ..sim.level import MazeLevel
-from ..sim.maze.layout import Cell, open_ways
+from ..sim.maze.controlled import pick_outcome
+from ..sim.maze.layout import DIRECTION_NAMES, Cell, open_ways
 from ..sim.maze.model import transitions
 from ..sim.maze.new_grid import new_grid
-from ..sim.maze.steered import way_for
 from ..sim.settings import MazeSettings
-from . import lake
-from .common import METADATA, check_render_mode, warn_of_idle
-from .viewer import Viewer
+from .common import METADATA, NO_LIMIT, checked_action, checked_render_mode, picture, step_limit_for, warn_of_idle
 
-NO_LIMIT = 10**12
-_RENDER_MODES = ["human", "rgb_array", "ansi"]
-ACTIONS_MEAN = "an action is 0 to 3, for left, down, right and up"
+LAKE_STEP_LIMIT = 100
 ACTION_MASKS = open_ways(np.arange(16, dtype=np.uint8)).astype(np.int8)  # for each set of exits
-_NEW_MASK = [mask.copy for mask in ACTION_MASKS]
+BRIEF = "Your own loop drives this run. Space pauses it, and + speeds it up."
 
-Ways = dict[int, list[tuple[float, int, float, bool]]]  # plain tuples, which are quicker to unpack than named ones
+Outcomes = dict[int, list[tuple[float, int, float, bool]]]  # for each action: probability, next state, reward, done
 
 
 class MazeEnv(gymnasium.Env[int, int]):
-    """Observes row × columns + column. Acts left, down, right or up, by the level's own rules."""
+    """The observation is row × columns + column, and the actions are left, down, right and up."""
 
-    metadata = METADATA | {"render_modes": _RENDER_MODES}
+    metadata = METADATA | {"render_modes": ["human", "rgb_array", "ansi"]}
 
     def __init__(
         self,
@@ -51,13 +51,14 @@ class MazeEnv(gymnasium.Env[int, int]):
         reward_schedule: tuple[float, float, float] | None = None,
         **settings: Any,
     ) -> None:
-        """Those from `desc` to `reward_schedule` mean what they do to FrozenLake."""
-        check_render_mode(render_mode, _RENDER_MODES)
+        """Open the level. The arguments from `desc` to `reward_schedule` mean the same as in FrozenLake."""
+        self.render_mode = checked_render_mode(render_mode, self.metadata["render_modes"])
         warn_of_idle(settings, lambda key: MazeSettings.is_rule(key.split(".")[0]) or key in ("seed", "step_limit"))
+        self._first_seed, given_limit = settings.get("seed"), settings.get("step_limit")
         if level is not None and (desc is not None or map_name):
             raise InputError("give either level, or FrozenLake's desc or map_name, not both")
         if level is None and desc is None and (map_name or is_slippery is not None):
-            desc = lake.map_named(map_name or "4x4")
+            desc = _lake_named(map_name or "4x4")
         if is_slippery is not None or success_rate is not None:
             slip = 2 / 3 if success_rate is None else 1 - success_rate
             settings.setdefault("slip", slip if is_slippery is None or is_slippery else 0)
@@ -65,144 +66,171 @@ class MazeEnv(gymnasium.Env[int, int]):
             goal_reward, hole_reward, step_reward = reward_schedule
             hole = {"H": {"reward": hole_reward, "then": "end"}}
             settings = {"goal_reward": goal_reward, "step_reward": step_reward, "cells": hole} | settings
-        title = ""
+        self.starts: list[int] = []  # the states of a lake's S cells
         if desc is not None:
-            level = lake.rows_of(desc)
-            if set("".join(level)) <= set("SFHG"):
-                title = "Frozen lake"
-                settings.setdefault("step_limit", lake.TIME_LIMIT)
+            level = desc.splitlines() if isinstance(desc, str) else list(map(_row_text, desc))
+            if set(letters := "".join(level)) <= set("SFHG"):
+                settings = {"title": "Frozen lake", "step_limit": LAKE_STEP_LIMIT} | settings
+                if start is None and letters.count("S") > 1:
+                    self.starts = [state for state, letter in enumerate(letters) if letter == "S"]
+                    start = next((row, line.index("S")) for row, line in enumerate(level) if "S" in line)
         choices = Choices(settings, start, [goal] if goal else (), legend or {})
-        self.level, self.render_mode = _read("cs200" if level is None else level, choices, title), render_mode
+        opened = open_level("cs200" if level is None else level, choices)
+        if not isinstance(opened.level, MazeLevel):
+            raise InputError(f"{level} is not a maze")
+        self.level, self._title = opened.level, opened.title
         self.nrow, self.ncol = self.level.shape
-        self.observation_space: Any = gymnasium.spaces.Discrete(self.level.maze.exits.size)
+        self.observation_space: Any = gymnasium.spaces.Discrete(self.nrow * self.ncol)
         self.action_space: Any = gymnasium.spaces.Discrete(4)
-        self._first_seed = settings.get("seed")
-        self._step_limit, self._noise = self.level.step_limit, self.level.settings.reward_noise
-        self._steps, self._steps_left = 0, self._step_limit
-        self._viewer: Viewer | None = None
-        self._enter_stage()
+        self._step_limit = step_limit_for(given_limit, self.level.step_limit)
+        self._changes_at = {change.step for change in self.level.settings.changes}
+        self._total_steps = self._episode_steps = 0
+        self._record: LoopRun | None = None  # the steps so far, for pictures
+        self._window: Any = None
+        self._enter_stage(0)
         self.s = self._grid.start  # the state, by FrozenLake's name for it
-        self._last_action: int | None = None
-        if render_mode in ("human", "rgb_array"):
-            self._viewer = Viewer(self._now, has_window=render_mode == "human")
-        self._has_extras = bool(self._noise or self._viewer or self.level.later_mazes)
+        self.lastaction: int | None = None
 
-    def _enter_stage(self) -> None:
-        """The level's changes go by the steps taken since the last seeded reset."""
-        stage = self.level.stage_at(self._steps)
-        coming = self.level.settings.changes[stage:]
-        self._now, self._next_change = self.level.stages[stage], coming[0].step if coming else None
-        self._grid, self._exits = new_grid(self._now), self._now.maze.exits.tobytes()
-        self._known: dict[int, Ways] = {}
-        self._is_all_known = False
-        if self._viewer:
-            self._viewer.use_level(self._now)
+    def _enter_stage(self, stage: int) -> None:
+        """Use the level's first grid, or the one after so many of its changes."""
+        self._stage = self.level.stages[stage]
+        self._grid, self._exits = new_grid(self._stage), self._stage.maze.exits.tobytes()
+        self._known: dict[int, Outcomes] = {}
+        if self.render_mode in ("human", "rgb_array"):
+            # The level's own goal and story are about the game's learners.
+            shown = {"title": self._title, "challenge": None, "brief": BRIEF, "step_limit": self._step_limit}
+            if self._record:
+                self._record.change(with_settings(self._stage, shown))
+            else:
+                self._record = LoopRun(with_settings(self._stage, shown))
 
-    def _transitions(self, state: int) -> Ways:
-        """Worked out by the grid's own step, once for each state."""
-        found: Ways
-        if self._now.can_stand.flat[state]:
-            found = {action: [way[:] for way in ways] for action, ways in transitions(self._grid, state).items()}
-        else:
-            found = {action: [(1.0, state, 0.0, True)] for action in range(4)}
-        self._known[state] = found
-        return found
+    def _outcomes(self, state: int) -> Outcomes:
+        """Return what can follow each action in a state. They are worked out when first needed."""
+        if state not in self._known:
+            if self._stage.can_stand.flat[state]:
+                found = transitions(self._grid, state)
+                self._known[state] = {action: [each[:] for each in found[action]] for action in found}
+            else:
+                self._known[state] = {action: [(1.0, state, 0.0, True)] for action in range(4)}
+        return self._known[state]
 
     @property
-    def P(self) -> dict[int, Ways]:
+    def P(self) -> dict[int, Outcomes]:
         """P[state][action] lists (probability, next state, reward, done), as in Gymnasium's toy-text environments."""
-        if not self._is_all_known:
-            states = range(len(self._exits))
-            self._known = {state: self._known.get(state) or self._transitions(state) for state in states}
-            self._is_all_known = True
+        if len(self._known) < len(self._exits):
+            self._known = {state: self._outcomes(state) for state in range(len(self._exits))}
         return self._known
 
     @P.setter
-    def P(self, table: dict[int, Ways]) -> None:
-        self._known, self._is_all_known = table, True
+    def P(self, table: dict[int, Outcomes]) -> None:
+        self._known = table
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[int, dict[str, Any]]:
-        """`options` may give a `start` for this episode: (row, column), or a state."""
+        """Start an episode. `options` may give its `start`. A seed also undoes the level's changes."""
         seed, self._first_seed = self._first_seed if seed is None else seed, None
         super().reset(seed=seed)
-        if seed is not None and self.level.later_mazes:
-            self._steps = 0
-            self._enter_stage()
-        self.s = start_from(self._now, options) if options else self._grid.start
-        self._last_action, self._steps_left = None, self._step_limit
-        if self._viewer:
-            self._viewer.reset(self.s)
-        return self.s, {"action_mask": _NEW_MASK[self._exits[self.s]](), "prob": 1.0}
+        if seed is not None and self._changes_at:
+            self._total_steps = 0
+            self._enter_stage(0)
+        self.s, self.lastaction, self._episode_steps = self._grid.start, None, 0
+        if options:
+            self.s = start_from(self._stage, options)
+        elif self.starts:
+            self.s = self.starts[int(self.np_random.random() * len(self.starts))]
+        if self._record:
+            self._record.record_reset(self.s)
+        if self._record and self.render_mode == "human" and not self._window:
+            require_pygame_ce()
+            from ..play.watching.loop_window import LoopWindow
+
+            self._window = LoopWindow(self._record)
+        return self.s, {"action_mask": ACTION_MASKS[self._exits[self.s]].copy(), "prob": 1.0}
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
-        move = int(action)
-        try:
-            outcomes = self._known[self.s][move]
-        except KeyError:
-            if not 0 <= move < 4:
-                raise ValueError(f"{ACTIONS_MEAN}, not {action!r}") from None
-            outcomes = self._transitions(self.s)[move]
-        way = 0 if len(outcomes) == 1 else way_for(self.np_random.random(), outcomes)
-        chance, state, reward, done = outcomes[way]
-        self._last_action = move
-        if self._has_extras:
-            state, reward = self._with_extras(move, state, reward, done)
-        self.s = state
-        self._steps_left -= 1
-        info = {"action_mask": _NEW_MASK[self._exits[state]](), "prob": chance}
-        return state, reward, done, self._steps_left <= 0 and not done, info
-
-    def _with_extras(self, action: int, state: int, reward: float, done: bool) -> tuple[int, float]:
-        """The part of a step that most levels can skip: noise, the picture, and the level's changes."""
-        if self._noise:
-            reward += self._noise * normal_from(self.np_random.random(), self.np_random.random())
-        if self._viewer:
-            self._viewer.step(self.s, action, (state, reward, done))
-        self._steps += 1
-        if self._steps == self._next_change:
-            self._enter_stage()
-            if not (done or self._now.can_stand.flat[state]):
+        move = self.lastaction = checked_action(action, 4)
+        outcomes = self._outcomes(self.s)[move]
+        picked = 0 if len(outcomes) == 1 else pick_outcome(self.np_random.random(), outcomes)
+        chance, state, reward, done = outcomes[picked]
+        if noise := self._grid.reward_noise:
+            reward += noise * normal_from(self.np_random.random(), self.np_random.random())
+        if self._record and (not self._window or self._window.wait_for_turn()):
+            self._record.record_step(self.s, move, (state, reward, done))
+        self._total_steps += 1
+        self._episode_steps += 1
+        if self._total_steps in self._changes_at:
+            self._enter_stage(self.level.stage_at(self._total_steps))
+            if not (done or self._stage.can_stand.flat[state]):
                 state = self._grid.start
-        return state, reward
+        self.s = state
+        info = {"action_mask": ACTION_MASKS[self._exits[state]].copy(), "prob": chance}
+        return state, reward, done, self._episode_steps >= self._step_limit and not done, info
 
     def show(self, q: Any) -> None:
         """Draw a table of (states, 4) values, and keep up with it as it changes. If it is replaced, call this again."""
-        if self._viewer:
-            self._viewer.run.show(q)
+        if self._record:
+            self._record.show(q)
 
     def wait(self) -> None:
         """Keep the window alive until the player closes it."""
-        if self._viewer and self.render_mode == "human":
-            self._viewer.window.wait_until_closed()
+        if self._window:
+            self._window.wait_until_closed()
 
     def render(self) -> Any:
         if self.render_mode == "ansi":
-            return lake.ansi_of(self._now, self.s, self._last_action)
-        return self._viewer.picture() if self._viewer and self.render_mode == "rgb_array" else None
+            rows = self.desc.astype(str).tolist()
+            row, column = divmod(self.s, self.ncol)
+            rows[row][column] = gymnasium.utils.colorize(rows[row][column], "red", highlight=True)
+            heading = "" if self.lastaction is None else f"  ({DIRECTION_NAMES[self.lastaction].title()})"
+            return "\n".join([heading, *map("".join, rows)]) + "\n"
+        if self._record and self.render_mode == "rgb_array":
+            return picture(self._record, () if self._record.loop.table is None else ("values", "arrows", "trail"))
+        return None
+
+    def render_at(self, stage: int, state: int, last_action: int | None) -> Any:
+        """Render the robot in any state, for a vector environment."""
+        self._enter_stage(stage)
+        self.s, self.lastaction = state, last_action
+        if self._record:
+            self._record.record_reset(state)
+        return self.render()
 
     def close(self) -> None:
-        if self._viewer:
-            self._viewer.close()
+        if self._window:
+            self._window.close()
+        self._window = None
 
     @property
     def desc(self) -> Array:
-        return lake.letters_of(self._now)
+        """The grid in FrozenLake's letters. A solid cell is #, and a wall between two cells cannot be shown."""
+        level, letters = self._stage, np.full(self.level.shape, b"F", "c")
+        letters[level.maze.solid] = b"#"
+        letters[level.cells_where(lambda kind: kind.takes_robot_away and not kind.is_prize)] = b"H"
+        letters.flat[self.starts or self._grid.start] = b"S"
+        letters[level.safe_maze.goals] = b"G"
+        return letters
 
     @property
     def initial_state_distrib(self) -> Array:
-        return (np.arange(len(self._exits)) == self._grid.start).astype(float)
+        is_start = np.isin(np.arange(len(self._exits)), self.starts or self._grid.start)
+        return is_start / is_start.sum()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Unpickle. NumPy ignores writes to a record that it has unpickled, but not to a deep copy of one."""
+        vars(self).update(state)
+        if record := self._record:
+            record.state = copy.deepcopy(record.state, {id(record.loop): record.loop})
 
 
 class LakeEnv(MazeEnv):
-    """FrozenLake's arguments and defaults. Gymnasium adds its time limit, which `max_episode_steps` changes."""
+    """A maze with FrozenLake's defaults. Gymnasium adds its time limit, which `max_episode_steps` changes."""
 
     def __init__(self, desc: Iterable[Any] | None = None, map_name: str | None = "4x4", **options: Any) -> None:
         options.setdefault("step_limit", NO_LIMIT)
-        super().__init__(desc=lake.map_named(map_name) if desc is None else desc, **options)
+        super().__init__(desc=_lake_named(map_name) if desc is None else desc, **options)
 
 
 def start_from(level: MazeLevel, options: dict[str, Any]) -> int:
-    """The state that the options of `reset` ask for."""
+    """Return the state that the options of `reset` ask for, as (row, column) or as a state."""
     if unknown := options.keys() - {"start"}:
         raise InputError(f"reset() has no option {min(map(str, unknown))!r}: it takes only 'start'")
     maze, start = level.maze, np.asarray(options["start"])
@@ -214,10 +242,15 @@ def start_from(level: MazeLevel, options: dict[str, Any]) -> int:
     return maze.state_of((row, column))
 
 
-def _read(name: str | Path | InlineMap, choices: Choices, title: str) -> MazeLevel:
-    opened = open_level(name, choices)
-    if not isinstance(opened.level, MazeLevel):
-        raise InputError(f"{name} is not a maze")
-    return (
-        opened.level if opened.level.settings.title else with_settings(opened.level, {"title": title or opened.title})
-    )
+def _lake_named(name: str | None) -> list[str]:
+    """Return one of FrozenLake's maps, or a random one if there is no name."""
+    if name not in (None, *frozen_lake.MAPS):
+        raise InputError(f"map_name must be {' or '.join(map(repr, frozen_lake.MAPS))}, not {name!r}")
+    return frozen_lake.MAPS[name] if name else frozen_lake.generate_random_map()
+
+
+def _row_text(row: Any) -> str:
+    """Return a row of a map as text. FrozenLake's own `desc` is an array of single bytes."""
+    if isinstance(row, bytes):
+        return row.decode()
+    return "".join(map(_row_text, row)) if isinstance(row, list | tuple | np.ndarray) else str(row)

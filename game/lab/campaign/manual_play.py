@@ -7,8 +7,8 @@ import numpy as np
 
 from ...errors import InputError
 from ...levels.validation import with_settings
+from ...sim.critters.controlled import Steered
 from ...sim.critters.run import WorldRun
-from ...sim.critters.steered import Steered
 from ...sim.critters.things import ACTIONS, ATE, BUMPED, POISONED
 from ...sim.level import Level, MazeLevel, WorldLevel
 from ...sim.maze.generate import generate

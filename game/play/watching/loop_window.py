@@ -1,8 +1,9 @@
 """The window for a user's own training loop.
 
-The loop owns the thread, so the window lives inside `env.step`, and holds each step back until it is due.
+The loop owns the thread, so the window is drawn inside `env.step`, which waits until the step is due.
 """
 
+import os
 from time import perf_counter
 
 import pygame
@@ -26,7 +27,7 @@ WINDOW_COMMANDS = (Command.CLOSE, Command.HELP, Command.SCREENSHOT, Command.TEXT
 
 
 class WatchingScene(Scene[AnyRunBoard]):
-    """A maze's board and panels, without all that would need to run the user's loop backwards or twice."""
+    """A maze's board and panels, without the features that would need to rewind or copy the user's loop."""
 
     def __init__(self, board: AnyRunBoard) -> None:
         super().__init__(board.session, board)
@@ -69,6 +70,8 @@ class WatchingScene(Scene[AnyRunBoard]):
 
 
 class WatchingApp(App):
+    """The game with one scene, which cannot open, edit or save anything."""
+
     def __init__(self, run: LoopRun) -> None:
         super().__init__(Opened(run.level, saved_run=run), LaunchOptions(), live=False)
         self.watching = self.workspace.scene.in_front = WatchingScene(self.workspace.scene.board)
@@ -87,7 +90,14 @@ class WatchingApp(App):
             super().perform(action)
 
     def handle(self, event: pygame.Event) -> None:
-        if event.type != pygame.DROPFILE:
+        """Give an event to the window that it belongs to, since all the windows share one queue."""
+        target = getattr(event, "window", None)
+        owner = next((each.app for each in _open if each.frames and each.frames.window is target), self)
+        if owner is not self:
+            owner.handle(event)
+        elif event.type == pygame.WINDOWCLOSE:  # SDL sends QUIT only for the last window
+            self.is_over |= target is not None
+        elif event.type != pygame.DROPFILE:
             super().handle(event)
 
 
@@ -95,36 +105,47 @@ class LoopWindow:
     """Paces the user's loop. Once the player closes the window, the loop goes on unseen, so no learning is lost."""
 
     def __init__(self, run: LoopRun) -> None:
+        os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")  # SDL would swallow SIGTERM, even after close()
         self.app = WatchingApp(run)
-        self._frames: FrameLoop | None = FrameLoop(open_window(None, may_be_unseen=True), self.app)
+        self.frames: FrameLoop | None = None
         self._turn_ends = 0.0
+        self.draw()
 
-    @property
-    def is_open(self) -> bool:
-        return self._frames is not None
-
-    def wait_for_turn(self) -> None:
-        """Draw frames until the loop may take one step."""
+    def wait_for_turn(self) -> bool:
+        """Draw frames until the loop may take one step. Return whether the window is still open."""
         scene = self.app.watching
-        while self._frames and (scene.steps_allowed < 1 or perf_counter() > self._turn_ends):
+        while not self.app.is_over and (scene.steps_allowed < 1 or perf_counter() > self._turn_ends):
             self.draw()
         scene.steps_allowed -= 1
+        return not self.app.is_over
 
     def draw(self) -> None:
-        if frames := self._frames:
-            frames.rest()
-            frames.play_one()
-            self._turn_ends = max(frames.due, perf_counter() + LEAST_TURN)
-            if self.app.is_over:
-                self.close()
+        if not self.frames:
+            self.frames = FrameLoop(open_window(None, may_be_unseen=True), self.app)
+            _open.append(self)
+            # Closing one of Gymnasium's own environments quits pygame. The next frame then opens a new window.
+            pygame.register_quit(self._destroy)
+        self.frames.rest()
+        self.frames.play_one()
+        self._turn_ends = max(self.frames.due, perf_counter() + LEAST_TURN)
+        for window in [each for each in _open if each.app.is_over]:
+            window.close()
 
     def wait_until_closed(self) -> None:
         self.app.watching.session.clock.paused = True
         self.app.popups.say("Your loop has finished. Close the window to go on.")
-        while self._frames:
+        while not self.app.is_over:
             self.draw()
 
     def close(self) -> None:
-        if self._frames:
-            self._frames.window.destroy()
-            self._frames = None
+        self.app.is_over = True
+        self._destroy()
+
+    def _destroy(self) -> None:
+        if self.frames:
+            self.frames.window.destroy()
+            self.frames = None
+            _open.remove(self)
+
+
+_open: list[LoopWindow] = []

@@ -1,4 +1,4 @@
-"""Many structs of one kind, which compiled code can go through in one call."""
+"""A batch holds many structs of one kind, so that compiled code can go through them all in one call."""
 
 from collections.abc import Iterable
 from typing import Any, Generic
@@ -8,9 +8,10 @@ from .state import AnyStruct
 
 
 class Batch(Generic[AnyStruct]):
-    """Like a list that keeps its length. A kernel can take its `len`, and its items by their place.
+    """A list of structs with a fixed length. A kernel can take its `len`, and index it.
 
-    Each struct is converted for compiled code once, as it is put in. So passing a batch costs next to nothing.
+    Each struct is converted for compiled code once, as it is put in. Converting a world at every step would
+    take longer than the step does.
     """
 
     def __init__(self, structs: Iterable[AnyStruct]) -> None:
@@ -30,6 +31,7 @@ class Batch(Generic[AnyStruct]):
         return self._structs[place]
 
     def takes(self, struct: AnyStruct) -> bool:
+        """Return whether a struct has the same type in compiled code as those in the batch."""
         return bool(kind_of(struct) == kind_of(self._structs[0]))
 
     def __setitem__(self, place: int, struct: AnyStruct) -> None:
@@ -40,7 +42,7 @@ class Batch(Generic[AnyStruct]):
             _put(self, place, struct)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A copy needs a table of its own."""
+        """Pickle only the structs, since a copy needs a table of its own."""
         return type(self), (self._structs,)
 
 

@@ -32,7 +32,7 @@ register_model(BatchType)(lambda manager, kind: models.PrimitiveModel(manager, k
 
 
 def new_table(sample: Struct, length: int) -> tuple[BatchType, Array, int]:
-    """Its type, its memory, and the address of that."""
+    """Return the numba type of a batch, the memory for its table, and the address of that memory."""
     kind = kind_of(sample)
     if kind not in _layouts:
         item, context = numba.typeof(sample), cpu_target.target_context
