@@ -271,6 +271,18 @@ def test_a_first_row_with_only_a_start_and_blanks_is_not_taken_for_a_title(betwe
     assert_is(read(joined("% P.", between)(kinds)).level, kinds)
 
 
+@pytest.mark.parametrize("title", ["Corridor", "Level 3", "Maze (easy)", "Find the way from S to G.\nWalls are #."])
+@pytest.mark.parametrize("form", ["words", "packed", "spaces", "JSON strings"])
+@given(kinds=grids)
+def test_a_title_is_not_taken_for_a_row(title, form, kinds):
+    write, legend = FORMS[form]
+    assert_is(read(f"{title}\n{write(kinds)}", legend=legend).level, kinds)
+
+
+def test_a_sparse_row_of_ones_is_not_taken_for_sizes():
+    assert read("S,,,,\n1,1,,1,1\n,,,,G\n1,,,1,").level.shape == (4, 5)
+
+
 def test_a_list_with_a_broken_string_does_not_open_in_part():
     with pytest.raises(InputError):
         read('["#####", "#S  #", "### #", "#   #", "# # #",  # #", "#  G#", "#####"]')
@@ -370,12 +382,13 @@ REFUSALS = [
     (painted(np.tile([0, 255], (2, 1025))), "2,050 columns"),
     (png_header(6000, 6000), "25,000,000 pixels"),
     (png_header(10**6, 10**6), "25,000,000 pixels"),
-    (npy_header((3000, 3)), "3,000 rows"),
+    (saved(np.zeros((3000, 3))), "3,000 rows"),
+    (npy_header((10**9, 10**9)), "damaged"),
     (npy_header((9, 9), "<U99999999"), "cut short"),
     (saved(np.array([[{}, 1]], object)), "Python objects"),
     (saved(np.zeros((3, 3, 3))), "two dimensions"),
     (pickle.dumps([[0, 1], [0, 0]]), "not a text file"),
-    ("maze = np.array([\n[0, 1, 0],\n[0, 0],\n])", r"row 1 \(line 3\) has 2 cells"),
+    ("maze = np.array([\n[0, 1, 0],\n[0, 0],\n])", "row 1 on line 3 has 2 cells"),
     ("[[0] * 3, [0, 1, 0], [0, 0, 0]]", "has 3 cells, but row 0"),
     ("0,1\n" * 2049, "2,049 rows"),
     ("maze = np.array([\n", "no rows follow"),
@@ -385,6 +398,7 @@ REFUSALS = [
     ("0,1,0,0,1\n0,0,0,1\n0,0,0,0,0", "line 2 has 4 cells"),
     ("0 1 0 0 1\n0 0 0 0 0\n0 0 0 1", "line 3 has 4 cells"),
     ("a = [[0, 1, 0], [0, 0, 0]]\nb = [[0, 0, 0], [1, 1, 0]]", "line 1 and another at line 2"),
+    ("[[0, 1, 0],\n[0, 0, 0],\n[1, 0, 0,\n[0, 1, 0]]", "line 1 is broken"),
     ('{"size": 3, "route": [[0, 0], [0, 1], [1, 1]]}', "pairs of coordinates"),
     ("S..\n...\nThe next one\n...\n..G", "line 3 is text"),
     (str(np.zeros((40, 40), int)), "NumPy left cells out"),

@@ -33,7 +33,7 @@ def level_text(level: Level, original_toml: str = "") -> str:
     if isinstance(level, MazeLevel) and is_bare_maze(level):
         return wall_drawing.draw(level.maze)
     document = tomlkit.parse(original_toml)
-    written = _folded(document.unwrap())
+    written = {fold_key(key): value for key, value in document.unwrap().items()}
     _update(document, written, _values(level, prefers_grid="grid" in written))
     return tomlkit.dumps(document)
 
@@ -56,10 +56,6 @@ def _values(level: Level, prefers_grid: bool) -> Values:
     for change, later_maze in zip(values.get("changes", ()), level.later_mazes, strict=True):
         change["grid"] = word_grid.draw(later_maze)
     return values
-
-
-def _folded(table: Values) -> Values:
-    return {fold_key(key): value for key, value in table.items()}
 
 
 def _update(table: Any, old: Values, new: Values) -> None:
@@ -142,7 +138,7 @@ def _with_stored_ends(level: Level, stored: Level, choices: Choices) -> Level:
 
 def _edited_toml(text: str, before: Level, after: Level) -> str:
     document = tomlkit.parse(text)
-    written = _folded(document.unwrap())
+    written = {fold_key(key): value for key, value in document.unwrap().items()}
     old, new = (_values(level, prefers_grid="grid" in written) for level in (before, after))
     if "maze" in written and old.get("maze") != new.get("maze") and not wall_drawing.is_classic(written["maze"]):
         raise InputError("the maze is not a classic drawing")

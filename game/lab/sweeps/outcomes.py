@@ -13,7 +13,7 @@ import scipy  # it loads each of its parts on first use
 from ...errors import InputError
 from ...sim.level import MazeLevel
 from .plan import Case, Sweep
-from .results import DIVERGED, OK, Measures, Row, number_in
+from .results import DIVERGED, OK, Measures, Row, parse_number
 
 NO_ARRIVAL, GAVE_UP, NO_PROOF, NO_VALUE = "did not arrive", "gave up a trial", "found no proof", "had no value"
 # A robot that gives up takes few steps and fills few slots. Only these measures mean the same without an arrival.
@@ -23,9 +23,6 @@ _NEED_NO_ARRIVAL = (
 )
 # These add up over all trials. In a run to the proof they are its cost; in any other, a cut trial makes them too low.
 _TOTALS = ("steps", "trials")
-# A mean over the living rises when the worst critters die, so it never stands alone.
-_COMPANIONS = {"mean_reward": ("reward_per_starter", "alive")}
-_LABELS = {"mean_reward": "mean_reward while alive"}
 
 
 class Estimate(NamedTuple):
@@ -77,11 +74,12 @@ def choose_measure(sweep: Sweep, measures: Measures, asked: str | None) -> str:
 
 
 def with_companions(measure: str) -> list[str]:
-    return [measure, *_COMPANIONS.get(measure, ())]
+    """Return the measure and those shown beside it. A mean over the living rises when the worst critters die."""
+    return [measure, "reward_per_starter", "alive"] if measure == "mean_reward" else [measure]
 
 
 def label_of(measure: str) -> str:
-    return _LABELS.get(measure, measure)
+    return "mean_reward while alive" if measure == "mean_reward" else measure
 
 
 def any_proved(rows: list[Row]) -> bool:
@@ -125,7 +123,7 @@ def outcomes(sweep: Sweep, found: list[tuple[Case, Row]], measure: str) -> list[
 
 def _value(row: Row, measure: str) -> float:
     try:
-        return number_in(row.get(measure, ""))
+        return parse_number(row.get(measure, ""))
     except ValueError:
         return math.nan
 

@@ -115,14 +115,14 @@ class Sweep:
         """Return a hash that identifies a run in the CSV, even after a spreadsheet has rounded its settings."""
         return short_hash("c", sorted(zip(self.keys, map(_standard_spelling, case), strict=True)), 16)
 
-    def in_common(self) -> tuple[object, ...]:
+    def shared_inputs(self) -> tuple[object, ...]:
         """Return what all the runs share: the level, the length and the text of the user's learner."""
         level = level_text(with_settings(self.level, {"seed": None}))
         return level, self.trials, self.steps, self.own_learner.source if self.own_learner else None
 
     def setup(self) -> str:
         """Return a hash that identifies the experiment. Adding seeds or values does not change it."""
-        return short_hash("s", (self.in_common(), sorted(self.vary)))
+        return short_hash("s", (self.shared_inputs(), sorted(self.vary)))
 
     def version(self) -> str:
         """Return a hash of the code that the runs depend on: the game's, and that of the learner files in `vary`."""

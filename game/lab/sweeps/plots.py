@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +16,11 @@ from ...sim.level import MazeLevel
 from ..runs import TRIALS_WITHOUT_PROOF, WORLD_STEPS
 from .outcomes import Outcome, any_proved, label_of, with_companions
 from .plan import Sweep
-from .results import CURVE_POINTS, Measures, ResultsFile, curve_in
+from .results import CURVE_POINTS, Measures, ResultsFile, parse_curve
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000000")
-_DASHES = ("-", "--", ":", "-.")
+_STYLES = [{"color": colour, "linestyle": dashes} for dashes in ("-", "--", ":", "-.") for colour in _COLOURS]
 _MOST_TICKS = 21
 # For each file format, a metadata field that is stored as plain text. It holds a label that names the experiment.
 _LABEL_FIELDS = {".png": "Description", ".svg": "Description", ".pdf": "Subject"}
@@ -38,7 +39,7 @@ def outcome_figure(title: str, sweep: Sweep, outcomes: list[Outcome], measure: s
 
     with _figure(f"{title}, {_length(sweep, outcomes)}", heights) as (figure, panels):
         for number, (others, line) in enumerate(lines.items()):
-            style = _style(number)
+            style = _STYLES[number % len(_STYLES)]
             places = np.array([place_of[outcome.values[0]] if keys else 0 for outcome in line])
             for panel, name in zip(panels, measures, strict=False):
                 means, margins = zip(*(outcome.estimates[name] for outcome in line), strict=True)
@@ -67,8 +68,7 @@ def curve_figure(title: str, sweep: Sweep, outcomes: list[Outcome], measure: str
     with _figure(f"{title}, {_length(sweep, outcomes)}", [3] * len(names)) as (figure, panels):
         for panel, name in zip(panels, names, strict=True):
             has_gaps = False
-            for number, outcome in enumerate(outcomes):
-                style = _style(number)
+            for outcome, style in zip(outcomes, cycle(_STYLES)):
                 times, values = _curves_of(outcome, measures.curve_columns[name])
                 label = _name(list(sweep.vary), outcome.values)
                 if outcome.problems:
@@ -89,7 +89,7 @@ def curve_figure(title: str, sweep: Sweep, outcomes: list[Outcome], measure: str
 
 def _curves_of(outcome: Outcome, column: str) -> tuple[Array, Array]:
     """Return the times that every run reached, and a row of values for each run. Both are empty if a run failed."""
-    curves = [] if outcome.failed else [curve_in(row[column]) for row in outcome.rows]
+    curves = [] if outcome.failed else [parse_curve(row[column]) for row in outcome.rows]
     if not curves or any(curve.size == 0 for curve in curves):
         return np.zeros(0), np.zeros((1, 0))
     times = min((curve[0] for curve in curves), key=max)
@@ -126,11 +126,6 @@ def _length(sweep: Sweep, outcomes: list[Outcome]) -> str:
 
 def _name(keys: list[str], values: tuple[str, ...]) -> str:
     return ", ".join(f"{key} = {value}" for key, value in zip(keys, values, strict=True))
-
-
-def _style(number: int) -> dict[str, str]:
-    lap, colour = divmod(number, len(_COLOURS))
-    return {"color": _COLOURS[colour], "linestyle": _DASHES[lap % len(_DASHES)]}
 
 
 def check_can_save(path: Path, results: ResultsFile, overwrite: bool) -> None:

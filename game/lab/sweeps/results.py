@@ -39,7 +39,7 @@ class Measures(NamedTuple):
     @classmethod
     def of(cls, sweep: Sweep) -> "Measures":
         run = start(sweep.level)
-        return cls(list(_figures(run.summary())), _curve_columns(run.CURVES), run.CURVES)
+        return cls(list(_flatten(run.summary())), _curve_columns(run.CURVES), run.CURVES)
 
     def with_a_curve(self, measure: str) -> str:
         """Return `measure` if it has a learning curve, or else the usual measure that has one."""
@@ -53,7 +53,7 @@ def run_case(sweep: Sweep, case: Case, keep_going: Callable[[], bool]) -> Row:
         run = start(*sweep.level_and_learner(chosen))
         run.threads = 1  # the other cores have runs of their own
         summary = play_out(run, Finish.after(run, sweep.trials, sweep.steps), keep_going)
-        fields = _figures(summary) | {"status": OK, "note": run.halt}
+        fields = _flatten(summary) | {"status": OK, "note": run.halt}
         if run.halt:
             fields["status"] = DIVERGED if summary.get("diverged") else FAILED
         if sweep.curves:
@@ -64,7 +64,7 @@ def run_case(sweep: Sweep, case: Case, keep_going: Callable[[], bool]) -> Row:
     return {column: cell_text(value) for column, value in fields.items()}
 
 
-def _figures(summary: Summary) -> dict[str, Any]:
+def _flatten(summary: Summary) -> dict[str, Any]:
     """Flatten a summary: a table becomes `table.key` cells. Lists are left out, and `status` replaces `diverged`."""
     figures: dict[str, Any] = {}
     for name, value in summary.items():
@@ -82,7 +82,7 @@ def cell_text(value: object) -> str:
     return "'" + text if text.startswith(("=", "+", "-", "@")) and not is_number else text
 
 
-def number_in(cell: str) -> float:
+def parse_number(cell: str) -> float:
     """Parse a cell as a number, or raise ValueError. True is 1, False is 0, and an empty cell is NaN."""
     return float({"True": "1", "False": "0", "": "nan"}.get(cell, cell))
 
@@ -98,7 +98,7 @@ def _curve_text(times: Array, values: Array) -> str:
     return " ".join("{:.12g}:{:.5g}".format(*part.mean(axis=0)) for part in parts if len(part)) or _NO_POINTS
 
 
-def curve_in(cell: str) -> Array:
+def parse_curve(cell: str) -> Array:
     """Parse a cell as a learning curve, a row of times above a row of values, or raise ValueError."""
     points = [] if cell == _NO_POINTS else [point.split(":") for point in cell.split(" ")]
     return np.array(points, float).reshape(len(points), 2).T
@@ -115,18 +115,13 @@ _WORDS = {
 }
 
 
-class Table(NamedTuple):
-    columns: list[str]
-    rows: list[Row]
-    has_other_text: bool  # such as a title, or cells with no heading of their own
-
-
-def read_table(text: str, known_columns: Iterable[str]) -> Table:
+def _read_csv(text: str, known: set[str]) -> tuple[list[str], list[Row], bool]:
     """Parse a sweep's CSV, which a spreadsheet or pandas may have saved again.
 
+    Return its columns, its rows, and whether it has other text, such as a title or cells with no heading.
     The known columns get back the sweep's own spelling. Any others are the user's, and stay as they are.
     """
-    lines, known = text.split("\n"), set(known_columns)
+    lines = text.split("\n")
     for top, delimiter in itertools.product(range(min(len(lines), _LINES_BEFORE_HEADER)), ",;\t|"):
         if {_plain_heading(name) for name in lines[top].split(delimiter)} >= _ALWAYS_THERE:
             break
@@ -151,7 +146,7 @@ def read_table(text: str, known_columns: Iterable[str]) -> Table:
     decimal_mark = "," if any(re.fullmatch(r"\d*,[\deE+-]+", row.get("seconds", "")) for row in rows) else "."
     for row, name in itertools.product(rows, known & places.keys()):
         row[name] = row[name].lower() if name in _LOWER_CASE else _plain_cell(row[name], decimal_mark)
-    return Table(list(places), [row for row in rows if any(row.values())], has_title or bool(unnamed))
+    return list(places), [row for row in rows if any(row.values())], has_title or bool(unnamed)
 
 
 def _plain_heading(name: str) -> str:
@@ -193,8 +188,7 @@ class ResultsFile:
         self.has_old_rows = False  # from another version of the code
 
         curves = measures.curve_columns.values() if sweep.curves else ()
-        self.columns: list[str] = []
-        self._add_columns([*sweep.keys, *measures.names, "digest", "seconds", "status", "note", *curves])
+        self.columns = _in_order([*sweep.keys, *measures.names, "digest", "seconds", "status", "note", *curves])
 
     def read(self, level_may_differ: bool = False) -> None:
         """Load the file's rows, or raise an InputError if they belong to another experiment.
@@ -203,11 +197,11 @@ class ResultsFile:
         """
         if not (self.path and self.path.exists() and (text := to_text(self.path.read_bytes())).strip()):
             return
-        table = read_table(text, self.columns)
-        is_format_1 = not {"version", "case"} & set(table.columns)
-        runs = [row for row in table.rows if re.fullmatch("s[0-9a-f]{10}", row["setup"])]
+        columns, rows, has_other_text = _read_csv(text, set(self.columns))
+        is_format_1 = not {"version", "case"} & set(columns)
+        runs = [row for row in rows if re.fullmatch("s[0-9a-f]{10}", row["setup"])]
         self.has_old_rows = any(row.get("version") != self.version for row in runs)
-        if is_format_1 and _varied_in_format_1(table, self.sweep) == set(self.sweep.vary):
+        if is_format_1 and _varied_in_format_1(columns, self.sweep) == set(self.sweep.vary):
             runs = [_from_format_1(row, self.sweep) for row in runs]
         setups = {row["setup"] for row in runs}
         if setups - {self.setup} and not (level_may_differ and self.has_old_rows and len(setups) == 1):
@@ -215,8 +209,8 @@ class ResultsFile:
         # Where a run was tried again, the later row counts.
         whole = [row for row in runs if re.fullmatch("c[0-9a-f]{16}", row.get("case", ""))]
         self.rows = {row["case"]: row for row in whole}
-        self.has_other_text = table.has_other_text or len(whole) < len(table.rows)
-        self._add_columns(table.columns)
+        self.has_other_text = has_other_text or len(whole) < len(rows)
+        self.columns = _in_order(self.columns + columns)
 
     def drop_old_rows(self) -> None:
         self.rows = {name: row for name, row in self.rows.items() if row.get("version") == self.version}
@@ -238,7 +232,7 @@ class ResultsFile:
 
     def has_curves(self, measures: list[str]) -> bool:
         columns = [self.measures.curve_columns[measure] for measure in measures]
-        return all(_can_read(row, columns, curve_in) for _, row in self.found() if row["status"] == OK)
+        return all(_can_read(row, columns, parse_curve) for _, row in self.found() if row["status"] == OK)
 
     @contextmanager
     def adding(self) -> Iterator[None]:
@@ -270,17 +264,17 @@ class ResultsFile:
     def _settings_cells(self, case: Case) -> Row:
         return {key: cell_text(value) for key, value in zip(self.sweep.keys, case, strict=True)}
 
-    def _add_columns(self, names: list[str]) -> None:
-        inner = [name for name in dict.fromkeys(self.columns + names) if name not in _LAST_COLUMNS]
-        self.columns = [*inner, *_LAST_COLUMNS]
-
     def _is_finished(self, row: Row | None) -> bool:
         """Return whether the row's run ended, and every cell that the sweep needs can still be read."""
         if row is None or row["status"] not in (OK, DIVERGED):
             return False
         numbers = [name for name in [*self.measures.names, "seconds"] if name not in self.sweep.vary]
         curves = self.measures.curve_columns.values() if self.sweep.curves else ()
-        return _can_read(row, numbers, number_in) and _can_read(row, curves, curve_in)
+        return _can_read(row, numbers, parse_number) and _can_read(row, curves, parse_curve)
+
+
+def _in_order(columns: list[str]) -> list[str]:
+    return [*(name for name in dict.fromkeys(columns) if name not in _LAST_COLUMNS), *_LAST_COLUMNS]
 
 
 def _can_read(row: Row, columns: Iterable[str], read: Callable[[str], object]) -> bool:
@@ -292,19 +286,19 @@ def _can_read(row: Row, columns: Iterable[str], read: Callable[[str], object]) -
     return True
 
 
-def _varied_in_format_1(table: Table, sweep: Sweep) -> set[str]:
+def _varied_in_format_1(columns: list[str], sweep: Sweep) -> set[str]:
     """Return the varied keys of a CSV from Critter Lab 0.1, whose `setup` hash left them out."""
     settings = type(sweep.level.settings).model_fields.keys() - {"seed"}
-    keys = {column for column in table.columns if column.split(".")[0] in settings}
+    keys = {column for column in columns if column.split(".")[0] in settings}
     # Every run also reports these three. One that was varied stands at the front.
-    return keys - {"rows", "columns", "capacity"} | set(itertools.takewhile(keys.__contains__, table.columns))
+    return keys - {"rows", "columns", "capacity"} | set(itertools.takewhile(keys.__contains__, columns))
 
 
 def _from_format_1(row: Row, sweep: Sweep) -> Row:
     """Add the columns that Critter Lab 0.1 did not write."""
     case = tuple(row[key] or "none" for key in sweep.keys)  # pandas empties a cell that says None
     row = row | {"version": "0.1", "case": sweep.case_id(case)}
-    if row["setup"] == short_hash("s", sweep.in_common()):
+    if row["setup"] == short_hash("s", sweep.shared_inputs()):
         row["setup"] = sweep.setup()
     try:
         level = with_settings(sweep.level, dict(zip(sweep.keys, case, strict=True)))
@@ -312,10 +306,12 @@ def _from_format_1(row: Row, sweep: Sweep) -> Row:
             row.pop("curve", None)  # it showed a cut trial as a short one
             # A trial exactly as long as the limit may have arrived on its last step, but the row does not say.
             if row["last_trial_steps"]:
-                row["reached"] = str(number_in(row["last_trial_steps"]) < level.step_limit or row["proved"] == "True")
+                row["reached"] = str(
+                    parse_number(row["last_trial_steps"]) < level.step_limit or row["proved"] == "True"
+                )
         elif row["mean_reward"]:
-            earned = number_in(row["mean_reward"]) * number_in(row["critter_steps"])
-            row["reward_per_starter"] = str(earned / (number_in(row["started"]) * number_in(row["steps"])))
+            earned = parse_number(row["mean_reward"]) * parse_number(row["critter_steps"])
+            row["reward_per_starter"] = str(earned / (parse_number(row["started"]) * parse_number(row["steps"])))
     except (InputError, KeyError, ValueError):
         row["status"] = FAILED
     return row

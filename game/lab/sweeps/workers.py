@@ -43,26 +43,19 @@ def run_cases(sweep: Sweep, cases: list[Case], workers: Workers) -> Iterator[tup
         for case in itertools.islice(waiting, max(0, workers.capacity() - len(running))):
             running[workers.submit(_work, sweep, version, case, workers.keep_going)] = case
         done, _ = wait(running, timeout=0.2, return_when=FIRST_COMPLETED)  # Windows sees Ctrl-C only between waits
-        # Failures come last, so that the rows which finished beside them are not lost.
-        for future in sorted(done, key=lambda future: bool(_problem_with(future))):
-            if problem := _problem_with(future):
-                raise InputError(f"a worker failed: {problem}")
+        failed = {future for future in done if future.cancelled() or future.exception()}
+        for future in done - failed:  # first, so that a failure beside these rows does not lose them
             unfinished -= 1
             yield running.pop(future), future.result()
+        for future in failed:
+            error = "its run was cancelled, or the scheduler has gone" if future.cancelled() else future.exception()
+            raise InputError(f"a worker failed: {str(error) or repr(error)}")
 
 
 def _work(sweep: Sweep, version: str, case: Case, keep_going: Callable[[], bool]) -> Row:
     if sweep.version() != version:
         raise InputError("it has another version of Critter Lab")
     return run_case(sweep, case, keep_going)
-
-
-def _problem_with(future: Future[Row]) -> str | None:
-    if future.cancelled():
-        return "its run was cancelled, or the scheduler has gone"
-    if (error := future.exception()) is None:
-        return None
-    return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
 
 
 def local_workers(sweep: Sweep, jobs: int | None = None) -> AbstractContextManager[Workers]:

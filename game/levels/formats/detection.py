@@ -9,7 +9,7 @@ from ..opened import Choices
 from . import lists, picture, text_grid, wall_drawing, wall_list
 from .legend import FLOOR, GOAL, START, WALL, check_legend, legend_option
 from .parsed_maze import ParsedMaze, parse_grid
-from .symbol_grid import Line, NoMazeError, numbered_lines
+from .symbol_grid import Line, NoMazeError, SymbolGrid, numbered_lines
 
 _MAX_LINES = 16 * MAX_SIDE  # room for the tallest drawing, double spaced, with text around it
 
@@ -23,8 +23,7 @@ def parse_binary(data: bytes, choices: Choices) -> ParsedMaze | None:
 
 def parse_rows(rows: object, choices: Choices) -> ParsedMaze:
     """Read an array, or a list of strings or of lists."""
-    found = lists.read_rows(rows)
-    return _in_strings(found, choices) if isinstance(found, list) else parse_grid(found, choices)
+    return _in_rows(lists.read_rows(rows), choices)
 
 
 def parse_text(text: str, choices: Choices, first_line: int = 1) -> ParsedMaze:
@@ -57,10 +56,10 @@ def _in_code(text: str, first_line: int, choices: Choices) -> ParsedMaze | None:
     """Read a pasted list, unless it only stands beside a larger maze, as a start and a goal might."""
     if not (code := lists.find_literal(text, first_line)):
         return None
-    rows = _rows_outside(numbered_lines(text, first_line)[:_MAX_LINES], code.rows)
+    rows = _rows_outside(numbered_lines("\n".join(text.split("\n")[:_MAX_LINES]), first_line), code.rows)
     if len(rows) > 2 and sum(len(row.text) for row in rows) > code.size:
         return None
-    parsed = _in_strings(code.rows, choices) if code.are_strings else parse_grid(lists.read_literal(code), choices)
+    parsed = _in_rows(code.rows if code.are_strings else SymbolGrid.of_lines(code.rows, lists.split_row), choices)
     if len(re.findall(r"\w[\"']? *[=:]", text)) > 1:
         parsed.notes.append(f"Read the list at line {code.rows[0].number} as the maze, and skipped the rest.")
     return parsed
@@ -74,8 +73,10 @@ def _rows_outside(lines: list[Line], used: list[Line]) -> list[Line]:
     return []
 
 
-def _in_strings(rows: list[Line], choices: Choices) -> ParsedMaze:
-    """Read a list of strings, each of which is a line of the maze."""
+def _in_rows(rows: SymbolGrid | list[Line], choices: Choices) -> ParsedMaze:
+    """Read the rows of a list: a grid of cells, or strings that are each a line of the maze."""
+    if isinstance(rows, SymbolGrid):
+        return parse_grid(rows, choices)
     if not any(row.text.strip() for row in rows):
         raise InputError("there is nothing in it")
     drawn = _drawing([Line(rows[0].number + place, row.text) for place, row in enumerate(rows)], choices)

@@ -23,7 +23,7 @@ PAC_MAN = {"%": WALL, "P": START, ".": GOAL} | dict.fromkeys([SPACE.upper(), *"O
 FROZEN_LAKE = {"S": START, "F": FLOOR, "H": PIT, "G": GOAL}
 MOVING_AI = dict.fromkeys("@OTW", WALL) | dict.fromkeys(".GS", FLOOR)
 _USUAL_ROLES = {"S": START, "G": GOAL, "E": GOAL, "W": WALL, "X": WALL, "O": FLOOR, "-": FLOOR, "SPACE": FLOOR}
-_USUAL_ROLES |= {"C": CLIFF} | {role.upper(): role for role in ROLES}
+_USUAL_ROLES |= {"C": CLIFF, "T": PIT, "H": PIT} | {role.upper(): role for role in ROLES}
 _ENTRY = re.compile(r"(.[^=]*)=\s*(\w+)\s*(?:,|$)")
 
 
@@ -57,8 +57,6 @@ class Reading:
                 guessed[symbol] = _USUAL_ROLES[symbol.upper()]
             elif self.grid.counts[symbol] == 1 and free_ends:
                 guessed[symbol] = free_ends[0]
-            elif symbol.upper() in ("T", "H"):
-                guessed[symbol] = PIT
             else:
                 guessed[symbol] = FLOOR if WALL in taken else WALL
         certain = (*WALLS, *FLOORS, DARK, LIGHT, "S", "G")
@@ -127,12 +125,12 @@ def interpret(grid: SymbolGrid, legend: Legend, start: Cell | None, goals: Seque
     return reading
 
 
-def _give(reading: Reading, symbols: Sequence[str], role: str) -> None:
+def _assign_role(reading: Reading, symbols: Sequence[str], role: str) -> None:
     """Give a role to those of the symbols that are in the grid and have none yet."""
     reading.roles |= dict.fromkeys(sorted({*symbols} & {*reading.unknown}), role)
 
 
-def _give_in_either_case(reading: Reading, legend: Legend) -> None:
+def _assign_roles(reading: Reading, legend: Legend) -> None:
     """Apply a legend. A letter also stands for its other case, unless that has a role of its own."""
     upper = {symbol.upper(): role for symbol, role in legend.items()}
     reading.roles |= {each: legend.get(each, upper[each.upper()]) for each in reading.unknown if each.upper() in upper}
@@ -140,7 +138,7 @@ def _give_in_either_case(reading: Reading, legend: Legend) -> None:
 
 def _follow_legend(reading: Reading, legend: Legend) -> None:
     """Apply the user's legend, and note which of its symbols the grid has."""
-    _give_in_either_case(reading, legend)
+    _assign_roles(reading, legend)
     in_grid = {symbol.upper() for symbol in reading.grid.symbols}
     if used := {symbol: role for symbol, role in legend.items() if symbol.upper() in in_grid}:
         reading.notes.append(f"Read with {legend_option(used)}")
@@ -153,20 +151,17 @@ def _follow_fixed_format(reading: Reading) -> None:
     symbols = {symbol.upper() for symbol in reading.grid.symbols if symbol != MISSING}
     left = {symbol.upper() for symbol in reading.unknown}
     if reading.grid.is_moving_ai:
-        fixed = MOVING_AI
+        _assign_roles(reading, MOVING_AI)
         reading.notes.append("A MovingAI map is walked in four directions here; its published lengths allow eight.")
     elif "%" in symbols and left <= PAC_MAN.keys():
-        fixed = PAC_MAN
+        _assign_roles(reading, PAC_MAN)
         if "." in left:
             reading.notes.append("Read as a Pac-Man layout: any one dot ends the trial, and ghosts are floor.")
     elif symbols & {"F", "H"} and symbols <= FROZEN_LAKE.keys():
-        fixed = FROZEN_LAKE
-        reading.is_lake = all(fixed.get(symbol.upper(), WALL) == role for symbol, role in reading.roles.items())
+        _assign_roles(reading, FROZEN_LAKE)
+        reading.is_lake = all(FROZEN_LAKE.get(symbol.upper(), WALL) == role for symbol, role in reading.roles.items())
         if reading.is_lake:
             reading.notes.append("Read as a FrozenLake map: the ice is slippery, H ends the trial, and only G pays.")
-    else:
-        return
-    _give_in_either_case(reading, fixed)
 
 
 def _find_exits(reading: Reading) -> None:
@@ -174,7 +169,7 @@ def _find_exits(reading: Reading) -> None:
     numbers = [symbol for symbol in reading.unknown if number_in(symbol) is not None]
     has_floor = any(symbol in reading.grid.symbols for symbol in FLOORS)
     if has_floor and any(number[0] in "+-" for number in numbers):
-        _give(reading, numbers, EXIT)
+        _assign_role(reading, numbers, EXIT)
         reading.notes.append("Read as a grid with rewards: each number is an exit that pays that much.")
 
 
@@ -184,14 +179,13 @@ def _find_usual_symbols(reading: Reading) -> None:
         return  # it may be drawn in white on black
     if DARK in reading.unknown:
         reading.notes.append("Dark pixels were taken for walls.")
-    _give(reading, [*WALLS, DARK], WALL)
+    _assign_role(reading, [*WALLS, DARK], WALL)
     floors = [symbol for symbol in (*FLOORS, LIGHT) if symbol in reading.unknown]
     if {"0", "1"} <= {*reading.grid.symbols}:  # a blank among digits is a value that has been lost
         floors = [symbol for symbol in floors if symbol != SPACE]
     others = [symbol for symbol in reading.unknown if symbol not in floors and symbol.upper() not in STARTS + GOALS]
-    one_may_be_wall = len(floors) > 1 and not (reading.having(WALL, EXIT) or others)
-    if not one_may_be_wall:
-        _give(reading, floors, FLOOR)
+    if len(floors) == 1 or others or reading.having(WALL, EXIT):  # otherwise one of them may be the wall
+        _assign_role(reading, floors, FLOOR)
 
 
 def _find_border(reading: Reading) -> None:
@@ -211,15 +205,13 @@ def _find_ends(reading: Reading) -> None:
 
     A very common letter needs a legend. So do two kinds of goal letter, since T is a trap as often as a target.
     """
-    counts = reading.grid.counts
-    for role, letters, clearest in ((START, STARTS, ("S",)), (GOAL, GOALS, ("G", "E"))):
+    for role, letters in ((START, STARTS), (GOAL, GOALS)):
         symbols = [symbol for symbol in reading.unknown if symbol.upper() in letters]
         kinds = {symbol.upper() for symbol in symbols}
-        if len(kinds) != 1 or (reading.having(role) and not (role == GOAL and kinds <= set(clearest))):
-            continue
-        is_common = sum(map(counts.__getitem__, symbols)) > max(4, reading.grid.cells.size // 10)
-        if not is_common or kinds == {letters[0]}:
-            _give(reading, symbols, role)
+        is_wanted = not reading.having(role) or kinds <= {"G", "E"}  # there can be several goals
+        is_rare = reading.grid.where(symbols).sum() <= max(4, reading.grid.cells.size // 10)
+        if len(kinds) == 1 and is_wanted and (is_rare or kinds <= {"S", "G"}):
+            _assign_role(reading, symbols, role)
             if kinds <= {"T", "F"}:
                 reading.notes.append(f"{symbols[0]} was taken for the goal.")
 
@@ -241,7 +233,7 @@ def _find_wall_digit(reading: Reading, start: Cell | None, goals: Sequence[Cell]
         reading.roles[wall] = WALL
         reading.notes.append(f"Took {wall} for wall" + (", and the other digit for floor." if digits[1:] else "."))
     if wall != "":
-        _give(reading, digits, FLOOR)
+        _assign_role(reading, digits, FLOOR)
 
 
 def _wall_digit(reading: Reading, start: Cell | None, goals: Sequence[Cell]) -> str:

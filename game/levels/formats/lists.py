@@ -1,7 +1,6 @@
 """Mazes given as NumPy arrays, as Python lists, or as lists pasted from a program. Pasted code is never run."""
 
 import io
-import math
 import re
 import tokenize
 import warnings
@@ -10,56 +9,41 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from ...errors import InputError
 from ...sim.limits import MAX_SIDE
 from .symbol_grid import Line, SymbolGrid, as_text, check_size
 
-NPY_MAGIC = npy.MAGIC_PREFIX
+NPY_MAGIC = np.lib.format.MAGIC_PREFIX
 
 
 def load_npy(data: bytes) -> NDArray[Any]:
-    """Load a `.npy` file. Its header is checked first, so that no pickle is opened and nothing large is allocated."""
-    file = io.BytesIO(data)
+    """Load a `.npy` file, unless it holds pickled objects, which could run code."""
     try:
         with warnings.catch_warnings(action="ignore"):  # about headers from Python 2
-            read_header = npy.read_array_header_1_0 if npy.read_magic(file) == (1, 0) else npy.read_array_header_2_0
-            shape, _, kind = read_header(file)
-            if kind.hasobject:
-                raise InputError("the array holds Python objects, which could run code: save it with dtype=int or str")
-            _check_array(shape, kind)
-            if math.prod(shape) * kind.itemsize > len(data) - file.tell():
-                raise InputError("the array is cut short: save it again")
             array = np.load(io.BytesIO(data), allow_pickle=False)
-            if kind.kind == "U":
-                array.tobytes().decode("utf-32-be" if kind.byteorder == ">" else "utf-32-le")  # NumPy trusts it
-            return array
-    except (ValueError, TypeError, SyntaxError, OverflowError, tokenize.TokenError):
-        raise InputError("this is a damaged .npy file: save it again with np.save") from None
-
-
-def _check_array(shape: tuple[int, ...], kind: np.dtype[Any]) -> None:
-    is_rows_of_text = len(shape) == 1 and kind.kind in "SU"
-    if len(shape) != 2 and not is_rows_of_text:
-        raise InputError(f"the array has the shape {shape}, but a maze has two dimensions: rows and columns")
-    if kind.kind not in "biufSU":
-        raise InputError(f"the array holds {kind}, but a maze's cells are numbers or letters")
-    if min(shape) < 1:
-        raise InputError("there is nothing in it")
-    check_size(shape[0], shape[-1])
+        if array.dtype.kind == "U":  # NumPy does not check that its characters exist
+            array.tobytes().decode("utf-32-be" if array.dtype.byteorder == ">" else "utf-32-le")
+    except (ValueError, TypeError, SyntaxError, OverflowError, MemoryError, tokenize.TokenError) as error:
+        if "allow_pickle" in str(error):
+            raise InputError("the array holds Python objects, which could run code: save it as int or str") from None
+        raise InputError("this is a damaged .npy file, or it is cut short: save it again with np.save") from None
+    return array
 
 
 def read_rows(rows: object) -> SymbolGrid | list[Line]:
     """Return the rows as a grid, or as lines if each row is one string."""
     if not isinstance(rows, Sequence) and hasattr(rows, "__array__"):
         array = np.asarray(rows)
-        if array.dtype.hasobject or array.ndim == 1:
-            rows = array.tolist()
-        else:
-            _check_array(array.shape, array.dtype)
+        if array.ndim != 2 and not (array.ndim == 1 and array.dtype.kind in "OSU"):
+            raise InputError(f"the array has the shape {array.shape}, but a maze has two dimensions: rows and columns")
+        if array.dtype.kind not in "biufOSU":
+            raise InputError(f"the array holds {array.dtype}, but a maze's cells are numbers or letters")
+        check_size(array.shape[0], array.shape[-1])
+        if array.ndim == 2 and array.size and not array.dtype.hasobject:
             return SymbolGrid.of_array(array)
+        rows = array.tolist()
     if not isinstance(rows, Sequence) or isinstance(rows, str | bytes):
         raise InputError(f"a level is a name, a path, a list of rows or an array, not {type(rows).__name__}")
     if not rows:
@@ -81,8 +65,10 @@ _LIST = rf"""[\[({{](?:[^\[\](){{}}"':]++|{_STRING})*+[\])}}]"""  # one with no 
 _GAP = r"(?:[\s,;+]++|list|b|\*\s*+\d++)*+"  # between two rows
 # The last choice in each pattern steps over a string, so that nothing inside it is taken for code.
 _COMMENT = re.compile(rf"""(?:#(?![,\]])|//).*+|((?:[^#/"']++|{_STRING})++)""")
+_LISTS = rf"(?=(?P<bracket>.)){_LIST}(?:{_GAP}(?=(?P=bracket)){_LIST})++"
 _STRINGS = rf"{_STRING}(?:{_GAP}{_STRING})++"
-_ROWS = re.compile(rf"({_LIST}(?:{_GAP}{_LIST})++)|([\[({{]{_GAP}{_STRINGS}{_GAP}[\])}}]|{_STRINGS})|{_STRING}")
+_ROWS = re.compile(rf"(?P<lists>{_LISTS})|(?P<strings>[\[({{]{_GAP}{_STRINGS}{_GAP}[\])}}]|{_STRINGS})|{_STRING}")
+_MORE_ROWS = re.compile(rf"""{_GAP}[\[({{"']|,[^\])}}]{{0,80}}[\[({{]""")
 _ABRIDGED = re.compile(r"\[\[.{0,80} \.\.\.,? ")
 _MAX_PIECES = 32 * MAX_SIDE
 
@@ -92,6 +78,7 @@ class Literal(NamedTuple):
 
     rows: list[Line]  # what is between each row's brackets or quotes
     are_strings: bool
+    is_broken: bool = False  # more rows stand beside these, but a bracket or a quote cuts them off
 
     @property
     def size(self) -> int:
@@ -101,7 +88,9 @@ class Literal(NamedTuple):
     def is_wide(self) -> bool:
         """Whether it looks like a grid. Pairs are usually coordinates, and strings of many lengths are names."""
         return (
-            len({len(row.text) for row in self.rows}) == 1 if self.are_strings else len(_cells(self.rows[0].text)) > 2
+            len({len(row.text) for row in self.rows}) == 1
+            if self.are_strings
+            else len(split_row(self.rows[0].text)) > 2
         )
 
 
@@ -117,6 +106,8 @@ def find_literal(text: str, first_line: int) -> Literal | None:
     if len(found) > 1 and 4 * found[-2].size > found[-1].size and found[-2].is_wide:
         first, second = sorted(each.rows[0].number for each in found[-2:])
         raise InputError(f"there is one list of rows at line {first} and another at line {second}: keep one")
+    if found and found[-1].is_broken and found[-1].is_wide:
+        raise InputError(f"the list at line {found[-1].rows[0].number} is broken: check its brackets and quotes")
     return found[-1] if found else None
 
 
@@ -124,31 +115,27 @@ def _literals(code: str, line: int) -> Iterator[Literal]:
     """Yield each series of lists, or of strings, with only commas between them."""
     position, quotes = 0, code.count('"') or code.count("'")
     for series in islice(_ROWS.finditer(code), _MAX_PIECES):
-        if not series.lastindex:
+        if not series.lastgroup:
             continue
         rows = []
-        for row in islice(re.compile(_LIST if series[1] else _STRING).finditer(code, *series.span()), _MAX_PIECES):
+        for row in islice(
+            re.compile(_LIST if series["lists"] else _STRING).finditer(code, *series.span()), _MAX_PIECES
+        ):
             line, position = line + code.count("\n", position, row.start()), row.start()
             rows.append(Line(line, row[0][1:-1].removesuffix("\\n")))
-        if series[2]:
+        before = code[max(0, series.start() - 80) : series.start()].removesuffix("list").rstrip()
+        is_broken = before.endswith((",", "'", '"')) or bool(_MORE_ROWS.match(code, series.end()))
+        if series["strings"]:
             # Without brackets, strings side by side are the cells of a CSV file, and a stray quote is a broken row.
-            is_whole = series[2][0] in "[({" or (rows[0].number < rows[1].number and 2 * len(rows) == quotes)
+            is_whole = series["strings"][0] in "[({" or (rows[0].number < rows[1].number and 2 * len(rows) == quotes)
             if is_whole and all(len(row.text) > 1 for row in rows):
                 yield Literal(rows, True)
         elif all(re.fullmatch(rf"\s*{_STRING}[\s,]*", row.text) for row in rows):  # as in [list("S."), list(".G")]
-            yield Literal([Line(number, text.strip(", \t\n")[1:-1]) for number, text in rows], True)
-        elif any(len(_cells(row.text)) > 1 for row in rows[:3]):
-            yield Literal(rows, False)
+            yield Literal([Line(number, text.strip(", \t\n")[1:-1]) for number, text in rows], True, is_broken)
+        elif any(len(split_row(row.text)) > 1 for row in rows[:3]):
+            yield Literal(rows, False, is_broken)
 
 
-def _cells(row: str) -> list[str]:
+def split_row(row: str) -> list[str]:
     """Split a list's text at its commas. NumPy prints none, only spaces."""
     return row.strip().removesuffix(",").split(",") if "," in row else re.findall(rf"{_STRING}|\S+", row)
-
-
-def read_literal(literal: Literal) -> SymbolGrid:
-    """Make a grid from a literal whose rows are lists."""
-    rows = enumerate(literal.rows)
-    grid = SymbolGrid.of_words((f"row {row} (line {line.number})", _cells(line.text)) for row, line in rows)
-    grid.line_numbers = [line.number for line in literal.rows]
-    return grid

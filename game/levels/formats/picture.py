@@ -66,15 +66,15 @@ def _symbol_for(colour: int) -> str:
     return DARK if max(red, green, blue) <= LIGHTEST_DARK else f"#{red:02x}{green:02x}{blue:02x}"
 
 
-def _inside_margin(inked: Grid) -> tuple[slice, slice] | None:
+def _inside_margin(is_drawn: Grid) -> tuple[slice, slice] | None:
     """Return the maze's area if there is a margin outside its closed border, which the robot could walk around."""
-    rows, columns = np.flatnonzero(inked.any(axis=1)), np.flatnonzero(inked.any(axis=0))
+    rows, columns = np.flatnonzero(is_drawn.any(axis=1)), np.flatnonzero(is_drawn.any(axis=0))
     if not rows.size:
         return None
     inside = slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
-    maze = inked[inside]
+    maze = is_drawn[inside]
     is_closed = fills_border(maze) and len(border_gaps(~maze)) <= 4 and maze.mean() < 0.8
-    has_margin = maze.shape[0] < inked.shape[0] and maze.shape[1] < inked.shape[1]
+    has_margin = maze.shape[0] < is_drawn.shape[0] and maze.shape[1] < is_drawn.shape[1]
     return inside if has_margin and is_closed else None
 
 

@@ -4,7 +4,7 @@ import itertools
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -100,7 +100,14 @@ class SymbolGrid:
     def of_characters(cls, lines: list[Line], width: int) -> Self:
         check_size(len(lines), width)
         # A tab has no known width, so it must not pass for a blank cell.
-        return cls.of_array(characters(lines, width, MISSING), lambda code: chr(code).replace("\t", "tab"))
+        grid = cls.of_array(characters(lines, width, MISSING), lambda code: chr(code).replace("\t", "tab"))
+        return replace(grid, line_numbers=[line.number for line in lines])
+
+    @classmethod
+    def of_lines(cls, lines: list[Line], split: Callable[[str], Sequence[str]]) -> Self:
+        """Make a grid from lines of text, which `split` divides into cells."""
+        grid = cls.of_words((f"row {row} on line {number}", split(text)) for row, (number, text) in enumerate(lines))
+        return replace(grid, line_numbers=[line.number for line in lines])
 
     @classmethod
     def of_words(cls, rows: Iterable[tuple[str, Sequence[str]]]) -> Self:
@@ -131,14 +138,12 @@ def index_words(rows: Iterable[tuple[str, Sequence[str]]]) -> tuple[NDArray[np.i
     """
     indices: dict[str, int] = defaultdict(itertools.count().__next__)
     table: list[NDArray[np.int32]] = []
-    first_name = ""
+    first = ""
     for name, words in rows:
+        first = first or name
         check_size(len(table) + 1, len(words), SPARE_LINES)
         if table and len(words) != len(table[0]):
-            raise InputError(
-                f"{name} has {len(words)} cells, but {first_name} has {len(table[0])}: give every row as many"
-            )
-        first_name = first_name or name
+            raise InputError(f"{name} has {len(words)} cells, but {first} has {len(table[0])}: give every row as many")
         table.append(np.fromiter(map(indices.__getitem__, words), np.int32, len(words)))
         _check_variety(len(indices))
     if not indices:
@@ -146,7 +151,7 @@ def index_words(rows: Iterable[tuple[str, Sequence[str]]]) -> tuple[NDArray[np.i
     return np.stack(table), list(indices)
 
 
-def bare(spelling: str) -> str:
+def unquoted(spelling: str) -> str:
     """Remove the spaces and quotes around a word."""
     word = spelling.strip()
     is_quoted = len(word) > 1 and word[0] == word[-1] and word[0] in "\"'"
@@ -155,7 +160,7 @@ def bare(spelling: str) -> str:
 
 def symbol_for(spelling: str) -> str:
     """Return the standard spelling of a symbol, so that 1, 1.0 and True are the same."""
-    word = bare(spelling).replace("−", "-")
+    word = unquoted(spelling).replace("−", "-")
     if number := _WHOLE_NUMBER.fullmatch(word):
         return number[1]
     return {"": SPACE, "true": "1", "false": "0"}.get(word.lower(), word)

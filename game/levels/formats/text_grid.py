@@ -5,13 +5,12 @@ import itertools
 import re
 from collections import Counter
 from dataclasses import replace
-from statistics import median_low
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...errors import InputError
-from .symbol_grid import SPACE, SPARE_LINES, Line, NoMazeError, SymbolGrid, bare, check_size, dedent
+from .symbol_grid import SPACE, SPARE_LINES, Line, NoMazeError, SymbolGrid, check_size, dedent, unquoted
 
 SAMPLE = 200  # characters of a line are enough to tell what it is
 # A cell among others with spaces between: one character, a number, or a word such as True.
@@ -20,6 +19,7 @@ _MARKS = set("SAGEBTF^sagebtf")
 _FAMILIAR = _MARKS | set("#█._")
 _LETTERS = re.compile(r"[^\W\d_]{3,}")
 _ROW_OF_LETTERS = re.compile(r"(.)\1\1|^(?=.*[sg])[^aeiouy]{4,}$|^s[^aeiouy]g$")  # xsooog, sfhg, scg
+_RECURRING = re.compile(r"\b([A-Za-z]{3,})\b(?=.*\b\1\b)")
 _RULE = re.compile(r"\s*([-=~*.])\1+\s*")
 _NUMBERS = re.compile(r"\s*\d{1,4}(?:[\s,;x×]+\d{1,4})*[\s,;]*")
 _CODE = re.compile(
@@ -30,10 +30,8 @@ _CODE = re.compile(
     )""",
     re.VERBOSE,
 )
-# As in  m = [1 0 1;  and  m = """####
-_OPENING = re.compile(r"""^[A-Za-z][\w ]*+=\s*+(?:[\[{](?!.*[\]}])|\"\"\"|''')\\?""")
-_CLOSING = re.compile(r"""(?:\"\"\"|'''|[\]}];);?\s*+$""")
-_ROW_AND_COMMENT = re.compile(r"^([^#/\d]*+\d[^#/]*)\s(?:#|//)\s*+[A-Za-z]{3}.*")
+_OPENING = re.compile(r"""[A-Za-z][\w ]*+=\s*+(?:[\[{](?!.*[\]}])|"{3}|'{3})\\?""")  # as in MATLAB's  m = [1 0 1;
+_ROW_AND_COMMENT = re.compile(r"([^#/\d]*+\d[^#/]*+)(?<=\s)(?:#|//)\s*+[A-Za-z]{3}")
 _CELL_HEADINGS = "x y", "row col", "row column", "n e s w", "north south", "up down", "top bottom", "left right"
 
 
@@ -42,36 +40,47 @@ def find_rows(lines: list[Line]) -> list[Line]:
 
     Each line is compared with a typical row. A line that may be a row is kept, and the user is asked about its symbols.
     """
-    stripped = (Line(number, _without_code(text)) for number, text in lines)
-    filled = [line for line in stripped if line.text.strip()]
-    samples = {number: text[:SAMPLE] for number, text in filled if not _CODE.match(text)}
-    apart = {number for number in samples if number - 1 not in samples and number + 1 not in samples}
-    usual = _FAMILIAR.union(" \t,;", *(text for number, text in samples.items() if number not in apart))
-    if 2 * len(apart) <= len(samples):  # unless the file is double spaced, a line apart with new symbols is a title
-        samples = {number: text for number, text in samples.items() if set(text) <= usual}
+    filled = [Line(number, row) for number, text in lines if (row := _without_code(text)).strip()]
+    samples = _samples(filled)
     typical, symbols = _typical_row(list(samples.values()))
     rows = {number for number, sample in samples.items() if symbols and _is_row(sample, typical, symbols)}
     first, last = min(rows, default=0), max(rows, default=0)
-    grid = []
-    for line in (line for line in filled if first <= line.number <= last):
-        if line.number in rows or not _has_word(line.text[:SAMPLE]):
-            grid.append(line)
-        elif not re.fullmatch(r"\s*(?:#|//)[^#]*", line.text):  # a comment may stand between rows
+    grid = [line for line in filled if first <= line.number <= last]
+    for line in [line for line in grid if line.number not in rows and _has_a_word(line.text[:SAMPLE])]:
+        if re.fullmatch(r"\s*(?:#|//)[^#]*", line.text):  # a comment may stand between rows
+            grid.remove(line)
+        elif not _has_shape_of(line.text[:SAMPLE], typical):
             raise NoMazeError(f"line {line.number} is text in the middle of the grid: keep one maze to a file")
     return sorted(grid + _rows_of_spaces(lines, grid))
 
 
 def _without_code(text: str) -> str:
-    """Remove the code around a row, such as `m = [` before it or a comment after it."""
-    text = _CLOSING.sub("", _OPENING.sub("", text))
+    """Remove the code around a row: what opens or closes a matrix or a long string, or a comment after digits."""
+    if text.rstrip().endswith(('"""', "'''", "];", "};")):
+        text = text.rstrip().rstrip("\"']};")
+    text = text[opening.end() :] if (opening := _OPENING.match(text)) else text
     return commented[1].rstrip() if (commented := _ROW_AND_COMMENT.match(text)) else text
+
+
+def _samples(lines: list[Line]) -> dict[int, str]:
+    """Return the start of each line that may be a row, by its number.
+
+    A word that recurs within a line, such as True, is a cell, and is shortened to one symbol. Unless the file is
+    double spaced, a line that stands apart and has new symbols is a title.
+    """
+    recurring = Counter(word for _, text in lines for word in _RECURRING.findall(text[:SAMPLE]) if _has_a_word(word))
+    cell = re.compile("|".join(rf"\b{word}\b" for word, _ in recurring.most_common(4)) or "█")
+    samples = {number: cell.sub("█", text[: 8 * SAMPLE])[:SAMPLE] for number, text in lines if not _CODE.match(text)}
+    beside_others = [text for number, text in samples.items() if number - 1 in samples or number + 1 in samples]
+    is_double_spaced, usual = 2 * len(beside_others) < len(samples), _FAMILIAR.union(" \t,;", *beside_others)
+    return {number: text for number, text in samples.items() if is_double_spaced or set(text) <= usual}
 
 
 def _words(text: str) -> list[str]:
     return re.findall(r"[^\s,;]+", text)
 
 
-def _has_word(text: str) -> bool:
+def _has_a_word(text: str) -> bool:
     """Return whether the text has a word: three or more different letters together, and not a row of cells."""
     return any(len(set(word)) > 2 and not _ROW_OF_LETTERS.search(word) for word in _LETTERS.findall(text.lower()))
 
@@ -79,25 +88,26 @@ def _has_word(text: str) -> bool:
 def _typical_row(samples: list[str]) -> tuple[str, set[str]]:
     """Return a row of the commonest length, and the symbols that many rows have.
 
-    Lines with words in them do not count, unless the words recur as cells do. Dashes count if there is nothing else.
+    Lines of words, and lines of dashes, count only if there is nothing else.
     """
-    uses = Counter(word for sample in samples for word in _words(sample))
-    plain = [each for each in samples if not _has_word(each) or median_low(uses[word] for word in _words(each)) > 2]
-    plain = [each for each in plain if _words(each) and not _RULE.fullmatch(each)] or plain
+    plain = [each for each in samples if 4 * sum(map(_has_a_word, _words(each))) < len(_words(each))]
+    plain = [each for each in plain if not _RULE.fullmatch(each)] or plain or [each for each in samples if "█" in each]
     lines_with = Counter(symbol for sample in plain for symbol in set(sample) - set(" \t,;"))
-    symbols = {symbol for symbol, count in lines_with.items() if 2 * count > max(lines_with.values())}
-    symbols.update(*(word for sample in plain for word in _words(sample) if uses[word] > 2 and _has_word(word)))
+    most = max(lines_with.values(), default=0)
+    symbols = {symbol for symbol, count in lines_with.items() if 2 * count > most}
     rows = [sample for sample in plain if symbols & set(sample)]
     weights: Counter[int] = Counter()
     for row in rows:
         weights[len(row.rstrip())] += len(row.strip())
-    return max(rows, key=lambda row: weights[len(row.rstrip())], default=""), symbols
+    return max(reversed(rows), key=lambda row: weights[len(row.rstrip())], default=""), symbols
 
 
 def _has_shape_of(line: str, typical: str) -> bool:
     """Return whether a line has as many cells as the typical row."""
+    if len(line) == len(typical):
+        return True
     for separator in "\t;,":
-        if separator in typical.strip().removesuffix(";") and len(line) < SAMPLE:
+        if separator in typical.lstrip().removesuffix(";"):
             return line.count(separator) == typical.count(separator)
     line, typical = line.removesuffix(";"), typical.removesuffix(";")  # as MATLAB ends a row
     words = typical.split()
@@ -113,25 +123,30 @@ def _is_row(line: str, typical: str, symbols: set[str]) -> bool:
     shared = [cell for cell in cells if cell in symbols]
     rest = "".join(" " if symbol in symbols else symbol for symbol in line)
     is_familiar = set(cells) <= symbols | _FAMILIAR
+    known_words = sum(word in _FAMILIAR or set(word) <= symbols for word in words)
+    if 2 * known_words > len(words) > 3 or cells in ("S", "G", "P"):  # the rest of a row may be blank floor
+        return True
     if _has_shape_of(line, typical):
-        if not (_has_word(rest) or re.fullmatch(r"\s*# \w\w+\s*", line)):
+        if not (_has_a_word(rest) or re.fullmatch(r"\s*# \w\w+\s*", line)):
             return bool(shared) or is_familiar or not _RULE.fullmatch(line)
         # A word among the cells, as in ##EXIT## or 0,start,1, is not a title.
-        has_a_cell = any(set(word) <= symbols for word in words) or (len(words) == 1 and not cells.isalpha())
-        is_in_line = len(words) == len(_words(typical)) and has_a_cell
-        return bool(shared) and (is_in_line or (is_familiar and cells[-1] in symbols))
+        is_in_line = len(words) == len(_words(typical)) and (len(words) > 2 or " " not in line.strip())
+        has_cells = known_words > 0 or (len(words) == 1 and any(not cell.isalpha() for cell in shared))
+        return (is_in_line and has_cells) or (is_familiar and cells[-1] in symbols)
     is_long = 3 * len(line.strip()) > 2 * len(typical.strip())
     if set(cells) <= set("._"):  # it may be an ellipsis
         return bool(shared) and is_long
     if is_familiar and not _LETTERS.search(rest):
         return bool(shared or symbols & set("#█."))
-    is_mostly_shared = 2 * len(shared) >= len(cells) and not _has_word(rest)
-    return len(shared) > 1 and (is_mostly_shared or (is_long and not _has_word(line)))
+    is_mostly_shared = 2 * len(shared) >= len(cells) and not _has_a_word(rest)
+    return len(shared) > 1 and (is_mostly_shared or (is_long and not _has_a_word(line)))
 
 
 def _is_sizes(line: str, typical: str, symbols: set[str]) -> bool:
     """Return whether a line of numbers gives the grid's size, or a position in it."""
     numbers, columns = re.findall(r"\d+", line), len(_words(typical))
+    if {*numbers} <= symbols and (columns > 1 or " " not in line.strip()) and _has_shape_of(line, typical):
+        return False
     if not any(map(str.isdigit, symbols)):
         return len(numbers) <= 3 or not _has_shape_of(line, typical)
     if columns == 1:  # a digit for each cell
@@ -169,15 +184,13 @@ def split_cells(rows: list[Line], may_be_indented: bool) -> SymbolGrid:
         raise InputError("it has one number to a line, so its rows cannot be told apart: give each row a line")
     separator = next((each for each in "\t;," if _is_separator(each, rows)), None)
     if separator:
-        rows = _without_padding(rows, separator)
-        grid = SymbolGrid.of_words((f"line {number}", _split(text, separator)) for number, text in rows)
-    elif _has_words(rows):
-        grid = SymbolGrid.of_words((f"line {number}", text.rstrip(" ;").split()) for number, text in rows)
+        grid = SymbolGrid.of_lines(_without_padding(rows, separator), lambda text: _split(text, separator))
+    elif _has_spaced_cells(rows):
+        grid = SymbolGrid.of_lines(rows, lambda text: text.rstrip(" ;").split())
     else:
         grid = _characters(dedent(rows) if may_be_indented else rows)
         if may_be_indented and rows[-1].text.startswith(" ") and grid.where([SPACE, "."])[:, 0].any():
             grid.notes.append("Any spaces that begin every row were taken for indentation, not floor.")
-    grid.line_numbers = [row.number for row in rows]
     has_labels = separator or _are_labels(grid, grid.cells[0]) or _are_labels(grid, grid.cells[:, 0])
     return _without_labels(grid) if has_labels else grid
 
@@ -189,12 +202,12 @@ def _is_separator(separator: str, rows: list[Line]) -> bool:
         return False  # it is indentation
     if 2 * sum(separator in sample.rstrip(";") for sample in samples) <= len(rows):
         return False
-    pieces = [bare(piece) for sample in samples[:50] for piece in sample.split(separator)]
+    pieces = [unquoted(piece) for sample in samples[:50] for piece in sample.split(separator)]
     odd = [piece for piece in pieces if len(piece) > 1 and not any(map(str.isalnum, piece))]
     return 10 * len(odd) <= len(pieces)
 
 
-def _has_words(rows: list[Line]) -> bool:
+def _has_spaced_cells(rows: list[Line]) -> bool:
     """Return whether spaces separate the cells, which they do only if another symbol can be floor."""
     lines = [text[:SAMPLE].split()[: -1 if len(text) > SAMPLE else None] for _, text in rows]
     words = {word.rstrip(";") for line in lines for word in line}
@@ -219,9 +232,9 @@ def _characters(rows: list[Line]) -> SymbolGrid:
         lines = [Line(number, text.rstrip() or text) for number, text in lines]
     width = max(len(text.rstrip()) for _, text in lines)
     grid = SymbolGrid.of_characters(lines, width)
-    for number, text in lines if {"0", "1"} <= set(grid.symbols) else ():  # only a drawing may be ragged
-        if len(text.rstrip()) < width:
-            raise InputError(f"line {number} has {len(text.rstrip())} cells, not {width}: give every row as many")
+    number, shortest = min(lines, key=lambda line: len(line.text.rstrip()))
+    if len(shortest.rstrip()) < width and {"0", "1"} <= set(grid.symbols):  # only a drawing may be ragged
+        raise InputError(f"line {number} has {len(shortest.rstrip())} cells, not {width}: give every row as many")
     if step == 2 and SPACE in grid.symbols:
         grid.notes.append("Every second character is a space, so those were taken for spacing, not floor.")
     if sum(len(text) > width for _, text in lines) > 1 and grid.where([SPACE, "."])[:, -1].any():
@@ -281,7 +294,7 @@ def refuse_list_of_cells(lines: list[Line], rows: list[Line]) -> None:
     """Refuse a table with headings such as x and y. Each of its lines describes one cell, so it is not a grid."""
     above = [line for line in lines if line.number <= rows[0].number and _words(line.text)]
     for number, text in above[-2:]:
-        headings = [bare(word).lower() for word in _words(text)]
+        headings = [unquoted(word).lower() for word in _words(text)]
         is_header = len(set(headings)) == len(headings) >= len(_words(rows[-1].text)) - 1  # (1, 1) is two words
         names_cells = any(set(names.split()) <= set(headings) for names in _CELL_HEADINGS)
         if is_header and names_cells and headings[:4] != [*"abcd"]:
@@ -303,9 +316,6 @@ def read_moving_ai(lines: list[Line]) -> SymbolGrid | None:
     check_size(height, width)
     body, after = filled[top + 1 :][:height], filled[top + 1 + height :][:1]
     has_more_rows = any(len(text) == width and not text.upper().strip(".GS@OTW") for _, text in after)
-    if not body or len(body) < height or has_more_rows:
-        raise InputError(f"line {filled[top].number}: the map does not have the {height} rows that its height says")
-    for row in body:
-        if len(row.text) != width:
-            raise InputError(f"line {row.number} has {len(row.text)} cells, but the width is {width}")
-    return replace(SymbolGrid.of_characters(body, width), is_moving_ai=True)
+    if has_more_rows or (grid := SymbolGrid.of_lines(body, list)).cells.shape != (height, width):
+        raise InputError(f"line {filled[top].number}: the map is not {height} rows of {width}, as its header says")
+    return replace(grid, is_moving_ai=True)

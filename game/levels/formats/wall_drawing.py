@@ -4,6 +4,7 @@ import itertools
 import re
 import sys
 import unicodedata
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,11 +27,13 @@ _MEANINGS = {" ": BLANK, _ACROSS: ACROSS, _UPRIGHT: UPRIGHT, _POSTS: POST, **_MA
 _BORDER = re.compile(f"[\\s{re.escape(_ACROSS + _UPRIGHT + _POSTS + ''.join(_MARKS))}]+", re.IGNORECASE)
 HAS_ACROSS, HAS_UPRIGHT = (re.compile(f"[{re.escape(symbols)}]") for symbols in (_ACROSS, _UPRIGHT))
 
+# The border's four sides, by the direction that leads in.
+_EDGES: dict[int, Any] = {DOWN: np.s_[0, :], RIGHT: np.s_[:, 0], LEFT: np.s_[:, -1], UP: np.s_[-1, :]}
 _BOX_LINE = re.compile(f"[ {_BOX}]*")
 _UNDERSCORES = re.compile(r"[ .\t]*+_[ ._]*+")
 _UNDERSCORE_ROW = re.compile(r"[ ._\tSGE*]*+\|[ ._|SGE*]*+", re.IGNORECASE)
 # The words in a box-drawing character's Unicode name that mean it has an arm in each direction.
-_ARM_NAMES = "LEFT|HORIZONTAL", "DOWN|VERTICAL", "RIGHT|HORIZONTAL", "UP|VERTICAL"
+_ARM_NAMES = " LEFT|HORIZONTAL", " DOWN|VERTICAL", " RIGHT|HORIZONTAL", r" UP\b|VERTICAL"
 
 
 def find(lines: list[Line]) -> list[Line]:
@@ -86,13 +89,8 @@ def read(lines: list[Line]) -> ParsedMaze:
     starts, goals = (cells == START) | (cells >= BOTH), (cells == GOAL) | (cells == BOTH)  # an arrow is a start too
     parsed = ParsedMaze(sides[:, 1:-1] == BLANK, floors[1:-1] == BLANK, starts, goals, notes=notes)
     parsed.drawing = [line.text.rstrip() for line in lines]
-    every = slice(None)
-    for border, edge, inward in (
-        (floors[0], (0, every), DOWN),
-        (sides[:, 0], (every, 0), RIGHT),
-        (sides[:, -1], (every, -1), LEFT),
-        (floors[-1], (-1, every), UP),
-    ):
+    for inward, edge in _EDGES.items():
+        border = (floors if inward in (DOWN, UP) else sides)[edge]
         enters = (border == START) | (border == ARROW + inward)
         parsed.starts[edge] |= enters
         parsed.goals[edge] |= (border >= START) & ~enters
@@ -131,12 +129,11 @@ def _cell_width(lines: list[Line], kinds: NDArray[np.uint8]) -> tuple[int, list[
     fitting = [step for step in steps if not _misplaced(kinds, step).any()]
     if not fitting:
         if span != (border := len(lines[0].text.rstrip()) - 1):
-            long = next(line for line in lines if len(line.text.rstrip()) == span + 1)
+            long = max(lines, key=lambda line: len(line.text.rstrip()))
             raise InputError(f"line {long.number} is {span - border} wider than the top border: line them up")
-        tried = [_misplaced(kinds, step) for step in range(2, WIDEST_CELL + 1) if span and span % step == 0]
-        if not tried:
-            raise InputError(f"line {lines[0].number}: a border of {span + 1} characters holds no whole cells")
-        raise _character_error(lines, min(tried, key=np.count_nonzero), "does not line up with the cells")
+        if tried := [_misplaced(kinds, step) for step in range(2, WIDEST_CELL + 1) if span and span % step == 0]:
+            raise _character_error(lines, min(tried, key=np.count_nonzero), "does not line up with the cells")
+        raise InputError(f"line {lines[0].number}: a border of {span + 1} characters holds no whole cells")
     if spacing in fitting and (kinds[::2, ::spacing] == POST).all():
         return spacing, []
     inner_walls = int(is_upright[:, 1:-1].any(axis=0).sum())
@@ -199,10 +196,8 @@ def read_compact(lines: list[Line]) -> ParsedMaze | None:
     width = max(len(line.text.rstrip()) for line in lines)
     check_size(len(lines) - 1, width // WIDEST_CELL)
     codes = characters(lines, width, " ")
-    left, down, right, up = (
-        np.isin(codes, [ord(symbol) for symbol in _BOX if re.search(rf"\b({names})\b", unicodedata.name(symbol))])
-        for names in _ARM_NAMES
-    )
+    arms = ([ord(each) for each in _BOX if re.search(names, unicodedata.name(each))] for names in _ARM_NAMES)
+    left, down, right, up = (np.isin(codes, symbols) for symbols in arms)
     if (right != np.roll(left, -1, axis=1)).any() or (down != np.roll(up, -1, axis=0)).any():
         return None
     step = int(np.gcd.reduce([width - 1, *np.flatnonzero((up | down | (left != right)).any(axis=0))]))
@@ -213,10 +208,10 @@ def read_compact(lines: list[Line]) -> ParsedMaze | None:
 
 def _from_walls(below: Grid, beside: Grid) -> ParsedMaze:
     """Read walls by way of their classic drawing, so that gaps in the border mean the same in every format."""
-    return read(numbered_lines(_page(below, beside).tobytes().decode())[:-1])
+    return read(numbered_lines(_classic_characters(below, beside).tobytes().decode())[:-1])
 
 
-def _page(below: Grid, beside: Grid) -> NDArray[np.uint8]:
+def _classic_characters(below: Grid, beside: Grid) -> NDArray[np.uint8]:
     """Return the characters of a classic drawing. The masks of walls include the border."""
     page = np.full((2 * len(beside) + 1, 2 * below.shape[1] + 2), ord(" "), np.uint8)
     page[::2, :-1:2], page[:, -1] = ord("+"), ord("\n")
@@ -228,7 +223,7 @@ def _page(below: Grid, beside: Grid) -> NDArray[np.uint8]:
 def draw(maze: Maze) -> str:
     """Draw a maze in the classic format, with every post."""
     below = ~np.pad(maze.open_towards(DOWN), ((1, 0), (0, 0)))
-    page = _page(below, beside=~np.pad(maze.open_towards(RIGHT), ((0, 0), (1, 0))))
+    page = _classic_characters(below, beside=~np.pad(maze.open_towards(RIGHT), ((0, 0), (1, 0))))
     cells = page[1::2, 1:-1:2]
     cells[maze.goals] = ord("G")
     cells[maze.start] = ord("@" if maze.goals[maze.start] else "*")

@@ -3,7 +3,7 @@
 import io
 import math
 import re
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,17 +42,13 @@ def read_text(text: str) -> ParsedMaze | None:
     places = [entry.split()[:2] for entry in _ENTRY_LINE.findall(text, 0, 100_000)]
     past_one = [place for place in places if not {*place} <= {"0", "1"}]
     is_counting = len({tuple(place) for place in past_one}) > 2 or any(len("".join(place)) > 2 for place in past_one)
-    if is_counting and 2 * len(places) > len(rows):
-        return _read_micromouse(text, first.start())
-    with suppress(InputError):  # the smallest lists must be flawless
-        if not (parsed := _read_micromouse(text, first.start())).notes and parsed.goals.size == len(rows):
+    is_a_list = is_counting and 2 * len(places) > len(rows)
+    with nullcontext() if is_a_list else suppress(InputError):
+        x, y, *walls = _entries(text, first.start(), "x y N E S W").T
+        parsed = _parsed(*_by_cell(y, x, walls, "x = {1}, y = {0}")[:, ::-1])  # y counts upwards
+        if is_a_list or (not parsed.notes and parsed.goals.size == len(rows)):  # the smallest lists must be flawless
             return parsed
     return None
-
-
-def _read_micromouse(text: str, begin: int) -> ParsedMaze:
-    x, y, *walls = _entries(text, begin, "x y N E S W").T
-    return _parsed(*_by_cell(y, x, walls, "x = {1}, y = {0}")[:, ::-1])  # y counts upwards
 
 
 def read_pyamaze(text: str) -> ParsedMaze | None:
