@@ -106,8 +106,8 @@ def find_literal(text: str, first_line: int) -> Literal | None:
     if len(found) > 1 and 4 * found[-2].size > found[-1].size and found[-2].is_wide:
         first, second = sorted(each.rows[0].number for each in found[-2:])
         raise InputError(f"there is one list of rows at line {first} and another at line {second}: keep one")
-    if found and found[-1].is_broken and found[-1].is_wide:
-        raise InputError(f"the list at line {found[-1].rows[0].number} is broken: check its brackets and quotes")
+    if grids and grids[-1].is_broken:
+        raise InputError(f"the list at line {grids[-1].rows[0].number} is broken: check its brackets and quotes")
     return found[-1] if found else None
 
 
