@@ -292,9 +292,9 @@ def _are_labels(grid: SymbolGrid, places: NDArray[np.int32]) -> bool:
 
 def refuse_list_of_cells(lines: list[Line], rows: list[Line]) -> None:
     """Refuse a table with headings such as x and y. Each of its lines describes one cell, so it is not a grid."""
-    above = [line for line in lines if line.number <= rows[0].number and _words(line.text)]
+    above = [line for line in lines if line.number <= rows[0].number and line.text.strip(" \t,;")]
     for number, text in above[-2:]:
-        headings = [unquoted(word).lower() for word in _words(text)]
+        headings = [unquoted(word).lower() for word in _words(text[:SAMPLE])]
         is_header = len(set(headings)) == len(headings) >= len(_words(rows[-1].text)) - 1  # (1, 1) is two words
         names_cells = any(set(names.split()) <= set(headings) for names in _CELL_HEADINGS)
         if is_header and names_cells and headings[:4] != [*"abcd"]:
