@@ -22,7 +22,6 @@ from .levels.validation import with_live_settings
 from .pygame_check import require_pygame_ce
 from .sim.critters.run import WorldRun
 from .sim.engine.state import Array
-from .sim.maze.layout import Cell
 from .sim.maze.run import MazeRun
 from .sim.maze.scoreboard import ReturnsLog
 from .sim.simulation import Simulation
@@ -38,20 +37,13 @@ Answer = TypeVar("Answer")
 
 
 def load(
-    level: LevelName,
-    *,
-    learner: Learner | None = None,
-    start: Cell | None = None,
-    goal: Cell | None = None,
-    legend: Mapping[Any, str] | None = None,
-    brains: str | Path | None = None,
-    **settings: Any,
+    level: LevelName, *, learner: Learner | None = None, brains: str | Path | None = None, **settings: Any
 ) -> "Run":
-    """Start a level, or resume a save. Any setting can be given by name, as `--set` gives it."""
+    """Start a level, or resume a save. Any setting can be given by name, and so can start, goal and legend."""
     own_learner = _own_learner(learner, settings)
-    if compiled := compiled_among([learner]):
+    if own_learner and own_learner.is_compiled:
         settings["learner"] = None
-    opened = open_level(level, Choices(settings, start, [goal] if goal else (), legend or {}, compiled))
+    opened = _open(level, settings, [learner])
     simulation = begin(opened, own_learner, brains)
     _warn_of_idle(simulation, settings)
     return Run(simulation, opened.path if opened.saved_run else None)
@@ -104,11 +96,14 @@ def _own_learner(learner: Learner | None, settings: dict[str, Any]) -> OwnLearne
     return OwnLearner.of(learner) if learner is not None and is_users(learner) else None
 
 
-def _open_afresh(level: LevelName, settings: dict[str, Any], learners: Iterable[object] = ()) -> Opened:
-    """Open a level that is not a save. This takes start, goal and legend out of `settings`."""
+def _open(level: LevelName, settings: dict[str, Any], learners: Iterable[object] = ()) -> Opened:
+    """Open a level or a save. This takes start, goal and legend out of `settings`."""
     start, goal, legend = (settings.pop(key, None) for key in ("start", "goal", "legend"))
-    opened = open_level(level, Choices(settings, start, [goal] if goal else (), legend or {}, compiled_among(learners)))
-    if opened.saved_run:
+    return open_level(level, Choices(settings, start, [goal] if goal else (), legend or {}, compiled_among(learners)))
+
+
+def _open_afresh(level: LevelName, settings: dict[str, Any], learners: Iterable[object] = ()) -> Opened:
+    if (opened := _open(level, settings, learners)).saved_run:
         raise InputError(f"{level} is a save, and these runs start afresh: name a level")
     return opened
 

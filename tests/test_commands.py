@@ -1,8 +1,10 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 
+import pygame
 import pytest
 
 from tests.helpers import CS200, GAME
@@ -110,3 +112,61 @@ def test_an_unwritable_cache_only_costs_time(tmp_path):
     blocked = os.environ | {"CRITTERLAB_CACHE": str(tmp_path / "file/cache")}
     done = subprocess.run([*GAME, "run", "cs200", "--json"], capture_output=True, env=blocked, check=True)
     assert json.loads(done.stdout)["proved"]
+
+
+def test_episodes_is_another_name_for_trials(cli):
+    assert cli("run", "cs200", "--episodes", 3, "--json").json["trials"] == 3
+
+
+def test_wildcards_are_expanded_but_a_real_name_is_kept(cli, tmp_path):
+    folder = tmp_path / "week [1]"
+    folder.mkdir()
+    for name in ("b.maze", "a.maze", "c.txt"):
+        (folder / name).write_bytes(CS200)
+    out = cli("check", folder / "*.maze", folder / "c.txt", "--json").out
+    assert [json.loads(line)["file"] for line in out.splitlines()] == [
+        str(folder / name) for name in ("a.maze", "b.maze", "c.txt")
+    ]
+    assert "*.none" in cli("check", folder / "*.none").err
+
+
+@pytest.mark.slow
+def test_piped_output_is_utf_8_whatever_the_systems_code_page():
+    done = subprocess.run(
+        [*GAME, "solve", "cliff"], capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
+    )
+    assert "→" in done.stdout.decode("utf-8")
+
+
+@pytest.mark.parametrize("name", sorted({"SIGTERM", "SIGHUP", "SIGBREAK"} & set(dir(signal))))
+def test_a_stop_signal_still_saves_the_run(cli, tmp_path, monkeypatch, name):
+    monkeypatch.setattr("game.lab.runs.Pacer.spend", lambda *_: signal.raise_signal(getattr(signal, name)))
+    assert cli("run", "cs200", "--save", tmp_path / "stopped").status == 130
+    assert "saved at step 0" in cli("check", tmp_path / "stopped").out
+
+
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [
+        (["run", "cs200", "--steps", 10**14, "--save"], "a.critterlab"),
+        (["sweep", "cs200", "--steps", 10**12, "--out"], "a.csv"),
+        (["sweep", "cs200", "--steps", 10**12, "--plot"], "a.png"),
+        (["record", "cs200", "--steps", 10**14, "--out"], "a.png"),
+    ],
+)
+def test_an_output_that_cannot_be_written_is_refused_before_the_work(cli, tmp_path, words, name):
+    (tmp_path / name).mkdir()
+    status, _, err = cli(*words, tmp_path / name)
+    assert status == 2
+    assert "cannot write" in err
+
+
+def test_the_main_thread_destroys_the_window_even_if_something_still_refers_to_it(cli, monkeypatch):
+    """On Windows, the program hangs if the window is destroyed by the thread that watches a user's learner."""
+    from game.cli import launch
+
+    windows = []
+    monkeypatch.setattr(launch, "_play", lambda args, window, app: windows.append(window) or 0)
+    assert cli("cs200", "--frames", 1).status == 0
+    with pytest.raises(pygame.error):
+        windows[0].get_surface()

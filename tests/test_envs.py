@@ -132,3 +132,20 @@ def test_a_critters_world_takes_its_seed_options_and_saved_weights(tmp_path):
 def test_a_setting_that_an_environment_does_not_read_is_named():
     with pytest.warns(UserWarning, match="learning_rate has no effect"):
         gymnasium.make("CritterLab/Maze-v0", learning_rate=0.5)
+
+
+def test_a_critters_observations_are_in_a_box():
+    world, env = parallel_env("safe"), gymnasium.make("CritterLab/Critter-v0")
+    box = gymnasium.spaces.Box(0, 1, (24,), np.int8)
+    assert world.observation_space("critter_0") == env.observation_space == box
+    assert world.reset(seed=0)[0]["critter_0"] in box
+
+
+def test_the_older_pygame_is_named_wherever_a_picture_is_needed(monkeypatch):
+    monkeypatch.delattr("pygame.IS_CE")
+    human, pictured = (gymnasium.make("CritterLab/Maze-v0", render_mode=mode) for mode in ("human", "rgb_array"))
+    pictured.reset()
+    run = load("cs200")
+    for needs_pygame in (human.reset, pictured.render, run.picture, run.animation, run._repr_png_):
+        with pytest.raises(InputError, match="needs pygame-ce"):
+            needs_pygame()

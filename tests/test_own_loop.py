@@ -1,12 +1,17 @@
 """A user's own Gymnasium loop: FrozenLake's habits, and the window."""
 
-from collections import defaultdict
+import pickle
+import signal
+import subprocess
+import sys
+from collections import Counter, defaultdict
 
 import numpy as np
 import pygame
 import pytest
 
 from game.errors import InputError
+from tests.helpers import ROOT
 
 gymnasium = pytest.importorskip("gymnasium")
 
@@ -31,10 +36,41 @@ def test_it_behaves_as_frozen_lake_does(name, options):
         assert ours[2] or ours[3]
 
 
-def test_the_lakes_time_limit_can_be_raised():
-    env = gymnasium.make(LAKE, is_slippery=False, max_episode_steps=150)
+@pytest.mark.parametrize(
+    ("name", "options", "length"),
+    [
+        (LAKE, {}, 150),
+        (MAZE, {"map_name": "4x4"}, 150),
+        (MAZE, {"level": "lake"}, 150),
+        (MAZE, {"map_name": "4x4", "step_limit": 120}, 120),
+    ],
+)
+def test_max_episode_steps_replaces_a_default_limit(name, options, length):
+    env = gymnasium.make(name, is_slippery=False, max_episode_steps=150, **options)
+    envs = gymnasium.make_vec(name, 1, is_slippery=False, max_episode_steps=150, **options)
     env.reset()
-    assert [env.step(0)[3] for _ in range(150)] == [False] * 149 + [True]
+    envs.reset()
+    expected = [False] * (length - 1) + [True]
+    assert [env.step(0)[3] for _ in range(length)] == [envs.step([0])[3][0] for _ in range(length)] == expected
+
+
+@pytest.mark.parametrize("name", [LAKE, MAZE])
+def test_a_lake_with_several_starts_picks_one_as_frozen_lake_does(name):
+    ours, theirs = (gymnasium.make(each, desc=["FSF", "SHS", "FFG"]).unwrapped for each in (name, "FrozenLake-v1"))
+    np.testing.assert_array_equal(ours.desc, theirs.desc)
+    np.testing.assert_array_equal(ours.initial_state_distrib, theirs.initial_state_distrib)
+    assert [ours.reset(seed=seed)[0] for seed in range(30)] == [theirs.reset(seed=seed)[0] for seed in range(30)]
+    assert Counter(ours.reset()[0] for _ in range(3000)) == pytest.approx({1: 1000, 3: 1000, 5: 1000}, rel=0.1)
+
+
+def test_an_unpickled_environment_steps_and_draws_as_the_original_does():
+    env, q = gymnasium.make(LAKE, render_mode="rgb_array"), np.zeros((16, 4))
+    env.unwrapped.show(q)
+    env.reset(seed=0)
+    twin, twins_q = pickle.loads(pickle.dumps((env, q)))
+    q[1, 2] = twins_q[1, 2] = 0.5
+    assert [twin.step(3)[:4] for _ in range(5)] == [env.step(3)[:4] for _ in range(5)]
+    np.testing.assert_array_equal(twin.render(), env.render())
 
 
 @pytest.mark.parametrize("new_table", [lambda: np.zeros((16, 4)), lambda: defaultdict(lambda: [0] * 4)])
@@ -105,3 +141,47 @@ def test_the_window_pauses_steps_and_lets_go_of_the_loop(monkeypatch):
     assert frames == [7] * 10 + [8] * 10
     assert not window.frames
     env.close()
+
+
+def watched_lake():
+    env = gymnasium.make(LAKE, is_slippery=False, render_mode="human")
+    env.reset()
+    window = env.unwrapped._window
+    window.app.scene.session.clock.speed = 1000
+    return env, window
+
+
+def test_each_of_two_windows_gets_its_own_keys_and_closes_alone():
+    (env, first), (_, second) = watched_lake(), watched_lake()
+    space = {"key": pygame.K_SPACE, "unicode": " ", "mod": 0, "scancode": 0}
+    pygame.event.post(pygame.Event(pygame.KEYDOWN, space, window=second.frames.window))
+    first.draw()
+    assert [each.app.scene.session.clock.paused for each in (first, second)] == [False, True]
+    pygame.event.post(pygame.Event(pygame.WINDOWCLOSE, window=second.frames.window))
+    first.draw()
+    assert first.frames and not second.frames
+    env.close()
+
+
+def test_the_window_outlives_one_of_gymnasiums_own():
+    (env, window), theirs = watched_lake(), gymnasium.make("FrozenLake-v1", render_mode="rgb_array")
+    theirs.reset()
+    theirs.render()
+    theirs.close()
+    window.draw()
+    assert [env.step(2)[0] for _ in range(3)] == [1, 2, 3]
+    assert window.app.scene.run.steps == 3
+    assert np.ptp(pygame.surfarray.array3d(window.frames.window.get_surface())) > 100
+    env.close()
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="SDL handles no signals there")
+def test_sigterm_ends_a_program_that_has_had_a_window(monkeypatch):
+    monkeypatch.delenv("SDL_NO_SIGNAL_HANDLERS", raising=False)
+    program = f"""import gymnasium, signal
+env = gymnasium.make({LAKE!r}, render_mode="human")
+env.reset()
+env.close()
+signal.raise_signal(signal.SIGTERM)"""
+    assert subprocess.run([sys.executable, "-c", program], cwd=ROOT, timeout=120).returncode == -signal.SIGTERM

@@ -11,6 +11,7 @@ import sys
 from importlib import import_module
 
 from ..errors import InputError
+from .options import remark
 
 COMMANDS = {
     "run": "learn without a window",
@@ -41,8 +42,6 @@ def main(argv: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except (InputError, OSError) as error:
-        from .options import remark  # not at the top, where Ctrl-C during the import would print a traceback
-
         if isinstance(error, OSError):
             with contextlib.suppress(OSError):  # otherwise Python would complain again when it flushes at exit
                 os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

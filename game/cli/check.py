@@ -38,7 +38,6 @@ def execute(args: argparse.Namespace) -> int:
 
 def _files_in(name: str) -> list[str]:
     """Return the level files in a folder. Any other name, or a folder with no levels, is left for opening to judge."""
-
     with suppress(InputError):
         if name not in bundled() and (paths := levels_in(Path(name))):
             return list(map(str, paths))
@@ -47,7 +46,6 @@ def _files_in(name: str) -> list[str]:
 
 def _describe(opened: Opened) -> tuple[dict[str, Any], str]:
     """Return the level's fields for --json, and its description in words."""
-
     level, challenge = opened.level, opened.level.settings.challenge
     rows, columns = level.shape
     fields: dict[str, Any] = {"rows": rows, "columns": columns}

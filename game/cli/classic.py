@@ -43,7 +43,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-
     if sys.stdin is None or sys.stdin.isatty():
         raise InputError("classic reads a maze from standard input: try  classic < mazes/cs200.maze")
     with blaming("standard input"):
@@ -94,7 +93,6 @@ def _advance(run: MazeRun, steps: int, last_trial: int) -> None:
 
 
 def _print_table(run: MazeRun) -> None:
-
     _advance(run, TRIALS * STEP_LIMIT, TRIALS)
     steps_to_goal = run.values() if run.learner.COUNTS_STEPS else 0 - run.values()
     if run.halt:  # a user's learner may fail while its values are read
@@ -130,7 +128,6 @@ def _cells_walked(run: MazeRun) -> Iterator[tuple[int, tuple[int, int]]]:
 
 
 def _print_frames(run: MazeRun, drawing: list[str] | None) -> None:
-
     lines = [line.translate(str.maketrans("*Ss@", "   G")) for line in drawing or draw(run.maze).splitlines()]
     cell_width = max(map(len, lines)) // run.maze.columns if run.maze.columns > 1 else len(lines[0]) - 1
     terminal, is_animated = Console(), sys.stdout.isatty()

@@ -21,7 +21,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-
     if not 0 <= args.loops <= 1:
         raise InputError(f"--loops must be from 0 to 1, not {args.loops}")
     print(draw(generate(args.rows, args.columns, args.seed, args.loops)), end="")

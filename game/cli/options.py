@@ -4,14 +4,13 @@ import argparse
 import json
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
-from ..lab.own_code.learners import OwnLearner, compiled_among
-from ..lab.starting import idle_settings
-from ..levels.formats.legend import parse as parse_legend
-from ..levels.loading import open_level
-from ..levels.opened import Choices, Opened
+
+if TYPE_CHECKING:  # these are slow to import, and --help does not need them
+    from ..lab.own_code.learners import OwnLearner
+    from ..levels.opened import Choices, Opened
 
 LEVEL_HELP = "a maze file, a world file, a save, or a bundled level such as cs200 or safe"
 
@@ -43,9 +42,10 @@ def _assignment(text: str) -> tuple[str, str]:
 
 
 def _legend(text: str) -> dict[str, str]:
+    from ..levels.formats.legend import parse
 
     try:
-        return parse_legend(text)
+        return parse(text)
     except InputError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
 
@@ -83,7 +83,9 @@ def names_a_file(args: argparse.Namespace) -> bool:
     return (vars(args).get("learner") or "").lower().endswith(".py")
 
 
-def choices_from(args: argparse.Namespace) -> Choices:
+def choices_from(args: argparse.Namespace) -> "Choices":
+    from ..lab.own_code.learners import compiled_among
+    from ..levels.opened import Choices
 
     given = vars(args)
     settings: dict[str, Any] = dict(given.get("set") or ())
@@ -103,17 +105,23 @@ def _files_named(args: argparse.Namespace) -> list[str]:
     return [name.strip() for name in names if name.strip().lower().endswith(".py")]
 
 
-def own_learner_from(args: argparse.Namespace) -> OwnLearner | None:
+def own_learner_from(args: argparse.Namespace) -> "OwnLearner | None":
+    from ..lab.own_code.learners import OwnLearner
+
     return OwnLearner.read(args.learner) if names_a_file(args) else None
 
 
-def open_from(args: argparse.Namespace, with_learner: bool = True) -> Opened:
+def open_from(args: argparse.Namespace, with_learner: bool = True) -> "Opened":
     """Open the level that the options name, and print the remarks on it."""
+    from ..levels.loading import open_level
+
     return remark_on(args, open_level(args.level, choices_from(args)), with_learner)
 
 
-def remark_on(args: argparse.Namespace, opened: Opened, with_learner: bool = True) -> Opened:
+def remark_on(args: argparse.Namespace, opened: "Opened", with_learner: bool = True) -> "Opened":
     """Print what was assumed about a level, and which of the given settings will do nothing. Return the level."""
+    from ..lab.starting import idle_settings
+
     if "vary" not in args:  # a sweep refuses the settings that none of its runs reads
         choices = choices_from(args)
         file = own_learner_from(args) if choices.learners else None

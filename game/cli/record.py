@@ -29,17 +29,17 @@ def execute(args: argparse.Namespace) -> int:
     with compiling():
         from ..play.shell import recorder
         from ..render.toolkit.layout import DESIGN_SIZE
+        from .launch import create_app
 
         recorder.check_can_record(args.out)
-        app = play.create_app(args, opened, live=False)
+        app = create_app(args, opened, live=False)
     session, per_second = app.scene.session, recorder.FRAMES_PER_SECOND[args.out.suffix.lower()]
     size = args.size or DESIGN_SIZE
     count = 1 if per_second == 1 else args.seconds * per_second
     with stop_signals(), progress_bar() as show:
         # A still with no length given shows what `run` would have learned; a film shows the learning.
         if args.trials is not None or args.steps is not None or (count == 1 and not opened.saved_run):
-            finish = Finish.after(session.run, args.trials, args.steps)
-            session.jumping_to = finish
+            finish = session.jumping_to = Finish.after(session.run, args.trials, args.steps)
             while session.jumping_to:
                 app.scene.update(0, 0.002)
                 show(finish.share_done(session.run), "learning")

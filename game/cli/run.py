@@ -89,7 +89,6 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _replay_by_hand(args: argparse.Namespace, opened: Opened, solution: Solution) -> int:
-
     if args.save or args.learner:
         raise InputError(f"{args.level} is played by hand, so it has no learner, and no run to save")
     verdict = judge(opened.level, solution)
@@ -102,7 +101,6 @@ def _replay_by_hand(args: argparse.Namespace, opened: Opened, solution: Solution
 
 def _check_save(args: argparse.Namespace, opened: Opened, run: Simulation[Any], finish: Finish) -> bool:
     """Refuse a bad --save before the run starts. Return whether the run was resumed from that file."""
-
     is_own = bool(opened.saved_run and opened.path and opened.path.resolve() == args.save.resolve())
     try:
         check_can_save(run, args.save, args.overwrite, is_own, finish.steps, finish.trials)
@@ -112,7 +110,6 @@ def _check_save(args: argparse.Namespace, opened: Opened, run: Simulation[Any], 
 
 
 def _remark_on_proof(run: Simulation[Any], is_default_length: bool) -> None:
-
     if not isinstance(run, MazeRun) or run.halt:
         return
     if run.now.is_plain and run.answers.shortest is None:

@@ -21,7 +21,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-
     tables: dict[str, Any] = {
         "A maze or grid": MazeSettings,
         "`[cells.X]`": CellKind,

@@ -2,7 +2,6 @@
 
 import argparse
 import math
-from typing import Any
 
 import numpy as np
 
@@ -23,7 +22,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-
     opened = options.open_from(args, with_learner=False)
     if not isinstance(opened.level, MazeLevel):
         raise InputError(f"{args.level} is a world, and only a maze or a grid has exact answers")
@@ -55,17 +53,15 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _print_tables(level: MazeLevel, values: Array, policy: Array) -> None:
-
     finite = values[np.isfinite(values)]
     decimals = 0 if (finite == finite.round()).all() else 4
-    labels = np.where(level.maze.solid, "#", "·")
-
-    def table(cell_text: Any, numbers: Array) -> None:
-        rows = zip(numbers.tolist(), labels.tolist(), strict=True)
-        cells = [[cell_text(number) or label for number, label in zip(*row, strict=True)] for row in rows]
-        width = max(len(cell) for row in cells for cell in row)
-        print("\n".join("  ".join(cell.rjust(width) for cell in row) for row in cells))
-
-    table(lambda value: "" if math.isnan(value) else f"{round(value, decimals) + 0:.{decimals}f}", values)
+    numbers = [[f"{round(value, decimals) + 0:.{decimals}f}" for value in row] for row in values.tolist()]
+    blanks = np.where(level.maze.solid, "#", "·")
+    _print_aligned(np.where(np.isnan(values), blanks, numbers))
     print("\nThe best action by those values:")
-    table(lambda action: ARROWS[action] if action >= 0 else "", policy)
+    _print_aligned(np.where(policy < 0, blanks, np.array(list(ARROWS))[policy]))
+
+
+def _print_aligned(cells: Array) -> None:
+    width = max(map(len, cells.flat))
+    print("\n".join("  ".join(cell.rjust(width) for cell in row) for row in cells.tolist()))

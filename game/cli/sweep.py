@@ -13,22 +13,12 @@ from rich.table import Column, Table
 from ..errors import InputError
 from ..lab.own_code.learners import OwnLearner, names_a_file
 from ..lab.runs import TRIALS_WITHOUT_PROOF
-from ..lab.sweeps import plots, workers
-from ..lab.sweeps.outcomes import (
-    GAVE_UP,
-    NO_ARRIVAL,
-    NO_PROOF,
-    Outcome,
-    choose_measure,
-    label_of,
-    outcomes,
-    with_companions,
-)
+from ..lab.sweeps import outcomes, plots, workers
+from ..lab.sweeps.outcomes import Outcome, label_of, with_companions
 from ..lab.sweeps.plan import Sweep, check_settings, parse_vary
 from ..lab.sweeps.results import OK, Measures, ResultsFile, sole_writer
 from ..levels.catalogue import is_bundled
 from ..levels.files import check_writable
-from ..levels.opened import Opened
 from . import FAILED, INTERRUPTED, options
 from .progress import progress_bar, stop_signals
 
@@ -60,8 +50,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_choices(parser)
 
 
-def _prepare(args: argparse.Namespace) -> tuple[Opened, ResultsFile]:
-    """Check the options, and return the level and the sweep's results, still empty."""
+def execute(args: argparse.Namespace) -> int:
+    """Check the options, do the missing runs, and report on all of them."""
     opened, vary = options.open_from(args), dict(map(parse_vary, args.vary))
     if opened.saved_run:
         raise InputError(f"{args.level} is a save, and every run of a sweep starts afresh: name a level")
@@ -78,14 +68,9 @@ def _prepare(args: argparse.Namespace) -> tuple[Opened, ResultsFile]:
         raise InputError("--no-run summarises a CSV that exists: name it with --out")
     if args.plot and args.out and args.out.resolve() == args.plot.resolve():
         raise InputError("--out and --plot name the same file: give each its own")
-    return opened, ResultsFile(args.out, sweep, Measures.of(sweep))
-
-
-def execute(args: argparse.Namespace) -> int:
-    """Do the missing runs, report on all of them, and return the exit status."""
-    opened, results = _prepare(args)
-    sweep, measures = results.sweep, results.measures
-    measure = choose_measure(sweep, measures, args.measure)
+    measures = Measures.of(sweep)
+    results = ResultsFile(args.out, sweep, measures)
+    measure = outcomes.choose_measure(sweep, measures, args.measure)
     if args.plot and args.curves and args.measure and args.measure not in measures.curve_columns:
         raise InputError(f"{args.measure} has no learning curve: use {', '.join(measures.curve_columns)}")
 
@@ -105,7 +90,7 @@ def execute(args: argparse.Namespace) -> int:
         elif not _run_the_rest(args, results):
             return INTERRUPTED
 
-        found = outcomes(sweep, results.found(), measure)
+        found = outcomes.outcomes(sweep, results.found(), measure)
         if args.json:
             for outcome in found:
                 options.print_json(outcome.fields(sweep, measure))
@@ -124,7 +109,7 @@ def _check_can_summarise(args: argparse.Namespace, results: ResultsFile) -> None
     if len({row.get("version") for row in rows}) > 1:
         raise InputError(f"{args.out} mixes rows from different versions of the code: leave out --no-run")
     if rows[0].get("version") != results.version:
-        options.remark(f"These rows are from another version of {_code_named(results.sweep)}.")
+        options.remark(f"These rows are from another version of {_code_named(results)}.")
     if rows[0]["setup"] != results.setup:
         options.remark(
             f"They do not match this command: {args.level} has changed since, or they were made with another level, "
@@ -150,7 +135,7 @@ def _run_the_rest(args: argparse.Namespace, results: ResultsFile) -> bool:
         with starting as pool, progress_bar() as show:
             if results.has_old_rows:
                 options.remark(
-                    f"{args.out} has rows from another version of {_code_named(results.sweep)}, so they are run again. "
+                    f"{args.out} has rows from another version of {_code_named(results)}, so they are run again. "
                     f"The file as it was is now {results.keep_a_copy()}."
                 )
             elif results.has_other_text:
@@ -169,8 +154,8 @@ def _run_the_rest(args: argparse.Namespace, results: ResultsFile) -> bool:
     return True
 
 
-def _code_named(sweep: Sweep) -> str:
-    return "Critter Lab, or of your learner" if sweep.varied_learners else "Critter Lab"
+def _code_named(results: ResultsFile) -> str:
+    return "Critter Lab, or of your learner" if results.sweep.varied_learners else "Critter Lab"
 
 
 def _plot(args: argparse.Namespace, title: str, results: ResultsFile, found: list[Outcome], measure: str) -> None:
@@ -187,13 +172,13 @@ def _plot(args: argparse.Namespace, title: str, results: ResultsFile, found: lis
     plots.save(figure, args.plot, results)
 
 
-def _print_table(sweep: Sweep, outcomes: list[Outcome], measure: str) -> None:
+def _print_table(sweep: Sweep, found: list[Outcome], measure: str) -> None:
     companions = with_companions(measure)[1:]
     headings = [*sweep.vary, "runs", label_of(measure), "± (95%)", *companions]
     # A narrow terminal may break a heading between its words, but not hide the end of a name.
     columns = [Column(heading, justify="right", min_width=max(map(len, heading.split()))) for heading in headings]
     table = Table(*columns, box=box.SIMPLE_HEAD, collapse_padding=True, pad_edge=False)
-    for outcome in outcomes:
+    for outcome in found:
         mean, margin = outcome.estimates[measure]
         table.add_row(
             *map(options.printable, outcome.values),
@@ -205,20 +190,20 @@ def _print_table(sweep: Sweep, outcomes: list[Outcome], measure: str) -> None:
     Console(markup=False, highlight=False, emoji=False).print(table, crop=False)
 
 
-def _explain_problems(sweep: Sweep, outcomes: list[Outcome]) -> None:
-    rows = [row for outcome in outcomes for row in outcome.rows]
-    problems = sum((outcome.problems for outcome in outcomes), Counter[str]())
+def _explain_problems(sweep: Sweep, found: list[Outcome]) -> None:
+    rows = [row for outcome in found for row in outcome.rows]
+    problems = sum((outcome.problems for outcome in found), Counter[str]())
     if failures := [row for row in rows if row["status"] != OK]:
         options.remark(f"{len(failures):,} of {len(rows):,} runs did not end well. The first: {failures[0]['note']}")
-    if problems[NO_ARRIVAL]:
+    if problems[outcomes.NO_ARRIVAL]:
         options.remark(
-            f"{problems[NO_ARRIVAL]:,} of {len(rows):,} runs did not arrive in their last trial. "
+            f"{problems[outcomes.NO_ARRIVAL]:,} of {len(rows):,} runs did not arrive in their last trial. "
             "To compare how often they arrive, add --measure reached."
         )
-    if problems[GAVE_UP]:
+    if problems[outcomes.GAVE_UP]:
         options.remark("A trial that gives up is shorter than its way to the goal. To compare, raise step_limit.")
     unproved = sum(row["status"] == OK and row.get("proved") == "False" for row in rows)
-    if sweep.runs_to_proof and (problems[NO_PROOF] or unproved == len(rows)):
+    if sweep.runs_to_proof and (problems[outcomes.NO_PROOF] or unproved == len(rows)):
         options.remark(
             f"{unproved:,} of {len(rows):,} runs could not prove a path, and ran {TRIALS_WITHOUT_PROOF:,} trials "
             "instead. To choose one length for all runs, add --trials N."

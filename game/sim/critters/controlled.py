@@ -50,7 +50,7 @@ class Controls(Struct):
 
 @compiled
 def step_worlds(worlds: Batch[ControlledWorld], controls: Controls) -> None:
-    for number in range(len(worlds)):
+    for number in range(len(controls.skip)):
         each = worlds[number]
         if not (controls.skip[number] or controls.diverged[number]):
             for slot in range(controls.actions.shape[1]):

@@ -8,7 +8,7 @@ from .state import AnyStruct
 
 
 class Batch(Generic[AnyStruct]):
-    """A list of structs with a fixed length. A kernel can take its `len`, and index it.
+    """A list of structs with a fixed length. A kernel can index it.
 
     Each struct is converted for compiled code once, as it is put in. Converting a world at every step would
     take longer than the step does.
@@ -24,9 +24,6 @@ class Batch(Generic[AnyStruct]):
         for place, struct in enumerate(self._structs):
             self[place] = struct
 
-    def __len__(self) -> int:
-        return len(self._structs)
-
     def __getitem__(self, place: int) -> AnyStruct:
         return self._structs[place]
 
@@ -35,7 +32,7 @@ class Batch(Generic[AnyStruct]):
         return bool(kind_of(struct) == kind_of(self._structs[0]))
 
     def __setitem__(self, place: int, struct: AnyStruct) -> None:
-        if not (0 <= place < len(self) and self.takes(struct)):
+        if not (0 <= place < len(self._structs) and self.takes(struct)):
             raise ValueError(f"the batch has no place {place} for a struct of this kind")
         self._structs[place] = struct
         if not IS_DISABLED:

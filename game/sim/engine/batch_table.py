@@ -1,4 +1,4 @@
-"""What compiled code sees of a `Batch`: the address of a table, which holds its length and then its structs."""
+"""What compiled code sees of a `Batch`: the address of a table, which holds its structs one after another."""
 
 import operator
 from typing import Any
@@ -7,7 +7,6 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.core.registry import cpu_target
 from numba.extending import NativeValue, lower_builtin, models, register_model, type_callable, unbox
 
@@ -38,8 +37,7 @@ def new_table(sample: Struct, length: int) -> tuple[BatchType, Array, int]:
         item, context = numba.typeof(sample), cpu_target.target_context
         _layouts[kind] = BatchType(item), context.get_abi_sizeof(context.get_value_type(item))
     batch_type, item_bytes = _layouts[kind]
-    table = np.zeros(2 + length * item_bytes // _WORD_BYTES, np.int64)
-    table[0] = length
+    table = np.zeros(1 + length * item_bytes // _WORD_BYTES, np.int64)
     return batch_type, table, table.ctypes.data
 
 
@@ -53,8 +51,7 @@ def _unbox(_: Any, batch: Any, unboxing: Any) -> Any:
 
 
 def _item_at(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    items = cgutils.gep(builder, args[0], 1)
-    items = builder.bitcast(items, context.get_value_type(signature.args[0].item).as_pointer())
+    items = builder.bitcast(args[0], context.get_value_type(signature.args[0].item).as_pointer())
     return builder.gep(items, [context.cast(builder, args[1], signature.args[1], types.int64)])
 
 
@@ -71,8 +68,6 @@ def _store(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
-type_callable(len)(lambda _: lambda batch: types.int64 if isinstance(batch, BatchType) else None)
-lower_builtin(len, BatchType)(lambda context, builder, signature, args: builder.load(args[0]))
 type_callable(operator.getitem)(lambda _: lambda batch, place: batch.item if _is_item(batch, place) else None)
 lower_builtin(operator.getitem, BatchType, types.Integer)(_load)
 type_callable(operator.setitem)(lambda _: lambda batch, place, item: types.void if _is_item(batch, place) else None)
