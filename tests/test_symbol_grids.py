@@ -279,6 +279,10 @@ def test_a_title_is_not_taken_for_a_row(title, form, kinds):
     assert_is(read(f"{title}\n{write(kinds)}", legend=legend).level, kinds)
 
 
+def test_rows_of_only_spaces_are_floor_if_they_are_as_long_as_the_others():
+    assert read("S #\n   \n   \n# G").level.shape == (4, 3)
+
+
 def test_a_sparse_row_of_ones_is_not_taken_for_sizes():
     assert read("S,,,,\n1,1,,1,1\n,,,,G\n1,,,1,").level.shape == (4, 5)
 

@@ -69,6 +69,7 @@ _LISTS = rf"(?=(?P<bracket>.)){_LIST}(?:{_GAP}(?=(?P=bracket)){_LIST})++"
 _STRINGS = rf"{_STRING}(?:{_GAP}{_STRING})++"
 _ROWS = re.compile(rf"(?P<lists>{_LISTS})|(?P<strings>[\[({{]{_GAP}{_STRINGS}{_GAP}[\])}}]|{_STRINGS})|{_STRING}")
 _MORE_ROWS = re.compile(rf"""{_GAP}[\[({{"']|,[^\])}}]{{0,80}}[\[({{]""")
+_ONE_STRING = re.compile(rf"""\s*+(?!""|''){_STRING}[\s,]*+""")
 _ABRIDGED = re.compile(r"\[\[.{0,80} \.\.\.,? ")
 _MAX_PIECES = 32 * MAX_SIDE
 
@@ -128,9 +129,9 @@ def _literals(code: str, line: int) -> Iterator[Literal]:
         if series["strings"]:
             # Without brackets, strings side by side are the cells of a CSV file, and a stray quote is a broken row.
             is_whole = series["strings"][0] in "[({" or (rows[0].number < rows[1].number and 2 * len(rows) == quotes)
-            if is_whole and all(len(row.text) > 1 for row in rows):
-                yield Literal(rows, True)
-        elif all(re.fullmatch(rf"\s*{_STRING}[\s,]*", row.text) for row in rows):  # as in [list("S."), list(".G")]
+            if (is_whole or (len(rows) > 2 and "[" in code)) and all(len(row.text) > 1 for row in rows):
+                yield Literal(rows, True, not is_whole)
+        elif all(_ONE_STRING.fullmatch(row.text) for row in rows):  # as in [list("S."), list(".G")]
             yield Literal([Line(number, text.strip(", \t\n")[1:-1]) for number, text in rows], True, is_broken)
         elif any(len(split_row(row.text)) > 1 for row in rows[:3]):
             yield Literal(rows, False, is_broken)

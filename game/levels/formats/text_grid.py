@@ -157,11 +157,16 @@ def _is_sizes(line: str, typical: str, symbols: set[str]) -> bool:
 def _rows_of_spaces(lines: list[Line], grid: list[Line]) -> list[Line]:
     """Return the lines of spaces that are rows of floor.
 
-    Such a line is as long as the rows on both sides, and those rows have no other floor symbol.
+    Such a line is as long as the rows above and below it, and those rows have no other floor symbol.
     """
-    lengths = {number: len(text) for number, text in grid if not re.search(r"[0,;Ff]", text[:SAMPLE])}
-    spaces = [line for line in lines if line.text.isspace()]
-    return [line for line in spaces if lengths.get(line.number - 1) == lengths.get(line.number + 1) == len(line.text)]
+    by_number = {line.number: line for line in lines if line.text.isspace()}
+    spaces = []
+    for above, below in itertools.pairwise(grid):
+        between = [by_number.get(number, Line(number, "")) for number in range(above.number + 1, below.number)]
+        has_other_floor = re.search(r"[0,;Ff]", above.text[:SAMPLE] + below.text[:SAMPLE])
+        if not has_other_floor and all(len(line.text) == len(above.text) for line in [*between, below]):
+            spaces += between
+    return spaces
 
 
 def notes_on_breaks(rows: list[Line]) -> list[str]:
