@@ -1,4 +1,4 @@
-"""Pictures and short animations of a run's board alone, for notebooks and environments. They open no window."""
+"""Makes pictures and short animations of a run's board, for notebooks and environments, without a window."""
 
 import base64
 import io

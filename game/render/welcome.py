@@ -1,4 +1,4 @@
-"""The words, the graph and the two buttons of the very first screen."""
+"""Draws the words, the graph and the two buttons of the very first screen."""
 
 from itertools import pairwise
 

@@ -37,9 +37,9 @@ def key_fields(name):
 class Player:
     """Plays through pygame's own event queue, and reads the words on the screen."""
 
-    def __init__(self, level, size=(1440, 900), own_learner=None, start=None, **settings):
+    def __init__(self, level, size=(1440, 900), own_learner=None, start=None, app=None, **settings):
         choices = Choices(settings, start)
-        self.app = App(open_level(level, choices), LaunchOptions(choices, own_learner))
+        self.app = app or App(open_level(level, choices), LaunchOptions(choices, own_learner))
         self.app.worker.threaded = False
         self.resize(size)
 

@@ -407,3 +407,16 @@ def test_a_full_disk_warns_that_the_progress_is_not_saved(play, full_disk):
     assert warning.endswith("The game will try again when you quit.")
     (remark,) = player.quit()
     assert remark.startswith("Your progress is not saved") and "try again" not in remark
+
+
+def test_a_piece_is_named_by_its_type_of_cell_even_if_the_grid_has_none_yet(play, tmp_path):
+    (path := tmp_path / "pieces.toml").write_text(
+        """
+        grid = "S . . . G"
+        cells.a = { reward = -7, then = "end" }
+        cells.b = { reward = -50, then = "S" }
+        cells.c = { reward = 2 }
+        challenge = { steps = 100, at_least = { finished = 1 }, pieces = ["a", "b", "c"], most_pieces = 2 }
+        """
+    )
+    assert {"Pit −7", "Cliff −50", "Pays +2"} <= set(play(path).texts)

@@ -171,7 +171,9 @@ def test_divergence_is_explained(play):
 @pytest.mark.parametrize(
     ("seed", "level"), list(enumerate(["cs200", "safe", "twins", "hunted", "blindfold", "oasis", *GRIDS]))
 )
-def test_random_keys_clicks_and_resizes_never_crash_it_or_leave_a_stale_panel(play, seed, level):
+def test_random_keys_clicks_and_resizes_never_crash_it_or_leave_a_stale_panel(play, monkeypatch, seed, level):
+    # A frame gets a fixed number of steps, so that a busy machine plays the same game.
+    monkeypatch.setattr("game.lab.runs.Pacer.spend", lambda _pacer, _seconds, advance: advance(20))
     rng, player = random.Random(seed), play(level, (1024, 640))
     screens = set()
     random.seed(seed)  # the new-maze dialog's first suggestion

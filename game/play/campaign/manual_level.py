@@ -94,7 +94,7 @@ class SteeredBoard(Board):
             super().draw(cache, room)
         else:
             self.views, symbols = [], {cell: self.symbols[texture] for cell, texture in self._sense().items()}
-            cache.panel("board 0", room, Draw(draw_touch, symbols, self.last_reward, self.act), self.moment)
+            cache.panel("board 0", room, Draw(draw_touch, symbols, self.last_reward, self.act), self.moment, None)
 
     def draw_ground(self, pen: Pen, view: View, side: int, legend: FRect) -> None:
         draw_meadow(pen, view, self.life.run)

@@ -113,13 +113,9 @@ def solutions_folder() -> Path:
 def _merit(challenge: Challenge, attempt: Try) -> list[float]:
     """Rank a try by its stars, and then by each measure in turn, signed so that higher is better."""
     wanted_high = {bound.key for bound in challenge.bounds + challenge.star_bounds if bound.is_least}
-    merits = [float(attempt.stars)]
-    for key in challenge.measured:
-        if (value := attempt.measures.get(key)) is None:
-            merits.append(-math.inf)
-        else:
-            merits.append(value if key in wanted_high else -value)
-    return merits
+    known = {key: value for key, value in attempt.measures.items() if value is not None}
+    signed = {key: value if key in wanted_high else -value for key, value in known.items()}
+    return [attempt.stars, *(signed.get(key, -math.inf) for key in challenge.measured)]
 
 
 def _edition_of(level: Level) -> str:
@@ -168,8 +164,7 @@ class Progress:
 
     def stars(self, path: Path) -> int:
         """Count a level's stars. A level that was won before there were stars has one."""
-        was_won = progress_key(path) in self.profile.won
-        return max(int(was_won), *(each.stars for each in self.tries(path)), 0)
+        return max([int(progress_key(path) in self.profile.won), *(each.stars for each in self.tries(path))])
 
     def best(self, path: Path, challenge: Challenge) -> Try | None:
         return max(self.tries(path), key=partial(_merit, challenge), default=None)

@@ -142,6 +142,8 @@ def _curve_of(samples: list[Sample]) -> Curve:
 
 
 class JudgedRun:
+    """A try that is being watched. The screen plays one of its seeds, while a referee runs them all, a little ahead."""
+
     def __init__(self, board: AnyRunBoard, card: Scorecard, draft: Draft) -> None:
         self.board, self.session, self.card, self.draft = board, board.session, card, draft
         self.challenge, self.session.finish = card.challenge, deadline(card.challenge)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 
 import pygame
 
-from ...errors import InputError
 from ...render.toolkit import notices, theme
 from ...render.toolkit.actions import Call, Command
 from ...render.toolkit.notices import Notice
@@ -66,7 +65,7 @@ class Popups:
     def show(self, dialog: Dialog) -> None:
         self.dialog = dialog
 
-    def show_error(self, error: InputError) -> None:
+    def show_error(self, error: Exception) -> None:
         self.dialog, self.notice = None, Notice("That did not work", str(error), colour=theme.BAD)
 
     def close_notice(self) -> None:

@@ -103,6 +103,8 @@ NOT_IN_A_COPY = ("learner", "seed", "initial_weight")  # one has its own list, a
 
 
 class Race:
+    """Races the run against a changed copy of itself: starts the copy, names the sides, and asks which goes on."""
+
     def __init__(self, board: AnyRunBoard, keys: tuple[str, ...]) -> None:
         self.board, self.session, self.popups = board, board.session, board.popups
         self.keys = [key for key in keys if key not in NOT_IN_A_COPY]

@@ -231,11 +231,9 @@ class Session(ABC, Generic[RunType]):
         """Keep a run at the furthest step that it has reached, even if it has been rewound."""
         with suppress(LearnerError):
             timeline.seek(timeline.end)
+        self._hand_over(timeline.run, self._continues if timeline is self.timeline else None)
         if timeline is self.timeline:
-            self._hand_over(timeline.run, self._continues)
             self._continues = None
-        else:
-            self._hand_over(timeline.run)
 
     def _hand_over(self, run: Simulation[Any], continues: object = None) -> None:
         self.left_runs.append(LeftRun(run, self.opened, self.options, self.design, self.seconds, continues))
@@ -314,9 +312,11 @@ class Session(ABC, Generic[RunType]):
 
     def update(self, seconds: float, budget: float) -> None:
         """Take the steps that are due after `seconds`, in at most `budget` seconds."""
+        if self._since_checkpoint > CHECKPOINT_SECONDS + COPY_RARITY * self.timeline.copy_seconds:
+            self._since_checkpoint = 0
+            for timeline in self.timelines:
+                timeline.checkpoint()
         due, before, began = self.clock.due(seconds), self.steps_taken, perf_counter()
-        self._checkpoint_if_due()
-        budget, began = max(budget / 4, budget - (perf_counter() - began)), perf_counter()
         if self.jumping_to:
             self._pacer.spend(budget, self._jump)
         elif due:
@@ -327,16 +327,6 @@ class Session(ABC, Generic[RunType]):
         self.clock.count(0 if self.clock.paused else taken, due, seconds)
         if taken:
             self._since_checkpoint += perf_counter() - began
-
-    def _checkpoint_if_due(self) -> None:
-        """Take a snapshot for rewinding. The sides of a race take turns, so that no frame copies two runs."""
-        rewindable = [timeline for timeline in self.timelines if timeline.snapshots]
-        if not rewindable:
-            return
-        timeline = min(rewindable, key=lambda each: each.snapshots[-1].step)
-        if self._since_checkpoint > CHECKPOINT_SECONDS + COPY_RARITY * timeline.copy_seconds:
-            self._since_checkpoint = 0
-            timeline.checkpoint()
 
     def toggle_pause(self) -> None:
         self.clock.paused, self.jumping_to = not self.clock.paused, None

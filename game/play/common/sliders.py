@@ -101,6 +101,8 @@ ACROSS, ROW_HEIGHT = 3, 48
 
 
 class SettingsCard:
+    """The sandbox's card with the run's learner and its sliders."""
+
     def __init__(self, board: AnyRunBoard, keys: tuple[str, ...]) -> None:
         self.board, self.session, self._keys, self.page = board, board.session, keys, 0
         self.pending: dict[str, Any] = {}  # a slider that restarts the run does so only when it is released

@@ -1,4 +1,4 @@
-"""The game: events become actions, time becomes steps, and state becomes a frame."""
+"""Runs the game: events become actions, time becomes steps, and state becomes a frame."""
 
 import os
 from collections.abc import Callable, Iterator

@@ -31,11 +31,10 @@ from ..common.worker import Worker
 from .keyboard import after_typing, is_enter, is_for_a_field
 
 MOST_RINGS = 8  # a symbol this rare gets a ring on each cell, since its cells may be too small to see
-Start = Callable[[str, LaunchOptions, Opened], object]
 
 
 class FileOpening:
-    def __init__(self, popups: Popups, worker: Worker, start: Start) -> None:
+    def __init__(self, popups: Popups, worker: Worker, start: Callable[[str, LaunchOptions, Opened], object]) -> None:
         self.popups, self.worker, self.start = popups, worker, start
         self._swapped: tuple[Choices, Choices] | None = None  # before the last swap, and after it
 
@@ -169,6 +168,8 @@ def _date_of_save(path: str) -> str:
 
 
 class FilePicker(Dialog):
+    """Lets the player choose a level's file. Typed text narrows the list, or is a path of its own."""
+
     def __init__(self, folder: str, worker: Worker, open_file: Callable[[Path], None]) -> None:
         self.folder, self.worker, self.open_file = folder, worker, open_file
         self.typed, self.problem = "", ""

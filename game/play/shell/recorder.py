@@ -1,4 +1,4 @@
-"""The game's own picture, without a display."""
+"""Records the game's screen as a picture or a film, without a display."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path

@@ -153,6 +153,7 @@ class SaveDialog(Dialog):
 
 
 def can_overwrite(session: AnySession) -> bool:
+    """Whether the level's own file can be written so that only the edits change in it."""
     path = session.opened.path
     return bool(path and not catalogue.is_bundled(path) and os.access(path, os.W_OK) and _edited_file(session))
 

@@ -119,7 +119,7 @@ class Screen:
         if self.popups.toast:
             message, buttons, self.popups.is_toast_seen = self.popups.toast, (), True
         draw_footer = Draw(bars.draw_footer, hints, message, buttons)
-        cache.panel("footer", bottom, draw_footer, draw_footer)
+        cache.panel("footer", bottom, draw_footer, draw_footer, None)
         cache.show()
         scene.draw_over(pen)
 

@@ -1,1 +1,1 @@
-"""The campaign's map, and the cards around a level that is scored."""
+"""Draws the cards around a level that is scored."""

@@ -1,4 +1,4 @@
-"""The cards with which the player builds a solution: pieces, sliders and wiring."""
+"""Draws the cards with which the player builds a solution: pieces, sliders and wiring."""
 
 import math
 from collections.abc import Callable

@@ -108,16 +108,14 @@ class Call:
         return isinstance(other, Call) and self._parts == other._parts
 
 
-@dataclass(frozen=True)
-class Slide:
+class Slide(NamedTuple):
     """A slider's rail. `move` gets the mouse's place along it, from 0 to 1, and whether the button was released."""
 
     name: str
     move: Callable[[float, bool], object]
 
 
-@dataclass(frozen=True)
-class OnBoard:
+class OnBoard(NamedTuple):
     """The area of a board, which can be clicked, dragged and zoomed. A race has two sides."""
 
     side: int

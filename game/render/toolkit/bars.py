@@ -1,4 +1,4 @@
-"""What surrounds a board: the top bar, the footer, the settings, the rewind bar and the strips above a board."""
+"""Draws what surrounds a board: the top bar, the footer, the settings, the rewind bar and the strips above a board."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

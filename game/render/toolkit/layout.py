@@ -1,4 +1,4 @@
-"""Where things go: the window's scale, the panels in a column, and the cards of a board."""
+"""Decides where things go: the window's scale, the panels in a column, and the cards of a board."""
 
 from collections.abc import Callable, Sequence
 from typing import Concatenate, NamedTuple, ParamSpec
@@ -10,6 +10,7 @@ from .pen import Pen
 from .widgets import Button
 
 P = ParamSpec("P")
+Drawing = Callable[[Pen, FRect], object]
 DESIGN_SIZE, LEAST_LAYOUT = (1440, 900), (960, 600)
 GAP, TABS_HEIGHT = 12, 26
 
@@ -41,7 +42,7 @@ class Panel(NamedTuple):
     name: str  # its overlay, if it has one
     least: float  # height
     grow: float  # its share of any height left over
-    draw: Callable[[Pen, FRect], object]
+    draw: Drawing
     look: object = None  # the state that `draw` reads for itself
     follows_run: bool = False  # it is also redrawn as the run goes on
     tab: Button | None = None  # shown in its place when there is no room for it

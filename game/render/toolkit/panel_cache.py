@@ -1,12 +1,12 @@
 """Keeps the screen between frames, so that a panel is drawn again only when what it shows has changed."""
 
-from collections.abc import Callable
 from time import perf_counter
 from typing import NamedTuple
 
 import pygame
 from pygame import FRect
 
+from .layout import Drawing
 from .pen import Pen
 from .theme import BACKGROUND
 
@@ -36,21 +36,12 @@ class PanelCache:
         """
         layout = layout, screen.surface.get_size(), screen.scale
         if layout != self._layout:
-            if self.surface.get_size() != screen.surface.get_size():
-                self.surface = pygame.Surface(screen.surface.get_size(), 0, 32)
+            self.surface = pygame.Surface(screen.surface.get_size(), 0, 32)
             self.surface.fill(BACKGROUND)
             self._drawn, self._layout = {}, layout
         self.pen, self._delay = screen, delay
 
-    def panel(
-        self,
-        name: str,
-        rect: FRect,
-        draw: Callable[[Pen, FRect], object],
-        look: object = None,
-        moment: object = None,
-        hovers: bool = True,
-    ) -> None:
+    def panel(self, name: str, rect: FRect, draw: Drawing, look: object, moment: object, hovers: bool = True) -> None:
         """Draw a panel if it is out of date.
 
         `look` is whatever the player controls: a change of it, or of the mouse, shows at once. `moment` is the state of
@@ -58,7 +49,8 @@ class PanelCache:
         """
         mouse = self.pen.mouse if hovers and self.pen.is_over(rect) else None
         look, drawn, began = (look, mouse), self._drawn.get(name), perf_counter()
-        if drawn is None or drawn.look != look or (drawn.moment != moment and self._has_waited(drawn, began)):
+        has_waited = drawn and began - drawn.ended >= min(LONGEST_WAIT, drawn.took * self._delay)
+        if drawn is None or drawn.look != look or (drawn.moment != moment and has_waited):
             pen = Pen(self.surface, self.pen.scale, mouse)
             with pen.clipped(rect):
                 pen.fill(rect, BACKGROUND)
@@ -68,9 +60,6 @@ class PanelCache:
         self.pen.hits += drawn.pen.hits
         self.pen.written += drawn.pen.written
         self.pen.cards += drawn.pen.cards
-
-    def _has_waited(self, drawn: _Drawn, now: float) -> bool:
-        return now - drawn.ended >= min(LONGEST_WAIT, drawn.took * self._delay)
 
     def forget(self) -> None:
         """Draw every panel afresh in the next frame."""
