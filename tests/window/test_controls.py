@@ -1,3 +1,4 @@
+import array
 import random
 
 import pygame
@@ -11,6 +12,7 @@ from game.render.critters.world_overlays import NETWORK, WORLD_OVERLAYS
 from game.render.maze.overlays import MAZE_OVERLAYS
 from game.render.toolkit.actions import Call, Command, Overlay, action_for
 from game.render.toolkit.panel_cache import PanelCache
+from game.render.toolkit.pen import Pen
 from game.sim.maze.run import MazeRun
 from tests.helpers import EVERY_LEARNER, ROOT
 from tests.window.conftest import EVERY_KEY, key_fields, slow_except
@@ -229,3 +231,16 @@ def test_one_declaration_gives_an_overlay_its_key_its_hint_its_help_and_its_pict
     player.press("f1")
     player.click_on("A new overlay")
     assert "drawn at step 3" not in player.texts
+
+
+def test_a_curve_of_two_points_looks_the_same_whatever_is_in_memory():
+    rng, neighbours = random.Random(0), []
+    for _ in range(30):
+        points, pictures = [(rng.uniform(0, 40), rng.uniform(0, 40)) for _ in range(2)], set()
+        for filling in (0.0, 1e9, 20.0) * 10:
+            # Blocks as large as pygame's copy of the points, with gaps between them for that copy to fall in.
+            neighbours.append([array.array("f", [filling] * 4) for _ in range(200)][::2])
+            pen = Pen(pygame.Surface((40, 40), 0, 32))
+            pen.curve(points, (255, 255, 255), 1)
+            pictures.add(pen.surface.get_buffer().raw)
+        assert len(pictures) == 1 and any(pictures.pop())

@@ -115,6 +115,8 @@ class Pen:
         if len(points) < 2:
             return
         path = np.asarray(points) * self.scale
+        if len(path) == 2:  # pygame's aalines reads a third point even then, from memory that may hold anything
+            path = np.linspace(path[0], path[1], 3)
         passes = max(1, round(width * self.scale))
         for offset in (np.arange(passes) - (passes - 1) / 2).tolist():
             for shift in {(offset * 0.7, 0.0), (0.0, offset * 0.7)}:
