@@ -96,7 +96,7 @@ def test_a_bundled_level_opens_with_no_notice(play):
 
 def test_a_file_named_on_the_command_line_is_asked_about_in_the_window(cli, path, monkeypatch):
     apps = []
-    monkeypatch.setattr("game.play.shell.window.play", lambda _window, app, _frames: apps.append(app))
+    monkeypatch.setattr("game.cli.launch.play", lambda _window, app, _frames: apps.append(app))
     cli(path, "--frames", 1)
     remember(path, {"T": "floor"})
     cli(path, "--frames", 1)

@@ -21,7 +21,7 @@ def test_an_agent_races_a_copy_with_other_settings(play):
 @pytest.mark.slow
 def test_a_compiled_file_has_a_slider_races_and_stays_out_of_a_saved_level(play, cli, monkeypatch, data_folder):
     apps = []
-    monkeypatch.setattr("game.play.shell.window.play", lambda _window, app, _frames: apps.append(app))
+    monkeypatch.setattr("game.cli.launch.play", lambda _window, app, _frames: apps.append(app))
     cli("cliff", "--learner", ROOT / "examples/ucb.py", "--frames", 1)
     player = play("cliff", app=apps[0])
     assert "confidence" in player.texts and "epsilon" not in player.texts
