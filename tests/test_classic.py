@@ -60,6 +60,7 @@ def test_a_full_table_is_an_error(cli):
     assert "full" in err
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_ends_quietly():
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen([*GAME, "classic", "1"], **pipes) as process:

@@ -84,6 +84,7 @@ def test_generate_is_seeded(cli):
 
 
 @pytest.mark.parametrize("words", [["--help"], ["run", "--help"], ["check", "cs200", "safe"]])
+@pytest.mark.slow
 def test_quick_commands_load_no_compiler_or_pygame(words):
     done = subprocess.run(
         [sys.executable, "-X", "importtime", GAME[1], *words], capture_output=True, text=True, check=True
@@ -93,6 +94,7 @@ def test_quick_commands_load_no_compiler_or_pygame(words):
     assert not imported & {"numba", "pygame"}
 
 
+@pytest.mark.slow
 def test_the_game_without_a_display_points_to_run():
     bare = {key: value for key, value in os.environ.items() if key not in ("DISPLAY", "WAYLAND_DISPLAY")}
     done = subprocess.run(GAME, capture_output=True, text=True, env=bare, timeout=120)
@@ -107,6 +109,7 @@ def test_the_older_pygame_is_named_as_the_trouble(cli, monkeypatch):
     assert "needs pygame-ce" in err
 
 
+@pytest.mark.slow
 def test_an_unwritable_cache_only_costs_time(tmp_path):
     (tmp_path / "file").touch()
     blocked = os.environ | {"CRITTERLAB_CACHE": str(tmp_path / "file/cache")}

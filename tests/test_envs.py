@@ -113,6 +113,7 @@ def test_reset_refuses_options_that_it_cannot_follow(name, options):
         gymnasium.make(f"CritterLab/{name}-v0").reset(options=options)
 
 
+@pytest.mark.slow
 def test_a_critters_world_takes_its_seed_options_and_saved_weights(tmp_path):
     def first_sights(**settings):
         env = gymnasium.make("CritterLab/Critter-v0", **settings)

@@ -11,6 +11,7 @@ from tests.installed import as_installed
 nbformat, nbclient = pytest.importorskip("nbformat"), pytest.importorskip("nbclient")
 
 
+@pytest.mark.slow
 def test_the_example_notebook_runs_and_shows_its_pictures(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", as_installed(tmp_path))
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))

@@ -52,6 +52,9 @@ def test_max_episode_steps_replaces_a_default_limit(name, options, length):
     envs.reset()
     expected = [False] * (length - 1) + [True]
     assert [env.step(0)[3] for _ in range(length)] == [envs.step([0])[3][0] for _ in range(length)] == expected
+    remade = gymnasium.make(env.spec)
+    remade.reset()
+    assert [remade.step(0)[3] for _ in range(length)] == expected
 
 
 @pytest.mark.parametrize("name", [LAKE, MAZE])

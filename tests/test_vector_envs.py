@@ -27,7 +27,7 @@ LEVELS = [
     ("Maze", {"map_name": "8x8", "slip": 0, "max_episode_steps": 102}, 300),
     ("Critter", {"start_energy": 8, "max_steps": 35}, 100),
     ("Critter", {"learning_rate": 2, "max_episode_steps": 90}, 100),
-    ("Critter", BREEDING, 100),
+    pytest.param("Critter", BREEDING, 100, marks=pytest.mark.slow),
 ]
 
 
@@ -109,7 +109,7 @@ def test_bad_calls_are_refused_before_compiled_code_sees_them(name):
         gymnasium.make_vec(f"CritterLab/{name}-v0", 0)
 
 
-@pytest.mark.parametrize("settings", [{}, BREEDING])
+@pytest.mark.parametrize("settings", [{}, pytest.param(BREEDING, marks=pytest.mark.slow)])
 def test_a_controlled_step_is_the_games_own_tick(settings):
     env, rng = game.envs.parallel_env("safe", **settings), np.random.default_rng(0)
     env.reset(seed=0)

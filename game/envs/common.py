@@ -1,6 +1,7 @@
 """The checks, the step limit and the picture that all the environments share."""
 
 import inspect
+import traceback
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -42,9 +43,11 @@ def step_limit_for(given: int | None, default: int, max_episode_steps: int | Non
 
     `gymnasium.make` keeps that argument from the environment, so it has to be read from the call itself.
     """
-    for frame, *_ in inspect.stack(0):
+    for frame, _ in traceback.walk_stack(inspect.currentframe()):
         if frame.f_code is gymnasium.make.__code__:
-            max_episode_steps = frame.f_locals["max_episode_steps"]
+            call = frame.f_locals  # its `id` may be a whole EnvSpec
+            max_episode_steps = call["max_episode_steps"] or getattr(call["id"], "max_episode_steps", None)
+            break
     return given if given is not None else default if max_episode_steps is None else NO_LIMIT
 
 
