@@ -1,4 +1,6 @@
-"""On a large maze, a live window asks a user's learner about a few cells at a time."""
+"""On a large maze, a live window copies and asks a user's learner only now and then."""
+
+import itertools
 
 import numpy as np
 import pytest
@@ -19,18 +21,20 @@ SOURCES = {
 
 @pytest.mark.parametrize("name", SOURCES)
 def test_a_window_catches_up_with_a_paused_run_and_leaves_the_learner_as_it_was(tmp_path, monkeypatch, name):
-    monkeypatch.setattr(inspector, "SECONDS_A_FRAME", 1e-9)  # one batch of questions in each frame
+    clock = itertools.count(step=0.01)  # every look is slow
+    monkeypatch.setattr(inspector, "perf_counter", lambda: next(clock))
     (path := tmp_path / "mine.py").write_text(SOURCES[name])
-    watched, unwatched = (load(FIELD, learner=path, slip=0)._simulation for _ in range(2))
-    budget = inspector.FrameBudget()
+    watched, unwatched = (load(FIELD, learner=path, slip=0.1, step_reward=-1)._simulation for _ in range(2))
+    pictures = []
     for _ in range(3):
         watched.advance(3000)
-        with budget.frame():
-            shown = watched.q_values()
-    assert np.isnan(shown).any(), "there was no time to ask about every cell"
-    while budget.jobs:
-        with budget.frame():
-            shown = watched.q_values() if budget.catch_up() else shown
+        with inspector.throttle.frame():
+            pictures.append(watched.q_values())
+    np.testing.assert_array_equal(pictures[0], pictures[2])
+    while not inspector.throttle.is_redraw_due():
+        pass
+    with inspector.throttle.frame():
+        shown = watched.q_values()
 
     unwatched.advance(9000)
     mine, theirs = (run.learner.user.instances[0] for run in (watched, unwatched))

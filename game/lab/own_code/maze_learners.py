@@ -88,7 +88,6 @@ class OwnAgent(OwnMazeLearner):
         return user.new_proxy(
             NextActionProxy if self.takes_next_action else AgentProxy,
             note=self.note.last,
-            left_at=self.note.left_at,
             choose_method=choose_method,
             learn_method=user.method(steps.learn_with_next_action if self.takes_next_action else steps.learn),
             begin_trial_method=user.method(steps.begin_trial) if has_begin_trial else choose_method,
@@ -173,7 +172,7 @@ class OwnRobot(OwnMazeLearner):
     def proxy(self) -> Any:
         user, note = self.user, self.note
         methods = {"stepper": user.method(steps.walk), "predictor": user.method(steps.predict)}
-        return user.new_proxy(RobotProxy, note=note.last, left_at=note.left_at, columns=note.columns, **methods)
+        return user.new_proxy(RobotProxy, note=note.last, columns=note.columns, **methods)
 
     def values(self, states: Array) -> Array:
         return self.note.predictions(states)

@@ -10,12 +10,12 @@ import numpy as np
 
 from ...sim.simulation import Simulation
 from .brains import Snapshots
-from .inspector import Answers
+from .inspector import Snapshot
 from .learner_file import LearnerFile
 from .users_objects import UsersObjects
 
 SAMPLE = 200  # of a longer list or dict, so many items stand for the rest
-_NOT_COPIED = type, ModuleType, FunctionType, BuiltinFunctionType, LearnerFile, Answers, Snapshots
+_NOT_COPIED = type, ModuleType, FunctionType, BuiltinFunctionType, LearnerFile, Snapshot, Snapshots
 
 
 def bytes_to_copy(run: Simulation[Any]) -> int:

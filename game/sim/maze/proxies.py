@@ -20,12 +20,10 @@ def new_note() -> Any:
 
 
 class MazeProxy(MazeLearner, Proxy):
-    left_at: Scratch  # for each state, the last step that left it, counted from 1
-
     @kernel
     def note_state(self, state: int) -> None:
         self.note.steps += 1
-        self.note.state, self.left_at[state] = state, self.note.steps
+        self.note.state = state
 
 
 class AgentProxy(MazeProxy):
