@@ -221,7 +221,7 @@ def test_escape_puts_a_tool_down_while_a_tip_shows(play):
     assert "Pick one" in player.texts
     player.click_on("rock")
     player.press("escape")
-    assert player.board.tools.in_hand is None
+    assert player.board.tools.selected is None
 
 
 @pytest.mark.parametrize("size", SIZES)

@@ -96,7 +96,7 @@ class Pieces:
 
     def __init__(self, draft: Draft, board: AnyRunBoard) -> None:
         self.draft, self.board, self.popups = draft, board, board.popups
-        self.in_hand = next(iter(draft.challenge.pieces), "")
+        self.selected = next(iter(draft.challenge.pieces), "")
         self._places = {word: places_for(draft.level, word) for word in draft.challenge.pieces}
         self.last_point: Point | None = None  # of the drag that is under way
         self._adds = True  # or else the drag takes pieces away
@@ -107,26 +107,26 @@ class Pieces:
 
     def panel(self) -> Panel:
         level, buttons = self.draft.level, self.draft.reset_buttons()
-        draw = Draw(cards.draw_tray, level, self.in_hand, len(self.placed), self.take, buttons)
+        draw = Draw(cards.draw_tray, level, self.selected, len(self.placed), self.take, buttons)
         return Panel("pieces", cards.TRAY_HEIGHT, 0, draw)
 
     def take(self, word: str) -> None:
-        self.in_hand = word
+        self.selected = word
 
     def stroke(self, view: View, point: Point) -> None:
         """Place pieces along a drag. A drag that begins on a piece like the one in hand takes pieces away."""
         placed, most = self.placed, self.draft.challenge.most_pieces
         if self.last_point is None:
             first = self.board.cell_at(view, point)
-            self._adds = first is None or placed.get(first) != self.in_hand
+            self._adds = first is None or placed.get(first) != self.selected
         points, self.last_point = points_between(view, self.last_point or point, point, 2), point
         for cell in filter(None, dict.fromkeys(self.board.cell_at(view, each) for each in points)):
             if not self._adds:
                 placed.pop(cell, None)
             elif len(placed) == most and cell not in placed:
                 self.popups.say(f"This level allows {counted(most, 'piece')} at most. Click one to lift it.")
-            elif self._places[self.in_hand][cell]:
-                placed[cell] = self.in_hand
+            elif self._places[self.selected][cell]:
+                placed[cell] = self.selected
         pieces = tuple(sorted((row, column, word) for (row, column), word in placed.items()))
         try:
             self.draft.change(self.draft.solution.but(pieces=pieces))
@@ -138,7 +138,7 @@ class Pieces:
             for cell in self.placed:
                 self.board.mark_cell(pen, view, cell, theme.ACCENT)
             pointed = self.board.cell_at(view, point) if can_place and (point := mouse_on(pen, view)) else None
-            if pointed and self._places[self.in_hand][pointed]:
+            if pointed and self._places[self.selected][pointed]:
                 self.board.mark_cell(pen, view, pointed, theme.TEXT)
 
 

@@ -125,12 +125,12 @@ class WorldBoard(RunBoard[WorldRun]):
         return not (self.session.rival or self.session.finish or self.is_editing)
 
     def click(self, view: View, point: Point, scale: float) -> None:
-        if not self.can_drop or self.tools.in_hand is None:
+        if not self.can_drop or self.tools.selected is None:
             animal = hex_board.animal_at(view, self.run.world, point, self.session.clock.phase, 14 * scale)
             if animal is not None and not self.session.rival:
                 self.open_critter(animal)
         elif (cell := self.cell_at(view, point)) and self.run.world.grid[cell] == EMPTY:
-            self.worker.do("Dropping it in", partial(self.session.drop, cell, self.tools.in_hand))
+            self.worker.do("Dropping it in", partial(self.session.drop, cell, self.tools.selected))
         elif cell:
             self.popups.say("That cell is taken: click an empty one.")
 
@@ -139,8 +139,8 @@ class WorldBoard(RunBoard[WorldRun]):
         super().pan(pixels)
 
     def close_something(self) -> None:
-        if self.tools.in_hand is not None:
-            self.tools.in_hand = None
+        if self.tools.selected is not None:
+            self.tools.selected = None
         elif (focus := self.card.focus) and (focus.imagined or focus.selected is not None):
             focus.stop_imagining()
         elif not self.session.finish:  # a scored level's card stays open

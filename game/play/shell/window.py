@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 import pygame
 
 from ...errors import InputError
-from ...lab.own_code.inspector import FrameBudget
+from ...lab.own_code.inspector import throttle
 from ...render.dialogs import draw_waiting
 from ...render.toolkit import art
 from ...render.toolkit.layout import DESIGN_SIZE, scale_for
@@ -86,10 +86,9 @@ class FrameLoop:
         self.steps = 0  # that have been taken in its frames
         self._overhead = 0.008  # the seconds of a frame that do not go on simulating
         self._is_full_screen = self._had_dialog = self._is_minimised = False
-        self._budget = FrameBudget()
         self._wake()
         self._look: object = None  # the app's, when it last had no work to do
-        with self._budget.frame():
+        with throttle.frame():
             app.draw(window.get_surface())  # keys pressed while it was getting ready need a frame to act on
         self.due = perf_counter()  # the next frame
         self._last_began = self.due - FRAME_SECONDS
@@ -134,12 +133,12 @@ class FrameLoop:
     def _draw(self, seconds: float) -> None:
         surface = self.window.get_surface()
         self.app.pointer.pixels_per_point = surface.get_width() / self.window.size[0]
-        with self._budget.frame():
+        with throttle.frame():
             self.app.draw(surface)
-            if not self.app.worker.job and self._budget.catch_up():
+            if not self.app.worker.job and throttle.is_redraw_due():
                 self.app.screen.cache.forget()
         self.window.flip()
-        if self._budget.jobs:
+        if throttle.redraw_at:
             self._wake()
         self._unchecked_seconds += seconds
         if self._unchecked_seconds >= CHECK_SECONDS:
@@ -172,8 +171,8 @@ def play(window: pygame.Window, app: App, frames: int | None) -> dict[str, Any]:
     loop = FrameLoop(window, app)
     while not app.is_over and len(durations) != frames:
         began = perf_counter()
-        loop.rest()
         loop.play_one()
+        loop.rest()
         if frames:
             durations.append(perf_counter() - began)
     durations = sorted(durations) or [0]

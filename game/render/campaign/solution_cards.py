@@ -37,7 +37,7 @@ def _name_and_icon(level: Level, word: str) -> tuple[str, str]:
 
 
 def draw_tray(
-    pen: Pen, rect: FRect, level: Level, in_hand: str, placed: int, take: Callable[[str], object], buttons: list[Button]
+    pen: Pen, rect: FRect, level: Level, selected: str, placed: int, take: Callable[[str], object], buttons: list[Button]
 ) -> None:
     """Draw the pieces that a level offers. A click on one calls `take`."""
     challenge = challenge_of(level)
@@ -47,7 +47,7 @@ def draw_tray(
         box, (name, icon) = FRect(inside.x + place * width, inside.y, width - 6, 36), _name_and_icon(level, word)
         is_hovered = pen.hot(box, Call(take, word))
         pen.box(box, theme.CONTROL_LIT if is_hovered else theme.CONTROL)
-        if word == in_hand:
+        if word == selected:
             pen.outline(box, theme.ACCENT, 8, 2)
         pen.icon(icon, (box.x + 20, box.centery), 22)
         pen.text(name, (box.x + 38, box.centery), 13, width=box.w - 42)

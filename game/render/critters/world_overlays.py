@@ -57,16 +57,16 @@ class ToolStrip:
         settings = run.level.settings
         is_one_evolving_crowd = settings.life and settings.life.mutation and not settings.groups
         self.colour_by = ColourBy.LEARNING if is_one_evolving_crowd else ColourBy.GROUP
-        self.in_hand: int | None = None  # the thing that a click drops
+        self.selected: int | None = None  # the thing that a click drops
 
     def select(self, thing: int) -> None:
-        self.in_hand = None if thing == self.in_hand else thing
+        self.selected = None if thing == self.selected else thing
 
     def draw(self, pen: Pen, strip: FRect, run: WorldRun, gene_range: tuple[float, float], can_drop: bool) -> None:
         x, y = strip.midleft
         if can_drop:
             tip = "Then each click on an empty cell drops one"
-            row = [Button(name, Call(self.select, thing), thing == self.in_hand, tip) for name, thing in DROPS.items()]
+            row = [Button(name, Call(self.select, thing), thing == self.selected, tip) for name, thing in DROPS.items()]
             x = _labelled_buttons(pen, (x, y), "Drop", row) + 16
         if run.life:
             x = _labelled_buttons(pen, (x, y), "Colour", [self._colour_button(by) for by in ColourBy]) + 12
@@ -82,8 +82,8 @@ class ToolStrip:
 
     def draw_cursor(self, pen: Pen, view: View, run: WorldRun, point: Point) -> None:
         """Draw the selected thing beside the mouse, and outline the cell where a click would drop it."""
-        if self.in_hand is not None and pen.mouse and (cell := hex_board.cell_at(view, run.level.shape, point)):
-            thing = run.world.food() if self.in_hand == PLANT else self.in_hand
+        if self.selected is not None and pen.mouse and (cell := hex_board.cell_at(view, run.level.shape, point)):
+            thing = run.world.food() if self.selected == PLANT else self.selected
             hex_board.outline_cell(pen.surface, view, cell, theme.TEXT, 2 * pen.scale)
             pen.icon(SPRITES[thing], (pen.mouse[0] + 20, pen.mouse[1] - 14), 28, theme.THINGS[thing])
 
