@@ -61,10 +61,10 @@ def robot_in_maze(robot: Any, maze: Maze, steps: int) -> list[int]:
 
 def brains_in_world(brains: list[Any], side: int, steps: int) -> None:
     """Critters that feel six cells, eat plants that grow back at once, and never die."""
-    dice, grid = random.Random(0), [[EMPTY] * side for _ in range(side)]
+    generator, grid = random.Random(0), [[EMPTY] * side for _ in range(side)]
 
     def put(thing: int) -> tuple[int, int]:
-        while grid[row := dice.randrange(side)][column := dice.randrange(side)] != EMPTY:
+        while grid[row := generator.randrange(side)][column := generator.randrange(side)] != EMPTY:
             pass
         grid[row][column] = thing
         return row, column

@@ -1,11 +1,11 @@
 """Critter Lab from Python, for notebooks and scripts. It opens no window."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from .errors import InputError
+from .errors import InputError, require_pygame_ce
 from .lab.grading import batch
 from .lab.grading.assignment import STEPS, Assignment
 from .lab.grading.grades import Grade
@@ -14,12 +14,11 @@ from .lab.own_code.global_state import restore_globals
 from .lab.own_code.learners import OwnLearner, compiled_among, is_users
 from .lab.runs import Finish, play_out
 from .lab.starting import begin, idle_settings
-from .lab.sweeps.in_memory import SweepResult, sweep_here
+from .lab.sweeps.in_memory import SweepResult, run_sweep
 from .levels.loading import InlineMap, open_level
 from .levels.opened import Choices, Opened
 from .levels.saves import OtherSave, save_run
 from .levels.validation import with_live_settings
-from .pygame_check import require_pygame_ce
 from .sim.critters.run import WorldRun
 from .sim.engine.state import Array
 from .sim.maze.run import MazeRun
@@ -62,9 +61,10 @@ def sweep(
 ) -> SweepResult:
     """Run every combination of the values in `vary`, as the command does. Those of `learner` may be classes."""
     own_learner = _own_learner(learner, settings)
-    vary = {key: list(values) for key, values in (vary or {}).items()}
-    opened = _open_afresh(level, settings, [learner, *vary.get("learner", ())])
-    return sweep_here(opened, vary, seeds, trials, steps, measure, own_learner, settings)
+    vary = {key: list(values) if isinstance(values, Iterator) else values for key, values in (vary or {}).items()}
+    learners = vary["learner"] if isinstance(vary.get("learner"), Iterable) else ()
+    opened = _open_afresh(level, settings, [learner, *learners])
+    return run_sweep(opened, vary, seeds, trials, steps, measure, own_learner, settings)
 
 
 def grade(
@@ -139,8 +139,8 @@ class Run:
         """Return the answer, or raise the error that a user's learner made while it was worked out."""
         run = self._simulation
         restore_globals()
-        if isinstance(run, MazeRun) and run.own_learner and (trouble := run.learner.trouble()):
-            raise LearnerError(trouble)
+        if isinstance(run, MazeRun) and run.own_learner and (why_halted := run.learner.why_halted()):
+            raise LearnerError(why_halted)
         return answer
 
     @property

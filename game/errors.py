@@ -20,3 +20,12 @@ def optional(module: str, extra: str) -> Any:
         raise InputError(
             f'this needs {module}: in Critter Lab\'s folder, run  python -m pip install ".[{extra}]"'
         ) from None
+
+
+def require_pygame_ce() -> None:
+    import_module(".render", __package__)  # this silences pygame's greeting
+    if not getattr(import_module("pygame"), "IS_CE", False):
+        raise InputError(
+            "the game needs pygame-ce, but the older pygame is loaded, and the two clash. Run: "
+            "python -m pip uninstall -y pygame pygame-ce && python -m pip install pygame-ce"
+        )

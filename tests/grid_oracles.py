@@ -73,7 +73,7 @@ class WordGrid:
         return dict(zip(cells, values, strict=True))
 
 
-class Dice:
+class SplitMix:
     def __init__(self, stream):
         self.stream = stream
 
@@ -89,7 +89,7 @@ class QLearner:
     """Its dice are the product's, so that it can be held to the very same choices."""
 
     def __init__(self, stream, alpha, gamma, epsilon, initial, **more):
-        self.dice, self.alpha, self.gamma, self.epsilon, self.more = Dice(stream), alpha, gamma, epsilon, more
+        self.rng, self.alpha, self.gamma, self.epsilon, self.more = SplitMix(stream), alpha, gamma, epsilon, more
         self.q, self.other = (defaultdict(lambda: np.full(4, float(initial))) for _ in range(2))
         self.v, self.h = defaultdict(lambda: float(initial)), defaultdict(lambda: np.zeros(4))
         self.model, self.clock = {}, 0
@@ -103,10 +103,10 @@ class QLearner:
 
     def greedy(self, values):
         best = [action for action in range(4) if values[action] == max(values)]
-        return self.dice.pick(best) if len(best) > 1 else best[0]
+        return self.rng.pick(best) if len(best) > 1 else best[0]
 
     def choose(self, state):
-        return self.dice.pick(range(4)) if self.dice() < self.epsilon else self.greedy(self.values(state))
+        return self.rng.pick(range(4)) if self.rng() < self.epsilon else self.greedy(self.values(state))
 
     def later(self, state):
         return max(self.q[state])
@@ -138,7 +138,7 @@ class DoubleQ(QLearner):
         return (self.q[state] + self.other[state]) / 2
 
     def learn(self, s, a, r, t, done):
-        one, two = (self.q, self.other) if self.dice() < 0.5 else (self.other, self.q)
+        one, two = (self.q, self.other) if self.rng() < 0.5 else (self.other, self.q)
         one[s][a] += self.alpha * (r + self.gamma * (0 if done else two[t][self.greedy(one[t])]) - one[s][a])
 
 
@@ -168,9 +168,9 @@ class Dyna(QLearner):
         self.model.setdefault(s, {})[a] = r, t, done, self.clock
         bonus = self.more.get("bonus", 0)
         for _ in range(self.more["planning_steps"]):
-            s, a = self.dice.pick(list(self.model)), self.dice.pick(range(4))
+            s, a = self.rng.pick(list(self.model)), self.rng.pick(range(4))
             while a not in self.model[s] and not bonus:
-                a = self.dice.pick(range(4))
+                a = self.rng.pick(range(4))
             r, t, done, when = self.model[s].get(a, (0, s, False, 0))
             super().learn(s, a, r + bonus * math.sqrt(self.clock - when), t, done)
 
@@ -180,7 +180,7 @@ class ActorCritic(QLearner):
         return np.exp(self.h[state] - max(self.h[state])) / sum(np.exp(self.h[state] - max(self.h[state])))
 
     def choose(self, state):
-        return int(np.searchsorted(self.values(state).cumsum()[:-1], self.dice(), side="right"))
+        return int(np.searchsorted(self.values(state).cumsum()[:-1], self.rng(), side="right"))
 
     def learn(self, s, a, r, t, done):
         error = r + self.gamma * (0 if done else self.v[t]) - self.v[s]

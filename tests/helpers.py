@@ -57,15 +57,15 @@ def grid_text(rows, **settings):
 @st.composite
 def grids(draw, **fixed):
     """Rows of words and their settings, with every feature that a grid can have."""
-    dice = random.Random(draw(st.integers(0, 10**6)))
-    height, width = dice.randint(2, 5), dice.randint(2, 5)
-    words = ["S", "a", "G", *dice.choices([".", "#", "+2", "-3", "C", "J", "L", "M"], [14, 3, *[1] * 6], k=30)]
-    words = dice.sample(words[: height * width], height * width)
+    rng = random.Random(draw(st.integers(0, 10**6)))
+    height, width = rng.randint(2, 5), rng.randint(2, 5)
+    words = ["S", "a", "G", *rng.choices([".", "#", "+2", "-3", "C", "J", "L", "M"], [14, 3, *[1] * 6], k=30)]
+    words = rng.sample(words[: height * width], height * width)
     cells = {
         "C": {"reward": -20, "then": "S"},
         "J": {"then": "a"},
-        "L": {"reward": dice.choice([-2, 0, 3]), "then": "a", "pays": "leaving"},
-        "M": {"reward": dice.choice([-4, 0, 1.5])},
+        "L": {"reward": rng.choice([-2, 0, 3]), "then": "a", "pays": "leaving"},
+        "M": {"reward": rng.choice([-4, 0, 1.5])},
     }
     choices = {
         "slip": [0, 0, 0.2, 2 / 3, 1],
@@ -74,7 +74,7 @@ def grids(draw, **fixed):
         "bump_reward": [-2, -1, 0],
         "discount_rate": [0, 0.5, 0.9, 1, 1, 1],
         "exits_pay": ["entering", "leaving"],
-        "wind": [[0] * width, dice.choices([0, 0, 1, 2, -1], k=width)],
+        "wind": [[0] * width, rng.choices([0, 0, 1, 2, -1], k=width)],
     }
-    settings = {key: dice.choice(values) for key, values in choices.items()} | {"cells": cells} | fixed
+    settings = {key: rng.choice(values) for key, values in choices.items()} | {"cells": cells} | fixed
     return [words[row * width : (row + 1) * width] for row in range(height)], settings

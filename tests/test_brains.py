@@ -21,8 +21,8 @@ def test_the_compiled_step_equals_the_dense_equations(touch_cells, textures, ini
         run.advance(1)
         for i, critter in enumerate(dense):
             assert bodies[i].action == critter.step(inputs[i], rewards[i])
-            thought = brains.last_thought(i)
-            pairs = (thought.q, critter.q), (thought.chances, critter.chances), (run.weights(i)[0].T, critter.weights)
+            forward = brains.last_forward_pass(i)
+            pairs = (forward.q, critter.q), (forward.chances, critter.chances), (run.weights(i)[0].T, critter.weights)
             worst = max(worst, *(abs(ours - theirs).max() for ours, theirs in pairs))
     assert worst < 1e-9
     assert abs(dense[0].weights).max() > 0.5
@@ -137,10 +137,10 @@ def test_what_if_gives_the_next_steps_values_and_disturbs_nothing(learner):
     run = world_run(learner=learner, replays=0, **IMMORTAL)
     run.advance(200)
     digest, brains = run.digest(), run.state.brains[0]
-    imagined = brains.what_if(3, run.sense()[3])
+    imagined = brains.forward_pass(3, run.sense()[3])
     assert run.digest() == digest
     run.advance(1)
-    for ours, theirs in zip(imagined, brains.last_thought(3), strict=True):
+    for ours, theirs in zip(imagined, brains.last_forward_pass(3), strict=True):
         assert ours is theirs is None or np.allclose(ours, theirs, rtol=0, atol=1e-12)
 
 

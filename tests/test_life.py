@@ -15,9 +15,9 @@ from game.envs.critter import CritterEnv
 from game.lab.own_code.learners import OwnLearner
 from game.lab.timeline import Timeline
 from game.levels.validation import with_settings
-from game.sim.critters.chronicle import CAUSES, name_of
-from game.sim.critters.dropping import drop_predator
+from game.sim.critters.event_log import CAUSES, name_of
 from game.sim.critters.life import GENES
+from game.sim.critters.new_predator import drop_predator
 from game.sim.critters.things import ATE, CRITTER, EMPTY, PLANT, POISON, POISONED, PREDATOR
 from game.sim.engine.state import SAVED, Role, arrays_of
 from game.sim.registry import CRITTER_LEARNERS
@@ -37,17 +37,17 @@ def teeming(learner="linear", **changes):
 def living(run):
     """The slot of each living animal, by its number."""
     slots = np.flatnonzero(run.world.bodies["alive"])
-    return dict(zip(run.world.chronicle.stories["number"][slots].tolist(), slots.tolist(), strict=True))
+    return dict(zip(run.world.log.identities["number"][slots].tolist(), slots.tolist(), strict=True))
 
 
 def births(run, steps):
     """Advance, and give the slots of each child and its parent, and whether the child's had an owner before."""
     for _ in range(steps):
-        before, owners = living(run), run.world.chronicle.stories["number"].copy()
+        before, owners = living(run), run.world.log.identities["number"].copy()
         run.advance(1)
         for number, child in living(run).items():
             if number not in before:
-                yield child, before[run.world.chronicle.stories[child].parent], owners[child] >= 0
+                yield child, before[run.world.log.identities[child].parent], owners[child] >= 0
 
 
 def empty_cell(run):
@@ -58,12 +58,12 @@ def empty_cell(run):
 @given(st.integers(0, 999), st.sampled_from([20, 120]))
 def test_energy_is_accounted_for_at_every_step_and_birth(seed, room):
     run = teeming(seed=seed, **{"life.max_critters": room})
-    bodies, stories, ever = run.world.bodies, run.world.chronicle.stories, set(living(run))
+    bodies, identities, ever = run.world.bodies, run.world.log.identities, set(living(run))
     for _ in range(120):
         energy = {number: bodies[slot].energy for number, slot in living(run).items()}
         run.advance(1)
         now = living(run)
-        children = {stories[slot].parent: number for number, slot in now.items() if number not in energy}
+        children = {identities[slot].parent: number for number, slot in now.items() if number not in energy}
         for number in energy.keys() & now.keys():
             body = bodies[now[number]]
             held = min(energy[number] + body.reward, 200)
@@ -93,7 +93,7 @@ def test_a_child_has_nothing_of_its_slots_last_owner(learner):
 
     def rows(run):
         brains = [array for array in arrays_of(run.state.brains[0], (*SAVED, Role.NOTE)).values() if array.ndim]
-        return [*brains, *run.state.instincts[0], run.life.genes, run.life.ancestors, run.world.chronicle.stories]
+        return [*brains, *run.state.instincts[0], run.life.genes, run.life.ancestors, run.world.log.identities]
 
     for _ in range(150):
         dead = ~spoiled.world.bodies["alive"]
@@ -104,7 +104,7 @@ def test_a_child_has_nothing_of_its_slots_last_owner(learner):
         spoiled.advance(1)
     alive = clean.world.bodies["alive"]
     assert reused > 5
-    assert clean.world.chronicle.stories["generation"][alive].min() > 0
+    assert clean.world.log.identities["generation"][alive].min() > 0
     for ours, theirs in zip([*rows(clean), clean.world.bodies], [*rows(spoiled), spoiled.world.bodies], strict=True):
         assert ours[alive].tobytes() == theirs[alive].tobytes()
 
@@ -143,24 +143,24 @@ def test_a_child_learns_and_chooses_by_its_own_genes():
         x, reward = np.eye(4)[run.sense()[child]].ravel(), run.world.bodies[child].reward
         run.advance(1)
         assert run.world.bodies[child].action == dense.step(x, reward)
-        np.testing.assert_allclose(run.locate(child)[1].last_thought(child).chances, dense.chances)
+        np.testing.assert_allclose(run.locate(child)[1].last_forward_pass(child).chances, dense.chances)
     np.testing.assert_allclose(run.weights(child)[0].T, dense.weights, atol=1e-12)
 
 
 def test_the_line_of_ancestors_outlasts_their_slots():
     run = teeming()
-    stories, known = run.world.chronicle.stories, dict.fromkeys(range(16), (None, 0.05))
+    identities, known = run.world.log.identities, dict.fromkeys(range(16), (None, 0.05))
     for child, _, _ in births(run, 600):
-        known[stories[child].number] = stories[child].parent, run.life.genes[child].learning_rate
+        known[identities[child].number] = identities[child].parent, run.life.genes[child].learning_rate
     for number, slot in living(run).items():
         line = []
         while (number := known[number][0]) is not None:
             line.append(number)
         kept = run.life.ancestors[slot][: len(line)]
-        assert (stories[slot].generation, stories[slot].family) == (len(line), line[-1])
+        assert (identities[slot].generation, identities[slot].family) == (len(line), line[-1])
         assert kept["number"].tolist() == line[:16]
         assert kept["learning_rate"] == pytest.approx([known[each][1] for each in line[:16]])
-    assert stories["generation"].max() > 16
+    assert identities["generation"].max() > 16
 
 
 def test_each_dies_of_age_after_exactly_its_lifespan():
@@ -184,10 +184,10 @@ def test_each_dies_of_age_after_exactly_its_lifespan():
 def test_the_cause_of_death(cause, chosen):
     run = load("safe", **chosen)._simulation
     run.advance(900)
-    graves = run.world.chronicle.latest_graves()
-    graves = graves[graves["kind"] == CRITTER]
-    assert (len(graves), {CAUSES[each] for each in graves["cause"]}, run.halt) == (16, {cause}, None)
-    assert ((graves["killer"] >= 16) == (cause == "eaten")).all()
+    death_log = run.world.log.latest_deaths()
+    death_log = death_log[death_log["kind"] == CRITTER]
+    assert (len(death_log), {CAUSES[each] for each in death_log["cause"]}, run.halt) == (16, {cause}, None)
+    assert ((death_log["killer"] >= 16) == (cause == "eaten")).all()
 
 
 @pytest.mark.parametrize("rate", [0, 0.25, 3])
@@ -288,12 +288,12 @@ def test_dropped_predators_join_any_world_and_are_saved(level, tmp_path):
 @pytest.mark.filterwarnings("ignore:This environment does not have", "ignore:reset.. ignores")
 def test_pettingzoo_agents_are_born_and_never_come_back():
     parallel_api_test(parallel_env("safe", **TEEMING), num_cycles=120)
-    env, dice = parallel_env("safe", **TEEMING), np.random.default_rng(0)
+    env, generator = parallel_env("safe", **TEEMING), np.random.default_rng(0)
     env.reset(seed=1)
     ever = set(env.agents)
     for _ in range(150):
         actors = set(env.agents)
-        _, rewards, ended, _, infos = env.step({agent: dice.choice([0, 0, 0, 1]) for agent in env.agents})
+        _, rewards, ended, _, infos = env.step({agent: generator.choice([0, 0, 0, 1]) for agent in env.agents})
         for child in rewards.keys() - actors:
             assert (child in ever, rewards[child], infos[child]["parent"] in actors) == (False, 0, True)
         assert set(env.agents) == {agent for agent in rewards if not ended[agent]}

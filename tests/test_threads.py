@@ -62,7 +62,7 @@ def test_any_number_of_threads_gives_the_same_run(settings, pool_sizes):
     alone.advance(40)
     assert not pool_sizes
     if "learning_rate" in settings:
-        assert alone.halt or alone.world.chronicle.deaths[-1] > 1
+        assert alone.halt or alone.world.log.deaths[-1] > 1
     for count in (2, 3):
         shared = crowd(count, **settings)
         for steps in (1, 30, 9):

@@ -12,7 +12,7 @@ from rich.control import Control
 
 from ..errors import InputError
 from ..lab.k_study import KS, STEP_LIMIT, TRIALS
-from ..levels.files import blaming, read_limited
+from ..levels.files import prefix_errors, read_limited
 from ..levels.formats.wall_drawing import draw
 from ..levels.loading import read_level
 from ..sim.level import MazeLevel
@@ -45,7 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> int:
     if sys.stdin is None or sys.stdin.isatty():
         raise InputError("classic reads a maze from standard input: try  classic < mazes/cs200.maze")
-    with blaming("standard input"):
+    with prefix_errors("standard input"):
         opened = read_level(read_limited(sys.stdin.buffer), options.choices_from(args))
         if not isinstance(opened.level, MazeLevel):
             raise InputError("that is a world, and classic needs a maze")
@@ -83,7 +83,7 @@ def _start(args: argparse.Namespace, level: MazeLevel, k: int) -> MazeRun:
 
 def _advance(run: MazeRun, steps: int, last_trial: int) -> None:
     run.advance(steps, last_trial)
-    if run.table and run.learner.trouble():
+    if run.table and run.learner.why_halted():
         raise InputError(
             f"with k = {run.level.k}, the hash table is full: the exercise fixes it at {CAPACITY} slots, and the "
             "robot has met more cells than that. Use a smaller maze, or `run`, whose table grows"

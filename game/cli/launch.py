@@ -77,7 +77,7 @@ def _open_level(args: argparse.Namespace) -> Opened:
         opened, choices = open_remembering(path, options.choices_from(args))
     except UnknownSymbols as question:
         options.remark(str(question))
-        return replace(open_level(bundled()[FIRST_LEVEL]), stands_in_for=UnclearFile(path, question.reading))
+        return replace(open_level(bundled()[FIRST_LEVEL]), unclear_file=UnclearFile(path, question.reading))
     args.legend = [choices.legend]  # for when the file is read again
     return options.remark_on(args, opened)
 

@@ -4,8 +4,7 @@ import argparse
 import math
 import re
 
-from ..errors import InputError
-from ..pygame_check import require_pygame_ce
+from ..errors import InputError, require_pygame_ce
 from . import grade, options
 
 

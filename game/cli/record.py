@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
+from ..errors import InputError, require_pygame_ce
 from ..lab.runs import Finish
-from ..pygame_check import require_pygame_ce
 from . import options, play
 from .progress import compiling, progress_bar, stop_signals
 

@@ -14,9 +14,9 @@ from ..errors import InputError
 from ..lab.own_code.learners import OwnLearner, names_a_file
 from ..lab.runs import TRIALS_WITHOUT_PROOF
 from ..lab.sweeps import outcomes, plots, workers
-from ..lab.sweeps.outcomes import Outcome, label_of, with_companions
+from ..lab.sweeps.outcomes import Outcome, label_of, shown_with
 from ..lab.sweeps.plan import Sweep, check_settings, parse_vary
-from ..lab.sweeps.results import OK, Measures, ResultsFile, sole_writer
+from ..lab.sweeps.results import OK, Measures, ResultsFile, lock_file
 from ..levels.catalogue import is_bundled
 from ..levels.files import check_writable
 from . import FAILED, INTERRUPTED, options
@@ -74,7 +74,7 @@ def execute(args: argparse.Namespace) -> int:
     if args.plot and args.curves and args.measure and args.measure not in measures.curve_columns:
         raise InputError(f"{args.measure} has no learning curve: use {', '.join(measures.curve_columns)}")
 
-    with stop_signals(), sole_writer(args.out, options.remark) if args.out and not args.no_run else nullcontext():
+    with stop_signals(), lock_file(args.out, options.remark) if args.out and not args.no_run else nullcontext():
         try:
             results.read(level_may_differ=args.no_run and bool(opened.path and is_bundled(opened.path)))
         except InputError as error:
@@ -161,7 +161,7 @@ def _code_named(results: ResultsFile) -> str:
 def _plot(args: argparse.Namespace, title: str, results: ResultsFile, found: list[Outcome], measure: str) -> None:
     if args.curves:
         measure = results.measures.with_a_curve(measure)
-        if not results.has_curves(with_companions(measure)):
+        if not results.has_curves(shown_with(measure)):
             raise InputError(f"{args.out} lacks the learning curves for this plot: leave out --no-run or --curves")
         figure = plots.curve_figure(title, results.sweep, found, measure, results.measures)
     else:
@@ -173,7 +173,7 @@ def _plot(args: argparse.Namespace, title: str, results: ResultsFile, found: lis
 
 
 def _print_table(sweep: Sweep, found: list[Outcome], measure: str) -> None:
-    companions = with_companions(measure)[1:]
+    companions = shown_with(measure)[1:]
     headings = [*sweep.vary, "runs", label_of(measure), "± (95%)", *companions]
     # A narrow terminal may break a heading between its words, but not hide the end of a name.
     columns = [Column(heading, justify="right", min_width=max(map(len, heading.split()))) for heading in headings]

@@ -8,9 +8,8 @@ from typing import Any
 
 import gymnasium
 
-from ..errors import InputError
+from ..errors import InputError, require_pygame_ce
 from ..levels.validation import fold_key
-from ..pygame_check import require_pygame_ce
 from ..sim.simulation import Simulation
 
 METADATA: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 8}

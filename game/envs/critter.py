@@ -13,7 +13,7 @@ from ..lab.starting import has_effect
 from ..levels.loading import open_level
 from ..levels.opened import Choices
 from ..levels.validation import with_settings
-from ..sim.critters.controlled import ENERGY, ControlledWorld, Controls, Steered, report, step_worlds
+from ..sim.critters.controlled import ENERGY, Controlled, ControlledWorld, Controls, report, step_worlds
 from ..sim.critters.run import WorldRun
 from ..sim.critters.teams import teams_of
 from ..sim.critters.things import ACTIONS, CRITTER
@@ -94,7 +94,7 @@ class WorldMaker:
 
     def _start(self, level: WorldLevel) -> WorldRun:
         """Start a run. If the level is a save, the other animals get its trained networks."""
-        run = WorldRun(level, Steered.create)
+        run = WorldRun(level, Controlled.create)
         for team in reversed(range(1, len(run.teams))):
             if self._trained and run.teams[team].count:
                 # The controlled team is an extra one in front, or replaces all the groups: so the lists end alike.

@@ -1,6 +1,5 @@
 """A maze or a grid as a Gymnasium environment. It takes FrozenLake's arguments too, so that its tutorials run."""
 
-import copy
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -9,12 +8,11 @@ import gymnasium
 import numpy as np
 from gymnasium.envs.toy_text import frozen_lake
 
-from ..errors import InputError
+from ..errors import InputError, require_pygame_ce
 from ..lab.own_code.loop_run import LoopRun
 from ..levels.loading import InlineMap, open_level
 from ..levels.opened import Choices
 from ..levels.validation import with_settings
-from ..pygame_check import require_pygame_ce
 from ..sim.engine.rng import normal_from
 from ..sim.engine.state import Array
 from ..sim.level import MazeLevel
@@ -213,12 +211,6 @@ class MazeEnv(gymnasium.Env[int, int]):
     def initial_state_distrib(self) -> Array:
         is_start = np.isin(np.arange(len(self._exits)), self.starts or self._grid.start)
         return is_start / is_start.sum()
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Unpickle. NumPy ignores writes to a record that it has unpickled, but not to a deep copy of one."""
-        vars(self).update(state)
-        if record := self._record:
-            record.state = copy.deepcopy(record.state, {id(record.loop): record.loop})
 
 
 class LakeEnv(MazeEnv):

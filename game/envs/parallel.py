@@ -10,8 +10,8 @@ from pettingzoo import ParallelEnv
 
 from ..lab.runs import WORLD_STEPS
 from ..levels.validation import fold_key
-from ..sim.critters.chronicle import NOBODY
 from ..sim.critters.controlled import ALIVE
+from ..sim.critters.event_log import NOBODY
 from ..sim.critters.run import WorldRun
 from ..sim.critters.things import ACTIONS
 from ..sim.settings import WorldSettings
@@ -50,7 +50,7 @@ class CrittersEnv(ParallelEnv):  # type: ignore[misc]
     def _living(self) -> dict[str, int]:
         """Return each living critter's name and slot. A slot is used again after a death, but a name never is."""
         slots = np.flatnonzero(self._worlds.controls.reports[0, ALIVE])
-        numbers = self.run.world.chronicle.stories["number"][slots]
+        numbers = self.run.world.log.identities["number"][slots]
         return {f"critter_{number}": slot for number, slot in zip(numbers.tolist(), slots.tolist(), strict=True)}
 
     def _report(self, is_over: bool) -> tuple[ByAgent, ...]:
@@ -58,7 +58,7 @@ class CrittersEnv(ParallelEnv):  # type: ignore[misc]
         observations, rewards, terminated, truncated, infos = results = tuple[ByAgent, ...]({} for _ in range(5))
         controls, has_life = self._worlds.controls, bool(self.run.life)
         inputs, reports = controls.inputs[0].copy(), controls.reports[0].T.tolist()
-        parents = self.run.world.chronicle.stories["parent"]
+        parents = self.run.world.log.identities["parent"]
         for agent, slot in list(self._slots.items()):
             rewards[agent], energy, alive = reports[slot]
             observations[agent], infos[agent] = inputs[slot], {"energy": energy}

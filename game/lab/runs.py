@@ -38,7 +38,7 @@ class Finish:
         if steps is not None:
             return cls(steps=run.steps + steps)
         if trials is None and not run.why_no_proof():
-            return cls(trials=_patience_with(run), proof=True)
+            return cls(trials=_last_trial_for(run), proof=True)
         return cls(trials=run.trials + (TRIALS_WITHOUT_PROOF if trials is None else trials))
 
     def or_sooner(self, other: "Finish") -> "Finish":
@@ -75,7 +75,7 @@ class Finish:
         return (run.value_at(run.maze.start) or 0) / (run.answers.shortest or 1)
 
 
-def _patience_with(run: MazeRun) -> int | None:
+def _last_trial_for(run: MazeRun) -> int | None:
     """Return the trial at which to give up on a user's robot, which may never reach its proof."""
     if not run.own_learner:
         return None

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..levels.files import blaming
+from ..levels.files import prefix_errors
 from ..levels.loading import open_level
 from ..levels.opened import Opened
 from ..levels.validation import fold_key
@@ -29,7 +29,7 @@ def begin(opened: Opened, own_learner: OwnLearner | None = None, brains: str | P
     restore_globals()
     if brains:
         donor = open_level(brains).saved_run
-        with blaming(brains):
+        with prefix_errors(brains):
             if own_learner or not (donor and isinstance(donor.level, WorldLevel) and isinstance(run.level, WorldLevel)):
                 raise InputError("brains go from the save of a world to the built-in learners of another world")
             run.adopt(donor)

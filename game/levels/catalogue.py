@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from .. import folders
 from ..errors import InputError
-from .files import blaming
+from .files import prefix_errors
 from .loading import bundled
 
 SAVE_SUFFIX = ".critterlab"
@@ -56,7 +56,7 @@ def campaign() -> list[Chapter]:
 
 def levels_in(folder: Path) -> list[Path]:
     """Return a folder's level files, sorted by name. Numbers sort by value, so 2 comes before 10."""
-    with blaming(folder):
+    with prefix_errors(folder):
         levels = sorted(filter(_is_level, folder.iterdir()))
     return sorted(levels, key=lambda path: re.sub("[0-9]+", lambda digits: digits[0].zfill(18), path.stem.casefold()))
 

@@ -36,7 +36,7 @@ def to_text(data: bytes) -> str:
 
 
 @contextmanager
-def blaming(source: object) -> Iterator[None]:
+def prefix_errors(source: object) -> Iterator[None]:
     """Put the name of `source` in front of any InputError or OSError, which becomes an InputError."""
     try:
         yield
@@ -48,9 +48,9 @@ def blaming(source: object) -> Iterator[None]:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def atomic_write(path: Path) -> Iterator[Path]:
     """Yield a temporary file to write, which replaces `path` only once it is complete and on the disk."""
-    with blaming(f"cannot write {path}"):
+    with prefix_errors(f"cannot write {path}"):
         path = path.resolve()
         draft = path.with_name(f".{path.stem[:100]}.{os.getpid()}.draft{path.suffix}")
         try:
@@ -65,7 +65,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def check_writable(path: Path) -> None:
     """Raise an InputError if `path` cannot be written. Call it before long work. It changes nothing on the disk."""
-    with blaming(f"cannot write {path}"):
+    with prefix_errors(f"cannot write {path}"):
         if path.is_dir():
             raise InputError("it is a folder")
         if not os.access(path.resolve().parent, os.W_OK):
@@ -80,7 +80,7 @@ def check_writable(path: Path) -> None:
 @contextmanager
 def new_file(folder: Path, stem: str, suffix: str) -> Iterator[Path]:
     """Yield a new, numbered file in `folder`, so that nothing is overwritten. It is removed if the writing fails."""
-    with blaming(f"cannot write in {folder}"):
+    with prefix_errors(f"cannot write in {folder}"):
         folder.mkdir(parents=True, exist_ok=True)
         for number in itertools.count(1):
             path = folder / f"{re.sub(r'-[0-9]+$', '', stem)}-{number}{suffix}"
@@ -96,5 +96,5 @@ def new_file(folder: Path, stem: str, suffix: str) -> Iterator[Path]:
 
 def write_text(path: Path, text: str) -> None:
     """Replace a file with UTF-8 text, all at once."""
-    with replacing(path) as draft:
+    with atomic_write(path) as draft:
         draft.write_text(text, encoding="utf-8", newline="\n")

@@ -20,7 +20,7 @@ from ..sim.limits import MAX_SETTINGS_CHARACTERS
 from ..sim.maze.cells import GridError
 from ..sim.maze.layout import Maze
 from ..sim.settings import MazeSettings, WorldSettings
-from .files import blaming, read_limited, to_text
+from .files import prefix_errors, read_limited, to_text
 from .formats import word_grid
 from .formats.detection import parse_binary, parse_rows, parse_text
 from .formats.parsed_maze import ParsedMaze
@@ -46,7 +46,7 @@ def bundled() -> dict[str, Path]:
 def find_level(name: str | Path) -> Path:
     """Return the path of a file or a bundled level. An existing file beats a bundled level of the same name."""
     path, known = Path(name), bundled()
-    with blaming(name):
+    with prefix_errors(name):
         if path.exists() and not path.is_dir():
             return path
         for stem, candidate in known.items():
@@ -63,12 +63,12 @@ def open_level(name: str | Path | InlineMap, choices: Choices | None = None) -> 
     """Open a level or a save by its path or name. A map itself also works: rows, a 2-D array, or multi-line text."""
     choices = choices or Choices()
     if not (isinstance(name, os.PathLike) or (isinstance(name, str) and "\n" not in name)):
-        with blaming("the map"):
+        with prefix_errors("the map"):
             if isinstance(name, str):
                 return read_level(read_limited(io.BytesIO(name.encode(errors="replace"))), choices)
             return _maze_level(parse_rows(name, choices), {}, "", choices)
     path = find_level(name)
-    with blaming(name), path.open("rb") as file:
+    with prefix_errors(name), path.open("rb") as file:
         if file.peek(len(SAVE_MAGIC)).startswith(SAVE_MAGIC):
             return _resume(path, choices)
         return replace(read_level(read_limited(file), choices, path.suffix.lower() == ".toml"), path=path)
@@ -179,7 +179,7 @@ def _maze_level(walls: ParsedMaze | None, table: dict[str, Any], text: str, choi
 
 def _later_maze(parsed: ParsedMaze, first_line: int, first: Maze, choices: Choices) -> Maze:
     """Finish the grid of one of the [[changes]]. If it marks no start, it keeps the first grid's."""
-    with blaming(f"line {first_line}"):
+    with prefix_errors(f"line {first_line}"):
         if parsed.goals.shape != first.exits.shape:
             sizes = "{} × {} cells, but the first has {} × {}".format(*parsed.goals.shape, *first.exits.shape)
             raise InputError(f"this grid has {sizes}: make them the same size")

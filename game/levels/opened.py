@@ -44,7 +44,7 @@ class Opened:
     drawing: list[str] | None = None
     saved_run: Simulation[Any] | None = None
     reading: Reading | None = None  # of a grid of symbols
-    stands_in_for: UnclearFile | None = None  # the window asks about that as soon as it is open
+    unclear_file: UnclearFile | None = None  # the window asks about that as soon as it is open
 
     @property
     def name(self) -> str:

@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from .. import folders
 from ..errors import InputError
-from .files import blaming, new_file, write_text
+from .files import new_file, prefix_errors, write_text
 from .formats.legend import UnknownSymbols, check_legend
 from .loading import open_level
 from .opened import Choices, Opened
@@ -58,7 +58,7 @@ def remember(path: Path, legend: Mapping[str, str]) -> str:
     """Store a legend, and return a warning for the player or "". A lock keeps two games from undoing each other."""
     store, warning = folders.user_data() / STORE, ""
     try:
-        with blaming(store):
+        with prefix_errors(store):
             store.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(store.with_name(".legends.lock"), timeout=LOCK_SECONDS):
                 try:

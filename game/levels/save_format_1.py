@@ -90,7 +90,7 @@ def _fill_team(archive: zipfile.ZipFile, prefix: str, brains: Brains, learner: s
     for name, old_name in (_TEAM_ARRAYS | _LEARNERS_ARRAYS.get(learner, {})).items():
         if name in arrays:
             fill(archive, f"{prefix}.{old_name}", arrays[name])
-    copy_fields(read_array(archive, f"{prefix}.minds.alarm", (1,))[0], brains.alarm)
+    copy_fields(read_array(archive, f"{prefix}.minds.alarm", (1,))[0], brains.divergence)
     notes = read_array(archive, f"{prefix}.minds.notes", brains.age.shape)
     copy_fields(notes, brains.notes)
     brains.age[:], brains.last_u[:], brains.notes["learned_u"] = notes["age"], notes["action"], notes["learned_action"]

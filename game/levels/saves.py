@@ -25,12 +25,13 @@ from ..sim.schema import Table
 from ..sim.settings import Group, MazeSettings, Settings, WorldSettings
 from ..sim.simulation import Simulation
 from . import save_format_1
-from .files import check_writable, new_file, replacing
+from .files import atomic_write, check_writable, new_file
 from .save_archive import HEADER, copy_fields, fill, fits, read_array, read_bytes, write_array
 from .validation import AnySettings, validate
 
 VERSION = 3
-FORMAT_2_NAMES: dict[str, str] = {}  # fields that have been renamed since: the name now, and the name then
+# The fields that have been renamed since format 2: the name now, and the name then.
+FORMAT_2_NAMES = {"log": "chronicle", "identities": "stories", "death_log": "graves", "divergence": "alarm"}
 SAVE_MAGIC = b"PK\x03\x04"
 Header = dict[str, Any]
 Defaults = dict[str, dict[str, Any]]  # by the name of a table, or of a learner
@@ -199,7 +200,7 @@ def save_run(run: Simulation[Any], path: Path, overwrite: bool = False, is_own: 
         for number, maze in enumerate(mazes):
             parts = {"exits": maze.exits, "goals": maze.goals, "words": maze.words}
             arrays |= {f"mazes.{number}.{name}": part.copy(order="C") for name, part in parts.items()}
-    with replacing(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with atomic_write(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(HEADER, json.dumps(header))
         for name, array in arrays.items():
             write_array(archive, name, array)

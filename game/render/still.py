@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from ..errors import InputError
-from ..levels.files import replacing
+from ..levels.files import atomic_write
 from ..sim.critters.run import WorldRun
 from ..sim.maze.run import MazeRun
 from ..sim.simulation import Simulation
@@ -80,7 +80,7 @@ class Animation:
         return cls(file.getvalue())
 
     def save(self, path: str | Path) -> None:
-        with replacing(Path(path)) as draft:
+        with atomic_write(Path(path)) as draft:
             draft.write_bytes(self.gif)
 
     def _repr_html_(self) -> str:

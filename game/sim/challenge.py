@@ -37,7 +37,7 @@ class Bound(NamedTuple):
 
 
 def flattened(table: Any) -> Any:
-    """TOML reads the key `life.mutation` as a table in a table."""
+    """Turn tables inside a table into dotted keys, since TOML reads `life.mutation` as a table in a table."""
     if not isinstance(table, dict):
         return table
     flat: dict[str, Any] = {}

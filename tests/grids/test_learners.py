@@ -32,7 +32,7 @@ def test_a_learner_and_its_grid_equal_plain_python_step_for_step(learner, oracle
         grid_oracles.WordGrid(rows, **more),
     )
     plain = oracle(int(run.learner.rng[0]), 0.3, more["discount_rate"], 0.2, 0.5, **own)
-    slips = grid_oracles.Dice(int(run.state.grid.rng[0]))
+    slips = grid_oracles.SplitMix(int(run.state.grid.rng[0]))
     run.advance(400)
 
     cell, length, returns = world.find("S"), 0, [0]

@@ -11,13 +11,13 @@ from pygame import FRect
 from game.lab.own_code.learners import OwnLearner
 from game.play.critters.world_board import Tab
 from game.render.critters import hex_board
+from game.render.critters.biography import latest_news
 from game.render.critters.hex_board import BERRY, ripe_sides
-from game.render.critters.life_stories import latest_news
 from game.render.critters.world_overlays import DIAGRAM
 from game.render.toolkit import theme
 from game.render.toolkit.actions import Call
 from game.render.toolkit.pen import Pen
-from game.sim.critters.chronicle import name_of
+from game.sim.critters.event_log import name_of
 from game.sim.critters.hexes import CELL_NAMES
 from game.sim.critters.things import ACTION_NAMES, ATE, EMPTY, PLANT, POISONED, ROCK, TEXTURE_OF, THING_NAMES
 from tests.helpers import ROOT
@@ -243,7 +243,7 @@ def test_berries_are_on_the_sides_from_which_a_plant_is_good(play):
 def test_a_divergence_is_explained_once_in_plain_words_with_its_critter_on_show(play):
     player = play("safe", (1024, 640), learning_rate=1)
     player.advance(1000)
-    blamed = int(player.run.state.brains[0].alarm.critter)
+    blamed = int(player.run.state.brains[0].divergence.critter)
     assert player.screen.count("diverged") == 1
     assert f"{name_of(blamed)}'s network diverged" in player.screen
     assert "_" not in player.screen and "…" not in " ".join(

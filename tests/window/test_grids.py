@@ -207,13 +207,13 @@ def test_the_graph_has_the_best_return_where_it_is_comparable(play, level, best)
     assert [text for text in texts if text.startswith("best ")] == ([best] if best else [])
 
 
-def test_cut_trials_are_no_part_of_the_line(play):
+def test_cut_trials_are_marked_and_count_in_the_line_of_returns(play):
     player = play("cliff", step_limit=30)
     player.advance(1200)
     curve = player.board.graph._curve(0, "")
     returns = player.run.state.scoreboard.latest_returns(50)
     assert len(curve.cut_trials) == player.run.score.cut_trials > 0
-    assert np.isnan(curve.line.y[curve.cut_trials - 1]).all()
+    assert np.array_equal(curve.line.y, returns)
     assert np.array_equal(curve.cut_values, returns[curve.cut_trials - 1])
     assert "cut short" in player.texts
 

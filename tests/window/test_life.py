@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from game.render.critters.hex_board import GENE_SHADES, centre_of, format_gene
-from game.sim.critters.chronicle import name_of
+from game.sim.critters.event_log import name_of
 from game.sim.critters.things import EMPTY, PLANT, PREDATOR, ROCK
 
 
@@ -14,9 +14,9 @@ def where(player, row, column):
 
 def meet_the_youngest(player):
     world = player.run.world
-    slot = int(np.argmax(world.chronicle.stories["number"] * world.bodies["alive"]))
+    slot = int(np.argmax(world.log.identities["number"] * world.bodies["alive"]))
     player.click(where(player, world.bodies[slot].row, world.bodies[slot].column))
-    return slot, int(world.chronicle.stories[slot].number)
+    return slot, int(world.log.identities[slot].number)
 
 
 @pytest.mark.slow
@@ -27,7 +27,7 @@ def test_the_genes_and_the_feed_are_the_runs_own(play, size):
     summary, world = player.run.summary(), player.run.world
     assert all(format_gene(gene, median) in player.texts for gene, median in summary["genes"].items())
     assert f"{summary['alive']} alive" in player.texts
-    last = world.chronicle.latest_graves()[-1]
+    last = world.log.latest_deaths()[-1]
     assert any(text.startswith(name_of(last.number)) and f"after {last.meals} meal" in text for text in player.texts)
     assert " was born to " in player.screen
 
@@ -37,13 +37,13 @@ def test_a_critter_keeps_its_story_when_its_slot_goes_to_another(play):
     player = play("generations")
     player.advance(9000)
     slot, number = meet_the_youngest(player)
-    story = player.run.world.chronicle.stories[[slot]][0]
+    story = player.run.world.log.identities[[slot]][0]
     player.click_on("Life")
     assert f"Born to {name_of(story.parent)} at step {story.born_at:,}" in player.screen
     assert {name_of(number), name_of(story.parent), name_of(story.family)} <= set(player.texts)
 
     player.advance(3500)
-    assert player.run.world.chronicle.stories[slot].number != number
+    assert player.run.world.log.identities[slot].number != number
     assert name_of(number) in player.texts
     assert "died at step" in player.screen
     assert "Q = sum of lit rows" not in player.texts
@@ -58,7 +58,7 @@ def test_a_living_parent_can_be_clicked(play):
     player = play("generations")
     player.advance(1500)
     slot, _ = meet_the_youngest(player)
-    parent = player.run.world.chronicle.stories[slot].parent
+    parent = player.run.world.log.identities[slot].parent
     player.click_on("Life")
     player.click_on(name_of(parent))
     assert f"Critter {parent}" in player.texts

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...errors import InputError
 from ...levels.validation import with_settings
-from ...sim.critters.controlled import Steered
+from ...sim.critters.controlled import Controlled
 from ...sim.critters.run import WorldRun
 from ...sim.critters.things import ACTIONS, ATE, BUMPED, POISONED
 from ...sim.level import Level, MazeLevel, WorldLevel
@@ -108,7 +108,7 @@ class CritterLife(TryByHand):
         super().__init__(level, seed)
         if not level.settings.critter_count or level.settings.life:
             raise InputError("to be walked, a world needs a critter, and cannot have [life]")
-        self.run = WorldRun(with_settings(level, {"seed": seed}), Steered.create)
+        self.run = WorldRun(with_settings(level, {"seed": seed}), Controlled.create)
         self.run.warm_up()
         self.body = self.run.world.bodies[0]
         self.moves = []
@@ -122,7 +122,7 @@ class CritterLife(TryByHand):
         if self.is_over:
             return False
         steered = self.run.state.brains[0]
-        assert isinstance(steered, Steered)
+        assert isinstance(steered, Controlled)
         steered.actions[0] = action
         self.run.advance(1)
         self.moves.append(action)

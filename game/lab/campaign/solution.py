@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from ...errors import InputError
-from ...levels.files import blaming, to_text
+from ...levels.files import prefix_errors, to_text
 from ...levels.validation import fold_key, with_settings
 from ...sim.challenge import MOST_MOVES, MOST_PIECES, Challenge, flattened
 from ...sim.critters.terrain import SYMBOLS, draw_terrain, parse_terrain
@@ -60,7 +60,7 @@ class Solution(BaseModel):
 
 
 def read_solution(path: Path) -> Solution:
-    with blaming(path), path.open("rb") as file:
+    with prefix_errors(path), path.open("rb") as file:
         if len(data := file.read(MOST_BYTES + 1)) > MOST_BYTES:
             raise InputError(f"a solution is at most {MOST_BYTES:,} bytes")
         try:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...errors import InputError
-from ...levels.files import blaming, check_writable, write_text
+from ...levels.files import check_writable, prefix_errors, write_text
 from ..own_code.learners import OwnLearner
 from ..sweeps.results import cell_text, csv_text
 
@@ -27,7 +27,7 @@ def find_files(paths: Iterable[str | Path], suffix: str) -> dict[Path, list[Path
     groups: dict[Path, list[Path]] = {}
     seen: set[Path] = set()
     for path in map(Path, paths):
-        with blaming(path):
+        with prefix_errors(path):
             inside = sorted(path.iterdir()) if path.is_dir() else []
             for entry in [each for each in inside if _is_wanted(each, suffix)] or [path]:
                 files = {_absolute(file): file for file in (_walk(entry, suffix) if entry.is_dir() else [entry])}
@@ -97,7 +97,7 @@ def _student_names(owners: list[Path]) -> dict[Path, str]:
 def check_can_replace(path: Path, beginnings: tuple[str, ...], overwrite: bool) -> None:
     """Refuse to replace anything but an earlier report, such as a class list or grades with a column added."""
     check_writable(path)
-    with blaming(path):
+    with prefix_errors(path):
         held = path.read_text("utf-8-sig", "replace") if path.is_file() else ""
     if held and not (overwrite or held.startswith(beginnings)):
         raise InputError(f"{path} holds something other than grades: choose another name, or add --overwrite")

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ...sim.critters.brains import Brains, TeamSetup, Thought
+from ...sim.critters.brains import Brains, ForwardPass, TeamSetup
 from ...sim.critters.life import GENES, INHERITANCES, INSTINCTS, RATES
 from ...sim.critters.proxy import BrainsProxy
 from ...sim.critters.things import ACTIONS
@@ -61,7 +61,7 @@ class OwnBrains(Brains, HasProxy):
         )
         self.user.make(critter, settings)
 
-    def blanks(self, setup: TeamSetup) -> Self:
+    def templates(self, setup: TeamSetup) -> Self:
         return self.replace(**self.new_memory(setup))
 
     def proxy(self) -> Any:
@@ -124,10 +124,10 @@ class OwnBrains(Brains, HasProxy):
         snapshot = self.snapshots[key]
         return np.array([snapshot.file.floats(snapshot.instances[0].q_values, x, ACTIONS) for x in inputs.tolist()])
 
-    def what_if(self, critter: int, x: Array) -> Thought:
+    def forward_pass(self, critter: int, x: Array) -> ForwardPass:
         """Return the Q-values for `x`. A user's Brain does not tell its probabilities."""
         inputs = np.eye(self.textures)[x].reshape(1, -1)
-        return Thought(x, None, self.q_values(critter, inputs)[0], np.zeros(ACTIONS))
+        return ForwardPass(x, None, self.q_values(critter, inputs)[0], np.zeros(ACTIONS))
 
     def layers(self, critter: int) -> list[Array]:
         """Return the Q-values for each input alone, which are the weights of a linear network."""

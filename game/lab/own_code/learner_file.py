@@ -13,7 +13,7 @@ from types import CodeType, ModuleType
 from typing import Any, Self
 
 from ...errors import InputError
-from ...levels.files import blaming, read_limited, to_text
+from ...levels.files import prefix_errors, read_limited, to_text
 from ...sim.learner import Learner
 from . import interface
 from .calls import LearnerError, Stuck, call_explaining_errors
@@ -56,7 +56,7 @@ class LearnerFile:
 
     @classmethod
     def read(cls, path: str | Path) -> Self:
-        with blaming(path), open(path, "rb") as file:
+        with prefix_errors(path), open(path, "rb") as file:
             return cls(str(path), to_text(read_limited(file)))
 
     @classmethod

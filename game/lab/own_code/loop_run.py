@@ -137,5 +137,5 @@ class LoopRun(MazeRun):
         scoreboard = self.state.scoreboard
         if self.score.length:
             scoreboard.end_trial(False)
-            scoreboard.carry_back(state)
+            scoreboard.return_to_start(state)
         self.score.state = state

@@ -40,7 +40,7 @@ class OwnMazeLearner(MazeLearner, HasProxy):
         self.note.forget()
         return self
 
-    def trouble(self) -> str | None:
+    def why_halted(self) -> str | None:
         return self.note.failure
 
 

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from ...sim.engine.callbacks import Method
-from ...sim.engine.kernels import IS_DISABLED, PlainPython
+from ...sim.engine.kernels import IS_JIT_DISABLED, PlainPython
 from ...sim.engine.state import Array, Struct
 from ...sim.learner import Learner, SettingValues
 from ...sim.simulation import NoExactCopy
@@ -26,7 +26,7 @@ class UsersObjects:
         self.file = Caller(file, GlobalState(seed, self.users_class))
         self.settings: list[SimpleNamespace] = []
         self.instances: list[Any] = []
-        self.has_plain_loop = IS_DISABLED  # a short run is over before the compiled loop would have loaded
+        self.has_plain_loop = IS_JIT_DISABLED  # a short run is over before the compiled loop would have loaded
         self._functions: dict[object, Callable[..., Any]] = {}  # the compiled loop has only their addresses
 
     def make(self, number: int, settings: SimpleNamespace) -> None:

@@ -46,7 +46,7 @@ class SweepResult:
         return "\n".join(map(str, self.means))
 
 
-def sweep_here(
+def run_sweep(
     opened: Opened,
     vary: Mapping[str, Iterable[Any]],
     seeds: int,

@@ -73,7 +73,7 @@ def choose_measure(sweep: Sweep, measures: Measures, asked: str | None) -> str:
     return asked
 
 
-def with_companions(measure: str) -> list[str]:
+def shown_with(measure: str) -> list[str]:
     """Return the measure and those shown beside it. A mean over the living rises when the worst critters die."""
     return [measure, "reward_per_starter", "alive"] if measure == "mean_reward" else [measure]
 
@@ -116,7 +116,7 @@ def outcomes(sweep: Sweep, found: list[tuple[Case, Row]], measure: str) -> list[
     for values, rows in groups.items():
         problems = Counter(problem for row in rows if (problem := problem_with(row)))
         counted = [] if problems else rows
-        estimates = {name: estimate([_value(row, name) for row in counted]) for name in with_companions(measure)}
+        estimates = {name: estimate([_value(row, name) for row in counted]) for name in shown_with(measure)}
         summaries.append(Outcome(values, rows, problems, estimates))
     return summaries
 

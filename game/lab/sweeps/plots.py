@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError, optional
-from ...levels.files import blaming, check_writable, replacing
+from ...levels.files import atomic_write, check_writable, prefix_errors
 from ...sim.engine.state import Array
 from ...sim.level import MazeLevel
 from ..runs import TRIALS_WITHOUT_PROOF, WORLD_STEPS
-from .outcomes import Outcome, any_proved, label_of, with_companions
+from .outcomes import Outcome, any_proved, label_of, shown_with
 from .plan import Sweep
 from .results import CURVE_POINTS, Measures, ResultsFile, parse_curve
 
@@ -28,7 +28,7 @@ _LABEL_FIELDS = {".png": "Description", ".svg": "Description", ".pdf": "Subject"
 
 def outcome_figure(title: str, sweep: Sweep, outcomes: list[Outcome], measure: str) -> Any:
     """Plot the means against the first varied setting, with a line for each combination of the others."""
-    keys, measures = list(sweep.vary), with_companions(measure)
+    keys, measures = list(sweep.vary), shown_with(measure)
     across = sweep.vary[keys[0]] if keys else [""]
     place_of = {value: place for place, value in enumerate(across)}
     lines: dict[tuple[str, ...], list[Outcome]] = {}
@@ -64,7 +64,7 @@ def outcome_figure(title: str, sweep: Sweep, outcomes: list[Outcome], measure: s
 
 def curve_figure(title: str, sweep: Sweep, outcomes: list[Outcome], measure: str, measures: Measures) -> Any:
     """Plot each combination's mean learning curve, with a band for the middle half of its runs."""
-    names = with_companions(measure)
+    names = shown_with(measure)
     with _figure(f"{title}, {_length(sweep, outcomes)}", [3] * len(names)) as (figure, panels):
         for panel, name in zip(panels, names, strict=True):
             has_gaps = False
@@ -139,7 +139,7 @@ def check_can_save(path: Path, results: ResultsFile, overwrite: bool) -> None:
     optional("matplotlib.figure", "plot")
     if overwrite or not path.exists():
         return
-    with blaming(path):
+    with prefix_errors(path):
         label = re.search(rf"critterlab-sweep-{results.setup}-(\w+)-(\w+)-end", path.read_text("latin-1"))
     if not (label and {*label.groups()} <= {*results.cases, *results.rows}):
         raise InputError(f"{path} is not this sweep's plot: choose another --plot, or add --overwrite")
@@ -149,5 +149,5 @@ def save(figure: Any, path: Path, results: ResultsFile) -> None:
     """Write the figure, with the label that `check_can_save` looks for."""
     names, suffix = list(results.cases), path.suffix.lower()
     label = f"critterlab-sweep-{results.setup}-{names[0]}-{names[-1]}-end"
-    with replacing(path) as draft:
+    with atomic_write(path) as draft:
         figure.savefig(draft, format=suffix[1:], metadata={_LABEL_FIELDS[suffix]: label})

@@ -14,7 +14,7 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from ...errors import InputError
-from ...levels.files import blaming, new_file, replacing, to_text, write_text
+from ...levels.files import atomic_write, new_file, prefix_errors, to_text, write_text
 from ...levels.validation import with_settings
 from ...sim.engine.state import Array
 from ...sim.level import MazeLevel
@@ -218,7 +218,7 @@ class ResultsFile:
     def keep_a_copy(self) -> Path:
         """Copy the file to an unused name beside it, and return that name."""
         assert self.path is not None
-        with new_file(self.path.parent, f"{self.path.stem}-old", self.path.suffix) as copy, replacing(copy) as draft:
+        with new_file(self.path.parent, f"{self.path.stem}-old", self.path.suffix) as copy, atomic_write(copy) as draft:
             shutil.copyfile(self.path, draft)
         return copy
 
@@ -249,7 +249,7 @@ class ResultsFile:
         row = self.rows.get(name, {}) | dict.fromkeys(self.measures.names, "") | fields | self._settings_cells(case)
         self.rows[name] = row | {"setup": self.setup, "version": self.version, "case": name}
         if self.path:
-            with blaming(self.path), self.path.open("a", encoding="utf-8", newline="") as file:
+            with prefix_errors(self.path), self.path.open("a", encoding="utf-8", newline="") as file:
                 file.write(csv_text(self.columns, [self.rows[name]], with_header=False))
 
     def _rewrite(self) -> None:
@@ -318,12 +318,12 @@ def _from_format_1(row: Row, sweep: Sweep) -> Row:
 
 
 @contextmanager
-def sole_writer(path: Path, say: Callable[[str], None]) -> Iterator[None]:
+def lock_file(path: Path, say: Callable[[str], None]) -> Iterator[None]:
     """Lock a CSV. Sweeps on one file take turns, and each continues from the rows of the one before."""
     real_path = path.resolve()
     lock_path = real_path.with_name(f".{real_path.name[:200]}.lock")
     lock = FileLock(lock_path)
-    with blaming(f"cannot write {path}"):
+    with prefix_errors(f"cannot write {path}"):
         try:
             lock.acquire(timeout=0)
         except Timeout:

@@ -18,7 +18,7 @@ from ...lab.campaign.measures import Verdict
 from ...lab.campaign.solution import Solution
 from ...levels import catalogue
 from ...levels.catalogue import Chapter, progress_key
-from ...levels.files import blaming, new_file, write_text
+from ...levels.files import new_file, prefix_errors, write_text
 from ...sim.challenge import Challenge
 from ...sim.level import Level, MazeLevel
 
@@ -101,7 +101,7 @@ class Profile:
 
 
 def _write(path: Path, text: str) -> None:
-    with blaming(path.parent):
+    with prefix_errors(path.parent):
         path.parent.mkdir(parents=True, exist_ok=True)
     write_text(path, text)
 

@@ -10,8 +10,8 @@ from pygame import FRect
 
 from ...lab.runs import random_baseline
 from ...render.critters import hex_board, world_overlays, world_panels
+from ...render.critters.biography import Biography, SkillWatcher, draw_biography, draw_feed, draw_heading
 from ...render.critters.inspection import Focus, network_of, things_shown, think
-from ...render.critters.life_stories import Biography, SkillWatcher, draw_biography, draw_feed, draw_heading
 from ...render.critters.senses_tab import draw_senses
 from ...render.critters.weights_tab import draw_network
 from ...render.critters.world_overlays import DIAGRAM, FOLLOW, GRAPHS, NETWORK, SENSES
@@ -25,7 +25,7 @@ from ...render.toolkit.panel_cache import PanelCache
 from ...render.toolkit.pen import Pen, Point
 from ...render.toolkit.widgets import brief
 from ...sim.challenge import Challenge
-from ...sim.critters.chronicle import NOBODY, name_of
+from ...sim.critters.event_log import NOBODY, name_of
 from ...sim.critters.run import WorldRun
 from ...sim.critters.things import CRITTER, EMPTY, TEXTURE_OF
 from ..common.board import RunBoard, Tip, mouse_on
@@ -170,11 +170,11 @@ class WorldBoard(RunBoard[WorldRun]):
         world = self.run.world
         living = np.flatnonzero(world.bodies["alive"] & (world.bodies["kind"] == CRITTER))
         if len(living):
-            self.open_critter(int(living[world.chronicle.stories["number"][living].argmax()]))
+            self.open_critter(int(living[world.log.identities["number"][living].argmax()]))
 
     def _choose_neighbour(self, way: int) -> bool:
         """Open the next living animal, or a dead one if none is left. Return False if there are no animals."""
-        alive, has_lived = self.run.world.bodies["alive"], self.run.world.chronicle.stories["number"] != NOBODY
+        alive, has_lived = self.run.world.bodies["alive"], self.run.world.log.identities["number"] != NOBODY
         if not has_lived.any():
             self.popups.say("There are no critters in this world.")
             return False
@@ -187,9 +187,9 @@ class WorldBoard(RunBoard[WorldRun]):
         if not self.card.chosen:
             self._choose_neighbour(1)
         if self.card.focus and self.card.who:
-            print(f"Critter {self.card.who.story.number} at step {self.run.steps:,}")
+            print(f"Critter {self.card.who.identity.number} at step {self.run.steps:,}")
             print(network_of(self.run, self.card.focus).as_text(), flush=True)
-            self.popups.say(f"{name_of(self.card.who.story.number)}'s weights are printed in the terminal.")
+            self.popups.say(f"{name_of(self.card.who.identity.number)}'s weights are printed in the terminal.")
 
     # Panels.
 
@@ -218,7 +218,7 @@ class WorldBoard(RunBoard[WorldRun]):
             gene = self.tools.colour_by.value if self.tools.colour_by in hex_board.SYMBOLS else None
             draw = Draw(world_panels.draw_graphs, lines, self.baseline, None, gene)
             return Panel("race", max(150, height * 0.26), 0, draw, None, True)
-        name = name_of(self.card.who.story.number) if self.card.who and self.overlays.shows(NETWORK) else ""
+        name = name_of(self.card.who.identity.number) if self.card.who and self.overlays.shows(NETWORK) else ""
         log = (name, self.energy_log) if name and self.energy_log else None
         lines = [(team.name, theme.TEAMS[team.colour], self.run, t) for t, team in enumerate(self.run.teams)]
         draw = Draw(world_panels.draw_graphs, lines, self.baseline, log, None)
@@ -291,15 +291,15 @@ class CritterCard:
         self.on_cell_click: Callable[[int], object] | None = None  # set where the player chooses the felt cells
 
     def has_lived(self, slot: int) -> bool:
-        stories = self.session.run.world.chronicle.stories
-        return slot < len(stories) and bool(stories[slot].number != NOBODY)
+        identities = self.session.run.world.log.identities
+        return slot < len(identities) and bool(identities[slot].number != NOBODY)
 
     @property
     def chosen(self) -> Focus | None:
         """The focus, unless its critter's slot is now another's, or the run has gone back to before its birth."""
         if not (self.focus and self.who and self.has_lived(self.focus.animal)):
             return None
-        is_same = self.session.run.world.chronicle.stories[self.focus.animal].number == self.who.story.number
+        is_same = self.session.run.world.log.identities[self.focus.animal].number == self.who.identity.number
         return self.focus if is_same else None
 
     def choose(self, slot: int | None) -> None:

@@ -8,7 +8,7 @@ from ...render.critters.hex_board import cell_at, outline_cell
 from ...render.toolkit import theme
 from ...render.toolkit.camera import View
 from ...render.toolkit.pen import Pen, Point
-from ...sim.critters.dropping import drop_predator
+from ...sim.critters.new_predator import drop_predator
 from ...sim.critters.run import WorldRun
 from ...sim.critters.terrain import Terrain, draw_terrain, parse_terrain
 from ...sim.critters.things import EMPTY, PLANT, POISON, PREDATOR, ROCK

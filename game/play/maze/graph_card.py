@@ -86,7 +86,7 @@ class SeedStudy:
         trials, mean, half = np.arange(group, self.trials + 1, group), samples.mean(axis=0), margin(samples)
         # One wild seed can stretch the interval past anything that happened, such as to below 0 steps.
         low, high = np.clip([mean - half, mean + half], samples.min(axis=0), samples.max(axis=0))
-        line = Series(name, colour, trials, np.where(is_cut, np.nan, mean), (low, high))
+        line = Series(name, colour, trials, np.where(is_cut & (measure is Measure.STEPS), np.nan, mean), (low, high))
         return Curve(line, trials[is_cut], mean[is_cut])
 
 

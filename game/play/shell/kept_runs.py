@@ -16,7 +16,7 @@ from pathlib import Path
 from ... import folders
 from ...errors import InputError
 from ...levels.catalogue import SAVE_SUFFIX
-from ...levels.files import blaming, write_text
+from ...levels.files import prefix_errors, write_text
 from ...levels.loading import open_level
 from ...levels.saves import save_run
 from ...levels.validation import with_settings
@@ -95,7 +95,7 @@ class KeptRuns:
     def _write(self, kept: KeptRun, left: LeftRun, earlier: KeptRun | None) -> None:
         folder = None
         try:
-            with blaming(f"cannot write in {self.folder}"):
+            with prefix_errors(f"cannot write in {self.folder}"):
                 self.folder.mkdir(parents=True, exist_ok=True)
                 folder = Path(tempfile.mkdtemp(prefix="run-", dir=self.folder))
             file = folder / f"{left.opened.name}{SAVE_SUFFIX}"

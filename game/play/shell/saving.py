@@ -15,7 +15,7 @@ from ... import folders
 from ...errors import InputError
 from ...levels import catalogue
 from ...levels.catalogue import SAVE_SUFFIX
-from ...levels.files import blaming, new_file, read_limited, replacing, write_text
+from ...levels.files import atomic_write, new_file, prefix_errors, read_limited, write_text
 from ...levels.opened import Choices
 from ...levels.saves import check_is_savable, save_run
 from ...levels.validation import with_settings, without_added_learners
@@ -33,7 +33,7 @@ from .keyboard import after_typing, is_enter, is_for_a_field
 
 def _write_run(session: AnySession, path: Path | None) -> Path:
     folder = folders.user_data() / "saves"
-    with blaming(f"cannot write in {folder}"):
+    with prefix_errors(f"cannot write in {folder}"):
         folder.mkdir(parents=True, exist_ok=True)
     with nullcontext(path) if path else new_file(folder, session.opened.name, SAVE_SUFFIX) as file:
         save_run(session.run, file, overwrite=True)
@@ -163,7 +163,7 @@ def overwrite(session: AnySession) -> Path:
     path, edited = session.opened.path, _edited_file(session)
     if not (path and edited):
         return save_copy(session)
-    with replacing(path) as draft:
+    with atomic_write(path) as draft:
         draft.write_bytes(edited.data)
         shutil.copymode(path, draft)
     session.note_level_saved(path, edited.choices)
@@ -175,7 +175,7 @@ def save_copy(session: AnySession) -> Path:
     opened, level, folder = session.opened, _level_to_save(session), folders.user_data() / "levels"
     edited = _edited_file(session)
     if opened.path and edited and _adds_nothing(edited.choices):
-        with new_file(folder, opened.name, opened.path.suffix) as path, replacing(path) as draft:
+        with new_file(folder, opened.name, opened.path.suffix) as path, atomic_write(path) as draft:
             draft.write_bytes(edited.data)
         session.note_level_saved(path, edited.choices)
     else:
@@ -202,7 +202,7 @@ def _edited_file(session: AnySession) -> Overwrite | None:
     if not opened.path or opened.saved_run or not catalogue.version_of(opened.path):
         return None
     try:
-        with blaming(opened.path), opened.path.open("rb") as file:
+        with prefix_errors(opened.path), opened.path.open("rb") as file:
             data = read_limited(file)
     except InputError:
         return None

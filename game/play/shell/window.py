@@ -149,7 +149,8 @@ class FrameLoop:
         app = self.app
         for event in waiting_events():
             self._wake()
-            if event.type in GOING_OUT_OF_SIGHT + COMING_INTO_SIGHT:
+            is_ours = getattr(event, "window", self.window) is self.window
+            if is_ours and event.type in GOING_OUT_OF_SIGHT + COMING_INTO_SIGHT:
                 self._is_minimised = event.type in GOING_OUT_OF_SIGHT
             if event.type == pygame.TEXTEDITING and event.text.isalpha() and not app.popups.dialog:
                 pygame.key.stop_text_input()  # an input method is swallowing the shortcuts

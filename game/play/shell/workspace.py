@@ -73,7 +73,7 @@ class Workspace:
         self.kind = kind_of(opened)  # the one on the screen
         self._since_watch = 0.0
         self.may_drop_edits = False  # the player has been asked about them
-        question = opened.stands_in_for  # then the options are for its file, not for the level behind the dialog
+        question = opened.unclear_file  # then the options are for its file, not for the level behind the dialog
         self._show(self._build(opened, LaunchOptions() if question else options))
         if question:
             self.scene.session.clock.paused = True

@@ -37,7 +37,13 @@ def _name_and_icon(level: Level, word: str) -> tuple[str, str]:
 
 
 def draw_tray(
-    pen: Pen, rect: FRect, level: Level, selected: str, placed: int, take: Callable[[str], object], buttons: list[Button]
+    pen: Pen,
+    rect: FRect,
+    level: Level,
+    selected: str,
+    placed: int,
+    take: Callable[[str], object],
+    buttons: list[Button],
 ) -> None:
     """Draw the pieces that a level offers. A click on one calls `take`."""
     challenge = challenge_of(level)

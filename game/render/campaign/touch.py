@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 import pygame
 from pygame import FRect
 
-from ...sim.critters.things import EMPTY, texture_names
+from ...sim.critters.things import texture_names
 from ..critters.senses_tab import draw_surroundings, layout_of
 from ..toolkit import art, theme, widgets
 from ..toolkit.actions import Call
@@ -35,7 +35,7 @@ def draw_touch(
     """Draw the felt cells. A click on one of the six nearest turns to it, or moves into the one in front."""
     inside = widgets.card(pen, rect)
     room = inside.inflate(-260, 0)
-    draw_surroundings(pen, room, dict.fromkeys(symbols, EMPTY), 2)
+    draw_surroundings(pen, room, symbols)
     radius, centres = layout_of(room, symbols)
     for cell, symbol in symbols.items():
         pen.stamp(_symbol(symbol, round(radius * pen.scale)), centres[cell])

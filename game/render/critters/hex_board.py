@@ -10,7 +10,7 @@ import numpy as np
 import pygame
 from pygame import Color, Surface, Vector2
 
-from ...sim.critters.chronicle import name_of
+from ...sim.critters.event_log import name_of
 from ...sim.critters.hexes import TOUCH_OFFSETS, touched_cells
 from ...sim.critters.life import MOST_DISCOUNT
 from ...sim.critters.measures import HIGH, LOW
@@ -82,7 +82,7 @@ def colours_of(run: WorldRun, by: ColourBy, gene_range: tuple[float, float]) -> 
     if by == ColourBy.GROUP or not run.life:
         return teams
     if by == ColourBy.FAMILY:
-        shades, indices = FAMILY_SHADES, run.world.chronicle.stories["family"] % len(FAMILY_SHADES)
+        shades, indices = FAMILY_SHADES, run.world.log.identities["family"] % len(FAMILY_SHADES)
     else:
         low, high = _on_mutation_scale(by, np.array(gene_range))
         share = (_on_mutation_scale(by, run.life.genes[by.value]) - (low + high) / 2) / max(high - low, 1e-9) + 0.5
@@ -276,25 +276,25 @@ def draw_life(
     _draw_animals(surface, view, world, shown[shown != chosen], colours, phase, phase)
     _draw_animals(surface, view, world, shown[shown == chosen], colours, phase, _hurried(phase))
 
-    stories = world.chronicle.stories[shown]
-    since = (now - stories["born_at"] + phase) / min(linger_steps, LONGEST_RING)
-    newborn = (stories["born_at"] > 0) & (since < 1)
+    identities = world.log.identities[shown]
+    since = (now - identities["born_at"] + phase) / min(linger_steps, LONGEST_RING)
+    newborn = (identities["born_at"] > 0) & (since < 1)
     for x, y, age in zip(*_positions(view, world.bodies[shown[newborn]], phase), since[newborn].tolist(), strict=True):
         colour = theme.mix(theme.TEXT, theme.GRASS[0], round(age, 1) * 0.8)
         art.stamp(surface, art.circle(round(size * (0.9 + age)), colour, max(1, size // 12)), (x, y))
 
-    graves = world.chronicle.latest_graves()
-    for grave in graves[in_view(graves) & (now - graves["step"] + phase < linger_steps)][-MOST_GHOSTS:]:
-        age = float(now - grave.step + phase) / linger_steps
+    death_log = world.log.latest_deaths()
+    for death in death_log[in_view(death_log) & (now - death_log["step"] + phase < linger_steps)][-MOST_GHOSTS:]:
+        age = float(now - death.step + phase) / linger_steps
         ghost = art.sprite("ghost", size, opacity=round(1 - age, 1))
-        art.stamp(surface, ghost, centre_of(view, grave.row, grave.column) - (0, age * size * 0.7))
+        art.stamp(surface, ghost, centre_of(view, death.row, death.column) - (0, age * size * 0.7))
 
 
 def _draw_animals(
     surface: Surface, view: View, world: World, slots: Any, colours: Colours, phase: float, moved: float
 ) -> None:
     """Draw some animals, `moved` of the way through their last move, and their meals `phase` of the way."""
-    size, bodies, stories = round(view.cell_width * 0.92), world.bodies[slots], world.chronicle.stories[slots]
+    size, bodies, identities = round(view.cell_width * 0.92), world.bodies[slots], world.log.identities[slots]
     x, y = _positions(view, bodies, moved)
     turned = (bodies["heading"].astype(int) - bodies["from_heading"] + 3) % 6 - 3
     angles = ((bodies["from_heading"] + turned * ease(moved)) * 6).round().astype(int) % 36 * 10
@@ -306,8 +306,8 @@ def _draw_animals(
         morsel = art.sprite(SPRITES[meal], round(size * round(1 - moved * moved, 1)), theme.THINGS[meal])
         art.stamp(surface, morsel, centre_of(view, body.row, body.column))
 
-    stage = np.searchsorted(GROWING_AGES, world.history.samples - stories["born_at"], side="right")
-    grown = np.where(stories["generation"] > 0, np.take(GROWING_SIZES, stage), 1)
+    stage = np.searchsorted(GROWING_AGES, world.history.samples - identities["born_at"], side="right")
+    grown = np.where(identities["generation"] > 0, np.take(GROWING_SIZES, stage), 1)
     # Further out they are drawn larger than their cells, to stand out from the plants.
     sizes = (grown * (size if view.cell_width >= ANIMATED else view.cell_width * 1.25)).round().astype(int)
     looks = zip(bodies["kind"].tolist(), sizes.tolist(), colours.indices[slots].tolist(), angles.tolist(), strict=True)
@@ -347,7 +347,7 @@ def draw_chosen(pen: Pen, view: View, world: World, animal: int, phase: float, f
     else:
         art.stamp(surface, art.circle(round(2 * reach), theme.ACCENT if body.alive else theme.FAINT, 2 * scale), at)
 
-    name = art.lettering(name_of(world.chronicle.stories[animal].number), "regular", round(12.5 * scale), theme.TEXT)
+    name = art.lettering(name_of(world.log.identities[animal].number), "regular", round(12.5 * scale), theme.TEXT)
     tag = art.rounded(name.width + round(16 * scale), round(20 * scale), 10 * scale, theme.INK)
     away = reach + tag.width / 2 + 3 * scale
     at.x += -away if at.x - away - tag.width / 2 > surface.get_clip().left else away

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...sim.critters.brains import NONE, Thought
+from ...sim.critters.brains import NONE, ForwardPass
 from ...sim.critters.hexes import CELL_NAMES, touched_cells
 from ...sim.critters.run import WorldRun
 from ...sim.critters.things import ACTION_NAMES, EMPTY, MOVE, REST, TEXTURE_OF, THING_NAMES, texture_names
@@ -24,9 +24,9 @@ Part = tuple[Any, ...]
 RING_ONE, ALL_CELLS = 6, len(CELL_NAMES)
 
 
-def best_action(thought: Thought) -> int | None:
+def best_action(forward: ForwardPass) -> int | None:
     """Return the action with the highest Q, or None if several share it."""
-    best = np.flatnonzero(thought.q == thought.q.max())
+    best = np.flatnonzero(forward.q == forward.q.max())
     return int(best[0]) if len(best) == 1 else None
 
 
@@ -43,7 +43,7 @@ class Network(NamedTuple):
     """Holds one critter's weights, and what they give for one input."""
 
     layers: list[Any]  # as Brains.layers gives them
-    thought: Thought
+    forward: ForwardPass
     felt: tuple[int, ...]  # the number of the cell behind each of `thought.x`
     textures: int
 
@@ -54,21 +54,21 @@ class Network(NamedTuple):
     @property
     def lit(self) -> Any:
         """The indices of the inputs that are 1."""
-        return np.arange(len(self.felt)) * self.textures + self.thought.x
+        return np.arange(len(self.felt)) * self.textures + self.forward.x
 
     @property
     def best(self) -> int | None:
-        return best_action(self.thought)
+        return best_action(self.forward)
 
     @property
     def is_sum(self) -> bool:
         """Whether Q is the sum of the lit rows. With a hidden layer it is not, and a user's own learner may differ."""
-        return len(self.layers) == 1 and np.allclose(self.layers[0][self.lit].sum(axis=0), self.thought.q)
+        return len(self.layers) == 1 and np.allclose(self.layers[0][self.lit].sum(axis=0), self.forward.q)
 
     @property
     def activities(self) -> list[Any]:
-        inputs = np.eye(self.textures)[self.thought.x].ravel()  # one-hot
-        return [layer for layer in (inputs, self.thought.hidden, self.thought.q) if layer is not None]
+        inputs = np.eye(self.textures)[self.forward.x].ravel()  # one-hot
+        return [layer for layer in (inputs, self.forward.hidden, self.forward.q) if layer is not None]
 
     def largest(self, layer: int) -> float:
         """Return the size of weight that gets the strongest colour."""
@@ -102,7 +102,7 @@ class Network(NamedTuple):
         if layer >= len(units) or unit >= len(units[layer]):
             return ""
         if layer == len(units) - 1:
-            chance = f", chance {self.thought.chances[unit]:.2%}" if self.thought.chances.any() else ""
+            chance = f", chance {self.forward.chances[unit]:.2%}" if self.forward.chances.any() else ""
             return f"Q({ACTION_NAMES[unit]}) = {figure(units[layer][unit], 4)}{chance}"
         name, activity = self.name(layer, unit), units[layer][unit]
         return f"{name} = {figure(activity, 4)}" if layer else f"input {name} = {activity:.0f}"
@@ -164,20 +164,20 @@ def things_shown(run: WorldRun, focus: Focus) -> tuple[int, ...]:
     return tuple(last.get(cell, EMPTY) for cell in range(ALL_CELLS))
 
 
-def think(run: WorldRun, animal: int, things: tuple[int, ...]) -> Thought:
+def think(run: WorldRun, animal: int, things: tuple[int, ...]) -> ForwardPass:
     """Evaluate the critter's network on these surroundings, without changing the run."""
     _, brains, critter = run.locate(animal)
     x = [TEXTURE_OF[brains.textures][things[cell]] for cell in run.level.settings.felt]
-    return brains.what_if(critter, np.array(x, np.uint8))
+    return brains.forward_pass(critter, np.array(x, np.uint8))
 
 
 def network_of(run: WorldRun, focus: Focus) -> Network:
     _, brains, critter = run.locate(focus.animal)
-    thought = think(run, focus.animal, things_shown(run, focus))
-    return Network(brains.layers(critter), thought, run.level.settings.felt, brains.textures)
+    forward = think(run, focus.animal, things_shown(run, focus))
+    return Network(brains.layers(critter), forward, run.level.settings.felt, brains.textures)
 
 
-def update_of(run: WorldRun, animal: int, thought: Thought) -> Update | None:
+def update_of(run: WorldRun, animal: int, forward: ForwardPass) -> Update | None:
     """Work out a linear learner's next update, on a copy. For any other learner, return its last update."""
     _, brains, critter = run.locate(animal)
     body, last_x, last_u = run.world.bodies[animal], brains.last_x[critter], int(brains.last_u[critter])
@@ -192,7 +192,7 @@ def update_of(run: WorldRun, animal: int, thought: Thought) -> Update | None:
     fields = {name: getattr(brains, name) for name, role in brains.ROLES.items() if role != Role.SCRATCH}
     rows = {name: field[critter : critter + 1] for name, field in fields.items() if isinstance(field, np.ndarray)}
     twin = deepcopy(brains.replace(**rows))
-    twin.learn(0, last_x, last_u, body.reward, thought.q.max())
+    twin.learn(0, last_x, last_u, body.reward, forward.q.max())
     return Update(last_u, first_inputs + last_x, twin.equations(0), True, getattr(brains, "replays", 0) > 0)
 
 
@@ -211,7 +211,7 @@ class Reason(NamedTuple):
     cell: int | None = None  # the one that it speaks of
 
 
-def reason_for(run: WorldRun, focus: Focus, thought: Thought) -> Reason:
+def reason_for(run: WorldRun, focus: Focus, forward: ForwardPass) -> Reason:
     """Explain in two sentences what a critter wants to do, and why.
 
     It asks the network what it would give if each cell were empty. So the answer is as true of a hidden layer, or of
@@ -220,17 +220,17 @@ def reason_for(run: WorldRun, focus: Focus, thought: Thought) -> Reason:
     things, (_, brains, _) = things_shown(run, focus), run.locate(focus.animal)
     if not (run.world.bodies[focus.animal].alive or focus.imagined):
         return Reason("It has died.", "This is the last that it felt, and what it had learned by then.")
-    if not brains.network() and thought.chances.any():
+    if not brains.network() and forward.chances.any():
         return Reason("It picks at random.", "It has no network, so what it feels makes no difference.")
-    if (best := best_action(thought)) is None:
-        return Reason(_describe_tie(thought))
-    choice = _describe_choice(thought, best)
+    if (best := best_action(forward)) is None:
+        return Reason(_describe_tie(forward))
+    choice = _describe_choice(forward, best)
     if not (filled := [cell for cell in run.level.settings.felt if things[cell] != EMPTY]):
         return Reason(choice, f"It feels only bare ground, where {_GERUNDS[best]} has the highest Q.")
 
     effects = []
     for cell in filled:
-        q, without = thought.q, think(run, focus.animal, (*things[:cell], EMPTY, *things[cell + 1 :])).q
+        q, without = forward.q, think(run, focus.animal, (*things[:cell], EMPTY, *things[cell + 1 :])).q
         rival = max((action for action in range(len(q)) if action != best), key=without.__getitem__)
         lift, drop = q[best] - without[best], without[rival] - q[rival]
         action = best if lift >= drop else rival
@@ -245,12 +245,12 @@ def reason_for(run: WorldRun, focus: Focus, thought: Thought) -> Reason:
     _, _, cell, action, q_without = max(effects)
     place = "there" if cell == best and MOVE < best < REST else _PLACES[cell]
     change = "lifts that Q" if action == best else f"lowers the Q of {_GERUNDS[action]}"
-    numbers = f"from {short(q_without)} to {short(thought.q[action])}"
+    numbers = f"from {short(q_without)} to {short(forward.q[action])}"
     return Reason(choice, f"The {THING_NAMES[things[cell]]} {place} {change} {numbers}.", cell)
 
 
-def _describe_choice(thought: Thought, best: int) -> str:
-    chances = thought.chances
+def _describe_choice(forward: ForwardPass, best: int) -> str:
+    chances = forward.chances
     if not chances.any():
         return f"It rates {_GERUNDS[best]} highest."
     if np.ptp(chances) == 0:
@@ -260,9 +260,9 @@ def _describe_choice(thought: Thought, best: int) -> str:
     return f"It wants to {_VERBS[best]}."
 
 
-def _describe_tie(thought: Thought) -> str:
-    tied = np.flatnonzero(thought.q == thought.q.max()).tolist()
-    if len(tied) == len(thought.q):
-        return "Every Q is the same, so it picks at random." if thought.chances.any() else "Every Q is the same."
+def _describe_tie(forward: ForwardPass) -> str:
+    tied = np.flatnonzero(forward.q == forward.q.max()).tolist()
+    if len(tied) == len(forward.q):
+        return "Every Q is the same, so it picks at random." if forward.chances.any() else "Every Q is the same."
     which = " and ".join(_GERUNDS[u] for u in tied) if len(tied) == 2 else f"{len(tied)} actions"
     return f"It has no favourite: {which} share the highest Q."

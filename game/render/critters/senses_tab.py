@@ -28,7 +28,7 @@ _EVERY_SIDE = 0b111111
 def draw_senses(pen: Pen, rect: FRect, run: WorldRun, focus: Focus, on_cell: Click, can_choose: bool) -> None:
     """Draw the tab. A click on a cell calls `on_cell`. With `can_choose`, the player chooses which cells are felt."""
     network, team = network_of(run, focus), run.locate(focus.animal)[0]
-    reason, is_alive = reason_for(run, focus, network.thought), run.world.bodies[focus.animal].alive
+    reason, is_alive = reason_for(run, focus, network.forward), run.world.bodies[focus.animal].alive
     size, table_width = (14.5, 166) if rect.w >= WIDE else (13, 146)
     why_height = 2 * size * LINE_SPACING
     top = FRect(rect.x, rect.y + 2, rect.w, rect.h - FOOT_HEIGHT - why_height - 8)
@@ -76,14 +76,14 @@ def _draw_reason(pen: Pen, rect: FRect, reason: Reason, size: float) -> None:
 
 
 def _draw_table(pen: Pen, room: FRect, network: Network, size: float) -> None:
-    thought, best, has_chances = network.thought, network.best, network.thought.chances.any()
-    pitch = min(36, room.h / (len(thought.q) + 0.8))
-    top = room.centery - pitch * (len(thought.q) - 0.8) / 2
+    forward, best, has_chances = network.forward, network.best, network.forward.chances.any()
+    pitch = min(36, room.h / (len(forward.q) + 0.8))
+    top = room.centery - pitch * (len(forward.q) - 0.8) / 2
     q_at, chance_at = room.x + room.w * (0.64 if has_chances else 0.9), room.right - 7
     pen.text("Q", (q_at, top - pitch * 0.4), 12, theme.MUTED, "midright")
     if has_chances:
         pen.text("chance", (chance_at + 3, top - pitch * 0.4), 12, theme.MUTED, "midright")
-    for u, (q, chance) in enumerate(zip(thought.q.tolist(), thought.chances.tolist(), strict=True)):
+    for u, (q, chance) in enumerate(zip(forward.q.tolist(), forward.chances.tolist(), strict=True)):
         row = FRect(room.x, top + u * pitch + 1, room.w, pitch - 2)
         colour = theme.ACCENT if u == best else theme.TEXT
         if u == best:
@@ -120,7 +120,7 @@ def _draw_foot(pen: Pen, rect: FRect, focus: Focus, textures: int, can_choose: b
     pen.text(hint, rect.midleft, 12.5, theme.MUTED, width=left - rect.x - 8)
 
 
-def draw_surroundings(pen: Pen, rect: FRect, cells: Collection[int], _textures: int) -> None:
+def draw_surroundings(pen: Pen, rect: FRect, cells: Collection[int]) -> None:
     """Draw a critter, facing up, among empty cells."""
     radius, centres = layout_of(rect, cells)
     _draw_hexagon(pen, Vector2(rect.center), radius, theme.GRASS[2])
@@ -180,7 +180,7 @@ def _draw_arrows(pen: Pen, middle: Vector2, radius: float, network: Network) -> 
 
     An arrow's area follows its action's probability. A user's learner gives none, so only its best action is large.
     """
-    chances, best, pixels = network.thought.chances, network.best, round(radius * pen.scale)
+    chances, best, pixels = network.forward.chances, network.best, round(radius * pen.scale)
     for action, chance in enumerate(chances.tolist()):
         share = chance if chances.any() else 0.5 * (action == best)
         size = round(math.sqrt(round(share, 2)) * 12) / 12  # rounded, so that few images are made and cached

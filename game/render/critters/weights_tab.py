@@ -38,7 +38,7 @@ Imagine = Callable[[int, int], object]  # asks what the critter would do if a fe
 
 def draw_network(pen: Pen, rect: FRect, run: WorldRun, focus: Focus, imagine: Imagine, is_diagram: bool) -> None:
     network, room = network_of(run, focus), rect.copy()
-    update = None if focus.imagined else update_of(run, focus.animal, network.thought)
+    update = None if focus.imagined else update_of(run, focus.animal, network.forward)
     marked = update if len(network.layers) == 1 and not is_diagram else None
     key, lines = cut_bottom(room, KEY_HEIGHT), cut_bottom(room, 4 * LINE + 6 if rect.h >= TALL else LINE + 5)
     view = (_Diagram if is_diagram and network.layers else _Matrix)(pen, network, focus, imagine, marked)
@@ -207,18 +207,18 @@ class _Matrix(_View):
 
     def _outputs(self, room: FRect, names_at: Callable[[FRect, float], FRect]) -> None:
         """Draw each action's Q and probability at the bottom of `room`, which shrinks, and its name at one end."""
-        pen, thought = self.pen, self.network.thought
+        pen, forward = self.pen, self.network.forward
         rect, names = cut_bottom(room, OUTPUTS_HEIGHT), names_at(room, LINE)
         q_at, chance_at = rect.y + LINE / 2 + 1, rect.y + 1.5 * LINE + 3
         pen.text("Q = sum of lit rows" if self.network.is_sum else "Q", (rect.x, q_at), 12.5)
-        if thought.chances.any():
+        if forward.chances.any():
             pen.text("chance of choosing", (rect.x, chance_at), 12.5)
-        for action, (q, chance) in enumerate(zip(thought.q.tolist(), thought.chances.tolist(), strict=True)):
+        for action, (q, chance) in enumerate(zip(forward.q.tolist(), forward.chances.tolist(), strict=True)):
             column, colour = _column(rect, action), self._colour_of(action, theme.TEXT)
             name_at, name_colour = (column.centerx, names.centery), self._colour_of(action, theme.MUTED)
             pen.text(ACTION_NAMES[action], name_at, min(11.5, column.w / 3.2), name_colour, "center")
             pen.text(short(q), (column.centerx, q_at), min(12.5, column.w / 3.2), colour, "center")
-            if thought.chances.any():
+            if forward.chances.any():
                 pen.fill(bar := FRect(column.x + 1, chance_at - 8, column.w - 2, 16), theme.WELL)
                 tint = theme.mix(theme.WELL, self._colour_of(action, theme.LINE), 0.45)
                 pen.fill(FRect(bar.topleft, (bar.w * chance, bar.h)), tint)
@@ -274,13 +274,13 @@ class _Diagram(_View):
 
     def _output(self, place: FRect, action: int) -> None:
         """Draw an action's Q, and beside it the action's name and probability."""
-        pen, thought, is_best = self.pen, self.network.thought, action == self.network.best
+        pen, forward, is_best = self.pen, self.network.forward, action == self.network.best
         pen.box(place, theme.ACCENT if is_best else theme.CONTROL, 12)
-        pen.text(short(thought.q[action]), place.center, 11.5, theme.INK if is_best else theme.TEXT, "center", "mono")
-        x, rise = place.right + 6, 6.5 if thought.chances.any() else 0
+        pen.text(short(forward.q[action]), place.center, 11.5, theme.INK if is_best else theme.TEXT, "center", "mono")
+        x, rise = place.right + 6, 6.5 if forward.chances.any() else 0
         pen.text(ACTION_NAMES[action], (x, place.centery - rise), 12, self._colour_of(action, theme.TEXT))
         if rise:
-            pen.text(f"{thought.chances[action]:.0%}", (x, place.centery + rise), 11, theme.MUTED)
+            pen.text(f"{forward.chances[action]:.0%}", (x, place.centery + rise), 11, theme.MUTED)
         self.offer(place, "unit", len(self.network.layers), action)
 
     def _label_inputs(self, rect: FRect, ys: Any, pitch: float) -> None:
@@ -288,7 +288,7 @@ class _Diagram(_View):
         pen, network = self.pen, self.network
         names, size = texture_names(network.textures), min(12.5, rect.h / len(network.felt) - 0.5)
         for cell, heights in enumerate(ys.reshape(-1, network.textures)):
-            middle, lit = float(heights.mean()), network.thought.x[cell]
+            middle, lit = float(heights.mean()), network.forward.x[cell]
             pen.text(CELL_NAMES[network.felt[cell]], (rect.x, middle), size)
             if pitch < LEAST_LABELLED:
                 pen.text(names[lit], (rect.right, middle), min(11.5, size), theme.MUTED, "midright")

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from pygame import FRect
 
-from ...sim.critters.chronicle import NOBODY, name_of
+from ...sim.critters.event_log import NOBODY, name_of
 from ...sim.critters.life import GENES, NEWBORN_STEPS
 from ...sim.critters.measures import HIGH, LOW, MEDIAN, appetite
 from ...sim.critters.run import WorldRun
@@ -17,8 +17,8 @@ from ..toolkit import theme, widgets
 from ..toolkit.actions import Call, NoAction
 from ..toolkit.charts import Axes, Series, Span, thinned
 from ..toolkit.pen import Pen, Point
+from .biography import end_of
 from .hex_board import SPRITES, SYMBOLS, format_gene
-from .life_stories import end_of
 
 # A name, a colour, a run, and which of its teams: None for all of its critters.
 Line = tuple[str, theme.Colour, WorldRun, int | None]
@@ -136,7 +136,7 @@ def critters_alive(run: WorldRun) -> int:
 
 def draw_roster(pen: Pen, rect: FRect, run: WorldRun, choose: Callable[[int], object]) -> None:
     bodies, settings = run.world.bodies, run.level.settings
-    numbers = run.world.chronicle.stories["number"]
+    numbers = run.world.log.identities["number"]
     used = np.flatnonzero(numbers != NOBODY)
     count = f"{critters_alive(run):,} of {settings.critter_count:,} alive"
     if predators := int(bodies["alive"].sum()) - critters_alive(run):

@@ -28,7 +28,7 @@ class Curve(NamedTuple):
     """A curve holds the results of one side, trial by trial."""
 
     line: Series  # of the trials that ended
-    cut_trials: Any  # those that were cut short, which are no part of the line
+    cut_trials: Any  # those that were cut short, which count in a return, but have no length
     cut_values: Any
     best: float | None = None  # the best possible, where that is known and comparable
 
@@ -41,8 +41,8 @@ def curve_of(run: MazeRun, measure: Measure, name: str, colour: theme.Colour) ->
         line = Series(name, colour, *run.learning_curve(), band)
         return Curve(line, edges[1:][is_cut], history.series(LENGTH, HIGH)[is_cut])
     counts = np.diff(edges)
-    ends, sums, ended = thinned(edges, MOST_POINTS, np.where(is_cut, 0, totals), np.where(is_cut, 0, counts))
-    line = Series(name, colour, ends[1:], sums / np.where(ended > 0, ended, np.nan))
+    ends, sums, trials = thinned(edges, MOST_POINTS, totals, counts)
+    line = Series(name, colour, ends[1:], sums / trials)
     return Curve(line, edges[1:][is_cut], (totals / counts)[is_cut])
 
 

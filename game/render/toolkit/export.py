@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
 from ...errors import InputError, optional
-from ...levels.files import replacing
+from ...levels.files import atomic_write
 
 _TRANSPARENT = 255  # the last of a GIF frame's 256 colours
 _KEEP_LAST_FRAME = 1  # GIF's "disposal": draw each frame over the one before
@@ -20,14 +20,14 @@ _END_OF_GIF = b";"
 def write_png(path: Path, picture: pygame.Surface) -> None:
     # pygame.image.save says nothing when the disk is full.
     image = Image.frombytes("RGB", picture.get_size(), pygame.image.tobytes(picture, "RGB"))
-    with replacing(path) as draft:
+    with atomic_write(path) as draft:
         image.save(draft, "PNG")
 
 
 def write_gif(path: Path, size: tuple[int, int], pictures: Iterable[pygame.Surface], per_second: int) -> None:
     """Write a GIF one frame at a time, because Pillow's `save_all` holds every frame in memory."""
     header, _ = GifImagePlugin.getheader(Image.new("P", size), info={"loop": 0})
-    with replacing(path) as draft, draft.open("wb") as file:
+    with atomic_write(path) as draft, draft.open("wb") as file:
         file.writelines(header)
         before = None
         for picture in pictures:
@@ -73,7 +73,7 @@ def write_mp4(path: Path, size: tuple[int, int], pictures: Iterable[pygame.Surfa
     source = f"-f rawvideo -pix_fmt rgb24 -s {size[0]}x{size[1]} -r {per_second} -i -"
     encoding = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2 -pix_fmt yuv420p -crf 15"  # H.264 needs even sides
     command = [find_ffmpeg(), "-y", "-v", "error", "-xerror", *source.split(), *encoding.split()]
-    with replacing(path) as draft:
+    with atomic_write(path) as draft:
         # With Python's signals left as they are, a file that is too large gets a message and not a core dump.
         ffmpeg = subprocess.Popen(
             [*command, draft], stdin=subprocess.PIPE, stderr=subprocess.PIPE, restore_signals=False

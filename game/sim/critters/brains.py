@@ -26,7 +26,7 @@ class TeamSetup(Setup):
         return len(self.streams)
 
 
-class Thought(NamedTuple):
+class ForwardPass(NamedTuple):
     """What a critter makes of what it feels."""
 
     x: Array  # the texture of each touched cell
@@ -46,15 +46,15 @@ class Brains(Learner):
     age: Array  # how many updates each has made
     last_x: Array  # (critters, touch_cells): the textures that it felt in its last step
     last_u: Array  # the action that it took then, or NONE
-    alarm: Record  # the Q past which a network has diverged, and the first critter to pass it
+    divergence: Record  # the Q past which a network has diverged, and the first critter to pass it
     notes: Note  # what each worked out in its last step
     learned_x: Note  # the textures that its last update was about
 
     @classmethod
     def new_memory(cls, setup: TeamSetup) -> Fields:
         felt = setup.critters, setup["touch_cells"]
-        alarm = record(limit=float, q=float, critter=int)
-        alarm.critter = NONE
+        divergence = record(limit=float, q=float, critter=int)
+        divergence.critter = NONE
         vector, numbers = (float, (ACTIONS,)), (float, (len(cls.symbols()),))
         notes = records(setup.critters, q=vector, odds=vector, numbers=numbers, learned_u=int)
         notes["learned_u"] = NONE
@@ -63,7 +63,7 @@ class Brains(Learner):
             "age": np.zeros(setup.critters, np.int64),
             "last_x": np.zeros(felt, np.uint8),
             "last_u": np.full(setup.critters, NONE, np.int64),
-            "alarm": alarm,
+            "divergence": divergence,
             "notes": notes,
             "learned_x": np.zeros(felt, np.uint8),
         }
@@ -80,7 +80,7 @@ class Brains(Learner):
         """React to a birth. Only a learner that keeps things outside its arrays needs to."""
 
     @kernel
-    def lit_input(self, cell: int, x: Array) -> int:
+    def active_input(self, cell: int, x: Array) -> int:
         """Return the index of the input that is 1 for a touched cell."""
         return index(cell * self.textures + int(x[cell]))
 
@@ -95,8 +95,10 @@ class Brains(Learner):
     @kernel
     def check_for_divergence(self, critter: int, q: float) -> None:
         """Note a Q-value that is past the limit. The critter with the lowest index is the one reported."""
-        if not abs(q) <= self.alarm.limit and (self.alarm.critter == NONE or critter < self.alarm.critter):
-            self.alarm.critter, self.alarm.q = critter, q
+        if not abs(q) <= self.divergence.limit and (
+            self.divergence.critter == NONE or critter < self.divergence.critter
+        ):
+            self.divergence.critter, self.divergence.q = critter, q
 
     # For the compiler. These change nothing but the speed.
 
@@ -127,13 +129,13 @@ class Brains(Learner):
         """Return the equations of a critter's last update, with their numbers."""
         return self.equations_with(self.notes[critter].numbers)
 
-    def last_thought(self, critter: int) -> Thought:
+    def last_forward_pass(self, critter: int) -> ForwardPass:
         note = self.notes[critter]
-        return Thought(self.last_x[critter], None, note.q, as_chances(note.odds))
+        return ForwardPass(self.last_x[critter], None, note.q, as_chances(note.odds))
 
-    def what_if(self, critter: int, x: Array) -> Thought:
+    def forward_pass(self, critter: int, x: Array) -> ForwardPass:
         """Return the forward pass that a critter would make on `x` now. The run is not changed."""
-        return Thought(x, None, np.zeros(ACTIONS), np.zeros(ACTIONS))
+        return ForwardPass(x, None, np.zeros(ACTIONS), np.zeros(ACTIONS))
 
     def layers(self, critter: int) -> list[Array]:
         """Return one critter's weight matrices, from the inputs on, each (from units, to units).
@@ -144,7 +146,7 @@ class Brains(Learner):
 
     # For the run.
 
-    def blanks(self, setup: TeamSetup) -> Self:
+    def templates(self, setup: TeamSetup) -> Self:
         """Brains of this kind that have never lived, for children's to be copied from."""
         return self.create(setup)
 
@@ -162,7 +164,7 @@ class Brains(Learner):
         for name, weights in self.network().items():
             weights[critters] = trained[name][donors]
         self.age[critters] = donor.age[donors]
-        self.alarm.limit = max(self.alarm.limit, donor.alarm.limit)
+        self.divergence.limit = max(self.divergence.limit, donor.divergence.limit)
 
     @classmethod
     def bytes_each(cls, settings: SettingValues, has_instincts: bool = False) -> int:
@@ -179,7 +181,7 @@ class Brains(Learner):
             and all(within(x, 0, self.textures - 1) for x in (self.last_x, self.learned_x))
             and all(within(u, NONE, ACTIONS - 1) for u in (self.last_u, self.notes["learned_u"]))
             and within(self.age, 0, 2**62)
-            and NONE <= self.alarm.critter < len(self.age)
+            and NONE <= self.divergence.critter < len(self.age)
         )
 
 

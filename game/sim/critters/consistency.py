@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..engine.state import within
-from .chronicle import CAUSES, NOBODY
+from .event_log import CAUSES, NOBODY
 from .life import MOST_EXPLOITATION, MOST_LEARNING, Life
 from .measures import Census
 from .teams import Team
@@ -33,12 +33,12 @@ def world_is_consistent(world: World, teams: list[Team]) -> bool:
         and (not world.occupant.size or np.array_equal(world.occupant.flat[cells], alive))
         and all(within(bodies[name], -1e30, 1e30) for name in ("reward", "earned"))
         and np.count_nonzero(bodies["energy"]) == np.count_nonzero(bodies["energy"][alive])
-        and NOBODY not in world.chronicle.stories["number"][alive]
+        and NOBODY not in world.log.identities["number"][alive]
         and within(world.grid, 0, PREDATOR)
         and within(world.missing, -world.grid.size, 2**60)
         and world.history.is_consistent()
         and within(world.history.buckets[:, :, -1], -1e100, 1e100)
-        and world.chronicle.is_consistent()
+        and world.log.is_consistent()
     )
 
 

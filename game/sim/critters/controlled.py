@@ -15,7 +15,7 @@ from .world import World
 REWARD, ENERGY, ALIVE = range(3)
 
 
-class Steered(Brains):
+class Controlled(Brains):
     """Brains that do as they are told, and learn nothing."""
 
     actions: Array  # what each critter will do in its next step
@@ -70,10 +70,10 @@ def report(worlds: Batch[ControlledWorld], controls: Controls, number: int) -> N
         reports[REWARD, slot], reports[ENERGY, slot], reports[ALIVE, slot] = body.reward, body.energy, body.alive
         inputs[:] = 0
         for cell in range(len(felt)):
-            inputs[brains.lit_input(cell, felt) if body.alive else index(cell * brains.textures)] = 1
+            inputs[brains.active_input(cell, felt) if body.alive else index(cell * brains.textures)] = 1
     controls.diverged[number] = sum_over(_has_diverged, teams)
 
 
 @kernel
 def _has_diverged(team: Team, _: int) -> bool:
-    return bool(team[0].alarm.critter != NONE)
+    return bool(team[0].divergence.critter != NONE)

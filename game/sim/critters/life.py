@@ -10,7 +10,7 @@ from ..engine.kernels import kernel
 from ..engine.portable import exp
 from ..engine.rng import below, normal
 from ..engine.state import Array, Note, Record, Struct
-from .chronicle import BIRTH, FULL, GENERATION, NOBODY, OLD_AGE
+from .event_log import BIRTH, FULL, GENERATION, NOBODY, OLD_AGE
 from .things import CRITTER, EMPTY, MOVE, PLANT, POISON, REST, RESTED
 from .world import ALIVE, World
 
@@ -76,20 +76,20 @@ class Life(Struct):
     @kernel
     def grow_older(self, world: World, team: int, animal: int) -> None:
         body = world.bodies[animal]
-        age = world.now() - world.chronicle.stories[animal].born_at
+        age = world.now() - world.log.identities[animal].born_at
         if age <= NEWBORN_STEPS and body.kind == CRITTER and world.felt[animal, 0] == world.texture(world.food()):
             self.counts.newborn_chances += 1
             self.counts.newborn_bites += body.action == MOVE
         lifespan = self.rules.lifespan if body.kind == CRITTER else self.rules.predator_lifespan
         if 0 < lifespan <= age:
             world.die(animal, OLD_AGE, NOBODY)
-            world.tally[team, ALIVE] -= 1
+            world.totals[team, ALIVE] -= 1
 
     @kernel
     def is_ready_to_breed(self, world: World, animal: int) -> bool:
         body = world.bodies[animal]
         needed = self.rules.birth_energy if body.kind == CRITTER else self.rules.predator_birth_energy
-        return bool(body.energy >= needed and world.chronicle.stories[animal].born_at < world.now())
+        return bool(body.energy >= needed and world.log.identities[animal].born_at < world.now())
 
     @kernel
     def free_slot(self, world: World, team: int, first: int) -> int:
@@ -106,7 +106,7 @@ class Life(Struct):
         if self.counts.full_at < now:
             self.counts.full_steps += 1
         if self.teams[team].full_at == 0 or now - self.teams[team].full_at > 100:
-            world.chronicle.report(FULL, now, NOBODY, team, size)
+            world.log.report(FULL, now, NOBODY, team, size)
         self.counts.full_at = self.teams[team].full_at = now
 
     @kernel
@@ -143,14 +143,14 @@ class Life(Struct):
 
     @kernel
     def register_birth(self, world: World, team: int, parent: int, child: int) -> None:
-        chronicle, counts, now = world.chronicle, self.counts, world.now()
-        mother, story = chronicle.stories[parent], chronicle.stories[child]
-        story.number, story.parent, story.family = counts.numbers_given, mother.number, mother.family
-        story.generation, story.born_at = mother.generation + 1, now
+        log, counts, now = world.log, self.counts, world.now()
+        mother, identity = log.identities[parent], log.identities[child]
+        identity.number, identity.parent, identity.family = counts.numbers_given, mother.number, mother.family
+        identity.generation, identity.born_at = mother.generation + 1, now
         counts.numbers_given += 1
         self.teams[team].born += 1
-        world.tally[team, ALIVE] += 1
-        chronicle.report(BIRTH, now, story.number, mother.number, story.generation)
+        world.totals[team, ALIVE] += 1
+        log.report(BIRTH, now, identity.number, mother.number, identity.generation)
 
         for back in range(1, ANCESTORS_KEPT):
             self.ancestors[child, back] = self.ancestors[parent, back - 1]
@@ -162,6 +162,6 @@ class Life(Struct):
             counts.within_lifespan += 1
             if len(self.birthdays):
                 self.birthdays[now % len(self.birthdays)] += 1
-            if story.generation > counts.latest_generation:
-                counts.latest_generation = story.generation
-                chronicle.report(GENERATION, now, story.number, mother.number, story.generation)
+            if identity.generation > counts.latest_generation:
+                counts.latest_generation = identity.generation
+                log.report(GENERATION, now, identity.number, mother.number, identity.generation)

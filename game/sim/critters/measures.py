@@ -9,7 +9,7 @@ import numpy as np
 from ..engine.state import Array, Struct, records
 from ..settings import WorldSettings
 from ..simulation import Summary
-from .chronicle import CAUSES
+from .event_log import CAUSES
 from .life import GENES, Life
 from .teams import Team
 from .things import ACTIONS, CRITTER
@@ -54,7 +54,7 @@ def count(world: World, life: Life) -> Array:
     for name in _RUNNING_TOTALS:
         row[name] = life.counts[name]
     living = np.flatnonzero(world.bodies["alive"] & (world.bodies["kind"] == CRITTER))
-    row["generation"] = world.chronicle.stories["generation"][living].mean() if len(living) else np.nan
+    row["generation"] = world.log.identities["generation"][living].mean() if len(living) else np.nan
     places = _SHARES * (len(living) - 1)
     for gene in GENES:
         ranked = np.sort(life.genes[gene][living])
@@ -143,7 +143,7 @@ class Measures:
             "generation": _or_none(now["generation"]),
             "genes": {gene: _or_none(now[gene][MEDIAN]) for gene in GENES},
             "newborn_appetite": _or_none(float(appetite(lately, now))),
-            "deaths": dict(zip(CAUSES[1:], self.world.chronicle.deaths[1:].tolist(), strict=True)),
+            "deaths": dict(zip(CAUSES[1:], self.world.log.deaths[1:].tolist(), strict=True)),
             "full_steps": int(life.counts.full_steps),
         }
 

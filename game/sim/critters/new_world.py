@@ -8,7 +8,7 @@ from ..engine.history import History
 from ..engine.rng import new_streams
 from ..engine.state import Array, record, records
 from ..settings import WorldSettings
-from .chronicle import NOBODY, Chronicle
+from .event_log import NOBODY, EventLog
 from .hexes import within_reach
 from .life import ANCESTORS_KEPT, GENES, INHERITANCES, Life, LifeRules
 from .teams import Team
@@ -85,10 +85,10 @@ def create_world(settings: WorldSettings, teams: list[Team], generator: np.rando
         teams=bounds,
         ends=bounds[1:].copy(),
         missing=np.zeros(len(THING_NAMES), np.int64),
-        chronicle=Chronicle.of_founders(len(bodies), slots),
+        log=EventLog.of_founders(len(bodies), slots),
         rng=new_streams(generator),
         history=History.empty(len(teams) * CHANNELS),
-        tally=np.zeros((len(teams), CHANNELS)),
+        totals=np.zeros((len(teams), CHANNELS)),
         rules=rules_of(settings),
     )
 

@@ -23,8 +23,8 @@ class BrainsProxy(Brains, Proxy):
 
     @kernel
     def step(self, critter: int, x: Array, reward: float) -> int:
-        self.spell_out(x, self.inputs[NOW])
-        self.spell_out(self.last_x[critter], self.inputs[BEFORE])
+        self.one_hot(x, self.inputs[NOW])
+        self.one_hot(self.last_x[critter], self.inputs[BEFORE])
         u = index(ask(self.steppers[critter], self.inputs, self.q, self.last_u[critter], reward))
         if self.last_u[critter] != NONE:
             self.age[critter] += 1
@@ -37,12 +37,12 @@ class BrainsProxy(Brains, Proxy):
         return u
 
     @kernel
-    def spell_out(self, x: Array, inputs: Array) -> None:
+    def one_hot(self, x: Array, inputs: Array) -> None:
         """Write `x` as one-hot inputs: for each cell, 1.0 for its texture and 0.0 for the others."""
         for each in range(len(inputs)):
             inputs[each] = 0.0
         for cell in range(len(x)):
-            inputs[self.lit_input(cell, x)] = 1.0
+            inputs[self.active_input(cell, x)] = 1.0
 
     @kernel
     def begin_life(self, child: int, parent: int, rules: Any) -> None:

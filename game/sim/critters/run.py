@@ -11,12 +11,12 @@ from ..level import WorldLevel
 from ..settings import WorldSettings
 from ..simulation import Simulation, Summary, edits_the_run
 from .brains import NONE, Brains, TeamSetup
-from .chronicle import NOBODY, name_of
 from .consistency import life_is_consistent, world_is_consistent
+from .event_log import NOBODY, name_of
+from .inheritance import Inheritance, instincts_of
 from .life import GENES, MOST_DISCOUNT, Life
 from .measures import CURVES, LIFE_CURVES, Census, Measures, interval_at
 from .new_world import create_life, create_world, life_rules_of, rules_of
-from .nursery import Nursery, instincts_of
 from .teams import Team, check_memory, teams_of
 from .things import CRITTER, EMPTY, PLANT, POISON, PREDATOR, ROCK
 from .threads import take_ticks
@@ -50,8 +50,8 @@ class WorldRun(Simulation[WorldLevel]):
             census.take_if_due(world, life)
             instincts = tuple(instincts_of(each, life.rules) for each in brains)
             self.state = self.state.replace(life=life, census=census, instincts=instincts)
-        self.blanks = self._new_blanks()
-        self.set_alarms()
+        self.templates = self._new_templates()
+        self.set_divergence_limits()
 
     def _new_brains(self, team: int, streams: Array) -> Brains:
         """Create a team's brains. A user's own learner plays the first team."""
@@ -60,15 +60,15 @@ class WorldRun(Simulation[WorldLevel]):
         unborn = len(streams) - self.teams[team].count
         return create(TeamSetup(settings, np.random.default_rng([settings.seed, 1, team]), streams, unborn))
 
-    def _new_blanks(self) -> list[Brains]:
+    def _new_templates(self) -> list[Brains]:
         """Create the untrained brains that children start from. They follow from the level, so they are not saved."""
-        blanks = []
+        templates = []
         for t, (team, brains) in enumerate(zip(self.teams, self.state.brains, strict=True) if self.life else ()):
             generator = np.random.default_rng([team.settings.seed, 2, t])
-            blanks.append(brains.blanks(TeamSetup(team.settings, generator, np.zeros(team.blanks, np.uint64))))
-        return blanks
+            templates.append(brains.templates(TeamSetup(team.settings, generator, np.zeros(team.templates, np.uint64))))
+        return templates
 
-    def set_alarms(self) -> None:
+    def set_divergence_limits(self) -> None:
         """Set the Q-value that counts as diverged: 100 times the largest reinforcement over 1 − γ.
 
         Weights may still hold what they learned under earlier settings, so the limit never comes down.
@@ -79,7 +79,7 @@ class WorldRun(Simulation[WorldLevel]):
             true_most = settings.largest_reinforcement / max(1 - discount, 1e-6)
             first_most = settings.touch_cells * (settings.initial_weight + abs(settings.wired_weights).max())
             limit = 100 * max(true_most, first_most, 1e-9)
-            brains.alarm.limit = max(brains.alarm.limit, limit)
+            brains.divergence.limit = max(brains.divergence.limit, limit)
 
     @property
     def life(self) -> Life | None:
@@ -105,8 +105,8 @@ class WorldRun(Simulation[WorldLevel]):
     def diverged_animal(self) -> int | None:
         """The animal whose network has diverged and stopped the run, if there is one."""
         for first, brains in zip(self.world.teams.tolist(), self.state.brains, strict=False):
-            if brains.alarm.critter != NONE:
-                return int(first + brains.alarm.critter)
+            if brains.divergence.critter != NONE:
+                return int(first + brains.divergence.critter)
         return None
 
     @property
@@ -114,7 +114,7 @@ class WorldRun(Simulation[WorldLevel]):
         if (animal := self.diverged_animal) is None:
             return None
         team, brains, _ = self.locate(animal)
-        name, cells = name_of(self.world.chronicle.stories[animal].number), team.settings.touch_cells
+        name, cells = name_of(self.world.log.identities[animal].number), team.settings.touch_cells
         why = "It learns from its own guesses, and they have run away."
         if team.settings.value("learning_rate") > 2 / cells:
             why = (
@@ -122,8 +122,8 @@ class WorldRun(Simulation[WorldLevel]):
                 f"{2 / cells:.2g} overshoots by more than it corrects."
             )
         return (
-            f"{name}'s network diverged at step {self.steps:,}: a Q-value reached {brains.alarm.q:,.6g}, far more than "
-            f"these rewards can add up to. {why} Lower the learning rate and start again."
+            f"{name}'s network diverged at step {self.steps:,}: a Q-value reached {brains.divergence.q:,.6g}, far "
+            f"more than these rewards can add up to. {why} Lower the learning rate and start again."
         )
 
     def advance(self, steps: int) -> None:
@@ -139,12 +139,12 @@ class WorldRun(Simulation[WorldLevel]):
         run_ticks(self.world, self.life, self.teams_in_tick(), 0)
 
     def teams_in_tick(self) -> Teams:
-        """Return each team's brains and nursery. They are slow to make, so they are cached on the state."""
+        """Return each team's brains and inheritance. They are slow to make, so they are cached on the state."""
         cached: dict[str, Teams] = vars(self.state)
         if "teams" not in cached:
             brains, instincts = self.state.brains, self.state.instincts
-            nurseries = map(Nursery.of, brains, self.blanks, instincts) if self.life else [None] * len(brains)
-            cached["teams"] = tuple(zip(brains, nurseries, strict=True))
+            inheritances = map(Inheritance.of, brains, self.templates, instincts) if self.life else [None] * len(brains)
+            cached["teams"] = tuple(zip(brains, inheritances, strict=True))
         return cached["teams"]
 
     def sense(self) -> Array:
@@ -173,7 +173,7 @@ class WorldRun(Simulation[WorldLevel]):
         """Do `adopt` for one team, from some of the donor's teams. If those have all died, the dead are used."""
         bounds = donor.world.teams
         animals = np.concatenate([np.arange(bounds[d], bounds[d + 1]) for d in donor_teams])
-        animals = animals[donor.world.chronicle.stories["number"][animals] != NOBODY]
+        animals = animals[donor.world.log.identities["number"][animals] != NOBODY]
         survivors = animals[donor.world.bodies["alive"][animals]]
         parents = np.resize(survivors if len(survivors) else animals, self.teams[team].count)
         for d in donor_teams:
@@ -217,8 +217,8 @@ class WorldRun(Simulation[WorldLevel]):
         self.state = self.state.replace(world=world, brains=tuple(changed), life=life)
         for t in afresh:
             self._note_instincts(t)
-        self.blanks = self._new_blanks()
-        self.set_alarms()
+        self.templates = self._new_templates()
+        self.set_divergence_limits()
 
     @edits_the_run
     def paint(self, cell: tuple[int, int], thing: int) -> None:

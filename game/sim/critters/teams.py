@@ -9,7 +9,7 @@ from .brains import Brains
 from .life import GENES
 from .things import CRITTER, PREDATOR
 
-BLANKS = 32  # fresh brains for each team. A child starts as one of them, which matters if they start at random
+TEMPLATES = 32  # fresh brains for each team. A child starts as one of them, which matters if they start at random
 
 
 class Team(NamedTuple):
@@ -25,8 +25,8 @@ class Team(NamedTuple):
         return self.settings.learner_class
 
     @property
-    def blanks(self) -> int:
-        return min(BLANKS, self.slots) if self.settings.life else 0
+    def templates(self) -> int:
+        return min(TEMPLATES, self.slots) if self.settings.life else 0
 
 
 def teams_of(settings: WorldSettings) -> list[Team]:
@@ -67,7 +67,9 @@ def check_memory(settings: WorldSettings) -> None:
             f"max_critters and max_count make room for {slots:,} animals in all, and the limit is {MAX_CRITTERS:,}"
         )
     has_instincts = bool(life and life.inherit == "instincts")
-    needed = sum((team.slots + team.blanks) * team.learner.bytes_each(team.settings, has_instincts) for team in teams)
+    needed = sum(
+        (team.slots + team.templates) * team.learner.bytes_each(team.settings, has_instincts) for team in teams
+    )
     if needed > MAX_BRAIN_BYTES:
         fewer = "a lower life.max_critters" if life else "fewer critters"
         raise InputError(

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from ..engine.kernels import IS_DISABLED, usual_threads
+from ..engine.kernels import IS_JIT_DISABLED, usual_threads
 from ..engine.state import Array, Role
 from .brains import NONE, Brains
 from .life import Life
@@ -26,7 +26,7 @@ def take_ticks(world: World, life: Life | None, teams: Teams, ticks: int, most_t
     if threads == 1 or ticks == 0:
         run_ticks(world, life, teams, ticks)
         return
-    copies = [tuple((_for_one_thread(brains), nursery) for brains, nursery in teams) for _ in range(threads)]
+    copies = [tuple((_for_one_thread(brains), inheritance) for brains, inheritance in teams) for _ in range(threads)]
     with ThreadPoolExecutor(threads - 1) as pool:
         for _ in range(ticks):
             others = [pool.submit(decide, world, life, copies[part], part, threads) for part in range(1, threads)]
@@ -35,12 +35,12 @@ def take_ticks(world: World, life: Life | None, teams: Teams, ticks: int, most_t
                 break
     for copy in copies:
         for (brains, _), (own, _) in zip(teams, copy, strict=True):
-            if own.alarm.critter != NONE:
-                brains.check_for_divergence(own.alarm.critter, own.alarm.q)
+            if own.divergence.critter != NONE:
+                brains.check_for_divergence(own.divergence.critter, own.divergence.q)
 
 
 def _threads_for(world: World, teams: Teams, allowed: int | None) -> int:
-    if len(world.bodies) < 2 * ANIMALS_FOR_A_THREAD or IS_DISABLED:
+    if len(world.bodies) < 2 * ANIMALS_FOR_A_THREAD or IS_JIT_DISABLED:
         return 1
     if not all(vars(type(brains)).get("IS_THREAD_SAFE") for brains, _ in teams):
         return 1
@@ -51,7 +51,7 @@ def _threads_for(world: World, teams: Teams, allowed: int | None) -> int:
 def _for_one_thread(brains: Brains) -> Brains:
     """Return the same critters, with working space and a divergence alarm of their own."""
     scratch = {name: _padded_copy(getattr(brains, name)) for name, role in brains.ROLES.items() if role is Role.SCRATCH}
-    return brains.replace(alarm=_padded_copy(np.asarray(brains.alarm))[()], **scratch)
+    return brains.replace(divergence=_padded_copy(np.asarray(brains.divergence))[()], **scratch)
 
 
 def _padded_copy(array: Array) -> Array:

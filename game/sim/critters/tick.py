@@ -4,13 +4,13 @@ from ..engine.hints import index, usually
 from ..engine.kernels import compiled, kernel
 from ..engine.state import Array, sum_over, with_values
 from .brains import NONE, Brains
-from .chronicle import DIVERGED, NOBODY
+from .event_log import DIVERGED, NOBODY
+from .inheritance import Inheritance
 from .life import NO_SLOT, Life
-from .nursery import Nursery
 from .things import ACTIONS, USUAL_CELLS
 from .world import World
 
-Team = tuple[Brains, Nursery | None]  # only a world with [life] has births, and so a nursery
+Team = tuple[Brains, Inheritance | None]  # only a world with [life] has inheritance
 Teams = tuple[Team, ...]
 
 # These are compiled once, whichever learners live in the world.
@@ -52,12 +52,12 @@ def decide_in_turn(brains: Brains, team: int, world: World, life: Life | None, p
             continue
         if life is None:
             body.action = choose(brains, critter, world.felt[index(animal)], body.reward)
-            diverged += brains.alarm.critter == critter
+            diverged += brains.divergence.critter == critter
         else:  # each critter has its own rates, and dies if its network diverges
             own_brains = with_values(brains, life.genes[index(animal)])
             body.action = choose(own_brains, critter, world.felt[index(animal)], body.reward)
-            if brains.alarm.critter != NONE:
-                brains.alarm.critter, brains.alarm.q, body.cause = NONE, 0, DIVERGED
+            if brains.divergence.critter != NONE:
+                brains.divergence.critter, brains.divergence.q, body.cause = NONE, 0, DIVERGED
                 diverged += 1
     return diverged
 
@@ -96,9 +96,9 @@ def remove_the_diverged(world: World) -> None:
 
 
 @compiled
-def breed(team: tuple[Brains, Nursery], number: int, world: World, life: Life) -> int:
+def breed(team: tuple[Brains, Inheritance], number: int, world: World, life: Life) -> int:
     """Give a child to each member of the team that has enough energy."""
-    brains, nursery = team
+    brains, inheritance = team
     first = child = index(world.teams[number])
     for parent in range(first, index(world.ends[number])):
         if life.is_ready_to_breed(world, index(parent)):
@@ -107,6 +107,6 @@ def breed(team: tuple[Brains, Nursery], number: int, world: World, life: Life) -
                 life.report_full(world, number)
                 break
             if life.give_birth(world, number, parent, child):
-                nursery.make_brain(child - first, parent - first, life.rules, world.rng)
+                inheritance.make_brain(child - first, parent - first, life.rules, world.rng)
                 with_values(brains, life.genes[child]).begin_life(child - first, parent - first, life.rules)
     return 0

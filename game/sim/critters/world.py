@@ -7,7 +7,7 @@ from ..engine.history import History
 from ..engine.kernels import kernel
 from ..engine.rng import below, uniform
 from ..engine.state import Array, Scratch, Struct
-from .chronicle import EATEN, MEALS, NOBODY, POISONING, STARVED, Chronicle
+from .event_log import EATEN, MEALS, NOBODY, POISONING, STARVED, EventLog
 from .hexes import TOUCH_OFFSETS
 from .things import (
     ACTIONS,
@@ -62,10 +62,10 @@ class World(Struct):
     teams: Scratch  # team t is the animals from teams[t] up to teams[t + 1]
     ends: Scratch  # none of team t is alive from ends[t] on
     missing: Array  # for each kind of plant, how many have yet to grow back
-    chronicle: Chronicle
+    log: EventLog
     rng: Array
     history: History
-    tally: Scratch  # (teams, channels), during a tick
+    totals: Scratch  # (teams, channels), during a tick
     rules: Rules
 
     @kernel
@@ -104,7 +104,7 @@ class World(Struct):
     @kernel
     def perform_all(self) -> None:
         """Let every living animal do its action, in index order."""
-        for team in range(len(self.tally)):
+        for team in range(len(self.totals)):
             earned, alive = 0.0, 0
             for animal in range(self.teams[team], self.ends[team]):
                 body = self.bodies[index(animal)]
@@ -113,18 +113,18 @@ class World(Struct):
                     self.reinforce(body, self.rules.step_cost + self.perform(animal))
                     if body.energy <= 0:
                         self.die(animal, POISONING if body.outcome == POISONED else STARVED, NOBODY)
-                    self.tally[team, CHOSE + body.action] += 1
+                    self.totals[team, CHOSE + body.action] += 1
                     earned += body.reward
                     alive += body.alive
-            self.tally[team, ALIVE], self.tally[team, REWARD] = alive, earned
+            self.totals[team, ALIVE], self.totals[team, REWARD] = alive, earned
 
     @kernel
     def close_step(self) -> None:
         """Write this step's totals to the history. It comes last, since predators' bites count against the critters."""
-        for team in range(len(self.tally)):
+        for team in range(len(self.totals)):
             for channel in range(CHANNELS):
-                self.history.record(team * CHANNELS + channel, self.tally[team, channel])
-                self.tally[team, channel] = 0
+                self.history.record(team * CHANNELS + channel, self.totals[team, channel])
+                self.totals[team, channel] = 0
         self.history.next_sample()
 
     @kernel
@@ -172,7 +172,7 @@ class World(Struct):
         body = self.bodies[index(animal)]
         body.meals += is_good
         if is_good and body.meals % MEALS_TO_REPORT == 0:
-            self.chronicle.report(MEALS, self.now(), self.chronicle.stories[animal].number, NOBODY, body.meals)
+            self.log.report(MEALS, self.now(), self.log.identities[animal].number, NOBODY, body.meals)
 
     @kernel
     def is_ripe(self, eater: Any) -> bool:
@@ -189,10 +189,10 @@ class World(Struct):
         team = 0
         while self.teams[team + 1] <= animal:
             team += 1
-        self.tally[team, REWARD] += harm
+        self.totals[team, REWARD] += harm
         if prey.energy <= 0:
-            self.die(animal, EATEN, self.chronicle.stories[hunter].number)
-            self.tally[team, ALIVE] -= 1
+            self.die(animal, EATEN, self.log.identities[hunter].number)
+            self.totals[team, ALIVE] -= 1
 
     @kernel
     def reinforce(self, body: Any, reinforcement: float) -> None:
@@ -207,7 +207,7 @@ class World(Struct):
         body = self.bodies[index(animal)]
         body.energy, body.alive, body.died_at, body.cause = 0, False, self.now(), cause
         self.grid[index(body.row), index(body.column)] = EMPTY
-        self.chronicle.report_death(animal, body, killer)
+        self.log.report_death(animal, body, killer)
 
     @kernel
     def stand(self, team: int, animal: int, row: int, column: int, heading: int) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Generic
 
-from .kernels import IS_DISABLED, compiled, kind_of, number_for
+from .kernels import IS_JIT_DISABLED, compiled, kind_of, number_for
 from .state import AnyStruct
 
 
@@ -17,7 +17,7 @@ class Batch(Generic[AnyStruct]):
     def __init__(self, structs: Iterable[AnyStruct]) -> None:
         self._structs = list(structs)  # these also keep alive the arrays that the table points to
         self.kind_number = number_for(("batch", kind_of(self._structs[0])))
-        if not IS_DISABLED:
+        if not IS_JIT_DISABLED:
             from .batch_table import new_table
 
             self._numba_type_, self._table, self.address = new_table(self._structs[0], len(self._structs))
@@ -35,7 +35,7 @@ class Batch(Generic[AnyStruct]):
         if not (0 <= place < len(self._structs) and self.takes(struct)):
             raise ValueError(f"the batch has no place {place} for a struct of this kind")
         self._structs[place] = struct
-        if not IS_DISABLED:
+        if not IS_JIT_DISABLED:
             _put(self, place, struct)
 
     def __reduce__(self) -> tuple[Any, ...]:

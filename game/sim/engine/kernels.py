@@ -21,7 +21,7 @@ from .marked import Function
 from .marked import kernel as kernel
 from .state import Struct
 
-IS_DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
+IS_JIT_DISABLED = os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
 
 
 class PlainPython:
@@ -55,7 +55,7 @@ def _version_for(function: Callable[..., Any], args: tuple[Any, ...]) -> Callabl
 
 
 def _plain_or_compiled(function: Callable[..., Any], args: tuple[Any, ...]) -> Callable[..., Any]:
-    if IS_DISABLED or find(PlainPython, args):
+    if IS_JIT_DISABLED or find(PlainPython, args):
         return np.errstate(over="ignore")(function)  # the random streams count on numbers wrapping round
     from .compiler import machine_code_for
 

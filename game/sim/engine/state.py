@@ -103,6 +103,10 @@ class _Record(np.void):  # type: ignore[misc]
     def __setattr__(self, name: str, value: Any) -> None:
         self[name] = value
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle the record inside an array. NumPy ignores writes to a record that it has unpickled alone."""
+        return itemgetter(()), (np.asarray(self),)
+
 
 def records(count: int, **fields: Any) -> Array:
     """Zeroed records, whose fields Python and kernels both use as attributes."""

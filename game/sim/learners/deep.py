@@ -5,7 +5,7 @@ It decides, remembers and works out its error as `replay` does. Only the network
 
 import numpy as np
 
-from ..critters.brains import TeamSetup, Thought
+from ..critters.brains import ForwardPass, TeamSetup
 from ..critters.things import ACTIONS, EMPTY, USUAL_CELLS
 from ..engine.kernels import kernel
 from ..engine.state import Array, Note, Scratch, Weights
@@ -60,7 +60,7 @@ class Deep(Replay):
         for first in range(0, self.hidden_units, BLOCK):
             total = block(weights[BIAS], first)
             for cell in range(len(x)):
-                total += block(weights[self.lit_input(cell, x)], first)
+                total += block(weights[self.active_input(cell, x)], first)
             put_block(self.hidden, first, larger(total, LEAK * total))
         q = vector(output_weights[BIAS])
         for unit in range(self.hidden_units):
@@ -93,7 +93,7 @@ class Deep(Replay):
             output_weights[unit, u] += change * self.hidden[unit]
         add_row(weights[BIAS], self.hidden_changes)
         for cell in range(len(x)):
-            add_row(weights[self.lit_input(cell, x)], self.hidden_changes)
+            add_row(weights[self.active_input(cell, x)], self.hidden_changes)
 
     @kernel
     def has_usual_sizes(self) -> bool:
@@ -111,9 +111,9 @@ class Deep(Replay):
         for unit in range(self.hidden_units):
             self.noted_hidden[critter, unit] = self.hidden[unit]
 
-    def last_thought(self, critter: int) -> Thought:
-        return super().last_thought(critter)._replace(hidden=self.noted_hidden[critter])
+    def last_forward_pass(self, critter: int) -> ForwardPass:
+        return super().last_forward_pass(critter)._replace(hidden=self.noted_hidden[critter])
 
-    def what_if(self, critter: int, x: Array) -> Thought:
-        thought = super().what_if(critter, x)
-        return thought._replace(hidden=self.hidden.copy())
+    def forward_pass(self, critter: int, x: Array) -> ForwardPass:
+        forward = super().forward_pass(critter, x)
+        return forward._replace(hidden=self.hidden.copy())

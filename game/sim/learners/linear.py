@@ -8,7 +8,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from ..critters.brains import NONE, Brains, TeamSetup, Thought, as_chances
+from ..critters.brains import NONE, Brains, ForwardPass, TeamSetup, as_chances
 from ..critters.things import ACTIONS
 from ..engine.kernels import kernel
 from ..engine.rng import weighted
@@ -99,6 +99,6 @@ class Linear(Brains):
         for cell in range(len(x)):
             self.weights[critter, cell, x[cell], u] += change
 
-    def what_if(self, critter: int, x: Array) -> Thought:
+    def forward_pass(self, critter: int, x: Array) -> ForwardPass:
         q = self.activate(critter, x)
-        return Thought(x, None, q, as_chances(self.softmax(critter, q)))
+        return ForwardPass(x, None, q, as_chances(self.softmax(critter, q)))

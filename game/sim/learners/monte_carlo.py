@@ -89,7 +89,7 @@ class MonteCarlo(QAgent):
         larger.moves[: self.room] = self.moves
         return larger
 
-    def trouble(self) -> str | None:
+    def why_halted(self) -> str | None:
         if self.trial.length < MAX_CAPACITY:
             return None
         return f"monte_carlo can remember a trial of up to {MAX_CAPACITY:,} steps: lower step_limit."

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..critters.brains import Brains, Thought
+from ..critters.brains import Brains, ForwardPass
 from ..critters.things import ACTIONS
 from ..engine.kernels import kernel
 from ..engine.rng import below
@@ -19,8 +19,8 @@ class Random(Brains):
     def step(self, critter: int, x: Array, reward: float) -> int:
         return below(ACTIONS, self.rng, critter)
 
-    def last_thought(self, critter: int) -> Thought:
-        return self.what_if(critter, self.last_x[critter])
+    def last_forward_pass(self, critter: int) -> ForwardPass:
+        return self.forward_pass(critter, self.last_x[critter])
 
-    def what_if(self, critter: int, x: Array) -> Thought:
-        return Thought(x, None, np.zeros(ACTIONS), np.full(ACTIONS, 1 / ACTIONS))
+    def forward_pass(self, critter: int, x: Array) -> ForwardPass:
+        return ForwardPass(x, None, np.zeros(ACTIONS), np.full(ACTIONS, 1 / ACTIONS))

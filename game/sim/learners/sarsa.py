@@ -92,7 +92,7 @@ class Sarsa(QAgent):
         traces = self.traces[: self.traces_used[0]]
         return marked(states, traces["state"], traces["strength"]) if self.trace_decay else None
 
-    def trouble(self) -> str | None:
+    def why_halted(self) -> str | None:
         if within(self.note.numbers, -1e100, 1e100):
             return None
         return "The values have diverged: traces let one error change many of them. Lower learning_rate or trace_decay."

@@ -56,7 +56,7 @@ class MazeLearner(Learner):
     def take_over_from(self, other: "MazeLearner") -> None:
         """Copy whatever can be used from another learner's memory, at the start of a race."""
 
-    def trouble(self) -> str | None:
+    def why_halted(self) -> str | None:
         """Return why the learner cannot go on, or None if it can."""
         return None
 

@@ -52,7 +52,7 @@ class TableRobot(Robot):
         """Set the prediction of each new goal to 0."""
         self.table.values[self.table.slots_of(self.table.keys_of(new_goals))] = 0
 
-    def trouble(self) -> str | None:
+    def why_halted(self) -> str | None:
         if not self.table.counts.overflowed:
             return None
         return (

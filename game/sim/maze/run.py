@@ -108,7 +108,7 @@ class MazeRun(Simulation[MazeLevel]):
         can_wait = self._next_change and not self.learner.COUNTS_STEPS  # by bumping, until a way opens
         if not (ways[safe.start] or safe.goals[safe.start] or self.now.has_detours or can_wait):
             return "The start, {},{}, is walled in. Open one of its walls, or move the start.".format(*safe.start)
-        return (self.answers.why_unbounded if self.is_sweeping else None) or self.learner.trouble()
+        return (self.answers.why_unbounded if self.is_sweeping else None) or self.learner.why_halted()
 
     @property
     def has_nowhere_to_go(self) -> bool:

@@ -68,14 +68,14 @@ class Scoreboard(Struct):
         score.last_length, score.reached = score.length, reached
 
     @kernel
-    def carry_back(self, start: int) -> None:
+    def return_to_start(self, start: int) -> None:
         score = self.score
         score.end_state, score.end_length = score.state, score.length
         score.state, score.length, score.earned = start, 0, 0.0
 
     def abandon_trial(self, start: int) -> None:
         self.score.abandoned_return += self.score.earned
-        self.carry_back(start)
+        self.return_to_start(start)
 
     @property
     def sum_of_returns(self) -> float:

@@ -63,7 +63,7 @@ class Solver(MazeLearner):
         """Compile, or load from disk, what a sweep needs."""
         take_new_values(self, np.zeros(0, np.bool_))
 
-    def trouble(self) -> str | None:
+    def why_halted(self) -> str | None:
         if not self.progress.is_circling:
             return None
         return (

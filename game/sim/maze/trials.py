@@ -86,7 +86,7 @@ def run_trials(
 
         scoreboard.end_trial(done)
         proof.watch_trial(learner, grid.start, score)
-        scoreboard.carry_back(grid.start)
+        scoreboard.return_to_start(grid.start)
         learner.begin_trial()
         if until_proved and proof.facts.trial != NEVER:
             return

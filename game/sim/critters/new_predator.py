@@ -7,7 +7,7 @@ from ..engine.state import SAVED, Role, Struct, arrays_of
 from ..level import WorldLevel
 from ..limits import MAX_CRITTERS
 from ..simulation import edits_the_run
-from .chronicle import ARRIVAL, NOBODY
+from .event_log import ARRIVAL, NOBODY
 from .run import WorldRun
 from .teams import check_memory
 from .things import EMPTY, PREDATOR
@@ -20,23 +20,23 @@ def drop_predator(run: WorldRun, cell: tuple[int, int]) -> None:
     """Put a new predator in an empty cell. It gets the network of the oldest predator alive, if there is one."""
     if run.world.grid[cell] != EMPTY:
         return
-    if run.teams[-1].kind != PREDATOR or run.world.chronicle.stories[-1].number != NOBODY:
+    if run.teams[-1].kind != PREDATOR or run.world.log.identities[-1].number != NOBODY:
         _add_predator_slots(run)
     world, team, brains = run.world, len(run.teams) - 1, run.state.brains[-1]
-    first, stories = int(world.teams[team]), world.chronicle.stories
-    predator = int(np.argmax(stories["number"][first:] == NOBODY))  # a slot that has never been used
+    first, identities = int(world.teams[team]), world.log.identities
+    predator = int(np.argmax(identities["number"][first:] == NOBODY))  # a slot that has never been used
     if run.measures.alive(team):
         brains.take_network(predator, brains, np.argmax(brains.age * world.bodies["alive"][first:]))
 
-    number = int(np.count_nonzero(stories["number"] != NOBODY))
+    number = int(np.count_nonzero(identities["number"] != NOBODY))
     if run.life:
         number = int(run.life.counts.numbers_given)
         run.life.counts.numbers_given += 1
-    story, body = stories[first + predator], world.bodies[first + predator]
-    story.number, story.family, story.born_at = number, number, run.steps
+    identity, body = identities[first + predator], world.bodies[first + predator]
+    identity.number, identity.family, identity.born_at = number, number, run.steps
     body.energy, (body.from_row, body.from_column) = run.level.settings.predators.start_energy, cell
     world.stand(team, first + predator, *cell, 0)
-    world.chronicle.report(ARRIVAL, run.steps, number, NOBODY, 0)
+    world.log.report(ARRIVAL, run.steps, number, NOBODY, 0)
 
 
 def _add_predator_slots(run: WorldRun) -> None:
@@ -57,8 +57,8 @@ def _add_predator_slots(run: WorldRun) -> None:
     alive = np.flatnonzero(larger.world.bodies["alive"])
     larger.world.occupant[larger.world.bodies["row"][alive], larger.world.bodies["column"][alive]] = alive
     run.level, run.teams, run.state = larger.level, larger.teams, larger.state
-    run.blanks = run.blanks[:groups] + larger.blanks[groups:]
-    run.set_alarms()
+    run.templates = run.templates[:groups] + larger.templates[groups:]
+    run.set_divergence_limits()
 
 
 def _copy_into_larger(source: Struct, target: Struct) -> None:

@@ -14,19 +14,19 @@ CAUSES = ("unknown", "starved", "poisoned", "eaten", "old_age", "diverged")
 UNKNOWN, STARVED, POISONING, EATEN, OLD_AGE, DIVERGED = range(len(CAUSES))
 # The kinds of event besides a death. An event's `amount` is a count of meals, a generation, or a team's size.
 BIRTH, MEALS, GENERATION, FULL, ARRIVAL = EVENTS = range(5)
-GRAVES_KEPT, EVENTS_KEPT = 1024, 8
+DEATHS_KEPT, EVENTS_KEPT = 1024, 8
 
 
-class Chronicle(Struct):
-    stories: Array  # for each slot, a record of the animal that has it, or had it last
+class EventLog(Struct):
+    identities: Array  # for each slot, a record of the animal that has it, or had it last
     deaths: Array  # how many critters have died of each cause
-    graves: Note  # a ring of the latest deaths
+    death_log: Note  # a ring of the latest deaths
     events: Note  # (kinds, EVENTS_KEPT): a ring for each kind, so that common events do not push out rare ones
     written: Note  # how many have gone into each ring of events, and lastly into the graves
 
     @classmethod
     def of_founders(cls, slots: int, founders: Array) -> Self:
-        stories = records(
+        identities = records(
             slots,
             number="i8",  # its own, in order of birth. A slot is used again, but a number never is
             parent="i8",
@@ -34,14 +34,14 @@ class Chronicle(Struct):
             generation="i8",
             born_at="i8",
         )
-        stories["number"] = stories["parent"] = stories["family"] = NOBODY
-        stories["number"][founders] = stories["family"][founders] = np.arange(len(founders))
+        identities["number"] = identities["parent"] = identities["family"] = NOBODY
+        identities["number"][founders] = identities["family"][founders] = np.arange(len(founders))
         numbers = dict.fromkeys(("step", "number", "killer", "age", "meals"), "i8")
         events = records(len(EVENTS) * EVENTS_KEPT, step="i8", number="i8", other="i8", amount="i8")
         return cls(
-            stories=stories,
+            identities=identities,
             deaths=np.zeros(len(CAUSES), np.int64),
-            graves=records(GRAVES_KEPT, **numbers, row="i2", column="i2", kind="u1", cause="u1"),
+            death_log=records(DEATHS_KEPT, **numbers, row="i2", column="i2", kind="u1", cause="u1"),
             events=events.reshape(len(EVENTS), EVENTS_KEPT),
             written=np.zeros(len(EVENTS) + 1, np.int64),
         )
@@ -54,10 +54,10 @@ class Chronicle(Struct):
 
     @kernel
     def report_death(self, animal: int, body: Any, killer: int) -> None:
-        story, grave = self.stories[animal], self.graves[index(self.written[-1] % GRAVES_KEPT)]
-        grave.step, grave.number, grave.killer = body.died_at, story.number, killer
-        grave.age, grave.meals, grave.cause = body.died_at - story.born_at, body.meals, body.cause
-        grave.row, grave.column, grave.kind = body.row, body.column, body.kind
+        identity, death = self.identities[animal], self.death_log[index(self.written[-1] % DEATHS_KEPT)]
+        death.step, death.number, death.killer = body.died_at, identity.number, killer
+        death.age, death.meals, death.cause = body.died_at - identity.born_at, body.meals, body.cause
+        death.row, death.column, death.kind = body.row, body.column, body.kind
         self.written[-1] += 1
         if body.kind == CRITTER:
             self.deaths[body.cause] += 1
@@ -66,15 +66,15 @@ class Chronicle(Struct):
         """Return the latest events of one kind, oldest first."""
         return _in_order(self.events[kind], int(self.written[kind]))
 
-    def latest_graves(self) -> Array:
-        return _in_order(self.graves, int(self.written[-1]))
+    def latest_deaths(self) -> Array:
+        return _in_order(self.death_log, int(self.written[-1]))
 
     def is_consistent(self) -> bool:
-        counts = self.deaths, self.written, self.stories["generation"], self.stories["born_at"]
+        counts = self.deaths, self.written, self.identities["generation"], self.identities["born_at"]
         return (
             all(within(each, 0, 2**60) for each in counts)
-            and all(within(self.stories[name], NOBODY, 2**60) for name in ("number", "parent", "family"))
-            and within(self.graves["cause"], 0, len(CAUSES) - 1)
+            and all(within(self.identities[name], NOBODY, 2**60) for name in ("number", "parent", "family"))
+            and within(self.death_log["cause"], 0, len(CAUSES) - 1)
         )
 
 

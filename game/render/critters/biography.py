@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from pygame import FRect
 
-from ...sim.critters import chronicle
-from ...sim.critters.chronicle import NOBODY, name_of
+from ...sim.critters import event_log
+from ...sim.critters.event_log import NOBODY, name_of
 from ...sim.critters.life import GENES
 from ...sim.critters.run import WorldRun
 from ...sim.critters.things import BUMPED, CRITTER, EMPTY, MOVE, PLANT, POISON, PREDATOR, REST, ROCK, TEXTURE_OF
@@ -23,12 +23,12 @@ from .inspection import ALL_CELLS, best_action, think
 
 LINE_HEIGHT, ROW_HEIGHT = 20, 22  # in the feed, and in the table of ancestors
 _CAUSES_OF_DEATH = {
-    chronicle.UNKNOWN: "died",
-    chronicle.STARVED: "starved",
-    chronicle.POISONING: "died of poison",
-    chronicle.EATEN: "was eaten",
-    chronicle.OLD_AGE: "died of old age",
-    chronicle.DIVERGED: "died when its network diverged",
+    event_log.UNKNOWN: "died",
+    event_log.STARVED: "starved",
+    event_log.POISONING: "died of poison",
+    event_log.EATEN: "was eaten",
+    event_log.OLD_AGE: "died of old age",
+    event_log.DIVERGED: "died when its network diverged",
 }
 
 
@@ -45,15 +45,15 @@ def end_of(cause: int, killer: int = NOBODY) -> str:
 
 def latest_news(run: WorldRun, lines: int, skills: Sequence[News] = ()) -> list[News]:
     """Return the latest events, newest first. The kinds take turns, so that none crowds out the rest."""
-    record = run.world.chronicle
-    births, meals, generations, fulls, arrivals = (record.latest_events(kind)[::-1] for kind in chronicle.EVENTS)
+    record = run.world.log
+    births, meals, generations, fulls, arrivals = (record.latest_events(kind)[::-1] for kind in event_log.EVENTS)
     births = births[~np.isin(births["number"], generations["number"])]
     first_of = "{} is the first of generation {:,}".format
     kinds = [
         _extinctions(run),
         [_full(run, event) for event in fulls[:1]],
         _flips(run),
-        [_death(run, grave) for grave in record.latest_graves()[::-1][:lines]],
+        [_death(run, death) for death in record.latest_deaths()[::-1][:lines]],
         list(reversed(skills)),
         [News(each.step, f"{name_of(each.number)} was born to {name_of(each.other)}") for each in births],
         [News(each.step, first_of(name_of(each.number), each.amount), theme.GOOD) for each in generations[:1]],
@@ -66,17 +66,17 @@ def latest_news(run: WorldRun, lines: int, skills: Sequence[News] = ()) -> list[
 
 def _slot_of(run: WorldRun, number: int) -> int | None:
     """Find an animal's slot. It keeps the slot, alive or dead, until another is born into it."""
-    slots = np.flatnonzero(run.world.chronicle.stories["number"] == number)
+    slots = np.flatnonzero(run.world.log.identities["number"] == number)
     return int(slots[0]) if len(slots) else None
 
 
-def _death(run: WorldRun, grave: Any) -> News:
-    name = f"The predator {name_of(grave.number)}" if grave.kind == PREDATOR else name_of(grave.number)
-    text = f"{name} {end_of(grave.cause, grave.killer)}"
-    if grave.cause == chronicle.STARVED and (slot := _slot_of(run, grave.number)) is not None:
+def _death(run: WorldRun, death: Any) -> News:
+    name = f"The predator {name_of(death.number)}" if death.kind == PREDATOR else name_of(death.number)
+    text = f"{name} {end_of(death.cause, death.killer)}"
+    if death.cause == event_log.STARVED and (slot := _slot_of(run, death.number)) is not None:
         text += _last_steps(run, slot)
-    meals = f"after {counted(grave.meals, 'meal')}" if grave.meals else "having never eaten"
-    return News(grave.step, text, more=f", {meals}")
+    meals = f"after {counted(death.meals, 'meal')}" if death.meals else "having never eaten"
+    return News(death.step, text, more=f", {meals}")
 
 
 def _last_steps(run: WorldRun, slot: int) -> str:
@@ -150,18 +150,18 @@ USUAL_STATE_WIDTH = 235  # so that the heading keeps its shape as the numbers in
 class Biography(NamedTuple):
     """Copies of one critter's records, which stay valid after its slot has gone to another."""
 
-    story: Any
+    identity: Any
     body: Any
     genes: Any  # None in a world without [life], and so are the ancestors
     ancestors: Any
 
     @classmethod
     def of(cls, run: WorldRun, animal: int) -> "Biography":
-        story, body = (rows[[animal]][0] for rows in (run.world.chronicle.stories, run.world.bodies))
+        identity, body = (rows[[animal]][0] for rows in (run.world.log.identities, run.world.bodies))
         if not run.life:
-            return cls(story, body, None, None)
+            return cls(identity, body, None, None)
         ancestors = run.life.ancestors[animal]
-        return cls(story, body, run.life.genes[[animal]][0], ancestors[ancestors["number"] != NOBODY])
+        return cls(identity, body, run.life.genes[[animal]][0], ancestors[ancestors["number"] != NOBODY])
 
 
 def draw_heading(pen: Pen, inside: FRect, run: WorldRun, who: Biography, tabs: list[Button]) -> FRect:
@@ -170,12 +170,12 @@ def draw_heading(pen: Pen, inside: FRect, run: WorldRun, who: Biography, tabs: l
     controls = [Button(label, command, tip=command.shortcut.help) for label, command in steps.items()] + tabs
     y = inside.y + 12
     left = widgets.buttons(pen, (inside.right, y), controls, 24, 12.5, leftwards=True) - 8
-    end = pen.text(name_of(who.story.number), (inside.x, y), 16, face="bold", width=left - inside.x).right + 10
+    end = pen.text(name_of(who.identity.number), (inside.x, y), 16, face="bold", width=left - inside.x).right + 10
     state, colour = _state(run, who)
     if inside.h < TALL and end + max(USUAL_STATE_WIDTH, pen.measure(state, 12.5)) < left:
         pen.text(state, (end, y + 1), 12.5, colour)
         return FRect(inside.x, inside.y + 30, inside.w, inside.h - 30)
-    title = f"{'Predator' if who.body.kind == PREDATOR else 'Critter'} {who.story.number}"
+    title = f"{'Predator' if who.body.kind == PREDATOR else 'Critter'} {who.identity.number}"
     if end + pen.measure(title, 12.5) < left:
         pen.text(title, (end, y + 1), 12.5, theme.MUTED)
     pen.text(state, (inside.x, y + 23), 12.5, colour, width=inside.w)
@@ -183,16 +183,16 @@ def draw_heading(pen: Pen, inside: FRect, run: WorldRun, who: Biography, tabs: l
 
 
 def _state(run: WorldRun, who: Biography) -> tuple[str, theme.Colour]:
-    story, body = who.story, who.body
-    if run.steps < story.born_at:
-        return f"not born until step {story.born_at:,}", theme.MUTED
-    graves = run.world.chronicle.latest_graves()
-    if len(graves := graves[graves["number"] == story.number]):
-        step, meals, end = graves[0].step, graves[0].meals, end_of(graves[0].cause, graves[0].killer)
+    identity, body = who.identity, who.body
+    if run.steps < identity.born_at:
+        return f"not born until step {identity.born_at:,}", theme.MUTED
+    death_log = run.world.log.latest_deaths()
+    if len(death_log := death_log[death_log["number"] == identity.number]):
+        step, meals, end = death_log[0].step, death_log[0].meals, end_of(death_log[0].cause, death_log[0].killer)
     elif not body.alive:
         step, meals, end = body.died_at, body.meals, end_of(body.cause)
-    elif story.number in run.world.chronicle.stories["number"]:
-        age, energy = widgets.brief(run.steps - story.born_at), widgets.brief(np.ceil(body.energy))
+    elif identity.number in run.world.log.identities["number"]:
+        age, energy = widgets.brief(run.steps - identity.born_at), widgets.brief(np.ceil(body.energy))
         return f"age {age}   {counted(body.meals, 'meal')}   energy {energy}", theme.MUTED
     else:
         return "died too long ago for the world to remember how", theme.BAD
@@ -202,19 +202,19 @@ def _state(run: WorldRun, who: Biography) -> tuple[str, theme.Colour]:
 
 def draw_biography(pen: Pen, inside: FRect, run: WorldRun, who: Biography, choose: Callable[[int], object]) -> None:
     """Draw the critter's parent, children and ancestors. `choose` opens the critter in a slot."""
-    story, stories, alive = who.story, run.world.chronicle.stories, run.world.bodies["alive"]
-    origin = "It was here at the start." if story.born_at == 0 else f"It was let loose at step {story.born_at:,}."
-    if story.parent != NOBODY:
-        origin = f"Born to {name_of(story.parent)} at step {story.born_at:,}, "
-        origin += f"in generation {story.generation:,} of {name_of(story.family)}'s family."
+    identity, identities, alive = who.identity, run.world.log.identities, run.world.bodies["alive"]
+    origin = "It was here at the start." if identity.born_at == 0 else f"It was let loose at step {identity.born_at:,}."
+    if identity.parent != NOBODY:
+        origin = f"Born to {name_of(identity.parent)} at step {identity.born_at:,}, "
+        origin += f"in generation {identity.generation:,} of {name_of(identity.family)}'s family."
     y = inside.y + 4
     y += pen.paragraph(origin, FRect(inside.x, y, inside.w, 40), 13.5) + 18
 
-    children = np.flatnonzero(alive & (stories["parent"] == story.number))
+    children = np.flatnonzero(alive & (identities["parent"] == identity.number))
     label = "Living children:" if len(children) else "It has no living children."
     x = pen.text(label, (inside.x, y), 13, theme.MUTED).right + 8
     for shown, slot in enumerate(children.tolist()):
-        if x + pen.measure(name := name_of(stories[slot].number), 12.5) + 50 > inside.right:
+        if x + pen.measure(name := name_of(identities[slot].number), 12.5) + 50 > inside.right:
             pen.text(f"+{len(children) - shown}", (x, y), 12.5, theme.MUTED)
             break
         x = widgets.buttons(pen, (x, y), [Button(name, Call(choose, slot))], 24, 12.5) + 5
@@ -228,19 +228,21 @@ def _draw_ancestors(pen: Pen, rect: FRect, run: WorldRun, who: Biography, choose
     pen.text("Its line", (rect.x + 8, rect.y + 10), 13, face="bold")
     for x, title in zip(columns, ("born", *SYMBOLS.values()), strict=True):
         pen.text(title, (x, rect.y + 10), 12.5, theme.MUTED, "midright")
-    line = [(who.story, who.genes), *((each, each) for each in who.ancestors)][: max(1, int(rect.h / ROW_HEIGHT) - 2)]
-    for back, (story, genes) in enumerate(line):
+    line = [(who.identity, who.genes), *((each, each) for each in who.ancestors)][
+        : max(1, int(rect.h / ROW_HEIGHT) - 2)
+    ]
+    for back, (identity, genes) in enumerate(line):
         row = FRect(rect.x, rect.y + ROW_HEIGHT * (back + 1), rect.w, ROW_HEIGHT - 2)
-        slot, colour = _slot_of(run, story.number), theme.MUTED if back else theme.ACCENT
+        slot, colour = _slot_of(run, identity.number), theme.MUTED if back else theme.ACCENT
         if back and slot is not None and run.world.bodies[slot].alive:
             is_hovered, colour = pen.hot(row, Call(choose, slot), "Still alive: click to meet it"), theme.TEXT
             pen.box(row, theme.CONTROL if is_hovered else theme.WELL, 5)
-        pen.text(name_of(story.number), (row.x + 8, row.centery), 13, colour, width=rect.w * 0.27)
-        values = widgets.brief(story.born_at), *(format_gene(gene, genes[gene]) for gene in GENES)
+        pen.text(name_of(identity.number), (row.x + 8, row.centery), 13, colour, width=rect.w * 0.27)
+        values = widgets.brief(identity.born_at), *(format_gene(gene, genes[gene]) for gene in GENES)
         for x, value in zip(columns, values, strict=True):
             pen.text(value, (x, row.centery), 12, colour, "midright", width=rect.w * 0.165)
-    if (earlier := who.story.generation + 1 - len(line)) > 0:
-        rest = f"and {earlier:,} more, back to {name_of(who.story.family)}"
+    if (earlier := who.identity.generation + 1 - len(line)) > 0:
+        rest = f"and {earlier:,} more, back to {name_of(who.identity.family)}"
         pen.text(rest, (rect.x + 8, rect.y + ROW_HEIGHT * (len(line) + 1.5)), 12.5, theme.MUTED, width=rect.w - 8)
 
 
@@ -260,10 +262,10 @@ def skills_of(run: WorldRun, animal: int) -> set[str]:
 
     def responds(thing: int, cell: int, reward: float) -> bool:
         """Say whether the critter goes for a thing that pays, or keeps away from one that costs."""
-        thought = think(run, animal, tuple(thing if place == cell else EMPTY for place in range(ALL_CELLS)))
+        forward = think(run, animal, tuple(thing if place == cell else EMPTY for place in range(ALL_CELLS)))
         action = MOVE if cell == FRONT else cell
-        is_clear = reward != 0 and (thought.q[action] - q_alone[action]) / reward > CLEAR_SHARE
-        return bool(is_clear and (best_action(thought) == action) == (reward > 0))
+        is_clear = reward != 0 and (forward.q[action] - q_alone[action]) / reward > CLEAR_SHARE
+        return bool(is_clear and (best_action(forward) == action) == (reward > 0))
 
     sides = [cell for cell in SIDES if cell in settings.felt]
     has_plain_food = settings.eat_good > 0 and not (settings.ripe_at_edges or run.world.rules.flip_every)
@@ -295,7 +297,7 @@ class SkillWatcher:
         has_moved, self._step = run.steps != self._step, run.steps
         bodies = run.world.bodies[:WATCHED]
         slots = np.flatnonzero(bodies["alive"] & (bodies["kind"] == CRITTER)).tolist()
-        numbers = run.world.chronicle.stories["number"]
+        numbers = run.world.log.identities["number"]
         untested = [slot for slot in slots if slot not in self._known]
         if not (untested or (slots and has_moved)):
             return

@@ -13,7 +13,7 @@ from .life import INSTINCTS, LEARNING, LifeRules
 Pairs = tuple[tuple[Array, Array], ...]
 
 
-class Nursery(Struct):
+class Inheritance(Struct):
     """Views of one team's arrays. It holds no state of its own."""
 
     memories: Pairs  # the bytes of each array, and those of the same array in some brains that have never lived
@@ -21,8 +21,8 @@ class Nursery(Struct):
     streams: Array
 
     @classmethod
-    def of(cls, brains: Brains, blanks: Brains, instincts: tuple[Array, ...]) -> Self:
-        ours, fresh = (arrays_of(each, (*SAVED, Role.NOTE)) for each in (brains, blanks))
+    def of(cls, brains: Brains, templates: Brains, instincts: tuple[Array, ...]) -> Self:
+        ours, fresh = (arrays_of(each, (*SAVED, Role.NOTE)) for each in (brains, templates))
         # A record, which has no rows, belongs to the whole team.
         memories = [(_rows(ours[name]).view("u1"), _rows(fresh[name]).view("u1")) for name in ours if ours[name].ndim]
         networks = zip(map(_rows, brains.network().values()), instincts, strict=True)
