@@ -42,6 +42,7 @@ def test_about_half_live_for_good_in_the_safe_world():
     assert 6 <= load("safe").advance(20_000)["alive"] <= 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("learner", ["replay", "deep"])
 def test_the_stronger_learners_keep_nearly_all_alive(learner):
     assert alive(1000, learner=learner) >= 0.95
@@ -53,6 +54,7 @@ def late_reward(learner):
     return 4 * late["mean_reward"] - 3 * early["mean_reward"]
 
 
+@pytest.mark.slow
 def test_the_stronger_learners_earn_more_in_the_end():
     assert late_reward("deep") >= 1.05
     assert late_reward("replay") >= late_reward("linear")

@@ -3,6 +3,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from game.sim.engine.code_cache import VERSIONS_KEPT
 from tests.helpers import GAME, ROOT
 
@@ -37,6 +39,7 @@ def test_damaged_code_is_compiled_again(tmp_path):
     assert digest() == first
 
 
+@pytest.mark.slow
 def test_a_kernel_outside_the_rules_and_another_processor_each_compile_afresh(tmp_path):
     (tmp_path / "ask.py").write_text(OUTSIDE)
     for number in (1, 2):
@@ -47,6 +50,7 @@ def test_a_kernel_outside_the_rules_and_another_processor_each_compile_afresh(tm
     assert len(list(tmp_path.glob("cache/*/*.code"))) == 3
 
 
+@pytest.mark.slow
 def test_old_versions_are_removed_and_nothing_else(tmp_path):
     for age in range(10):
         (folder := tmp_path / f"{age:016x}").mkdir()

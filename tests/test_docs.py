@@ -21,6 +21,7 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", PAGES[page], re.DOTALL | re.MULTILINE)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="the commands are for a POSIX shell")
 @pytest.mark.parametrize("page", [page for page in sorted(PAGES) if page != "README.md" and blocks(page, "sh")])
 def test_commands(page, tmp_path):
@@ -36,6 +37,7 @@ def test_commands(page, tmp_path):
         assert done.returncode == 0, f"{line}\n{done.stderr}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("example", blocks("notebooks.md", "python") + blocks("gymnasium.md", "python"))
 def test_python_examples(example, tmp_path):
     env = os.environ | {"PYTHONPATH": as_installed(tmp_path)}

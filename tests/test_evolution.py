@@ -5,6 +5,8 @@
 
 from functools import cache
 
+import pytest
+
 from benchmarks.life import OTHER_FOUNDERS, meals_side_by_side
 from game.api import load
 
@@ -16,6 +18,7 @@ def evolved(level, steps=STEPS, **settings):
     return load(level, seed=SEED, **settings).advance(steps)
 
 
+@pytest.mark.slow
 def test_different_founders_end_with_the_same_genes():
     one, other = evolved("generations"), evolved("generations", **OTHER_FOUNDERS)
     assert min(one["generation"], other["generation"]) >= 50

@@ -84,6 +84,7 @@ def test_energy_is_accounted_for_at_every_step_and_birth(seed, room):
     assert run.is_consistent()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("learner", CRITTER_LEARNERS)
 def test_a_child_has_nothing_of_its_slots_last_owner(learner):
     """Spoiling all that the dead leave behind changes nothing about the living."""
@@ -285,6 +286,7 @@ def test_dropped_predators_join_any_world_and_are_saved(level, tmp_path):
     assert run.world.bodies["meals"][run.world.bodies["kind"] == PREDATOR].any()
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:This environment does not have", "ignore:reset.. ignores")
 def test_pettingzoo_agents_are_born_and_never_come_back():
     parallel_api_test(parallel_env("safe", **TEEMING), num_cycles=120)

@@ -46,6 +46,7 @@ def mix(*learners):
     return "rivals", {"groups": groups, "predators": {"count": 2, "bite": -1}, "start_energy": 1e9, "max_energy": 1e9}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "cases",
     [
@@ -59,6 +60,7 @@ def test_a_hundred_thousand_steps_in_one_call_on_a_small_stack(cases):
     assert output(LONG_RUNS, cases) == ["True True"] * len(cases)
 
 
+@pytest.mark.slow
 def test_every_learner_gives_the_same_result_uncompiled():
     compiled = output(DIGESTS, EVERY_LEARNER)
     assert output(DIGESTS, EVERY_LEARNER, NUMBA_DISABLE_JIT="1") == compiled

@@ -64,10 +64,11 @@ def test_it(play, cli, tmp_path):
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "case"),
     [
-        (NEW_ROBOT, {"LEVEL": "cliff", "KEYS": [], "SHOWN": "wonder", "MEASURE": "total_reward"}),
+        (NEW_ROBOT, {"LEVEL": "cliff", "KEYS": [], "SHOWN": "bonus", "MEASURE": "total_reward"}),
         (NEW_CRITTER, {"LEVEL": "safe", "KEYS": ["n"], "SHOWN": "change = 0.05 × (", "MEASURE": "mean_reward"}),
     ],
     ids=["robot", "critter"],
@@ -79,7 +80,9 @@ def test_a_new_learner_in_one_file_runs_draws_saves_rewinds_and_sweeps(tmp_path,
     constants = "".join(f"{name} = {value!r}\n" for name, value in case.items())
     (tmp_path / "tests/test_it.py").write_text(constants + USING_IT, encoding="utf-8")
     env = os.environ | {"CRITTERLAB_CACHE": str(tmp_path / "cache")}
-    done = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, env=env, capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", "-q", "-n0"], cwd=tmp_path, env=env, capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stdout
 
 

@@ -35,9 +35,9 @@ def test_six_cells_that_are_no_ring_are_not_replayed_turned():
     run.advance(50)
     brains = run.state.brains[0]
     remembered = {state.tobytes() for state in brains.states[0, :50]}
-    lessons = {lesson.tobytes() for lesson in brains.recalled[: brains.replays]}
-    assert len(lessons) > 5
-    assert lessons <= remembered
+    replayed = {state.tobytes() for state in brains.batch_states[: brains.replays]}
+    assert len(replayed) > 5
+    assert replayed <= remembered
 
 
 def test_wiring_reaches_only_the_first_group_and_survives_a_save(tmp_path):

@@ -14,6 +14,7 @@ def level_of(rows, **more):
     return read(grid_text(rows, **more)).level
 
 
+@pytest.mark.slow
 @settings(max_examples=250)
 @given(grids())
 def test_the_optimum_is_what_sweeps_settle_on_and_its_policy_earns_it(grid):
@@ -111,6 +112,7 @@ def test_a_loop_that_pays_is_found_even_if_a_robot_might_slip_all_the_way_to_a_p
     assert Answers(level_of(rows, **more)).values[1, 0] == np.inf
 
 
+@pytest.mark.slow
 def test_a_large_grid_is_swept_as_a_small_one_is():
     rows = np.random.default_rng(0).choice([".", "#", "+2"], (70, 70), p=[0.85, 0.1, 0.05]).tolist()
     rows[0][0] = "S"

@@ -112,6 +112,7 @@ def test_notes_added_meanwhile_stay(play, tmp_path):
     assert path.read_text() == "A new note\n" + WALLED
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("original", sorted((ROOT / "worlds").glob("*.toml")), ids=lambda path: path.stem)
 def test_painting_any_world_changes_only_its_terrain_and_what_is_scattered(play, tmp_path, original):
     before = original.read_text(encoding="utf-8")

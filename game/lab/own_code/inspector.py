@@ -123,7 +123,7 @@ class Inspector:
                 self.failure = str(error)
             finally:
                 restore_globals()
-        snapshot.seconds += perf_counter() - began
+            snapshot.seconds += perf_counter() - began
         return np.where(snapshot.is_answered[states, None], snapshot.answers[states], np.nan)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:

@@ -7,7 +7,7 @@ at random.
 
 import numpy as np
 
-from ..engine.hints import prefetch, prefetch_weights
+from ..engine.hints import index, prefetch, prefetch_weights
 from ..engine.kernels import kernel
 from ..engine.rng import below, peek
 from ..engine.state import Array, Scratch, records, within
@@ -111,7 +111,13 @@ class ReplayBuffer(Brains):
             prefetch_weights(self, later)
             count, numbers_each = min(self.stored[later] + 1, self.memory), 3 if self.is_symmetric else 1
             for sample in range(self.replays):
-                slot = int(peek(self.rng, later, sample * numbers_each) * count)
-                prefetch(self.states[later, slot], 0)
-                prefetch(self.actions[later], slot)
-                prefetch(self.rewards[later], slot)
+                self.prefetch_slot(later, index(peek(self.rng, later, sample * numbers_each) * count))
+            self.prefetch_slot(later, self.stored[later] % self.memory)
+
+    @kernel
+    def prefetch_slot(self, critter: int, slot: int) -> None:
+        states = self.states[critter, slot]
+        prefetch(states, 0)
+        prefetch(states, states.size - 1)  # which may be in the next line of the cache
+        prefetch(self.actions[critter], slot)
+        prefetch(self.rewards[critter], slot)
