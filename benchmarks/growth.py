@@ -15,7 +15,7 @@ from game.levels.formats.wall_drawing import draw
 from game.levels.loading import open_level
 from game.levels.opened import Choices
 from game.sim.level import MazeLevel
-from game.sim.maze.answers import Answers
+from game.sim.maze.answers import GridAnswers
 from game.sim.maze.generate import generate
 from game.sim.maze.layout import DOWN, LEFT, RIGHT, UP
 from game.sim.start import start
@@ -60,7 +60,7 @@ def _grid(bench: Bench, side: int, kind: str) -> Path:
 def _solve(bench: Bench, kind: str, settings: dict[str, float], side: int) -> float:
     level = open_level(_grid(bench, side, kind), Choices(settings)).level
     assert isinstance(level, MazeLevel)
-    return seconds(lambda: Answers(level).values, tries=2)
+    return seconds(lambda: GridAnswers(level).values, tries=2)
 
 
 def _transitions(bench: Bench, side: int) -> float:

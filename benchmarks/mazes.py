@@ -6,7 +6,7 @@ from pathlib import Path
 from time import process_time
 
 from benchmarks.bench import ROOT, Bench, head, in_turns, ready_run, row, seconds
-from game.sim.maze.run import FOREVER
+from game.sim.maze.trial_run import FOREVER
 
 CLIFFS, SLIP, CLIFF_STEPS = ((4, 12), (64, 64), (512, 512)), 0.2, 10_000_000
 AGENTS = "q", "sarsa", "expected_sarsa", "double_q", "actor_critic"

@@ -11,7 +11,7 @@ from .lab.grading.assignment import STEPS, Assignment
 from .lab.grading.grades import Grade
 from .lab.own_code.calls import LearnerError
 from .lab.own_code.global_state import restore_globals
-from .lab.own_code.learners import OwnLearner, compiled_among, is_users
+from .lab.own_code.learners import OwnLearner, additions_for, is_users
 from .lab.runs import Finish, play_out
 from .lab.starting import begin, idle_settings
 from .lab.sweeps.in_memory import SweepResult, run_sweep
@@ -21,8 +21,8 @@ from .levels.saves import OtherSave, save_run
 from .levels.validation import with_live_settings
 from .sim.critters.run import WorldRun
 from .sim.engine.state import Array
-from .sim.maze.run import MazeRun
 from .sim.maze.scoreboard import ReturnsLog
+from .sim.maze.trial_run import AnyTrialRun, TrialRun
 from .sim.simulation import Simulation
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Grade", "InputError", "Run", "SweepResult", "grade", "grade_files", "load", "sweep"]
 
-LevelName = str | Path | InlineMap  # a file, a bundled level, or the map itself
+LevelName = str | Path | InlineMap | Any  # a file, a bundled level, gym:ID, the map itself, or an environment
 Learner = type | str | Path  # a class, a .py file, or the name of a built-in one
 Answer = TypeVar("Answer")
 
@@ -42,7 +42,7 @@ def load(
     own_learner = _own_learner(learner, settings)
     if own_learner and own_learner.is_compiled:
         settings["learner"] = None
-    opened = _open(level, settings, [learner])
+    opened = _open(level, settings, [own_learner])
     simulation = begin(opened, own_learner, brains)
     _warn_of_idle(simulation, settings)
     return Run(simulation, opened.path if opened.saved_run else None)
@@ -63,7 +63,7 @@ def sweep(
     own_learner = _own_learner(learner, settings)
     vary = {key: list(values) if isinstance(values, Iterator) else values for key, values in (vary or {}).items()}
     learners = vary["learner"] if isinstance(vary.get("learner"), Iterable) else ()
-    opened = _open_afresh(level, settings, [learner, *learners])
+    opened = _open_afresh(level, settings, [own_learner, *learners])
     return run_sweep(opened, vary, seeds, trials, steps, measure, own_learner, settings)
 
 
@@ -98,8 +98,9 @@ def _own_learner(learner: Learner | None, settings: dict[str, Any]) -> OwnLearne
 
 def _open(level: LevelName, settings: dict[str, Any], learners: Iterable[object] = ()) -> Opened:
     """Open a level or a save. This takes start, goal and legend out of `settings`."""
-    start, goal, legend = (settings.pop(key, None) for key in ("start", "goal", "legend"))
-    return open_level(level, Choices(settings, start, [goal] if goal else (), legend or {}, compiled_among(learners)))
+    start = None if isinstance(settings.get("start"), str) else settings.pop("start", None)  # a task's is a setting
+    goal, legend = settings.pop("goal", None), settings.pop("legend", None)
+    return open_level(level, Choices(settings, start, [goal] if goal else (), legend or {}, additions_for(learners)))
 
 
 def _open_afresh(level: LevelName, settings: dict[str, Any], learners: Iterable[object] = ()) -> Opened:
@@ -127,7 +128,7 @@ class Run:
     def __init__(self, simulation: Simulation[Any], resumed_from: Path | None = None) -> None:
         self._simulation = simulation
         self._own_saves = {resumed_from.resolve()} if resumed_from else set()
-        if isinstance(simulation, MazeRun) and not simulation.returns_log:
+        if isinstance(simulation, TrialRun) and not simulation.returns_log:
             simulation.returns_log = ReturnsLog()
             simulation.returns_log.catch_up(simulation.state.scoreboard)
 
@@ -139,7 +140,7 @@ class Run:
         """Return the answer, or raise the error that a user's learner made while it was worked out."""
         run = self._simulation
         restore_globals()
-        if isinstance(run, MazeRun) and run.own_learner and (why_halted := run.learner.why_halted()):
+        if isinstance(run, TrialRun) and run.own_learner and (why_halted := run.learner.why_halted()):
             raise LearnerError(why_halted)
         return answer
 
@@ -165,34 +166,34 @@ class Run:
             raise InputError(f"{error}: choose another name, or pass overwrite=True") from None
         self._own_saves.add(Path(path).resolve())
 
-    def _maze_run(self, method: str) -> MazeRun:
-        if not isinstance(self._simulation, MazeRun):
-            raise InputError(f"{method}() is for a maze: for a world, use weights() or curve()")
+    def _trial_run(self, method: str) -> AnyTrialRun:
+        if not isinstance(self._simulation, TrialRun):
+            raise InputError(f"{method}() is for a maze or a task: for a world, use weights() or curve()")
         return self._simulation
 
     def values(self) -> Array:
-        """Return the learner's value for each cell, as (rows, columns). It is NaN where nothing is learned.
+        """Return the learner's value for each state: as (rows, columns) in a grid. It is NaN where nothing is learned.
 
         They are predicted steps to the goal in a plain maze, and for a robot that counts steps. In a grid with
         rewards, they are expected returns.
         """
-        run = self._maze_run("values")
+        run = self._trial_run("values")
         return self._answer(0 - run.values() if run.now.is_plain and not run.learner.COUNTS_STEPS else run.values())
 
     def q_values(self) -> Array:
-        """Return the learner's values for going left, down, right and up, as (rows, columns, 4)."""
-        q = self._maze_run("q_values").q_values()
+        """Return Q, as (states, actions) in a task, or (rows, columns, 4) for left, down, right and up."""
+        q = self._trial_run("q_values").q_values()
         if q is None:
             raise InputError("this learner keeps no value for each action: use values() or policy()")
         return self._answer(q)
 
     def policy(self) -> Array:
-        """Return the greedy action, 0 to 3, as (rows, columns). It is −1 where the robot never stands."""
-        return self._answer(self._maze_run("policy").policy())
+        """Return the greedy action in each state. It is −1 where no step is ever taken."""
+        return self._answer(self._trial_run("policy").policy())
 
     def returns(self) -> Array:
         """Return the sum of each trial's rewards, whether it ended or was cut short."""
-        log = self._maze_run("returns").returns_log
+        log = self._trial_run("returns").returns_log
         assert log is not None
         return log.all()
 
@@ -226,4 +227,4 @@ class Run:
 
     def __repr__(self) -> str:
         run = self._simulation
-        return "<Run of {} × {} cells, after {:,} steps>".format(*run.level.shape, run.steps)
+        return f"<Run of {run.level.description}, after {run.steps:,} steps>"

@@ -20,7 +20,7 @@ from game.levels.loading import open_level
 from game.levels.opened import Choices
 from game.levels.writing import with_edits
 from game.sim.level import MazeLevel
-from game.sim.maze.answers import Answers
+from game.sim.maze.answers import GridAnswers
 from game.sim.maze.generate import generate
 from game.sim.maze.layout import DOWN, RIGHT
 from tests import oracles
@@ -310,7 +310,7 @@ def test_the_terminal_lists_each_symbol_and_always_names_the_ends(cli, tmp_path)
 @pytest.mark.parametrize("role", ["pit", "cliff"])
 def test_the_best_policy_keeps_out_of_a_hazard_however_long_the_way(role):
     assert read(TRAP, legend={"T": role}).level.safe_maze.shortest == 8
-    assert Answers(read("TS" + "." * 150 + "G", legend={"T": role}).level).best_value == -151
+    assert GridAnswers(read("TS" + "." * 150 + "G", legend={"T": role}).level).best_value == -151
 
 
 def test_signed_numbers_make_the_grid_that_a_level_file_would():

@@ -10,8 +10,8 @@ from ..lab.campaign.solution import check_offers
 from ..levels.catalogue import levels_in
 from ..levels.loading import bundled
 from ..levels.opened import Opened, describe_ends, ends_as_json
-from ..sim.level import MazeLevel
-from ..sim.maze.answers import Answers
+from ..sim.level import MazeLevel, TaskLevel
+from ..sim.maze.answers import GridAnswers
 from . import BAD_INPUT, options
 
 
@@ -47,19 +47,23 @@ def _files_in(name: str) -> list[str]:
 def _describe(opened: Opened) -> tuple[dict[str, Any], str]:
     """Return the level's fields for --json, and its description in words."""
     level, challenge = opened.level, opened.level.settings.challenge
-    rows, columns = level.shape
-    fields: dict[str, Any] = {"rows": rows, "columns": columns}
-    if isinstance(level, MazeLevel):
-        shortest = Answers(level).shortest
+    fields: dict[str, Any] = {"rows": level.shape[0], "columns": level.shape[-1]}
+    words = [level.description]
+    if isinstance(level, TaskLevel):
+        fields = {"states": len(level.task.states), "actions": len(level.task.actions)}
+        terminal = [name for name, stands in zip(level.task.states, level.can_stand, strict=True) if not stands]
+        words += [f"terminal: {' '.join(terminal[:8])}{' …' * (len(terminal) > 8)}"] * bool(terminal)
+        words += ["with no table of transitions"] * (level.task.outcomes is None)
+    elif isinstance(level, MazeLevel):
+        shortest = GridAnswers(level).shortest
         fields |= {"shortest": shortest, **ends_as_json(level)}
-        words = [f"a {'maze' if level.is_plain else 'grid'} of {rows} × {columns} cells"]
         if shortest is not None:
             words.append(f"shortest path {shortest:,}")
         elif level.maze.goals.any():
             words.append("no goal can be reached")
         words.append(describe_ends(level))
     else:
-        words = [f"a world of {rows} × {columns} cells", f"{level.settings.critter_count:,} critters"]
+        words.append(f"{level.settings.critter_count:,} critters")
         if challenge and not level.settings.life and challenge.at_least.get("alive", 0) > level.settings.critter_count:
             options.remark(f"{opened.path}: its goal asks for more critters alive than it starts with.")
     if opened.saved_run:

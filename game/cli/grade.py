@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from ..sim.level import Level
 
 STEPS = 2000
-COLUMNS = ["student", "file", "agrees", "score", "start", "update", "choice", "elsewhere", "as", "why"]
 
 
 def _seconds(text: str) -> float:
@@ -34,14 +33,14 @@ def _seconds(text: str) -> float:
 
 
 def add_as(parser: argparse.ArgumentParser) -> None:
-    learners = "td, q, sarsa, expected_sarsa, monte_carlo or linear"
+    learners = "td, q, sarsa, expected_sarsa, monte_carlo, linear, value_iteration or policy_iteration"
     parser.add_argument("--as", dest="graded_as", metavar="LEARNER", help=f"grade against {learners}")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="+", metavar="PATH", help="a learner like those in examples/, or a folder of them")
-    add("level", metavar="LEVEL", help="a maze or grid for a Robot or an Agent, or a world for a Brain")
+    add("level", metavar="LEVEL", help="a maze, a grid or a task; or a world, for a Brain")
     add_as(parser)
     add("--steps", type=options.whole(1), default=STEPS, metavar="N", help="on that level (default: 2,000)")
     add("--out", type=Path, metavar="FILE.csv", help="write a row for each student")
@@ -65,7 +64,7 @@ def assignment_from(args: argparse.Namespace, level: "Level", steps: int) -> "As
 def execute(args: argparse.Namespace) -> int:
     from ..lab.grading.batch import grade_all
     from ..lab.grading.gradebook import check_can_replace, files_in, write_gradebook
-    from ..lab.grading.grades import write_gradescope
+    from ..lab.grading.grades import points_for, write_gradescope
     from ..lab.starting import idle_settings
     from ..levels.loading import open_level
 
@@ -77,7 +76,8 @@ def execute(args: argparse.Namespace) -> int:
         options.remark(f"{args.level}: {note}")
     if args.out and args.gradescope and args.out.resolve() == args.gradescope.resolve():
         raise InputError("--out and --gradescope name the same file: give each its own")
-    headers = ",".join(COLUMNS) + "\n", ",".join(COLUMNS[1:]) + "\n"  # version 0.3 wrote no student column
+    columns = ["student", "file", "agrees", "score", *points_for(assignment.learner), "as", "why"]
+    headers = ",".join(columns) + "\n", ",".join(columns[1:]) + "\n"  # version 0.3 wrote no student column
     for path, beginnings in ((args.out, headers), (args.gradescope, ('{\n  "score"',))):
         if path:
             check_can_replace(path, beginnings, args.overwrite)
@@ -92,7 +92,7 @@ def execute(args: argparse.Namespace) -> int:
             else:
                 print(options.printable(_describe(args, grade, is_alone=len(files) == 1)), flush=True)
     if args.out:
-        write_gradebook(args.out, COLUMNS, [grade.fields() | grade.points for grade in best.values()])
+        write_gradebook(args.out, columns, [grade.fields() | grade.points for grade in best.values()])
     if args.gradescope:
         write_gradescope(args.gradescope, grades)
     if len(grades) > 1 and not args.json:

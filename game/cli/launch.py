@@ -15,6 +15,7 @@ from ..errors import InputError
 from ..lab.own_code.watchdog import stopping_loops
 from ..levels.catalogue import read_chapter
 from ..levels.formats.legend import UnknownSymbols
+from ..levels.gym_tasks import is_gym_id
 from ..levels.loading import bundled, find_level, open_level
 from ..levels.opened import Opened, UnclearFile
 from ..levels.remembered_legends import open_remembering
@@ -72,6 +73,8 @@ def _chapter_named(name: str | None) -> Path | None:
 
 def _open_level(args: argparse.Namespace) -> Opened:
     """Open the level with its remembered legend. If it needs one, the window asks in front of the first level."""
+    if is_gym_id(args.level):
+        return options.open_from(args)
     path = find_level(args.level)
     try:
         opened, choices = open_remembering(path, options.choices_from(args))

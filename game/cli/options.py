@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
@@ -12,7 +13,7 @@ if TYPE_CHECKING:  # these are slow to import, and --help does not need them
     from ..lab.own_code.learners import OwnLearner
     from ..levels.opened import Choices, Opened
 
-LEVEL_HELP = "a maze file, a world file, a save, or a bundled level such as cs200 or safe"
+LEVEL_HELP = "a level file, a save, a bundled level such as cs200 or safe, or a task such as gym:Taxi-v4"
 
 
 def whole(low: int, high: int = 10**15) -> Callable[[str], int]:
@@ -74,7 +75,7 @@ def add_choices(parser: argparse.ArgumentParser, learner: bool = True, brains: b
 def add_length(parser: argparse.ArgumentParser, verb: str = "run exactly") -> Any:
     """Add --trials and --steps, and return their group, of which only one option can be given."""
     length = parser.add_mutually_exclusive_group()
-    length.add_argument("--trials", "--episodes", type=whole(0), metavar="N", help=f"{verb} N trials of a maze")
+    length.add_argument("--trials", "--episodes", type=whole(0), metavar="N", help=f"{verb} N trials (episodes)")
     length.add_argument("--steps", type=whole(0), metavar="N", help=f"{verb} N steps")
     return length
 
@@ -84,7 +85,7 @@ def names_a_file(args: argparse.Namespace) -> bool:
 
 
 def choices_from(args: argparse.Namespace) -> "Choices":
-    from ..lab.own_code.learners import compiled_among
+    from ..lab.own_code.learners import additions_for
     from ..levels.opened import Choices
 
     given = vars(args)
@@ -95,7 +96,9 @@ def choices_from(args: argparse.Namespace) -> "Choices":
         # The user's own learner takes the defaults of the one that would play if none were named.
         settings["learner"] = None if names_a_file(args) else args.learner
     legend = {symbol: role for part in args.legend or () for symbol, role in part.items()}
-    return Choices(settings, args.start, args.goal or (), legend, compiled_among(_files_named(args)))
+    return Choices(
+        settings, args.start, args.goal or (), legend, additions_for(map(partial(_read_once, args), _files_named(args)))
+    )
 
 
 def _files_named(args: argparse.Namespace) -> list[str]:
@@ -105,10 +108,18 @@ def _files_named(args: argparse.Namespace) -> list[str]:
     return [name.strip() for name in names if name.strip().lower().endswith(".py")]
 
 
-def own_learner_from(args: argparse.Namespace) -> "OwnLearner | None":
+def _read_once(args: argparse.Namespace, path: str) -> "OwnLearner":
+    """Return the same object each time, so that the file's top level is not run again and again."""
     from ..lab.own_code.learners import OwnLearner
 
-    return OwnLearner.read(args.learner) if names_a_file(args) else None
+    files = vars(args).setdefault("learner_files", {})
+    if path not in files:
+        files[path] = OwnLearner.read(path)
+    return files[path]
+
+
+def own_learner_from(args: argparse.Namespace) -> "OwnLearner | None":
+    return _read_once(args, args.learner) if names_a_file(args) else None
 
 
 def open_from(args: argparse.Namespace, with_learner: bool = True) -> "Opened":

@@ -15,6 +15,7 @@ from ..levels.opened import Opened, describe_ends, ends_as_json
 from ..levels.saves import OtherSave, check_can_save, save_finished_run
 from ..sim.critters.run import WorldRun
 from ..sim.maze.run import MazeRun
+from ..sim.maze.trial_run import AnyTrialRun, TrialRun
 from ..sim.simulation import Simulation, Summary
 from . import FAILED, INTERRUPTED, options
 from .progress import compiling, progress_bar, stop_signals
@@ -122,10 +123,12 @@ def _describe(run: Simulation[Any], summary: Summary) -> list[str]:
     """Return the lines that describe a run. The first one follows the level's title."""
     if isinstance(run, WorldRun):
         return _world(run, summary)
-    assert isinstance(run, MazeRun)
-    size, shortest = f"{summary['rows']} × {summary['columns']} cells", summary["shortest"]
-    path = "with no path to a goal" if shortest is None else f"whose shortest path is {shortest:,} steps"
-    maze = f"a maze of {size}, {path}." if run.now.is_plain else f"a grid of {size}."
+    assert isinstance(run, TrialRun)
+    if not isinstance(run, MazeRun):
+        return [f"{run.level.description}.", _trials(summary), *_returns(run, summary)]
+    shortest = summary["shortest"]
+    path = ", with no path to a goal" if shortest is None else f", whose shortest path is {shortest:,} steps"
+    maze = f"{run.now.description}{path * run.now.is_plain}."
     return [maze, f"{describe_ends(run.now).capitalize()}.", _trials(summary), *_learning(run, summary)]
 
 
@@ -150,13 +153,28 @@ def _learning(run: MazeRun, summary: Summary) -> list[str]:
             f"Its table has {summary['table_used']:,} of {summary['capacity']:,} slots in use; "
             f"collisions cost {summary['extra_probes']:,} extra probes."
         )
-    if run.learner.COUNTS_STEPS and run.now.is_plain:
-        return lines
+    return lines if run.learner.COUNTS_STEPS and run.now.is_plain else lines + _returns(run, summary)
+
+
+def _returns(run: AnyTrialRun, summary: Summary) -> list[str]:
+    lines = []
     if summary["mean_return"] is not None:
         lines.append(f"The trials had a mean return of {summary['mean_return']:,.6g}.")
+    if not run.has_exact_values:
+        is_large = isinstance(run, MazeRun) or run.level.task.outcomes is not None
+        return [
+            *lines,
+            "A level this large takes time to solve: `solve` gives its exact values."
+            if is_large
+            else "It has no table of transitions, so its exact values are not known.",
+        ]
     greedy, best = summary["greedy_value"], summary["best_value"]
-    ours = "may never end a trial, so it has no value" if greedy is None else f"is worth {greedy:,.6g} at the start"
-    lines.append(f"Its greedy policy {ours}; the best is {'unbounded' if best is None else f'worth {best:,.6g}'}.")
+    ours = (
+        "may never end a trial, so it has no value" if greedy is None else f"has a value of {greedy:,.6g} at the start"
+    )
+    lines.append(f"Its greedy policy {ours}; the optimal value is {'unbounded' if best is None else f'{best:,.6g}'}.")
+    if summary["value_error"] is not None:
+        lines.append(f"The root mean square error of its values is {summary['value_error']:,.4g}.")
     return lines
 
 

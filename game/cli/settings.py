@@ -4,7 +4,17 @@ import argparse
 from typing import Any
 
 from ..sim.challenge import Bounds, Challenge
-from ..sim.settings import CellKind, Change, Fertile, Group, LifeSettings, MazeSettings, Predators, WorldSettings
+from ..sim.settings import (
+    CellKind,
+    Change,
+    Fertile,
+    Group,
+    LifeSettings,
+    MazeSettings,
+    Predators,
+    TaskSettings,
+    WorldSettings,
+)
 
 INTRODUCTION = """\
 # Settings
@@ -25,6 +35,7 @@ def execute(args: argparse.Namespace) -> int:
         "A maze or grid": MazeSettings,
         "`[cells.X]`": CellKind,
         "`[[changes]]`": Change,
+        "A task": TaskSettings,
         "A world": WorldSettings,
         "`[life]`": LifeSettings,
         "`[predators]`": Predators,

@@ -59,7 +59,9 @@ def execute(args: argparse.Namespace) -> int:
         raise InputError("a key is varied twice: list all of its values in one --vary")
     own_learner = options.own_learner_from(args)
     varied = {name: OwnLearner.read(name) for name in vary.get("learner", ()) if names_a_file(name)}
-    sweep = Sweep(opened.level, vary, args.seeds, args.trials, args.steps, own_learner, args.curves, varied)
+    sweep = Sweep(
+        opened.level, vary, args.seeds, args.trials, args.steps, own_learner, args.curves, varied, args.measure
+    )
     if not args.no_run:
         check_settings(sweep, options.choices_from(args).settings)
         if args.out:

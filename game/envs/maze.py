@@ -164,7 +164,7 @@ class MazeEnv(gymnasium.Env[int, int]):
         return state, reward, done, self._episode_steps >= self._step_limit and not done, info
 
     def show(self, q: Any) -> None:
-        """Draw a table of (states, 4) values, and keep up with it as it changes. If it is replaced, call this again."""
+        """Draw a table of Q or of V, and keep up with it as it changes. If it is replaced, call this again."""
         if self._record:
             self._record.show(q)
 

@@ -12,6 +12,7 @@ from ..sim.critters.teams import teams_of
 from ..sim.critters.things import CRITTER
 from ..sim.level import WorldLevel
 from ..sim.maze.run import MazeRun
+from ..sim.maze.trial_run import TrialRun
 from ..sim.simulation import Simulation, Summary
 from .own_code.global_state import restore_globals
 
@@ -31,13 +32,13 @@ class Finish:
     @classmethod
     def after(cls, run: Simulation[Any], trials: int | None = None, steps: int | None = None) -> "Finish":
         """Return the finish after so many more trials or steps. With neither, it is the default for the level."""
-        if not isinstance(run, MazeRun):
+        if not isinstance(run, TrialRun):
             if trials is not None:
                 raise InputError("a world has no trials: use --steps")
             return cls(steps=run.steps + (WORLD_STEPS if steps is None else steps))
         if steps is not None:
             return cls(steps=run.steps + steps)
-        if trials is None and not run.why_no_proof():
+        if trials is None and isinstance(run, MazeRun) and not run.why_no_proof():
             return cls(trials=_last_trial_for(run), proof=True)
         return cls(trials=run.trials + (TRIALS_WITHOUT_PROOF if trials is None else trials))
 
@@ -50,7 +51,7 @@ class Finish:
     def is_reached(self, run: Simulation[Any]) -> bool:
         if self.steps is not None and run.steps >= self.steps:
             return True
-        if not isinstance(run, MazeRun):
+        if not isinstance(run, TrialRun):
             return False
         if self.proof and run.proved:
             return True
@@ -60,7 +61,7 @@ class Finish:
         """Take steps, but none past the finish. False once it is reached, or the run has halted."""
         if self.steps is not None:
             steps = max(0, min(steps, self.steps - run.steps))
-        if isinstance(run, MazeRun):
+        if isinstance(run, TrialRun):
             run.advance(steps, self.trials, self.proof)
         else:
             run.advance(steps)
@@ -69,9 +70,9 @@ class Finish:
     def share_done(self, run: Simulation[Any]) -> float:
         if self.steps is not None:
             return run.steps / max(1, self.steps)
-        assert isinstance(run, MazeRun)
-        if self.trials is not None:
+        if self.trials is not None and isinstance(run, TrialRun):
             return run.trials / max(1, self.trials)
+        assert isinstance(run, MazeRun)
         return (run.value_at(run.maze.start) or 0) / (run.answers.shortest or 1)
 
 

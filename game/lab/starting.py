@@ -39,7 +39,7 @@ def begin(opened: Opened, own_learner: OwnLearner | None = None, brains: str | P
 def has_effect(level: Level, key: str, has_own_learner: bool = False) -> bool:
     """Return whether anything in this level reads a setting. A table's key is written like `predators.bite`."""
     settings = level.settings
-    has_own_learner &= not settings.ADDED  # a copy of a built-in learner declares what it reads, as the original does
+    has_own_learner &= not settings.has_added_learners()  # a copy of a built-in learner declares what it reads
     if isinstance(settings, WorldSettings):
         return _has_effect_in_world(settings, fold_key(key), has_own_learner)
     if isinstance(level, MazeLevel) and not any(_grid_has_use_for(stage, fold_key(key)) for stage in level.stages):
@@ -63,7 +63,7 @@ def _grid_has_use_for(level: MazeLevel, key: str) -> bool:
 
 
 def _is_read_by_own(learner: type[Learner], settings: Settings, key: str) -> bool:
-    return key != "learner" and (learner.reads(key) or not settings.is_for_learners(key))
+    return key != "learner" and (learner.reads(key) or key in settings.OWN or not settings.is_for_learners(key))
 
 
 def _has_effect_in_world(settings: WorldSettings, key: str, has_own_learner: bool) -> bool:

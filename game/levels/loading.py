@@ -15,13 +15,15 @@ from numpy.typing import NDArray
 
 from .. import folders
 from ..errors import InputError
-from ..sim.level import MazeLevel, WorldLevel
+from ..sim.level import MazeLevel, TaskLevel, WorldLevel
 from ..sim.limits import MAX_SETTINGS_CHARACTERS
 from ..sim.maze.cells import GridError
 from ..sim.maze.layout import Maze
-from ..sim.settings import MazeSettings, WorldSettings
+from ..sim.settings import MazeSettings, TaskSettings, WorldSettings
+from ..sim.tasks.task import Task
+from . import gym_tasks
 from .files import prefix_errors, read_limited, to_text
-from .formats import word_grid
+from .formats import transitions, word_grid
 from .formats.detection import parse_binary, parse_rows, parse_text
 from .formats.parsed_maze import ParsedMaze
 from .formats.symbol_grid import NoMazeError
@@ -33,7 +35,7 @@ InlineMap = Sequence[Any] | NDArray[Any]
 Drawing = tuple[str, int]  # its text, and the line of the file on which that begins
 UNUSED_LEGEND = "The legend has no effect, since this is not a grid of symbols."
 _SETTING_LINE = re.compile(r'(?m)^[ \t]*+(?:"?[A-Za-z][\w. -]*+"?[ \t]*+=|\[\[?\w+\]\]?[ \t]*+$)')
-_DRAWING_SETTING = re.compile(r"""(?im)^[ \t]*+"?(?:maze|grid|terrain)"?[ \t]*+=[ \t]*+["']""")
+_DRAWING_SETTING = re.compile(r"""(?im)^[ \t]*+"?(?:maze|grid|terrain|transitions)"?[ \t]*+=[ \t]*+["']""")
 _LIST_SETTING = re.compile(r"(?im)^[ \t]*+(?:(?:maze|grid|level|map) *+= *+\[|\w++ *+= *+[\w.]*array\()")
 
 
@@ -60,8 +62,17 @@ def find_level(name: str | Path) -> Path:
 
 
 def open_level(name: str | Path | InlineMap, choices: Choices | None = None) -> Opened:
-    """Open a level or a save by its path or name. A map itself also works: rows, a 2-D array, or multi-line text."""
+    """Open a level or a save by its path or name, or a Gymnasium environment or its gym:ID.
+
+    A map itself also works: rows, a 2-D array, or multi-line text.
+    """
     choices = choices or Choices()
+    if gym_tasks.is_gym_id(name):
+        with prefix_errors(name):
+            return _task_level(gym_tasks.task_named(str(name)[len(gym_tasks.PREFIX) :]), {}, "", choices)
+    if gym_tasks.is_environment(name):
+        with prefix_errors("the environment"):
+            return _task_level(gym_tasks.task_of(name), {}, "", choices)
     if not (isinstance(name, os.PathLike) or (isinstance(name, str) and "\n" not in name)):
         with prefix_errors("the map"):
             if isinstance(name, str):
@@ -80,6 +91,8 @@ def read_level(data: bytes, choices: Choices, is_toml: bool = False) -> Opened:
         return _maze_level(walls, {}, "", choices)
     if not (table := _parse_toml(text)):
         raise InputError("it has only comments: set at least one key, such as title")
+    if lines := _take(table, "transitions", text, 0):
+        return _task_level(transitions.read(*lines), table, text, choices)
     if {"maze", "grid"} & set(map(fold_key, table)):
         drawing = _take(table, "maze", text, 0)
         return _maze_level(parse_text(drawing[0], choices, drawing[1]) if drawing else None, table, text, choices)
@@ -148,6 +161,13 @@ def _resume(path: Path, choices: Choices) -> Opened:
     return Opened(run.level, path, saved_run=run)
 
 
+def _task_level(task: Task, table: dict[str, Any], text: str, choices: Choices) -> Opened:
+    if choices.start or choices.goals:
+        raise InputError("--start and --goal are for mazes. A task's start is a setting, as in --set start=NAME")
+    level = TaskLevel(validate(TaskSettings.with_learners(choices.learners), table, choices.settings, text), task)
+    return Opened(level, notes=[UNUSED_LEGEND] if choices.legend else [], toml=text)
+
+
 def _maze_level(walls: ParsedMaze | None, table: dict[str, Any], text: str, choices: Choices) -> Opened:
     """Make a level from a maze's walls, the `grid` of words in its TOML table, or both.
 
@@ -195,7 +215,7 @@ def _take(table: dict[str, Any], name: str, text: str, skip: int) -> Drawing | N
     openings = list(re.finditer(opening, text, re.MULTILINE | re.IGNORECASE))
     line = text.count("\n", 0, openings[skip].end() if skip < len(openings) else 0) + 1
     if not isinstance(drawing := table.pop(keys[0]), str):
-        raise InputError(f"line {line}: {name} must be a drawing between ''' and '''")
+        raise InputError(f"line {line}: {name} must be text between ''' and '''")
     return drawing, line
 
 

@@ -1,13 +1,14 @@
 """A level as it was opened, and what the user asked for on top of its file."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..sim.level import Level, MazeLevel
+from ..sim.level import Level, MazeLevel, TaskLevel, WorldLevel
 from ..sim.maze.layout import Cell
-from ..sim.settings.common import AddedLearner
+from ..sim.settings.common import Addition
 from ..sim.simulation import Simulation
 from .formats.legend import Reading
 from .formats.symbol_grid import format_cells
@@ -23,7 +24,7 @@ class Choices:
     start: Cell | None = None
     goals: Sequence[Cell] = ()
     legend: Mapping[Any, str] = field(default_factory=dict)  # from a grid's symbol, such as "X" or 2, to its role
-    learners: Sequence[AddedLearner] = ()  # users' files, whose own settings are then allowed
+    learners: Sequence[Addition] = ()  # users' files, whose own settings are then allowed
 
 
 class UnclearFile(NamedTuple):
@@ -48,7 +49,10 @@ class Opened:
 
     @property
     def name(self) -> str:
-        return self.path.stem if self.path else "maze"
+        if self.path:
+            return self.path.stem
+        source = self.level.task.source if isinstance(self.level, TaskLevel) else None
+        return re.sub(r"[^\w.-]", "-", source.name) if source else self.level.settings.KIND
 
     @property
     def title(self) -> str:
@@ -56,9 +60,8 @@ class Opened:
 
     @property
     def brief(self) -> str:
-        rows, columns = self.level.shape
-        who = "A robot with no map learns a maze" if isinstance(self.level, MazeLevel) else "Critters learn in a world"
-        return self.level.settings.brief or f"{who} of {rows} × {columns} cells."
+        who = {MazeLevel: "A robot with no map learns", TaskLevel: "An agent learns", WorldLevel: "Critters learn in"}
+        return self.level.settings.brief or f"{who[type(self.level)]} {self.level.description}."
 
 
 def describe_ends(level: MazeLevel) -> str:

@@ -122,7 +122,7 @@ def _fill_scoreboard(archive: zipfile.ZipFile, run: MazeRun) -> None:
         state -= ROW_STEP[direction] * maze.columns + COLUMN_STEP[direction]
         scoreboard.trail[(length - back) % TRAIL] = state
     if score.steps:
-        run.learner.note.action = run.state.grid.note.direction = directions[(score.steps - 1) % TRAIL]
+        run.learner.note.action = run.grid.note.direction = directions[(score.steps - 1) % TRAIL]
 
 
 def _fill_history(archive: zipfile.ZipFile, run: MazeRun) -> None:

@@ -17,16 +17,20 @@ import numpy as np
 from ..errors import InputError
 from ..sim.critters.run import WorldRun
 from ..sim.engine.state import SAVED, Role, arrays_of
-from ..sim.level import Level, MazeLevel, WorldLevel
+from ..sim.level import Level, MazeLevel, TaskLevel, WorldLevel
 from ..sim.limits import MAX_CAPACITY, MAX_SIDE
 from ..sim.maze.layout import DOWN, RIGHT, Maze
 from ..sim.maze.run import MazeRun
+from ..sim.maze.trial_run import TrialRun
 from ..sim.schema import Table
-from ..sim.settings import Group, MazeSettings, Settings, WorldSettings
+from ..sim.settings import Group, MazeSettings, Settings, TaskSettings, WorldSettings
 from ..sim.simulation import Simulation
+from ..sim.start import RUNS
+from ..sim.tasks.run import TaskRun
 from . import save_format_1
 from .files import atomic_write, check_writable, new_file
 from .save_archive import HEADER, copy_fields, fill, fits, read_array, read_bytes, write_array
+from .saved_task import read_task, write_task
 from .validation import AnySettings, validate
 
 VERSION = 3
@@ -47,7 +51,7 @@ def load_run(path: Path) -> Simulation[Any]:
     """Open a save of any format up to the current one."""
     with _opened(path) as (archive, header):
         level = _read_level(archive, header)
-        run: MazeRun | WorldRun = _empty_maze_run(level, header) if isinstance(level, MazeLevel) else WorldRun(level)
+        run = WorldRun(level) if isinstance(level, WorldLevel) else _empty_trial_run(level, header)
         if header["version"] == 1:
             save_format_1.fill_run(archive, header, run)
         else:
@@ -100,6 +104,8 @@ def _read_level(archive: zipfile.ZipFile, header: Header) -> Level:
     else:
         defaults = header["defaults"]
         mazes = [_read_maze(archive, f"mazes.{number}", about) for number, about in enumerate(header.get("mazes", []))]
+    if "task" in header:
+        return TaskLevel(_settings_with(defaults, TaskSettings, header["settings"]), read_task(archive, header["task"]))
     if not mazes:
         return WorldLevel(_settings_with(defaults, WorldSettings, header["settings"]))
     return MazeLevel(_settings_with(defaults, MazeSettings, header["settings"]), mazes[0], tuple(mazes[1:]))
@@ -116,11 +122,11 @@ def _read_maze(archive: zipfile.ZipFile, name: str, about: Header) -> Maze:
     return maze.with_words(words, [str(word) for word in about["vocabulary"]])
 
 
-def _empty_maze_run(level: MazeLevel, header: Header) -> MazeRun:
+def _empty_trial_run(level: Level, header: Header) -> Any:
     room = header["slots" if header["version"] == 1 else "room"]
     if not (isinstance(room, int) and 0 <= room <= MAX_CAPACITY):
         raise ValueError("the size of its learner's memory is impossible")
-    return MazeRun(level, room=room)
+    return RUNS[type(level)](level, room=room)
 
 
 class OtherSave(InputError):
@@ -130,6 +136,8 @@ class OtherSave(InputError):
 def check_is_savable(run: Simulation[Any]) -> None:
     if run.own_learner:
         raise InputError("a run with your own learner cannot be saved, because opening a save never runs code")
+    if isinstance(run, TaskRun) and run.driver:
+        raise InputError("this run cannot be saved, because its state is inside the Gymnasium environment")
 
 
 def check_can_save(
@@ -160,7 +168,7 @@ def check_can_save(
         raise OtherSave(f"{path} is the save of another level, or of other settings")
     saved_steps = about_save(path).steps or load_run(path).steps
     is_shorter = steps is not None and steps < saved_steps
-    if trials is not None and isinstance(saved := load_run(path), MazeRun):
+    if trials is not None and isinstance(saved := load_run(path), TrialRun):
         is_shorter |= trials < saved.trials
     # Repeating a run exactly loses nothing.
     is_different = not is_own and steps == run.steps == saved_steps and load_run(path).digest() != run.digest()
@@ -171,7 +179,8 @@ def check_can_save(
 def _is_save_of(level: Level, path: Path) -> bool:
     def rules(level: Level) -> object:
         mazes = (level.maze, level.later_mazes) if isinstance(level, MazeLevel) else ()
-        return level.settings.model_dump(exclude={"title", "brief", "challenge"}), mazes
+        task = level.task if isinstance(level, TaskLevel) else None
+        return level.settings.model_dump(exclude={"title", "brief", "challenge"}), mazes, task
 
     with suppress(InputError), _opened(path) as (archive, header):  # it may be from a newer version
         return rules(_read_level(archive, header)) == rules(level)
@@ -190,9 +199,10 @@ def save_run(run: Simulation[Any], path: Path, overwrite: bool = False, is_own: 
         "settings": settings.model_dump(exclude_unset=True, mode="json"),
         "defaults": _defaults_of(settings),
     }
+    if isinstance(run, TrialRun):
+        header["room"] = run.learner.room
     if isinstance(run, MazeRun):
         mazes = run.level.maze, *run.level.later_mazes
-        header["room"] = run.learner.room
         header["mazes"] = [
             {"shape": maze.exits.shape, "start": [int(n) for n in maze.start], "vocabulary": maze.vocabulary}
             for maze in mazes
@@ -201,6 +211,8 @@ def save_run(run: Simulation[Any], path: Path, overwrite: bool = False, is_own: 
             parts = {"exits": maze.exits, "goals": maze.goals, "words": maze.words}
             arrays |= {f"mazes.{number}.{name}": part.copy(order="C") for name, part in parts.items()}
     with atomic_write(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        if isinstance(run, TaskRun):
+            header["task"] = write_task(archive, run.level.task)
         archive.writestr(HEADER, json.dumps(header))
         for name, array in arrays.items():
             write_array(archive, name, array)

@@ -12,10 +12,10 @@ from ..errors import BadValue, InputError
 from ..sim.critters.teams import check_memory
 from ..sim.level import Level
 from ..sim.schema import Table
-from ..sim.settings import Group, MazeSettings, WorldSettings
-from ..sim.settings.common import AddedLearner
+from ..sim.settings import Group, MazeSettings, TaskSettings, WorldSettings
+from ..sim.settings.common import Addition
 
-AnySettings = TypeVar("AnySettings", MazeSettings, WorldSettings)
+AnySettings = TypeVar("AnySettings", MazeSettings, TaskSettings, WorldSettings)
 SomeLevel = TypeVar("SomeLevel", bound=Level)
 UNSET = ("none", "auto", "default")
 _SYNONYMS = {
@@ -42,7 +42,7 @@ def validate(
     except RecursionError:
         raise InputError("the settings are nested far deeper than any setting goes") from None
     for dotted, value in overrides.items():
-        _assign(merged, dotted, value)
+        _assign(model, merged, dotted, value)
     try:
         settings = model.model_validate(merged)
     except ValidationError as failure:
@@ -63,7 +63,7 @@ def with_settings(level: SomeLevel, overrides: Mapping[str, Any]) -> SomeLevel:
     return _validated(level, type(level.settings), overrides)
 
 
-def with_added_learners(level: SomeLevel, files: Iterable[AddedLearner]) -> SomeLevel:
+def with_added_learners(level: SomeLevel, files: Iterable[Addition]) -> SomeLevel:
     """Return the level with users' files among its learners. A setting that a file no longer declares is dropped."""
     return _validated(level, level.settings.with_learners(files), {})
 
@@ -117,7 +117,7 @@ def _fold_case(value: Any, key: str = "") -> Any:
     return fold_key(value) if key in _NAMES and isinstance(value, str) else value
 
 
-def _assign(table: Any, dotted: str, value: Any) -> None:
+def _assign(root: type[Table], table: Any, dotted: str, value: Any) -> None:
     """Set a dotted key, such as `groups.0.learner`, in nested tables and lists."""
     *parents, key = fold_key(dotted).split(".")
     for name in parents:
@@ -131,7 +131,7 @@ def _assign(table: Any, dotted: str, value: Any) -> None:
         raise BadValue(f"there is no setting {dotted!r}: a table's key is written like predators.count")
     if value is None or (isinstance(value, str) and value.lower() in UNSET and key not in ("title", "brief")):
         table[key] = None  # left in only if it is no setting at all, which is then reported
-        models: list[type[Table]] = [MazeSettings, WorldSettings, Group, *Table.__subclasses__()]
+        models: list[type[Table]] = [root, MazeSettings, WorldSettings, Group, *Table.__subclasses__()]
         if any(key in model.model_fields for model in models):
             del table[key]
     else:
@@ -169,9 +169,9 @@ def _suggest(model: type[Table], table: type[Table], key: str) -> str:
     if table is not model and key in model.model_fields:
         return f"{key} belongs at the top of the file, above the first [table]"
     if table is model:
-        other, kind = (WorldSettings, "world") if issubclass(model, MazeSettings) else (MazeSettings, "maze")
-        if key in other.model_fields:
-            return f"that is a {kind}'s setting, and this level is not a {kind}"
+        for other in (MazeSettings, WorldSettings, TaskSettings):
+            if key in other.model_fields:
+                return f"that is a {other.KIND}'s setting, and this level is not a {other.KIND}"
     close = [name for name in [_SYNONYMS.get(key)] if name in table.model_fields]
     close += difflib.get_close_matches(key[:100], table.model_fields, n=1)
     return f"did you mean {close[0]!r}?" if close else f"use one of {', '.join(table.model_fields)}"

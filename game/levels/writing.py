@@ -10,7 +10,7 @@ import numpy as np
 import tomlkit
 
 from ..errors import InputError
-from ..sim.level import Level, MazeLevel
+from ..sim.level import Level, MazeLevel, TaskLevel
 from ..sim.maze.layout import Maze
 from .files import to_text
 from .formats import wall_drawing, word_grid
@@ -46,6 +46,8 @@ def _needs_words(maze: Maze) -> bool:
 def _values(level: Level, prefers_grid: bool) -> Values:
     """Return the settings and drawings that the level's file needs."""
     values = level.settings.model_dump(exclude_unset=True, exclude_none=True, mode="json")
+    if isinstance(level, TaskLevel):  # an environment has no text, so it is named
+        return values | {"transitions": level.task.text or repr(level.task.source)}
     if not isinstance(level, MazeLevel):
         return values
     maze = level.maze
@@ -83,6 +85,8 @@ def _toml_value(key: str, value: Any) -> Any:
     """Put each drawing between triple quotes, so that it keeps its shape in the file."""
     if key == "changes":
         return [{name: _toml_value(name, item) for name, item in change.items()} for change in value]
+    if key == "transitions":
+        return tomlkit.string(value, multiline=True)
     return tomlkit.value(f"'''\n{value}'''") if key in ("maze", "grid", "terrain") else value
 
 

@@ -12,7 +12,7 @@ from ..levels.catalogue import Chapter
 from ..sim.challenge import Challenge
 from ..sim.critters.new_world import create_world
 from ..sim.critters.teams import teams_of
-from ..sim.level import Level, MazeLevel
+from ..sim.level import Level, MazeLevel, TaskLevel
 from .campaign.scores import draw_stars
 from .critters import hex_board as world_board
 from .maze import actors
@@ -92,6 +92,8 @@ def thumbnail(level: Level, size: int) -> pygame.Surface:
     """Draw a square picture of a level: all of a grid, or the part of a world around one animal."""
     surface = pygame.Surface((size, size), 0, 32)
     surface.fill(theme.CARD)
+    if isinstance(level, TaskLevel):
+        return surface
     if isinstance(level, MazeLevel):
         view = Camera(level.maze.columns, level.maze.rows).view(surface.get_rect().inflate(-6, -6))
         draw_board(surface, view, level.stages[0], scale=size / 130)

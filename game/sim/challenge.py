@@ -65,6 +65,8 @@ class Challenge(Bounds):
     trials: int | None = setting(None, "The deadline, in trials.", 1, 10**12)
     steps: int | None = setting(None, "The deadline, in steps.", 1, 10**15)
     prove: bool = setting(False, "The robot must prove the shortest path. The goal is judged when it does.")
+    route_ends_at: str = setting("", 'The word, or the "row,column", of the exit at which the greedy route must end.')
+    route_avoids: tuple[str, ...] = setting((), 'The words, or the "row,column" of each cell, that it must not enter.')
     seeds: int = setting(1, "How many seeds are judged together, by their mean.", 1, MOST_SEEDS)
     stars: Bounds | None = setting(None, "Two more bounds, each worth a star. Unset, a win gets all three.")
     allow: tuple[str, ...] = setting((), "The settings that the player may change.")
@@ -105,17 +107,22 @@ class Challenge(Bounds):
             raise ValueError(f"a challenge has choices for {min(unknown)!r}, so add that to allow")
         if not all(self.choices.values()):
             raise ValueError("each of a challenge's choices needs at least one value")
-        if not (self.walk or self.prove or self.bounds):
-            raise ValueError("a challenge needs a goal: prove, at_least, at_most or walk")
-        if self.walk and (self.pieces or self.prove):
-            raise ValueError("a challenge with walk = true cannot have pieces, or a proof")
+        if not (self.walk or self.prove or self.bounds or self.has_route):
+            raise ValueError("a challenge needs a goal: prove, at_least, at_most, route_ends_at or walk")
+        if self.walk and (self.pieces or self.prove or self.has_route):
+            raise ValueError("a challenge with walk = true cannot have pieces, a proof or a route")
         if self.new_maze and not self.walk:
             raise ValueError("new_maze is for a challenge with walk = true")
         return self
 
-    def check_fits(self, is_maze: bool, adjustable: Collection[str]) -> None:
-        if not is_maze and (self.prove or self.trials or self.new_maze):
-            raise ValueError("a world's challenge cannot have prove, trials or new_maze: use steps and at_least")
+    def check_fits(self, kind: str, adjustable: Collection[str]) -> None:
+        is_maze = kind != "world"
+        if kind == "task" and (self.prove or self.walk or self.pieces or self.has_route):
+            raise ValueError("a task's challenge cannot have prove, walk, pieces or a route: use at_least or at_most")
+        if not is_maze and (self.prove or self.trials or self.new_maze or self.has_route):
+            raise ValueError(
+                "a world's challenge cannot have prove, trials, new_maze or a route: use steps and at_least"
+            )
         if not (self.walk and is_maze) and (self.trials is None) == (self.steps is None):
             raise ValueError("a challenge needs one deadline: either trials or steps")
         if self.walk and not is_maze and not (self.bounds and (self.steps or 0) <= MOST_MOVES):
@@ -129,7 +136,7 @@ class Challenge(Bounds):
             known = list(goal_measures.OF_WALKS if is_maze else goal_measures.OF_A_STEERED_CRITTER)
         else:
             numbers = [key for key in self.allow if key not in ("learner", "life.inherit", *BUILT_BY_HAND)]
-            known = [*(goal_measures.OF_MAZES if is_maze else goal_measures.OF_WORLDS), *numbers]
+            known = [*goal_measures.OF_KIND[kind], *numbers]
         if unknown := set(self.measured) - set(known):
             raise ValueError(f"a challenge cannot measure {min(unknown)!r} here: use {', '.join(known)}")
 
@@ -143,6 +150,10 @@ class Challenge(Bounds):
 
         hidden = {"at_least": hiding(self.stars.at_least), "at_most": hiding(self.stars.at_most)}
         return self.model_copy(update={"stars": self.stars.model_copy(update=hidden)})
+
+    @property
+    def has_route(self) -> bool:
+        return bool(self.route_ends_at or self.route_avoids)
 
     @property
     def length(self) -> int:
@@ -170,7 +181,10 @@ class Challenge(Bounds):
         return "build" if self.pieces or "felt_cells" in self.allow else "tune"
 
     def describe(self) -> str:
-        bounds = " and ".join(bound.describe() for bound in self.bounds)
+        route = [f"ends at {self.route_ends_at}"] * bool(self.route_ends_at)
+        route += [f"avoids {', '.join(self.route_avoids)}"] * bool(self.route_avoids)
+        parts = [f"a greedy route that {' and '.join(route)}"] * bool(route)
+        bounds = " and ".join([*parts, *(bound.describe() for bound in self.bounds)])
         deadline = f"{self.trials:,} trials" if self.trials else f"{self.steps or 0:,} steps"
         if self.walk and not bounds:
             times = f" {self.trials:,} times" if (self.trials or 1) > 1 else ""

@@ -30,17 +30,17 @@ OF_THE_TABLE = {
     "capacity": Measure("Slots", "slots in the table"),
     "extra_probes": Measure("Extra probes", "extra probes"),
 }
-OF_MAZES = (
+OF_TASKS = (
     OF_ANY_SOLUTION
     | OF_WALKS
-    | OF_THE_TABLE
     | {
         "trials": Measure("Trials", "trials"),
-        "shortest": Measure("Shortest path", "steps in the shortest path"),
-        "greedy_value": Measure("Route's worth", "as the value of its greedy policy"),
-        "updates": Measure("Updates", "updates from moves and rehearsals"),
+        "greedy_value": Measure("Value of the greedy policy", "as the value of its greedy policy"),
+        "value_error": Measure("Error in the values", "as the error in its values"),
+        "updates": Measure("Updates", "updates from real and planned moves"),
     }
 )
+OF_MAZES = OF_TASKS | OF_THE_TABLE | {"shortest": Measure("Shortest path", "steps in the shortest path")}
 OF_A_STEERED_CRITTER = {
     "meals": Measure("Meals", "meals"),
     "mistakes": Measure("Mistakes", "mistakes"),
@@ -63,6 +63,7 @@ OF_WORLDS = (
         "wires": Measure("Wires", "wires"),
     }
 )
+OF_KIND = {"maze": OF_MAZES, "task": OF_TASKS, "world": OF_WORLDS}
 _ALL = OF_MAZES | OF_WORLDS | OF_A_STEERED_CRITTER
 
 

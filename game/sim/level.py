@@ -1,5 +1,6 @@
 """A level: all that is needed to start a run."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -8,9 +9,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from ..errors import InputError
 from .maze.cells import NOWHERE, GridError, Kind, kinds_in
-from .maze.layout import Maze
-from .settings import MazeSettings, WorldSettings
+from .maze.layout import DIRECTION_NAMES, Maze
+from .settings import MazeSettings, TaskSettings, WorldSettings
+from .tasks.task import Task
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,10 @@ class MazeLevel:
         if self.cells_where(lambda kind: kind.takes_robot_away and not kind.on_leaving)[self.maze.start]:
             row, column = self.maze.start
             raise GridError(f"the robot cannot stand at {row},{column}, so it cannot start there: move the start")
+        if challenge := self.settings.challenge:
+            for name in filter(None, (challenge.route_ends_at, *challenge.route_avoids)):
+                if not self.cells_named(name).any():
+                    raise GridError(f"the route names {name!r}, but the grid has no such word or cell", ("challenge",))
         for stage, maze in enumerate(self.later_mazes, 1):
             try:
                 if maze.exits.shape != self.shape:
@@ -67,6 +74,17 @@ class MazeLevel:
         return self.maze.rows, self.maze.columns
 
     @property
+    def description(self) -> str:
+        return "a {} of {} × {} cells".format("maze" if self.is_plain else "grid", *self.shape)
+
+    @property
+    def action_names(self) -> tuple[str, ...]:
+        return DIRECTION_NAMES
+
+    def name_of(self, state: int) -> str:
+        return "{},{}".format(*self.maze.cell_of(state))
+
+    @property
     def k(self) -> int:
         return self.settings.k or self.maze.columns
 
@@ -81,7 +99,7 @@ class MazeLevel:
 
     @cached_property
     def _stages(self) -> list["MazeLevel"]:
-        settings = self.settings.model_copy(update={"changes": ()})
+        settings = self.settings.model_copy(update={"changes": (), "challenge": None})
         return [MazeLevel(settings, maze) for maze in (self.maze, *self.later_mazes)]
 
     def stage_at(self, step: int) -> int:
@@ -102,6 +120,14 @@ class MazeLevel:
         if not any(passes):
             return np.zeros(self.shape, np.bool_)
         return np.array(passes)[self.maze.words] & ~self.maze.goals
+
+    def cells_named(self, name: str) -> NDArray[np.bool_]:
+        """Return the cells that have a word, or the one at "row,column"."""
+        place = re.fullmatch(r"\s*(\d{1,9})\s*,\s*(\d{1,9})\s*", name)
+        if not place:
+            return self.maze.where(name)
+        rows, columns = np.indices(self.shape, sparse=True)
+        return (rows == int(place[1])) & (columns == int(place[2]))
 
     @property
     def is_plain(self) -> bool:
@@ -162,6 +188,69 @@ class MazeLevel:
 
 
 @dataclass(frozen=True)
+class TaskLevel:
+    settings: TaskSettings
+    task: Task
+
+    is_plain = False  # see `MazeLevel.is_plain`
+
+    def __post_init__(self) -> None:
+        settings, task = self.settings, self.task
+        if settings.learner_class.NEEDS_GRID:
+            raise InputError(f"{settings.learner} needs rows and columns, so it cannot learn a task")
+        if settings.learner_class.NEEDS_MODEL and task.outcomes is None:
+            raise InputError(
+                f"{settings.learner} needs a table of transitions, P, and this task has none that is right"
+            )
+        if settings.start is not None and task.is_from_gymnasium:
+            raise InputError("a Gymnasium environment chooses its own start")
+        if settings.start is not None and settings.start not in task.states:
+            raise InputError(f"start is {settings.start!r}, but the transitions have no such state: letter case counts")
+        if not task.is_from_gymnasium and not task.is_not_terminal[self.start_chances.argmax()]:
+            raise InputError(f"the start, {settings.start!r}, is terminal: it has no lines of its own")
+
+    @property
+    def shape(self) -> tuple[int]:
+        return (len(self.task.states),)
+
+    @property
+    def description(self) -> str:
+        states, actions = len(self.task.states), len(self.task.actions)
+        return f"a task of {states:,} state{'s' * (states != 1)} and {actions} action{'s' * (actions != 1)}"
+
+    @property
+    def action_names(self) -> tuple[str, ...]:
+        return self.task.actions
+
+    def name_of(self, state: int) -> str:
+        return self.task.states[state]
+
+    @property
+    def step_limit(self) -> int:
+        return self.settings.step_limit or self.task.time_limit or 10_000
+
+    @cached_property
+    def start_chances(self) -> NDArray[np.float64]:
+        """For each state, the probability that a trial begins there."""
+        if self.task.start_chances is not None:
+            return self.task.start_chances
+        start = 0 if self.settings.start is None else self.task.states.index(self.settings.start)
+        return (np.arange(len(self.task.states)) == start).astype(np.float64)
+
+    @property
+    def can_stand(self) -> NDArray[np.bool_]:
+        return self.task.is_not_terminal
+
+    @property
+    def has_ends(self) -> bool:
+        return self.task.outcomes is None or bool(self.task.outcomes["done"].any())
+
+    def has_rules_of(self, other: "TaskLevel") -> bool:
+        ours, theirs = ((each.settings.discount_rate, each.settings.start, each.task) for each in (self, other))
+        return ours == theirs
+
+
+@dataclass(frozen=True)
 class WorldLevel:
     settings: WorldSettings
 
@@ -169,5 +258,10 @@ class WorldLevel:
     def shape(self) -> tuple[int, int]:
         return self.settings.rows, self.settings.columns
 
+    @property
+    def description(self) -> str:
+        return "a world of {} × {} cells".format(*self.shape)
 
-Level = MazeLevel | WorldLevel
+
+TrialLevel = MazeLevel | TaskLevel  # a level that is played in trials
+Level = MazeLevel | TaskLevel | WorldLevel

@@ -17,3 +17,7 @@ MAX_RETURNS = 10_000_000  # trials whose returns the Python API lists
 MAX_LIFESPAN = 1_000_000
 MAX_GROUPS = 6
 MAX_PATCHES = 64
+MAX_STATES = 1_000_000  # in a task
+MAX_ACTIONS = 100
+MAX_Q_VALUES = 10_000_000  # states × actions
+MAX_MODEL_SIZE = 50_000_000  # states × actions × the most outcomes of one state

@@ -1,6 +1,6 @@
 """How a setting is declared. One declaration drives files, `--set`, sweeps, sliders and the reference."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
@@ -56,3 +56,9 @@ class Table(BaseModel):
     @classmethod
     def about(cls, key: str) -> Setting:
         return next(item for item in cls.model_fields[key].metadata if isinstance(item, Setting))
+
+    @classmethod
+    def declaration_of(cls, key: str, meaning: str = "") -> Any:
+        """Return a copy of a setting's declaration, for another table."""
+        about = cls.about(key)
+        return setting(cls.model_fields[key].default, **asdict(replace(about, meaning=meaning or about.meaning)))

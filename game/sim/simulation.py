@@ -1,4 +1,4 @@
-"""What a maze run and a world run have in common. The window and every command drive `advance`."""
+"""What the runs of a maze, a task and a world have in common. The window and every command drive `advance`."""
 
 import copy
 import hashlib
@@ -9,9 +9,9 @@ from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, Self, TypeV
 
 from ..errors import InputError
 from .engine.state import Array, Role, Struct, arrays_of
-from .level import MazeLevel, WorldLevel
+from .level import MazeLevel, TaskLevel, WorldLevel
 
-AnyLevel = TypeVar("AnyLevel", MazeLevel, WorldLevel)
+AnyLevel = TypeVar("AnyLevel", MazeLevel, TaskLevel, WorldLevel)
 Run = TypeVar("Run", bound="Simulation[Any]")
 Arguments = ParamSpec("Arguments")
 Edit = tuple[int, Callable[..., None], tuple[Any, ...]]  # a step, a function that changed the run, its arguments

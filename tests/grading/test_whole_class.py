@@ -76,14 +76,13 @@ def test_every_file_gets_a_row_whatever_it_does(tmp_path):
 
 @pytest.mark.slow
 def test_the_offered_command_opens_the_step_that_differs(tmp_path, monkeypatch):
-    from game.cli import main
-    from game.play.shell import window
+    from game.cli import launch, main
 
     (tmp_path / "mine.py").write_text(SUBMISSIONS["q_fixed_alpha"].source)
     out = grade("mine.py", "cliff", "--seed", 4, cwd=tmp_path).stdout
     seen = []
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(window, "play", lambda _window, app, _frames: seen.append(app))
+    monkeypatch.setattr(launch, "play", lambda _window, app, _frames: seen.append(app))
     assert main([*shlex.split(out.splitlines()[-1])[2:], "--frames", "1"]) == 0
 
     session = seen[0].scene.session

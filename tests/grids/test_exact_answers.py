@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from game.sim.maze.answers import Answers
+from game.sim.maze.answers import GridAnswers
 from game.sim.start import start
 from tests import oracles
 from tests.grid_oracles import WordGrid
@@ -19,7 +19,7 @@ def level_of(rows, **more):
 @given(grids())
 def test_the_optimum_is_what_sweeps_settle_on_and_its_policy_earns_it(grid):
     rows, more = grid
-    oracle, answers = WordGrid(rows, **more), Answers(level_of(rows, **more))
+    oracle, answers = WordGrid(rows, **more), GridAnswers(level_of(rows, **more))
     early, late = oracle.sweep(3000), oracle.sweep(6000)
     assert {tuple(cell) for cell in np.argwhere(~np.isnan(answers.values))} == late.keys()
     earned = oracle.sweep(6000, answers.policy.clip(0))
@@ -37,7 +37,7 @@ def test_the_optimum_is_what_sweeps_settle_on_and_its_policy_earns_it(grid):
 @given(grids(), st.integers(0, 999))
 def test_the_value_of_any_policy_and_that_none_beats_the_best(grid, seed):
     rows, more = grid
-    oracle, answers = WordGrid(rows, **more), Answers(level_of(rows, **more))
+    oracle, answers = WordGrid(rows, **more), GridAnswers(level_of(rows, **more))
     policy = np.random.default_rng(seed).integers(4, size=answers.level.shape)
     early, late, later = (oracle.sweep(sweeps, policy)[oracle.find("S")] for sweeps in (3000, 6000, 6001))
     value = answers.value_of(policy)
@@ -52,7 +52,7 @@ def test_the_value_of_any_policy_and_that_none_beats_the_best(grid, seed):
 def test_value_iteration_and_solve_sweep_alike(grid, sweeps):
     rows, more = grid
     level = level_of(rows, **more | {"discount_rate": 0.9}, learner="value_iteration")
-    run, (values, _) = start(level), Answers(level).after_sweeps(sweeps)
+    run, (values, _) = start(level), GridAnswers(level).after_sweeps(sweeps)
     run.advance(sweeps)
     for cell, value in WordGrid(rows, **more | {"discount_rate": 0.9}).sweep(sweeps).items():
         assert values[cell] == pytest.approx(value)
@@ -109,13 +109,13 @@ def test_a_loop_that_pays_is_found_even_if_a_robot_might_slip_all_the_way_to_a_p
     more = {"slip": 0.02, "step_reward": -0.04, "cells": {"C": {"reward": 0.5}}}
     oracle = WordGrid(rows, **more)
     assert oracle.sweep(100)[1, 0] - oracle.sweep(50)[1, 0] > 20
-    assert Answers(level_of(rows, **more)).values[1, 0] == np.inf
+    assert GridAnswers(level_of(rows, **more)).values[1, 0] == np.inf
 
 
 @pytest.mark.slow
 def test_a_large_grid_is_swept_as_a_small_one_is():
     rows = np.random.default_rng(0).choice([".", "#", "+2"], (70, 70), p=[0.85, 0.1, 0.05]).tolist()
     rows[0][0] = "S"
-    values, _ = Answers(level_of(rows, slip=0.3)).after_sweeps(2)
+    values, _ = GridAnswers(level_of(rows, slip=0.3)).after_sweeps(2)
     expected = WordGrid(rows, slip=0.3).sweep(2)
     assert [values[cell] for cell in expected] == pytest.approx(list(expected.values()))

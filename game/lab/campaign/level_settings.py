@@ -16,7 +16,7 @@ def challenge_of(level: Level) -> Challenge:
 
 def value_of(level: Level, key: str) -> Any:
     """Return the value of a setting. For an unset one, this is the value that the run will use."""
-    if isinstance(level, MazeLevel) and key in ("k", "step_limit"):
+    if key in ("k", "step_limit") and hasattr(level, key):
         return getattr(level, key)
     table, name = _place_of(level, key)
     return level.settings.value(key) if table is level.settings and key != "capacity" else getattr(table, name)

@@ -10,7 +10,7 @@ from ...levels.validation import with_settings
 from ...sim.critters.controlled import Controlled
 from ...sim.critters.run import WorldRun
 from ...sim.critters.things import ACTIONS, ATE, BUMPED, POISONED
-from ...sim.level import Level, MazeLevel, WorldLevel
+from ...sim.level import Level, MazeLevel, TaskLevel, WorldLevel
 from ...sim.maze.generate import generate
 from ...sim.maze.layout import open_ways
 from ..walker import Walker, robots_trials
@@ -141,6 +141,7 @@ class CritterLife(TryByHand):
 
 
 def replay_by_hand(level: Level, solution: Solution) -> Verdict:
+    assert not isinstance(level, TaskLevel)
     attempt = Walk(level, solution.seed) if isinstance(level, MazeLevel) else CritterLife(level, solution.seed)
     for number, action in enumerate(map(int, solution.moves), 1):
         if action >= attempt.ACTIONS or not attempt.step(action):

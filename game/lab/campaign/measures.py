@@ -12,13 +12,15 @@ from ...sim.critters.things import CRITTER
 from ...sim.engine.state import Array
 from ...sim.goal_measures import is_setting, measure, rounded
 from ...sim.level import Level, WorldLevel
+from ...sim.maze.run import MazeRun
 from ...sim.settings import WorldSettings
 from ...sim.simulation import Simulation
 from ..starting import has_effect
 from .level_settings import challenge_of, value_of
 from .solution import Solution
 
-Measured = Mapping[str, Any]  # numbers, or None where there is none yet; and `proved` and `reached`, in a maze
+Measured = Mapping[str, Any]  # numbers, or None where there is none yet; and the FLAGS, in a maze
+FLAGS = ("proved", "reached", "route_ends", "route_avoids")
 
 
 def of_solution(level: Level, changed: Level, solution: Solution) -> dict[str, Any]:
@@ -45,7 +47,11 @@ def given_weights(before: WorldSettings, after: WorldSettings) -> Array:
 def of_run(run: Simulation[Any]) -> dict[str, Any]:
     summary = run.summary()
     if not isinstance(run, WorldRun):
-        settings = run.level.settings
+        settings, challenge = run.level.settings, challenge_of(run.level)
+        if isinstance(run, MazeRun) and challenge.has_route:
+            summary |= _of_route(run, challenge)
+        if isinstance(run, MazeRun) and not run.has_exact_values and "greedy_value" in challenge.measured:
+            summary["greedy_value"] = run.greedy_value()
         is_planning = settings.uses("planning_steps") and not run.own_learner
         updates = run.steps * (1 + settings.value("planning_steps")) if is_planning else None
         return summary | {"finished": summary["trials"] - summary["cut_trials"], "updates": updates}
@@ -54,6 +60,13 @@ def of_run(run: Simulation[Any]) -> dict[str, Any]:
     # A mean over the living rises when the worst critters die. So a goal counts everyone who started.
     scores = {"mean_reward": summary["reward_per_starter"], "lead": groups[0] - sum(groups[1:]), "predators": predators}
     return summary | of_network(run) | scores
+
+
+def _of_route(run: MazeRun, challenge: Challenge) -> dict[str, bool]:
+    route, ends = run.greedy_route()
+    is_at_exit = not challenge.route_ends_at or run.now.cells_named(challenge.route_ends_at)[route[-1]]
+    enters = (run.now.cells_named(name)[tuple(np.transpose(route))].any() for name in challenge.route_avoids)
+    return {"route_ends": bool(ends and is_at_exit), "route_avoids": not any(enters)}
 
 
 def of_network(run: Simulation[Any]) -> dict[str, int]:
@@ -94,6 +107,10 @@ def shortfalls(challenge: Challenge, measured: Measured) -> list[str]:
     missed = []
     if challenge.prove and not measured["proved"]:
         missed.append("no proof that its path is the shortest")
+    if not measured.get("route_ends", True):
+        missed.append(f"a greedy route that does not end at {challenge.route_ends_at or 'an exit'}")
+    if not measured.get("route_avoids", True):
+        missed.append("a greedy route through a cell that it must avoid")
     # A robot that gives up early takes few steps and fills few slots, but has achieved nothing.
     must_arrive = challenge.at_most or "last_trial_steps" in challenge.at_least
     if must_arrive and not measured.get("reached", True):

@@ -11,7 +11,7 @@ from ...levels.opened import Choices, Opened
 from ...levels.validation import with_settings
 from ...sim.challenge import Challenge
 from ...sim.level import Level
-from ...sim.maze.run import MazeRun
+from ...sim.maze.trial_run import TrialRun
 from ...sim.simulation import Simulation
 from ..own_code.global_state import restore_globals
 from ..own_code.learners import OwnLearner
@@ -41,7 +41,7 @@ def deadline(challenge: Challenge, at: int | None = None) -> Finish:
 
 def progress_of(challenge: Challenge, run: Simulation[Any]) -> int:
     """Return how far a run has gone, in the unit of the deadline: trials or steps."""
-    return run.trials if isinstance(run, MazeRun) and challenge.trials else run.steps
+    return run.trials if isinstance(run, TrialRun) and challenge.trials else run.steps
 
 
 def solution_from(opened: Opened, choices: Choices, has_own_learner: bool = False, brains: object = None) -> Solution:
@@ -83,7 +83,7 @@ class Referee:
 
     def _measure(self, run: Simulation[Any]) -> Measured:
         measured = measures.of_run(run) | self._known
-        return {key: measured[key] for key in (*self.challenge.measured, "proved", "reached") if key in measured}
+        return {key: measured[key] for key in (*self.challenge.measured, *measures.FLAGS) if key in measured}
 
     @property
     def share_done(self) -> float:

@@ -139,6 +139,7 @@ def places_for(level: Level, word: str) -> NDArray[np.bool_]:
     if isinstance(level, WorldLevel):
         things, fertile = parse_terrain(level.settings.terrain, *level.shape)
         return (things == EMPTY) & ~fertile
+    assert isinstance(level, MazeLevel)
     maze = level.maze
     places = level.cells_where(lambda kind: not kind.takes_robot_away) if word == FLOOR else maze.where(FLOOR)
     return places & ~(maze.solid | maze.goals | maze.where(START))
@@ -152,7 +153,11 @@ def _check_pieces(level: Level, challenge: Challenge, pieces: Sequence[Piece]) -
         raise InputError(f"this level allows {challenge.most_pieces} pieces at most")
     if len({(row, column) for row, column, _ in pieces}) < len(pieces):
         raise InputError("two pieces are in one cell")
-    (rows, columns), places = level.shape, {word: places_for(level, word) for word in challenge.pieces}
+    rows, columns, places = (
+        level.shape[0],
+        level.shape[-1],
+        {word: places_for(level, word) for word in challenge.pieces},
+    )
     for row, column, word in pieces:
         if word not in challenge.pieces:
             raise InputError(f"this level has no piece {word!r}: it has {' '.join(challenge.pieces)}")

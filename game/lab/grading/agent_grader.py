@@ -12,7 +12,7 @@ import numpy as np
 from ...levels.loading import read_level
 from ...levels.opened import Choices
 from ...levels.validation import with_settings
-from ...sim.level import Level, MazeLevel
+from ...sim.level import Level, MazeLevel, WorldLevel
 from ...sim.maze.generate import generate
 from ...sim.maze.layout import DIRECTION_NAMES, neighbour
 from ...sim.settings import MazeSettings
@@ -46,9 +46,10 @@ _EPSILON_GREEDY = "a mistake in the choice: with chance settings.epsilon take an
 
 class AgentGrader(TableGrader):
     KIND, RULES = "Agent", AGENT_RULES
-    action_names = DIRECTION_NAMES
 
     def __init__(self, case: Case, user: UsersObjects) -> None:
+        assert not isinstance(case.level, WorldLevel)
+        self.action_names = case.level.action_names
         super().__init__(case, user)
         self.initial_value = float(case.level.settings.value("initial_value"))
         self._trial: list[Transition] = []
@@ -74,7 +75,8 @@ class AgentGrader(TableGrader):
     @classmethod
     def easier_cases(cls, asked: Case) -> Iterator[Case]:
         """Yield random walks that start beside a terminal cell, since Monte Carlo learns only when a trial ends."""
-        assert isinstance(asked.level, MazeLevel)
+        if not isinstance(asked.level, MazeLevel):
+            return
         level, maze = with_settings(asked.level, {"epsilon": 1}), asked.level.maze
         ends = maze.goals | level.cells_where(lambda kind: kind.ends)
         for (row, column), way in product(np.argwhere(ends).tolist(), range(len(DIRECTION_NAMES))):
@@ -161,6 +163,7 @@ class AgentGrader(TableGrader):
 
     def _name_mistake(self, graders: list[Self]) -> str:
         """Name the mistake in exploring that explains the choices in every case."""
+        graders = [grader for grader in graders if grader.action_names == self.action_names]
         runs = [[(each.action, worse) for _, each, worse in grader._choices if worse] for grader in graders]
         explored = [action for run in runs for action, worse in run if action in worse]
         taken, actions = set(explored), len(self.action_names)

@@ -5,14 +5,15 @@ from itertools import chain, islice
 
 from ...errors import InputError
 from ...levels.validation import fold_key
-from ...sim.level import Level, MazeLevel
+from ...sim.level import Level, MazeLevel, WorldLevel
 from ..own_code.calls import LearnerError
 from ..own_code.learners import OwnLearner
 from .agent_grader import AgentGrader
 from .brain_grader import BrainGrader
 from .grader import Grader
-from .grades import CHOICE, ELSEWHERE, POINTS, START, UPDATE, Case, Difference, Grade
+from .grades import CHOICE, ELSEWHERE, POINTS, SOLVERS, START, UPDATE, Case, Difference, Grade
 from .robot_grader import RobotGrader
+from .solver_grader import grade_solver, table_of
 
 STEPS, MOST_STEPS = 2000, 1_000_000
 MOST_EASIER_CASES = 4
@@ -29,13 +30,15 @@ class Assignment:
     steps: int = STEPS
 
     def __post_init__(self) -> None:
-        known = [name for name in _GRADERS if name in self.level.settings.LEARNERS]
+        known = [name for name in (*_GRADERS, *SOLVERS) if name in self.level.settings.LEARNERS]
         self.learner = self.learner and fold_key(self.learner)
         if self.learner not in (None, *known):
             raise InputError(f"grade cannot compare with {self.learner} on this level: use {', '.join(known)}")
         if not 1 <= self.steps <= MOST_STEPS:
             raise InputError(f"grade takes from 1 to {MOST_STEPS:,} steps")
-        if isinstance(self.level, MazeLevel):
+        if self.learner in SOLVERS:
+            table_of(self.level)  # it refuses a level that cannot be graded
+        elif isinstance(self.level, MazeLevel):
             maze = self.level.maze
             if self.learner == "td":
                 self.level.check_steps_can_be_counted("td")
@@ -45,7 +48,7 @@ class Assignment:
     def _learner_for(self, file: OwnLearner) -> str:
         if file.is_compiled:
             raise LearnerError(f"{file.path}: grade needs a plain class, and this is a copy of a built-in learner")
-        if not isinstance(self.level, MazeLevel):
+        if isinstance(self.level, WorldLevel):
             return "linear"
         learner = self.learner or self.level.settings.learner
         kind = file.kind_in_place_of(learner)
@@ -59,6 +62,8 @@ class Assignment:
         """Grade a file. Whatever is wrong with the file is reported in the grade, and is not raised."""
         learner = self.learner
         try:
+            if learner and learner in SOLVERS:
+                return grade_solver(file, learner, self.level)
             learner = self._learner_for(file)
             return _grade(file, learner, _GRADERS[learner].cases(file.fit(self.level, learner), self.steps))
         except InputError as error:

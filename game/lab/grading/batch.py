@@ -90,7 +90,7 @@ class _Job:
     """A process that grades one file."""
 
     def __init__(self, context: Any, assignment: Assignment, submission: Submission, timeout: float) -> None:
-        (self.student, self.file), self.timeout = submission, timeout
+        (self.student, self.file), self.timeout, self.learner = submission, timeout, assignment.learner
         self.grade: Grade | None = None
         self.used = context.RawValue("d", -1)  # its processor time, which is negative while Python starts
         self.lasted = self.idle = self.used_before_idle = 0.0
@@ -117,10 +117,14 @@ class _Job:
             if self.answers.poll():
                 self.grade = self.answers.recv()
             elif self.idle > self.timeout or self.lasted > self.timeout * MOST_TIMEOUTS:
-                self.grade = Grade.failed(self.file, f"It timed out: it waited or looped for over {self.timeout:g} s.")
+                self.grade = Grade.failed(
+                    self.file, f"It timed out: it waited or looped for over {self.timeout:g} s.", self.learner
+                )
         except (EOFError, OSError):
             self.process.join(1)
-            self.grade = Grade.failed(self.file, f"It ended Python itself, with exit status {self.process.exitcode}.")
+            self.grade = Grade.failed(
+                self.file, f"It ended Python itself, with exit status {self.process.exitcode}.", self.learner
+            )
         if self.grade:
             self.end()
 

@@ -14,6 +14,7 @@ from ..own_code.learners import OwnLearner
 from ..sweeps.results import cell_text, csv_text
 
 _SKIPPED_NAMES = re.compile(r"\..*|__pycache__|__MACOSX|site-packages|__init__\.py")
+_GRADED = re.compile(r"def (learn|value_iteration|policy_iteration)")
 _HELPER_NAMES = re.compile(r"util(s|ities)?|helpers?|common|conftest|setup|test_.*", re.IGNORECASE)
 
 
@@ -69,9 +70,9 @@ def files_in(paths: Iterable[str | Path]) -> list[Submission]:
     imported = {(file.parent, name) for file, lines in imports.items() for name in re.findall(r"\w+", " ".join(lines))}
 
     def is_graded(file: Path, group: list[Path]) -> bool:
-        if "def learn" in sources[file] or len(sources) == 1:
+        if _GRADED.search(sources[file]) or len(sources) == 1:
             return original_of(file) == file or sources.get(original_of(file)) != sources[file]
-        is_script = "class " not in sources[file] and any("def learn" in sources[other] for other in group)
+        is_script = "class " not in sources[file] and any(_GRADED.search(sources[other]) for other in group)
         return not (is_script or _HELPER_NAMES.fullmatch(file.stem) or (file.parent, file.stem) in imported)
 
     kept = {owner: [file for file in files if is_graded(file, files)] for owner, files in groups.items()}

@@ -8,6 +8,8 @@ from dataclasses import replace
 from itertools import islice, product
 from typing import Any, ClassVar, NamedTuple, Self
 
+import numpy as np
+
 from ...sim.critters.run import WorldRun
 from ...sim.level import Level, MazeLevel
 from ...sim.start import start
@@ -201,11 +203,10 @@ class TableGrader(Grader):
 
     def __init__(self, case: Case, user: UsersObjects) -> None:
         super().__init__(case, user)
-        assert isinstance(case.level, MazeLevel)
-        maze = self.maze = case.level.maze
-        self.rates = Rates(*map(case.level.settings.value, ("learning_rate", "discount_rate", "epsilon")))
-        states = range(min(MOST_STATES, maze.exits.size))
-        self.first_table = self.read([self.key_of(state) for state in states if not maze.solid[maze.cell_of(state)]])
+        level = case.level
+        self.rates = Rates(*map(level.settings.value, ("learning_rate", "discount_rate", "epsilon")))
+        is_solid = level.maze.solid.ravel() if isinstance(level, MazeLevel) else np.zeros(level.shape, np.bool_)
+        self.first_table = self.read(map(self.key_of, np.flatnonzero(~is_solid[:MOST_STATES]).tolist()))
         self.last_table = Table()
 
     def key_of(self, state: int) -> Any:

@@ -11,13 +11,25 @@ from ...levels.validation import with_settings
 from ...sim.level import Level
 
 START, UPDATE, CHOICE, ELSEWHERE = "start", "update", "choice", "elsewhere"
+DISCOUNT, PROBABILITIES, LEVEL, CONVERGENCE = "discount", "probabilities", "level", "convergence"
+SOLVERS = ("value_iteration", "policy_iteration")
 POINTS = {START: 10, UPDATE: 40, CHOICE: 30, ELSEWHERE: 20}
+SOLVER_POINTS = {DISCOUNT: 15, PROBABILITIES: 15, LEVEL: 40, ELSEWHERE: 15, CONVERGENCE: 15}
 TITLES = {
     START: "Its starting values",
     UPDATE: "Its updates on this level",
     CHOICE: "Its choices",
-    ELSEWHERE: "Its updates with other settings and levels",
+    ELSEWHERE: "Other settings and levels",
+    DISCOUNT: "Its use of the discount rate",
+    PROBABILITIES: "Its use of the probabilities",
+    LEVEL: "Its answer for this level",
+    CONVERGENCE: "Going on until the values settle",
 }
+
+
+def points_for(learner: str | None) -> dict[str, int]:
+    """Return the parts of a grade, each with the most points that it can earn."""
+    return SOLVER_POINTS if learner in SOLVERS else POINTS
 
 
 class Case(NamedTuple):
@@ -63,7 +75,7 @@ class Grade:
 
     @classmethod
     def failed(cls, file: object, why: str, learner: str | None = None) -> "Grade":
-        return cls(str(file), learner, dict.fromkeys(POINTS, why))
+        return cls(str(file), learner, dict.fromkeys(points_for(learner), why))
 
     @property
     def agrees(self) -> bool:
@@ -71,16 +83,18 @@ class Grade:
 
     @property
     def points(self) -> dict[str, int]:
-        return {part: 0 if part in self.faults else points for part, points in POINTS.items()}
+        return {part: 0 if part in self.faults else points for part, points in points_for(self.learner).items()}
 
     @property
     def score(self) -> float:
-        return sum(self.points.values()) / sum(POINTS.values())
+        return sum(self.points.values()) / sum(points_for(self.learner).values())
 
     @property
     def why(self) -> str:
         if not self.agrees:
             return "\n".join(dict.fromkeys(self.faults.values()))
+        if self.learner in SOLVERS:
+            return "It gives the optimal values on this level, and on every other MDP that was tried."
         if not self.updates:
             return f"It agrees with the built-in {self.learner} on other levels. This one called for no update."
         return f"It agrees with the built-in {self.learner} on all {self.updates:,} updates, and in every other check."
@@ -117,7 +131,7 @@ def write_gradescope(path: Path, grades: list[Grade]) -> None:
             "visibility": "visible",
         }
         for grade in grades
-        for part, points in POINTS.items()
+        for part, points in points_for(grade.learner).items()
     ]
     results = {
         "score": sum(sum(grade.points.values()) for grade in grades),

@@ -42,7 +42,7 @@ class RobotGrader(TableGrader):
         return cases
 
     def key_of(self, state: int) -> Cell:
-        return self.maze.cell_of(state)
+        return divmod(state, self.case.level.shape[-1])
 
     def entry_name(self, state: Cell, action: int) -> str:
         return f"Pred{state}"

@@ -165,7 +165,7 @@ _MISTAKES_BY_LEARNER: dict[str, dict[str, Rule]] = {
             futures=lambda t, epsilon: _expected(t.next_q, 1 - epsilon, epsilon / len(t.q))
         ),
         "ε shared among the other actions: exploring may take the best one too": Rule(
-            futures=lambda t, epsilon: _expected(t.next_q, 1 - epsilon, epsilon / (len(t.q) - 1))
+            futures=lambda t, epsilon: _expected(t.next_q, 1 - epsilon, epsilon / max(1, len(t.q) - 1))
         ),
     },
     "monte_carlo": {

@@ -36,12 +36,20 @@ class OwnBrains(Brains, HasProxy):
     user: UsersObjects
     instincts: dict[int, Array]  # the `weights` that each was born with
     snapshots: Snapshots
+    own_values: dict[str, Any]  # of the settings that the class declares
 
     @classmethod
     def around(cls, user: UsersObjects, setup: Any) -> Self:
         assert isinstance(setup, TeamSetup)
         fields: Fields = cls.new_memory(setup) | rates_for(cls, setup.settings)
-        brains = cls(**fields, textures=setup["textures"], user=user, instincts={}, snapshots=Snapshots())
+        brains = cls(
+            **fields,
+            textures=setup["textures"],
+            user=user,
+            instincts={},
+            snapshots=Snapshots(),
+            own_values=user.own_values(setup.settings),
+        )
         life = getattr(setup.settings, "life", None)
         for critter in range(setup.critters - setup.unborn):
             brains.make_instance(critter)
@@ -57,7 +65,7 @@ class OwnBrains(Brains, HasProxy):
             rng=np.random.default_rng(stream),
             inputs=self.last_x.shape[1] * self.textures,
             actions=ACTIONS,
-            **{key: getattr(self, key) for key in self.OTHER_SETTINGS},
+            **self.own_values | {key: getattr(self, key) for key in self.OTHER_SETTINGS},
         )
         self.user.make(critter, settings)
 
@@ -65,7 +73,7 @@ class OwnBrains(Brains, HasProxy):
         return self.replace(**self.new_memory(setup))
 
     def proxy(self) -> Any:
-        user, steppers = self.user, self.user.new_methods(len(self.age))
+        user, steppers = self.user, np.zeros(len(self.age), np.int64)
         for critter in range(len(user.instances)):
             steppers[critter] = user.method(steps.think, critter)
 
@@ -113,7 +121,9 @@ class OwnBrains(Brains, HasProxy):
         """
         rates = rates_for(type(self), settings)
         self.user.update_settings({key: rate for key, rate in rates.items() if rate != getattr(self, key)})
-        return self.replace(**rates)
+        own_values = self.user.own_values(settings)
+        self.user.update_settings({key: value for key, value in own_values.items() if key not in rates})
+        return self.replace(**rates, own_values=own_values)
 
     def q_values(self, critter: int, inputs: Array) -> Array:
         """Return the Q-values for each row of inputs. A snapshot is asked, since asking may change a Brain."""

@@ -72,6 +72,7 @@ class Inspector:
 
     def __init__(self, user: UsersObjects, setup: GridSetup) -> None:
         self.user, self.last, self.states, self.columns = user, new_note(), setup.states, setup.columns
+        self.actions = setup.actions
         self.failure: str | None = None  # a picture cannot fail half way, so the run halts instead
         self._snapshots: dict[Question, list[Snapshot]] = {}  # the latest two
 

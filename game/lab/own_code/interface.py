@@ -113,3 +113,17 @@ def _is_in_place(name: str, place: int, wanted: list[str], is_agents_learn: bool
         return True
     # In learn(last_state, last_action, reward, state, done), `state` is the next state.
     return wanted[place] in (meaning, f"next_{meaning}", f"last_{meaning}")
+
+
+def settings_problem(declared: object) -> str | None:
+    """Return what is wrong with a class's `SETTINGS`, if anything is."""
+    if not isinstance(declared, dict):
+        return 'SETTINGS must be a dict of names and defaults, such as {"n_step": 3}'
+    for key, default in declared.items():
+        if not (isinstance(key, str) and re.fullmatch(r"[A-Za-z]\w*", key, re.ASCII)):
+            return f"SETTINGS has the name {key!r}, but a name is made of English letters, digits and underscores"
+        if key in ("random", "rng", "states", "actions", "inputs", "rows", "columns"):
+            return f"SETTINGS cannot have {key!r}, since the game sets that: rename it"
+        if type(default) not in (bool, int, float, str):
+            return f"the default of {key} in SETTINGS must be a number, True, False or text, not {default!r:.40}"
+    return None

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, Self
 
 from ...errors import InputError
@@ -61,7 +61,7 @@ class LearnerFile:
 
     @classmethod
     def of(cls, learner: type | str | Path) -> Self:
-        if isinstance(learner, type):
+        if isinstance(learner, type | FunctionType):  # a function is for grading as a solver
             return cls(learner.__name__, "", learner)
         if isinstance(learner, str | Path):
             return cls.read(learner)
@@ -96,6 +96,18 @@ class LearnerFile:
             finally:
                 restore_globals()
 
+    def function_named(self, name: str, parameters: str) -> Any:
+        """Run the file, and return one of its functions."""
+        if self.given_class:
+            return self.given_class
+        if name not in self.call(interface.functions_in, self.source):
+            raise LearnerError(f"{self.path}: it needs a function {name}({parameters}), which returns the values")
+        module = sys.modules["own_learner"] = ModuleType("own_learner")
+        self.execute(self.call(compile, self.source, self.path, "exec"), module)
+        if not callable(function := vars(module).get(name)):
+            raise LearnerError(f"{self.path}: {name}({parameters}) must be at the top level, not inside a class")
+        return function
+
     @cached_property
     def _classes(self) -> list[type]:
         if self.given_class:
@@ -119,6 +131,18 @@ class LearnerFile:
 
     def _able(self, kind: str) -> list[type]:
         return [each for each in self._classes if all(hasattr(each, method) for method in SIGNATURES[kind])]
+
+    def declared_settings(self) -> dict[str, Any]:
+        """Return the learner's `SETTINGS`. A file that never mentions them is not run."""
+        if not (self.given_class or "SETTINGS" in self.source):
+            return {}
+        declared: dict[str, Any] = {}
+        for kind in SIGNATURES:
+            for users_class in self._able(kind):
+                if problem := interface.settings_problem(found := getattr(users_class, "SETTINGS", {})):
+                    raise LearnerError(f"{self.path}: {problem}")
+                declared |= found
+        return declared
 
     def first_kind(self, *kinds: str) -> str:
         """Return the first of several kinds of learner that the file has, or else seems meant to have."""
@@ -182,4 +206,6 @@ class LearnerFile:
         """Return the names of the files that hold the user's code. Each cell of a notebook counts as a file."""
         if not self.given_class:
             return {self.path}
+        if isinstance(self.given_class, FunctionType):
+            return {self.given_class.__code__.co_filename}
         return {method.__code__.co_filename for _, method in inspect.getmembers(self.given_class, inspect.isfunction)}

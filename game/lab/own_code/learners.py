@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ...levels.validation import SomeLevel, fold_key, with_added_learners, with_settings
 from ...sim.learner import Learner, Setup
-from ...sim.level import MazeLevel
+from ...sim.level import MazeLevel, WorldLevel
 from ...sim.maze.learner import GridSetup
 from ...sim.registry import MAZE_LEARNERS
+from ...sim.settings.common import Addition, OwnSettings
 from .brains import OwnBrains
 from .calls import LearnerError
 from .compiled_file import compiled_class, is_copy_of_built_in
@@ -50,12 +51,25 @@ class OwnLearner(LearnerFile):
         """Return the level with this learner playing, or with the built-in one whose defaults and sliders it takes."""
         if self.is_compiled:
             return self._added_to(level)
-        if not isinstance(level, MazeLevel):
+        if self.own_settings.defaults or level.settings.OWN:
+            level = with_added_learners(level, [self.own_settings._replace(is_playing=True)])
+        if isinstance(level, WorldLevel):
             return level
         if self.kind_in_place_of(in_place_of or level.settings.learner) == "Agent":
             return with_settings(level, {"learner": "q"})
+        if not isinstance(level, MazeLevel):
+            raise LearnerError(
+                f"{self.path}: a Robot needs a maze. A task needs a class Agent: see examples/my_agent.py"
+            )
         level.check_steps_can_be_counted("a Robot")
         return with_settings(level, {"learner": "td"})
+
+    @cached_property
+    def own_settings(self) -> OwnSettings:
+        """The settings that a plain class declares, under the keys that --set knows them by."""
+        return OwnSettings(
+            self.path, tuple((fold_key(key), default) for key, default in self.declared_settings().items())
+        )
 
     # A copy of a built-in learner's file joins the level's list of learners, with its own settings.
 
@@ -86,7 +100,15 @@ class OwnLearner(LearnerFile):
         return with_settings(level, changes)
 
 
-def compiled_among(learners: Iterable[object]) -> list[OwnLearner]:
-    """Return those of the named learners that are copies of built-in files."""
-    files = [OwnLearner.read(each) for each in learners if isinstance(each, str | Path) and names_a_file(str(each))]
-    return [file for file in files if file.is_compiled]
+def additions_for(learners: Iterable[object]) -> list[Addition]:
+    """Return what users' learners add to a level's settings. The names of built-in ones add nothing."""
+    files = [
+        each if isinstance(each, OwnLearner) else OwnLearner.of(cast(Any, each))
+        for each in learners
+        if each and is_users(each)
+    ]
+    return [
+        file if file.is_compiled else file.own_settings
+        for file in files
+        if file.is_compiled or file.own_settings.defaults
+    ]

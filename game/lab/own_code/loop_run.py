@@ -1,6 +1,8 @@
 """A record of the steps of a user's own Gymnasium loop, in the form of a run, so that the game can draw it."""
 
 from collections.abc import Mapping
+from itertools import islice
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -10,10 +12,13 @@ from ...sim.engine.kernels import PlainPython
 from ...sim.engine.state import Array
 from ...sim.learner import Equation
 from ...sim.level import MazeLevel
-from ...sim.maze.grid import Grid, Outcome
-from ...sim.maze.learner import ACTIONS, NO_ACTION, GridSetup, MazeLearner
+from ...sim.maze.environment import Outcome
+from ...sim.maze.grid import Grid
+from ...sim.maze.learner import NO_ACTION, GridSetup, MazeLearner
 from ...sim.maze.run import MazeRun
 from .inspector import side_by_side
+
+ACTIONS = 4
 
 
 class Loop:
@@ -22,19 +27,30 @@ class Loop:
     def __init__(self) -> None:
         self.table: Any = None
         self.columns = 0  # if the table goes by row and column, and not by state
+        self.is_array_of_v = False
         self.state, self.action = 0, NO_ACTION
         self.outcome: Outcome = 0, 0.0, False
 
+    @property
+    def has_q(self) -> bool:
+        """Whether the table has a value for each action. A dict may start empty, so its first entry decides."""
+        if not isinstance(self.table, Mapping):
+            return self.table is not None and not self.is_array_of_v
+        return all(
+            isinstance(key, tuple) or not isinstance(value, Real) for key, value in islice(self.table.items(), 1)
+        )
+
     def row(self, state: int) -> Any:
         if isinstance(self.table, Mapping):
-            return _row_of_dict(self.table, state)
+            return _row_of_dict(self.table, state) if self.has_q else self.table.get(state, 0)
         if self.columns:
             return self.table[state // self.columns][state % self.columns]
         return self.table[state]
 
-    def q_values(self, states: Array) -> Array:
-        q = np.array([self.row(state) for state in states.ravel().tolist()], float).reshape(*states.shape, ACTIONS)
-        return np.where(np.isfinite(q), q, np.nan)
+    def rows(self, states: Array) -> Array:
+        """Return the table's numbers for each state, along one more axis."""
+        rows = np.array([self.row(state) for state in states.ravel().tolist()], float)
+        return np.where(np.isfinite(rows), rows, np.nan).reshape(*states.shape, ACTIONS if self.has_q else 1)
 
 
 def _row_of_dict(table: Mapping[Any, Any], state: int) -> Any:
@@ -43,6 +59,10 @@ def _row_of_dict(table: Mapping[Any, Any], state: int) -> Any:
     if row is None:
         return [table.get((state, action), 0) for action in range(ACTIONS)]
     return [row.get(action, 0) for action in range(ACTIONS)] if isinstance(row, Mapping) else row
+
+
+def _holds_v(table: Mapping[Any, Any], states: int) -> bool:
+    return all(key in range(states) and isinstance(value, Real) for key, value in table.items())
 
 
 def _is_entry(key: Any, value: Any, states: int) -> bool:
@@ -65,18 +85,17 @@ class LoopLearner(MazeLearner, PlainPython):
         """Record the step that the environment has already taken."""
         loop = self.loop
         self.note.action = loop.action
-        if loop.table is not None:
+        if loop.has_q:
             self.note.options = loop.row(state)
         ways = (loop.action, (loop.action + 1) % 4, (loop.action + 3) % 4)
         grid.note.direction = next((way for way in ways if grid.move(state, way)[0] == loop.outcome[0]), loop.action)
         return loop.outcome
 
     def q_values(self, states: Array) -> Array | None:
-        return None if self.loop.table is None else self.loop.q_values(states)
+        return self.loop.rows(states) if self.loop.has_q else None
 
     def values(self, states: Array) -> Array:
-        q = self.q_values(states)
-        return np.full(states.shape, np.nan) if q is None else q.max(axis=-1)
+        return np.full(states.shape, np.nan) if self.loop.table is None else self.loop.rows(states).max(axis=-1)
 
     def policy(self, states: Array, ways: Array) -> Array:
         q = self.q_values(states)
@@ -84,14 +103,16 @@ class LoopLearner(MazeLearner, PlainPython):
 
     def equations(self) -> list[Equation]:
         loop, numbers = self.loop, {"r": self.loop.outcome[1]}
-        if loop.table is not None and loop.action != NO_ACTION:
-            now = np.nan_to_num(loop.q_values(np.array(loop.state)))
+        if loop.has_q and loop.action != NO_ACTION:
+            now = np.nan_to_num(loop.rows(np.array(loop.state)))
             numbers |= {"Q(s,a) was": self.note.options[loop.action], "Q(s,a) is now": now[loop.action]}
         return side_by_side(numbers)
 
     def reason(self) -> str:
         if self.loop.table is None:
             return "Your loop chose this move. To see its values, call env.unwrapped.show(q)."
+        if not self.loop.has_q:
+            return "Your loop chose this move. The board shows your table of V."
         is_best = self.note.options[self.note.action] == self.note.options.max()
         return f"Your loop chose a move {'with' if is_best else 'that does not have'} its highest Q."
 
@@ -110,22 +131,24 @@ class LoopRun(MazeRun):
         """Do nothing, since only the user's loop takes steps."""
 
     def show(self, table: Any) -> None:
-        """Show a Q-table. It is not copied, so that the picture follows it."""
-        rows, columns = self.level.shape
-        wanted = f"show() needs 4 numbers for each of the {rows * columns:,} states, in an array, a list or a dict"
+        """Show a table of Q or of V. It is not copied, so that the picture follows it."""
+        (rows, columns), states, by_cell = self.level.shape, self.maze.exits.size, False
+        wanted = f"show() needs 1 or 4 numbers for each of the {states:,} states, in an array, a list or a dict"
         try:
             if isinstance(table, Mapping):
-                fits = all(_is_entry(key, value, rows * columns) for key, value in table.items())
-                wanted += ", as q[state][action] or q[state, action], with actions from 0 to 3"
+                wanted += ", as v[state], q[state][action] or q[state, action], with actions from 0 to 3"
+                fits = all(_is_entry(key, value, states) for key, value in table.items()) or _holds_v(table, states)
+                has_q = True
             else:
                 shape = np.asarray(table, float).shape
-                fits = shape in ((rows * columns, ACTIONS), (rows, columns, ACTIONS))
                 wanted += f", not a shape of {shape}"
+                has_q = shape in ((states, ACTIONS), (rows, columns, ACTIONS))
+                fits, by_cell = has_q or shape in ((states,), (rows, columns)), len(shape) == 2 + has_q
         except (TypeError, ValueError, RuntimeError):
             fits = False
         if not fits:
             raise InputError(wanted)
-        self.loop.table, self.loop.columns = table, columns if not isinstance(table, Mapping) and len(shape) == 3 else 0
+        self.loop.table, self.loop.is_array_of_v, self.loop.columns = table, not has_q, columns if by_cell else 0
 
     def record_step(self, state: int, action: int, outcome: Outcome) -> None:
         self.loop.state, self.loop.action, self.loop.outcome = state, action, outcome

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable
+from functools import cache
 from types import SimpleNamespace
 from typing import Any, Self
 
@@ -11,7 +12,7 @@ from ...sim.engine.callbacks import HasProxy
 from ...sim.engine.state import Array, Scratch
 from ...sim.learner import Equation, SettingValues
 from ...sim.maze.layout import COLUMN_STEP, ROW_STEP, open_ways
-from ...sim.maze.learner import ACTIONS, NO_ACTION, GridSetup, MazeLearner
+from ...sim.maze.learner import NO_ACTION, GridSetup, MazeLearner, over_actions
 from ...sim.maze.proxies import AgentProxy, NextActionProxy, RobotProxy, place_of
 from . import steps
 from .inspector import Inspector, Question, side_by_side
@@ -28,15 +29,15 @@ class OwnMazeLearner(MazeLearner, HasProxy):
     user: UsersObjects
 
     @classmethod
-    def new_settings(cls, setup: GridSetup, **sizes: int) -> SimpleNamespace:
-        rates = rates_for(cls, setup.settings)
+    def new_settings(cls, user: UsersObjects, setup: GridSetup, **sizes: int | None) -> SimpleNamespace:
+        rates = rates_for(cls, setup.settings) | user.own_values(setup.settings)
         return SimpleNamespace(random=random.Random(setup["seed"]), rng=setup.generator, **rates, **sizes)
 
     def supervise(self, loop: Callable[..., Any], *args: Any) -> Any:
         return self.user.file.call(loop, *args)
 
     def tuned(self, settings: SettingValues) -> Self:
-        self.user.update_settings(rates_for(type(self), settings))
+        self.user.update_settings(rates_for(type(self), settings) | self.user.own_values(settings))
         self.note.forget()
         return self
 
@@ -44,15 +45,17 @@ class OwnMazeLearner(MazeLearner, HasProxy):
         return self.note.failure
 
 
-_Q_VALUES = Question(ACTIONS, lambda agent, state, *_: as_numbers(agent.q_values(state), ACTIONS, "q_values"))
+@cache
+def _q_question(actions: int) -> Question:
+    return Question(actions, lambda agent, state, *_: as_numbers(agent.q_values(state), actions, "q_values"))
 
 
 class AgentInspector(Inspector):
     def q_before(self) -> Array | None:
-        return self.ask_before(_Q_VALUES, np.array(self.last.state))
+        return self.ask_before(_q_question(self.actions), np.array(self.last.state))
 
     def q_now(self) -> Array:
-        return self.ask(_Q_VALUES, np.array(self.last.state))
+        return self.ask(_q_question(self.actions), np.array(self.last.state))
 
     @property
     def options(self) -> Array:
@@ -68,7 +71,10 @@ class OwnAgent(OwnMazeLearner):
 
     @classmethod
     def around(cls, user: UsersObjects, setup: Any) -> Self:
-        user.make(0, cls.new_settings(setup, states=setup.states, actions=ACTIONS))
+        rows, columns = (setup.states // setup.columns, setup.columns) if setup.columns else (None, None)
+        user.make(
+            0, cls.new_settings(user, setup, states=setup.states, actions=setup.actions, rows=rows, columns=columns)
+        )
         agent = cls(
             note=AgentInspector(user, setup),
             user=user,
@@ -84,7 +90,7 @@ class OwnAgent(OwnMazeLearner):
 
     def proxy(self) -> Any:
         user, has_begin_trial = self.user, self.has_begin_trial
-        choose_method = user.method(steps.choose)
+        choose_method = user.method(steps.chooser(self.note.actions))
         return user.new_proxy(
             NextActionProxy if self.takes_next_action else AgentProxy,
             note=self.note.last,
@@ -93,6 +99,7 @@ class OwnAgent(OwnMazeLearner):
             begin_trial_method=user.method(steps.begin_trial) if has_begin_trial else choose_method,
             has_begin_trial=has_begin_trial,
             next_action=self.next_action,
+            actions=self.note.actions,
         )
 
     def begin_trial(self) -> None:
@@ -102,11 +109,10 @@ class OwnAgent(OwnMazeLearner):
             self.note.forget()
 
     def q_values(self, states: Array) -> Array:
-        return self.note.ask(_Q_VALUES, states)
+        return self.note.ask(_q_question(self.note.actions), states)
 
     def values(self, states: Array) -> Array:
-        q = self.q_values(states)  # `max(axis=-1)` takes several times as long
-        return np.maximum(np.maximum(q[..., 0], q[..., 1]), np.maximum(q[..., 2], q[..., 3]))
+        return over_actions(np.maximum, self.q_values(states))
 
     def policy(self, states: Array, ways: Array) -> Array:
         return self.q_values(states).argmax(axis=-1)
@@ -166,7 +172,7 @@ class OwnRobot(OwnMazeLearner):
 
     @classmethod
     def around(cls, user: UsersObjects, setup: Any) -> Self:
-        user.make(0, cls.new_settings(setup))
+        user.make(0, cls.new_settings(user, setup))
         return cls(note=RobotInspector(user, setup), user=user)
 
     def proxy(self) -> Any:

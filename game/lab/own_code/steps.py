@@ -1,7 +1,8 @@
 """The calls that make up a step of each kind of user's class, and the checks on what its methods return."""
 
 import math
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from operator import index
 from typing import Any
 
@@ -12,7 +13,6 @@ from ...sim.critters.proxy import BEFORE, NOW
 from ...sim.critters.things import ACTIONS as CRITTER_ACTIONS
 from ...sim.engine.state import Array
 from ...sim.maze.layout import COLUMN_STEP, ROW_STEP, Cell
-from ...sim.maze.learner import ACTIONS
 from ...sim.maze.proxies import unpack_place
 
 _DIRECTIONS = [tuple(way for way in range(4) if ways >> way & 1) for ways in range(16)]
@@ -72,8 +72,9 @@ def as_neighbour(answer: Any, neighbours: tuple[Cell, ...]) -> int:
         raise BadAnswer("choose", f"one of {list(neighbours)}", answer) from None
 
 
-def choose(agent: Any, state: int) -> int:
-    return as_action(agent.choose(state), ACTIONS, "choose")
+@cache
+def chooser(actions: int) -> Callable[[Any, int], int]:
+    return lambda agent, state: as_action(agent.choose(state), actions, "choose")
 
 
 def learn(agent: Any, state: int, action: int, reward: float, next_state: int, done: bool) -> None:

@@ -6,11 +6,10 @@ from functools import cache
 from types import MethodType, SimpleNamespace
 from typing import Any, Self
 
-import numpy as np
-
+from ...levels.validation import fold_key
 from ...sim.engine.callbacks import Method
-from ...sim.engine.kernels import IS_JIT_DISABLED, PlainPython
-from ...sim.engine.state import Array, Struct
+from ...sim.engine.kernels import PlainPython
+from ...sim.engine.state import Struct
 from ...sim.learner import Learner, SettingValues
 from ...sim.simulation import NoExactCopy
 from .calls import Caller, LearnerError
@@ -26,13 +25,18 @@ class UsersObjects:
         self.file = Caller(file, GlobalState(seed, self.users_class))
         self.settings: list[SimpleNamespace] = []
         self.instances: list[Any] = []
-        self.has_plain_loop = IS_JIT_DISABLED  # a short run is over before the compiled loop would have loaded
+        self.has_plain_loop = False  # a short run is over before the compiled loop would have loaded
         self._functions: dict[object, Callable[..., Any]] = {}  # the compiled loop has only their addresses
 
     def make(self, number: int, settings: SimpleNamespace) -> None:
         """Make a new instance, in place of an old one or after the last."""
         self.instances[number : number + 1] = [self.file.call(self.users_class, settings)]
         self.settings[number : number + 1] = [settings]
+
+    def own_values(self, settings: SettingValues) -> dict[str, Any]:
+        """Return the values of the settings that the class declares for itself."""
+        declared, known = getattr(self.users_class, "SETTINGS", {}), getattr(settings, "OWN", {})
+        return {key: settings.value(fold_key(key)) if fold_key(key) in known else declared[key] for key in declared}
 
     def update_settings(self, values: dict[str, float]) -> None:
         for settings in self.settings:
@@ -45,10 +49,7 @@ class UsersObjects:
     def python_method(self, name: object, function: Callable[..., Any]) -> Method:
         """Prepare a function for a proxy to call. It is kept alive until another one is given the same name."""
         self._functions[name] = function
-        return function if self.has_plain_loop else id(function)
-
-    def new_methods(self, count: int) -> Array:
-        return np.zeros(count, object if self.has_plain_loop else np.int64)
+        return id(function)
 
     def new_proxy(self, kind: Any, **fields: Any) -> Struct:
         return (_plain(kind) if self.has_plain_loop else kind)(**fields)

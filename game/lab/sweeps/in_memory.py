@@ -60,7 +60,7 @@ def run_sweep(
     if seeds < 1 or (trials is not None and steps is not None):
         raise InputError("a sweep needs at least one seed, and either trials or steps, not both")
     texts, varied = _as_text(vary)
-    sweep = Sweep(opened.level, texts, seeds, trials, steps, own_learner, True, varied)
+    sweep = Sweep(opened.level, texts, seeds, trials, steps, own_learner, True, varied, measure)
     check_settings(sweep, fixed)
     measures = Measures.of(sweep)
     measure = choose_measure(sweep, measures, measure)

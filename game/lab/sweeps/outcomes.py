@@ -11,7 +11,7 @@ import numpy as np
 import scipy  # it loads each of its parts on first use
 
 from ...errors import InputError
-from ...sim.level import MazeLevel
+from ...sim.level import WorldLevel
 from .plan import Case, Sweep
 from .results import DIVERGED, OK, Measures, Row, parse_number
 
@@ -19,7 +19,7 @@ NO_ARRIVAL, GAVE_UP, NO_PROOF, NO_VALUE = "did not arrive", "gave up a trial", "
 # A robot that gives up takes few steps and fills few slots. Only these measures mean the same without an arrival.
 _NEED_NO_ARRIVAL = (
     *("reached", "cut_trials", "proved", "mean_return", "total_reward"),
-    *("rows", "columns", "shortest", "greedy_value", "best_value", "seconds"),
+    *("rows", "columns", "shortest", "greedy_value", "best_value", "value_error", "states", "actions", "seconds"),
 )
 # These add up over all trials. In a run to the proof they are its cost; in any other, a cut trial makes them too low.
 _TOTALS = ("steps", "trials")
@@ -62,7 +62,7 @@ class Outcome(NamedTuple):
 def choose_measure(sweep: Sweep, measures: Measures, asked: str | None) -> str:
     """Return the measure that was asked for, once checked, or else the default for the level."""
     if asked is None:
-        if not isinstance(sweep.level, MazeLevel):
+        if isinstance(sweep.level, WorldLevel):
             return "alive"
         if not sweep.level.is_plain:
             return "mean_return" if sweep.level.has_ends else "greedy_value"
@@ -95,9 +95,9 @@ def outcomes(sweep: Sweep, found: list[tuple[Case, Row]], measure: str) -> list[
     needs_proof = sweep.runs_to_proof and measure in _TOTALS and any_proved([row for _, row in found])
     fixed_total = "trials" if sweep.steps is None else "steps"  # the same in every run
     needs_every_arrival = measure in _TOTALS and measure != fixed_total and not needs_proof
-    needs_arrival = isinstance(sweep.level, MazeLevel) and measure not in _NEED_NO_ARRIVAL
+    needs_arrival = not isinstance(sweep.level, WorldLevel) and measure not in _NEED_NO_ARRIVAL
     if measure == "total_reward" and sweep.steps is None:  # in so many trials, giving up saves the cost of steps
-        needs_every_arrival = isinstance(sweep.level, MazeLevel) and sweep.level.has_ends
+        needs_every_arrival = not isinstance(sweep.level, WorldLevel) and sweep.level.has_ends
     if measure == "mean_return":  # earlier versions left the trials that were cut short out of this mean
         needs_every_arrival = bool({row.get("version") for _, row in found} - {None, sweep.version()})
 

@@ -14,7 +14,8 @@ from ... import version
 from ...errors import BadValue, InputError
 from ...levels.validation import fold_key, with_settings
 from ...levels.writing import level_text
-from ...sim.level import Level, MazeLevel
+from ...sim.level import Level, MazeLevel, WorldLevel
+from ...sim.simulation import Simulation
 from ..own_code.learners import OwnLearner, names_a_file
 from ..starting import has_effect
 
@@ -70,13 +71,14 @@ class Sweep:
     own_learner: OwnLearner | None = None
     curves: bool = False
     varied_learners: dict[str, OwnLearner] = field(default_factory=dict)  # users' own, among the values of `learner`
+    measure: str | None = None  # the one that was asked for
 
     def __post_init__(self) -> None:
         if (runs := self.seeds * self.combinations) > MAX_RUNS:
             raise InputError(f"that is {runs:,} runs, and the limit is {MAX_RUNS:,}")
         if "seed" in self.vary:
             raise InputError("use --seeds N, with --seed for the first, in place of --vary seed")
-        if self.trials is not None and not isinstance(self.level, MazeLevel):
+        if self.trials is not None and isinstance(self.level, WorldLevel):
             raise InputError("a world has no trials: use --steps")
 
     @property
@@ -105,6 +107,10 @@ class Sweep:
     @property
     def runs_to_proof(self) -> bool:
         return isinstance(self.level, MazeLevel) and self.trials is None and self.steps is None
+
+    def curves_of(self, run: Simulation[Any]) -> dict[str, str]:
+        """Return the curves to record. That of value_error takes a second run, so it must be asked for."""
+        return {name: axis for name, axis in run.CURVES.items() if name != "value_error" or name == self.measure}
 
     def cases(self) -> list[Case]:
         first = self.level.settings.seed

@@ -12,7 +12,7 @@ import numpy as np
 from ...errors import InputError, optional
 from ...levels.files import atomic_write, check_writable, prefix_errors
 from ...sim.engine.state import Array
-from ...sim.level import MazeLevel
+from ...sim.level import WorldLevel
 from ..runs import TRIALS_WITHOUT_PROOF, WORLD_STEPS
 from .outcomes import Outcome, any_proved, label_of, shown_with
 from .plan import Sweep
@@ -80,7 +80,7 @@ def curve_figure(title: str, sweep: Sweep, outcomes: list[Outcome], measure: str
                 panel.fill_between(times, low, high, color=style["color"], alpha=0.15, linewidth=0)
             panel.set_ylabel(label_of(name) + ("\nmean, and middle half of runs" if sweep.seeds > 1 else ""))
             if has_gaps:
-                cause = "a trial was cut short" if isinstance(sweep.level, MazeLevel) else "a run had no critters left"
+                cause = "a run had no critters left" if isinstance(sweep.level, WorldLevel) else "a trial was cut short"
                 panel.set_title(f"No line where {cause}", loc="right", fontsize="small")
         panels[-1].set_xlabel(measures.curve_axes[measure])
         panels[-1].set_xlim(left=0)
@@ -119,7 +119,7 @@ def _figure(title: str, heights: list[int]) -> Iterator[tuple[Any, list[Any]]]:
 def _length(sweep: Sweep, outcomes: list[Outcome]) -> str:
     if sweep.trials is not None:
         return f"{sweep.trials:,} trials"
-    if not sweep.runs_to_proof:
+    if sweep.steps is not None or isinstance(sweep.level, WorldLevel):
         return f"{WORLD_STEPS if sweep.steps is None else sweep.steps:,} steps"
     return "to the proof" if any(any_proved(each.rows) for each in outcomes) else f"{TRIALS_WITHOUT_PROOF:,} trials"
 

@@ -39,7 +39,7 @@ class Measures(NamedTuple):
     @classmethod
     def of(cls, sweep: Sweep) -> "Measures":
         run = start(sweep.level)
-        return cls(list(_flatten(run.summary())), _curve_columns(run.CURVES), run.CURVES)
+        return cls(list(_flatten(run.summary())), _curve_columns(sweep.curves_of(run)), run.CURVES)
 
     def with_a_curve(self, measure: str) -> str:
         """Return `measure` if it has a learning curve, or else the usual measure that has one."""
@@ -57,7 +57,7 @@ def run_case(sweep: Sweep, case: Case, keep_going: Callable[[], bool]) -> Row:
         if run.halt:
             fields["status"] = DIVERGED if summary.get("diverged") else FAILED
         if sweep.curves:
-            for measure, column in _curve_columns(run.CURVES).items():
+            for measure, column in _curve_columns(sweep.curves_of(run)).items():
                 fields[column] = _curve_text(*run.learning_curve(measure))
     except (InputError, MemoryError) as error:
         fields = {"status": FAILED, "note": str(error) or "out of memory"}

@@ -48,7 +48,7 @@ class MazeBoard(RunBoard[MazeRun]):
     HAS_PANELS_IN_A_RACE = MAY_STACK = True
 
     def __init__(self, session: MazeSession, popups: Popups, worker: Worker) -> None:
-        rows, columns = session.level.shape
+        rows, columns = session.run.level.shape
         super().__init__(session, popups, worker, Camera(columns, rows), MazeEditor(session))
         self.graph = GraphCard(session, worker)
         self.study: KStudy | None = None

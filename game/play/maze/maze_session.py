@@ -5,14 +5,15 @@ from weakref import WeakSet
 
 from ...lab.runs import Finish
 from ...sim.level import Level, MazeLevel
-from ...sim.maze.answers import Answers
-from ...sim.maze.run import FOREVER, MazeRun
+from ...sim.maze.answers import GridAnswers
+from ...sim.maze.run import MazeRun
 from ...sim.maze.solver import Solver
+from ...sim.maze.trial_run import FOREVER
 from ...sim.simulation import Simulation
 from ..common.session import Session
 from .painting import Edit, back_to, mazes_of
 
-_solved: WeakSet[Answers] = WeakSet()  # they remember their results, so asking these takes no time
+_solved: WeakSet[GridAnswers] = WeakSet()  # they remember their results, so asking these takes no time
 
 
 def is_solved(run: MazeRun) -> bool:
@@ -30,7 +31,7 @@ def next_wait(run: MazeRun) -> int:
     return coming[0].step if coming and isinstance(run.learner, Solver) else FOREVER
 
 
-def solve(answers: Answers) -> None:
+def solve(answers: GridAnswers) -> None:
     _ = answers.level.safe_maze.distances, answers.shortest, answers.values
     if not answers.level.is_plain:
         _ = answers.why_unbounded

@@ -72,7 +72,7 @@ def last_move(run: MazeRun) -> Move | None:
     path, aimed = run.trail(2), int(run.learner.note.action)
     if len(path) < 2 or aimed == NO_ACTION or run.is_sweeping:
         return None
-    move = Move.of(run.now, run.state.grid, path[0], aimed)
+    move = Move.of(run.now, run.grid, path[0], aimed)
     return move if move.end == path[1] else None
 
 
@@ -164,7 +164,7 @@ def draw_run(pen: Pen, view: View, run: MazeRun, overlays: Sequence[Overlay], ph
 
 def _draw_trail(surface: Surface, view: View, run: MazeRun, move: Move | None, phase: float) -> None:
     """Draw a line where the robot walked, and dots where a jump or a cliff sent it on."""
-    level, grid, path = run.now, run.state.grid, run.trail()[-TRAIL_LENGTH if view.cell_width > 8 else 0 :]
+    level, grid, path = run.now, run.grid, run.trail()[-TRAIL_LENGTH if view.cell_width > 8 else 0 :]
     width, longest = max(2, round(view.cell_width / 20)), max(TRAIL_LENGTH, len(path))
     destinations = {kind.destination for kind in level.kinds.values()} - {NOWHERE}
     places = [(level.maze.state_of(cell), centre_of(view, cell)) for cell in reversed(path)]

@@ -8,7 +8,7 @@ import numpy as np
 from pygame import Rect, Surface, Vector2
 
 from ...sim.maze.layout import Cell, Maze
-from ...sim.maze.run import Window
+from ...sim.maze.trial_run import Window
 from ..toolkit import art
 from ..toolkit.camera import View
 from ..toolkit.theme import CARD, INK, TEXT, Colour

@@ -83,7 +83,7 @@ def _draw_options(pen: Pen, inside: FRect, numbers: Sequence[float], chosen: lis
 def _draw_bellman_sum(pen: Pen, inside: FRect, run: MazeRun, solver: Solver, cell: Cell) -> None:
     """Draw each action's expected return, the terms of the best one, and the value that results."""
     state, gamma = run.maze.state_of(cell), run.now.settings.discount_rate
-    outcomes = list(transitions(run.state.grid, state).values())
+    outcomes = list(transitions(run.grid, state).values())
 
     def later(way: Transition) -> float:
         return 0.0 if way.done else float(solver.values(np.array(way.next_state)))

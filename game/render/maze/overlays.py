@@ -15,8 +15,9 @@ from pygame import FRect
 from ...lab.walker import Walker
 from ...sim.maze.layout import Cell
 from ...sim.maze.learner import NO_ACTION
-from ...sim.maze.run import WHOLE, MazeRun, Window
+from ...sim.maze.run import MazeRun
 from ...sim.maze.solver import Solver
+from ...sim.maze.trial_run import WHOLE, Window
 from ..toolkit import theme, widgets
 from ..toolkit.actions import BRIEF, SETTINGS, Overlay
 from ..toolkit.camera import View
@@ -116,7 +117,7 @@ def policy(run: MazeRun, window: Window) -> Any:
 
 def route(run: MazeRun) -> list[Cell]:
     """List the cells of the greedy route. It is empty unless the route ends a trial, with no loop, jump or chance."""
-    maze, grid = run.maze, run.state.grid
+    maze, grid = run.maze, run.grid
     if run.learner.COUNTS_STEPS or grid.slip or maze.exits.size >= MOST_DETAILED:
         return []
     actions, states = policy(run, WHOLE).ravel(), {grid.start: None}

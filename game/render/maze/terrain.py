@@ -11,7 +11,7 @@ from pygame import Surface, Vector2
 
 from ...sim.level import MazeLevel
 from ...sim.maze.layout import DOWN, LEFT, RIGHT, UP, Cell, Maze
-from ...sim.maze.run import Window
+from ...sim.maze.trial_run import Window
 from ..toolkit import art, theme
 from ..toolkit.camera import CRISP, View
 from ..toolkit.widgets import brief, slight

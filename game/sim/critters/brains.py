@@ -40,6 +40,7 @@ class Brains(Learner):
 
     # A step touches only its critter's rows and `Scratch`, so several can think at once. A subclass must say so anew.
     IS_THREAD_SAFE: ClassVar[bool] = False
+    HAS_NETWORK: ClassVar[bool] = True  # False if its `Weights` are a table, which cannot be mutated
 
     textures: int
     rng: Array

@@ -116,7 +116,7 @@ class WorldRun(Simulation[WorldLevel]):
         team, brains, _ = self.locate(animal)
         name, cells = name_of(self.world.log.identities[animal].number), team.settings.touch_cells
         why = "It learns from its own guesses, and they have run away."
-        if team.settings.value("learning_rate") > 2 / cells:
+        if brains.HAS_NETWORK and team.settings.value("learning_rate") > 2 / cells:
             why = (
                 f"Each update moves a weight for every felt cell at once, so a learning rate over 2 / {cells} = "
                 f"{2 / cells:.2g} overshoots by more than it corrects."
@@ -257,7 +257,7 @@ class WorldRun(Simulation[WorldLevel]):
 def _network_settings(settings: WorldSettings) -> dict[str, object]:
     """Return the settings that a team's brains are built to, and that cannot change under them."""
     learner = settings.learner_class
-    fixed = [key for key in learner.DEFAULTS if not settings.about(key).live]
+    fixed = [key for key in (*learner.DEFAULTS, *settings.OWN) if not settings.about(key).live]
     senses = "felt_cells" if settings.felt_cells else "touch_cells"
     return {key: settings.value(key) for key in (senses, "textures", *fixed)}
 

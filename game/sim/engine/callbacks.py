@@ -4,13 +4,13 @@ Such a learner holds Python objects, which compiled code cannot take. So a `Prox
 passes each call on. The loop is compiled once, whatever the user's class is.
 """
 
+import ctypes
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-# The address of a Python function. In a loop that runs as plain Python, it is the function itself.
-Method = Any
+Method = Any  # the address of a Python function, which its owner must keep alive
 
 
 class Proxy:
@@ -52,7 +52,8 @@ class CompileError(Exception):
 
 def _call(method: Method, args: tuple[Any, ...]) -> Any:
     """Call a method from plain Python, with Python's own numbers in place of NumPy's."""
-    return method(*(arg.item() if isinstance(arg, np.generic) else arg for arg in args))
+    function = ctypes.cast(int(method), ctypes.py_object).value
+    return function(*(arg.item() if isinstance(arg, np.generic) else arg for arg in args))
 
 
 def ask(method: Method, *args: Any) -> int:

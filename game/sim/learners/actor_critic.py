@@ -14,7 +14,7 @@ from ..engine.rng import weighted
 from ..engine.state import Array, Scratch, Weights
 from ..learner import Fields
 from ..maze.agent import Agent
-from ..maze.learner import ACTIONS, GridSetup
+from ..maze.learner import GridSetup
 from ..maze.policies import highest
 from ..schema import setting
 
@@ -42,9 +42,14 @@ class ActorCritic(Agent):
     def new_memory(cls, setup: GridSetup) -> Fields:
         return super().new_memory(setup) | {
             "v": np.full(setup.states, float(setup["initial_value"])),
-            "preferences": np.zeros((setup.states, ACTIONS)),
-            "pi": np.zeros(ACTIONS),
+            "preferences": np.zeros((setup.states, setup.actions)),
+            "pi": np.zeros(setup.actions),
         }
+
+    @kernel
+    def check_shapes(self) -> None:
+        if not self.preferences.shape[1] == len(self.pi) == self.action_count():
+            raise ValueError("each table must have a column for each action")
 
     @kernel
     def choose(self, state: int) -> int:
@@ -59,7 +64,7 @@ class ActorCritic(Agent):
         next_v = 0.0 if done else self.v[next_state]
         td_error = reward + gamma * next_v - old_v
         self.v[state] += alpha * td_error
-        for each in range(ACTIONS):
+        for each in range(len(self.pi)):
             gradient = 1 - self.pi[each] if each == action else -self.pi[each]  # of ln π(action)
             self.preferences[state, each] += beta * td_error * gradient
         self.note_numbers((td_error, reward, gamma, next_v, old_v, alpha, beta, self.pi[action]))
@@ -87,8 +92,8 @@ class ActorCritic(Agent):
 def softmax(preferences: Array, chances: Array) -> None:
     """Fill in `chances`, in proportion to exp(preference). Subtracting the highest keeps that from overflowing."""
     top, total = highest(preferences), 0.0
-    for action in range(ACTIONS):
+    for action in range(len(chances)):
         chances[action] = exp(preferences[action] - top)
         total += chances[action]
-    for action in range(ACTIONS):
+    for action in range(len(chances)):
         chances[action] /= total

@@ -11,7 +11,7 @@ from ..engine.rng import happens
 from ..engine.state import Array, Scratch, Weights
 from ..learner import Fields
 from ..maze.agent import QAgent
-from ..maze.learner import ACTIONS, GridSetup
+from ..maze.learner import GridSetup
 from ..maze.policies import epsilon_greedy, greedy
 
 
@@ -31,11 +31,16 @@ class DoubleQ(QAgent):
     @classmethod
     def new_memory(cls, setup: GridSetup) -> Fields:
         memory = super().new_memory(setup)
-        return memory | {"second_q": memory["q"].copy(), "mean_q": np.zeros(ACTIONS)}
+        return memory | {"second_q": memory["q"].copy(), "mean_q": np.zeros(setup.actions)}
+
+    @kernel
+    def check_shapes(self) -> None:
+        if not self.q.shape[1] == self.second_q.shape[1] == len(self.mean_q) == self.action_count():
+            raise ValueError("each table must have a column for each action")
 
     @kernel
     def choose(self, state: int) -> int:
-        for action in range(ACTIONS):
+        for action in range(self.action_count()):
             self.mean_q[action] = self.shown_for(state, action)
         return epsilon_greedy(self.mean_q, self.epsilon, self.rng)
 

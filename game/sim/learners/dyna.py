@@ -12,7 +12,7 @@ from ..engine.rng import below
 from ..engine.state import Array, Note, Record, record, records, within
 from ..learner import Fields
 from ..maze.agent import QAgent
-from ..maze.learner import ACTIONS, GridSetup, marked
+from ..maze.learner import GridSetup, marked
 from ..maze.policies import epsilon_greedy, highest
 from ..schema import setting
 
@@ -44,10 +44,10 @@ class Dyna(QAgent):
 
     @classmethod
     def new_memory(cls, setup: GridSetup) -> Fields:
-        model = records(setup.states * ACTIONS, reward=float, tried_at=int, next_state=np.uint32, done=bool)
-        model["next_state"] = np.repeat(np.arange(setup.states), ACTIONS)  # an untried move stays put, and pays 0
+        model = records(setup.states * setup.actions, reward=float, tried_at=int, next_state=np.uint32, done=bool)
+        model["next_state"] = np.repeat(np.arange(setup.states), setup.actions)  # an untried move stays, and pays 0
         return super().new_memory(setup) | {
-            "model": model.reshape(setup.states, ACTIONS),
+            "model": model.reshape(setup.states, setup.actions),
             "visited": np.zeros(setup.states, np.uint32),
             "counts": record(clock=int, visited=int),
             "planned": np.zeros(MOST_PLANNING_STEPS, np.uint32),
@@ -84,16 +84,18 @@ class Dyna(QAgent):
 
     @kernel
     def has_acted_in(self, state: int) -> bool:
-        moves = self.model[state]
-        return max(moves[0].tried_at, moves[1].tried_at, moves[2].tried_at, moves[3].tried_at) != NEVER
+        latest = NEVER
+        for action in range(self.action_count()):
+            latest = max(latest, self.model[state, action].tried_at)
+        return latest != NEVER
 
     @kernel
     def plan(self) -> int:
         """Learn from a random move that it has tried. With a bonus, an untried one will do. Returns its state."""
         state = self.visited[below(self.counts.visited, self.rng)]
-        action = below(ACTIONS, self.rng)
+        action = below(self.action_count(), self.rng)
         while self.bonus == 0 and self.model[state, action].tried_at == NEVER:
-            action = below(ACTIONS, self.rng)
+            action = below(self.action_count(), self.rng)
         move = self.model[state, action]
         reward = move.reward + self.bonus * sqrt(self.counts.clock - move.tried_at)
         self.update(state, action, reward, move.next_state, move.done)

@@ -28,6 +28,7 @@ class ExpectedSarsa(QAgent):
     @kernel
     def expected_q(self, state: int) -> float:
         """Return the expected Q of an ε-greedy choice: the mean with probability ε, and otherwise the highest."""
-        q = self.q[state]
-        mean = (q[0] + q[1] + q[2] + q[3]) / 4
-        return self.epsilon * mean + (1 - self.epsilon) * highest(q)
+        q, total = self.q[state], 0.0
+        for action in range(len(q)):
+            total += q[action]
+        return self.epsilon * (total / len(q)) + (1 - self.epsilon) * highest(q)

@@ -13,7 +13,7 @@ from ..engine.state import Array, Record, Role, copy_matching, record, records, 
 from ..learner import Equation, Fields
 from ..limits import MAX_CAPACITY
 from ..maze.agent import QAgent
-from ..maze.learner import ACTIONS, GridSetup, marked
+from ..maze.learner import GridSetup, marked
 from ..maze.policies import epsilon_greedy, highest
 
 FIRST_ROOM = 1024
@@ -35,7 +35,7 @@ class MonteCarlo(QAgent):
     def new_memory(cls, setup: GridSetup) -> Fields:
         return super().new_memory(setup) | {
             "moves": records(setup.room or FIRST_ROOM, reward=float, state=np.uint32, action=np.uint8, is_first=bool),
-            "has_tried": np.zeros((setup.states, ACTIONS), np.bool_),
+            "has_tried": np.zeros((setup.states, setup.actions), np.bool_),
             "trial": record(length=int, state=int, has_learned=bool),
         }
 
@@ -108,5 +108,5 @@ class MonteCarlo(QAgent):
             super().is_consistent()
             and within(self.trial.length, 0, self.room)
             and all(within(states, 0, len(self.q) - 1) for states in (self.moves["state"], self.trial.state))
-            and within(self.moves["action"], 0, ACTIONS - 1)
+            and within(self.moves["action"], 0, self.action_count() - 1)
         )

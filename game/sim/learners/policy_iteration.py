@@ -9,7 +9,7 @@ import numpy as np
 from ..engine.kernels import kernel
 from ..engine.state import Array, Record, record
 from ..learner import Fields
-from ..maze.learner import ACTIONS, GridSetup, over_actions
+from ..maze.learner import GridSetup, over_actions
 from ..maze.model import Model
 from ..maze.solver import Solver, best_actions
 from ..schema import setting
@@ -31,7 +31,7 @@ class PolicyIteration(Solver):
     @classmethod
     def new_memory(cls, setup: GridSetup) -> Fields:
         return super().new_memory(setup) | {
-            "pi": np.full((setup.states, ACTIONS), 1 / ACTIONS),
+            "pi": np.full((setup.states, setup.actions), 1 / setup.actions),
             "rounds": record(improvements=int, sweeps=int),  # the sweeps are those of the present policy
         }
 
@@ -46,7 +46,7 @@ class PolicyIteration(Solver):
     @kernel
     def new_value(self, state: int) -> float:
         value = 0.0
-        for action in range(ACTIONS):
+        for action in range(self.action_count()):
             value += self.pi[state, action] * self.q[state, action]
         return value
 
@@ -74,7 +74,7 @@ class PolicyIteration(Solver):
     def model_changed(self, model: Model) -> None:
         super().model_changed(model)
         if model.discount_rate == 1:
-            self.pi[:] = 1 / ACTIONS  # the old policy may never end now, and then has no values to settle on
+            self.pi[:] = 1 / self.action_count()  # the old policy may never end now, and so have no values
 
     def weights_of_actions(self, state: int, q: Array) -> Array:
         return self.pi[state]

@@ -11,8 +11,8 @@ from ..engine.kernels import kernel
 from ..engine.state import Array, records, within
 from ..learner import Fields
 from ..maze.agent import QAgent, step_with_next_action
-from ..maze.grid import Grid, Outcome
-from ..maze.learner import ACTIONS, NO_ACTION, GridSetup, marked
+from ..maze.environment import Environment, Outcome
+from ..maze.learner import NO_ACTION, GridSetup, marked
 from ..maze.policies import epsilon_greedy
 from ..schema import setting
 
@@ -40,13 +40,13 @@ class Sarsa(QAgent):
     def new_memory(cls, setup: GridSetup) -> Fields:
         return super().new_memory(setup) | {
             "next_action": np.array([NO_ACTION]),
-            "traces": records(setup.states * ACTIONS, strength=float, state=np.uint32, action=np.uint32),
+            "traces": records(setup.states * setup.actions, strength=float, state=np.uint32, action=np.uint32),
             "traces_used": np.array([0]),
         }
 
     @kernel
-    def take_step(self, grid: Grid, state: int) -> Outcome:
-        return step_with_next_action(self, grid, state)
+    def take_step(self, env: Environment, state: int) -> Outcome:
+        return step_with_next_action(self, env, state)
 
     @kernel
     def begin_trial(self) -> None:
@@ -99,12 +99,12 @@ class Sarsa(QAgent):
 
     def is_consistent(self) -> bool:
         traces = self.traces[: self.traces_used[0]]
-        moves = traces["state"].astype(np.int64) * ACTIONS + traces["action"]
+        moves = traces["state"].astype(np.int64) * self.action_count() + traces["action"]
         return (
             super().is_consistent()
-            and within(self.next_action, NO_ACTION, ACTIONS - 1)
+            and within(self.next_action, NO_ACTION, self.action_count() - 1)
             and within(self.traces_used, 0, len(self.traces))
             and within(traces["state"], 0, len(self.q) - 1)
-            and within(traces["action"], 0, ACTIONS - 1)
+            and within(traces["action"], 0, self.action_count() - 1)
             and len(np.unique(moves)) == len(moves)
         )

@@ -8,7 +8,8 @@ import numpy as np
 from ..engine.hints import index
 from ..engine.kernels import kernel
 from ..engine.rng import is_under, normal, random_bits
-from ..engine.state import Array, Note, Scratch, Struct
+from ..engine.state import Note, Scratch
+from .environment import Environment, Outcome
 from .layout import COLUMN_STEP, DOWN, ROW_STEP, UP
 
 # A cell's bits. The lowest four say which ways have no wall; the next four, which have no pit or cliff either.
@@ -16,24 +17,24 @@ SAFE_WAYS_SHIFT = 4
 PAYS_ON_ENTERING, PAYS_ON_LEAVING, WINDY = 256, 512, 1024
 DOWNWARDS, RIGHTWARDS = np.array(ROW_STEP), np.array(COLUMN_STEP)  # kernels look arrays up faster than tuples
 
-Outcome = tuple[int, float, bool]  # the next state, the reward, and whether the trial ended
 
-
-class Grid(Struct):
+class Grid(Environment):
     cells: Scratch  # each state's bits
     kind_of: Scratch  # each state's place in `kinds`
     kinds: Scratch  # records of reward, ends, and destination: a state, or −1 to stay
     offsets: Scratch  # what a move in each direction adds to the state
     wind: Scratch  # for each column
-    rng: Array
     note: Note  # the direction that the last step really took
     start: int
-    starts_at_goal: bool
     columns: int
     step_reward: float
     bump_reward: float
     slip: float
     reward_noise: float
+
+    @kernel
+    def reset(self) -> int:
+        return self.start
 
     @kernel
     def step(self, state: int, action: int) -> Outcome:

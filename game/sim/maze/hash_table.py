@@ -15,6 +15,19 @@ LONG_PROBE = 8  # an insertion that takes more probes than this makes a growing 
 FREE = 0  # keys start at 1
 
 
+@kernel
+def find_slot(keys: Array, key: int, counts: Record) -> int:
+    """Return the slot that holds `key`, or else the free slot where it would go. Collisions are added to `counts`."""
+    capacity = len(keys) - 1
+    home = slot = mod(key, capacity)
+    while rarely(keys[index(slot)] != key and keys[index(slot)] != FREE):
+        slot = slot + 1 if slot + 1 < capacity else 0
+        counts.extra_probes += 1
+        if slot == home:
+            return index(capacity)
+    return index(slot)
+
+
 class HashTable(Struct):
     # Both arrays have one spare slot at the end. It stays free, and is where a search of a full table ends.
     keys: Array
@@ -49,15 +62,7 @@ class HashTable(Struct):
 
     @kernel
     def find(self, key: int) -> int:
-        """Return the slot that holds `key`, or else the free slot where it would go."""
-        capacity = len(self.keys) - 1
-        home = slot = mod(key, capacity)
-        while rarely(self.keys[index(slot)] != key and self.keys[index(slot)] != FREE):
-            slot = slot + 1 if slot + 1 < capacity else 0
-            self.counts.extra_probes += 1
-            if slot == home:
-                return index(capacity)
-        return index(slot)
+        return find_slot(self.keys, key, self.counts)
 
     @kernel
     def claim(self, key: int) -> int:

@@ -1,30 +1,32 @@
-"""The interface between a grid and its learner. `robot.py`, `agent.py` and `solver.py` are its three families."""
+"""The interface of a learner in a grid or a task. `robot.py`, `agent.py` and `solver.py` are its three families."""
 
 from dataclasses import dataclass
 from functools import reduce
 from math import inf
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from ..engine.kernels import kernel
 from ..engine.state import Array, Note, record
 from ..learner import Equation, Fields, Learner, Setup
-from .grid import Grid, Outcome
+from .environment import Outcome
 
-ACTIONS = 4
 NO_ACTION = -1
 
 
 @dataclass(frozen=True)
 class GridSetup(Setup):
     states: int
-    columns: int
+    actions: int
+    columns: int  # 0 in a task
     room: int = 0  # for a memory that grows: its size, or 0 for the size that it starts at
 
 
 class MazeLearner(Learner):
     COUNTS_STEPS: ClassVar[bool] = False  # its values are steps to the goal, so that lower is better
+    NEEDS_GRID: ClassVar[bool] = False  # it relies on rows and columns, so it cannot learn a task
+    NEEDS_MODEL: ClassVar[bool] = False  # it is given the probabilities of every transition
     IS_USERS: ClassVar[bool] = False  # a user wrote it, so nothing about its numbers can be taken on trust
     HIGHLIGHT: ClassVar[str] = ""  # what `highlight` marks, for a legend
 
@@ -34,13 +36,21 @@ class MazeLearner(Learner):
     def new_memory(cls, setup: GridSetup) -> Fields:
         note = record(
             action=int,
-            options=(float, (ACTIONS,)),  # its number for each action, as it chose
+            options=(float, (setup.actions,)),  # its number for each action, as it chose
             numbers=(float, (len(cls.symbols()),)),
         )
         note.action = NO_ACTION
         return {"note": note}
 
-    def take_step(self, grid: Grid, state: int) -> Outcome:
+    @kernel
+    def action_count(self) -> int:
+        return len(self.note.options)
+
+    @kernel
+    def check_shapes(self) -> None:
+        """Check that each table has a column for every action. The compiler can then unroll the loops over them."""
+
+    def take_step(self, env: Any, state: int) -> Outcome:
         """Choose, move and learn. Each family has its own order for those."""
         raise NotImplementedError
 
@@ -92,8 +102,12 @@ class MazeLearner(Learner):
         return None
 
     def highlight(self, states: Array) -> Array | None:
-        """Return a strength from 0 to 1 for each state, to mark something of this learner's, such as its trace.."""
+        """Return a strength from 0 to 1 for each state, to mark something of this learner's, such as its trace."""
         return None
+
+    def has_generalised_to(self, states: Array) -> Array | bool:
+        """Return which states it has learned something about, whether or not it has been there."""
+        return False
 
     @kernel
     def note_numbers(self, numbers: tuple[float, ...]) -> None:
@@ -109,7 +123,7 @@ class MazeLearner(Learner):
         return ""
 
     def is_consistent(self) -> bool:
-        return super().is_consistent() and NO_ACTION <= self.note.action < ACTIONS
+        return super().is_consistent() and NO_ACTION <= self.note.action < self.action_count()
 
 
 def marked(states: Array, marks: Array, strengths: Array | float = 1.0) -> Array:
@@ -120,5 +134,5 @@ def marked(states: Array, marks: Array, strengths: Array | float = 1.0) -> Array
 
 
 def over_actions(combine: np.ufunc, table: Array) -> Array:
-    """Return `combine.reduce(table, axis=1)`. NumPy's own is several times slower for such short rows."""
-    return reduce(combine, table.T)
+    """Return `combine.reduce(table, axis=-1)`. NumPy's own is several times slower for such short rows."""
+    return reduce(combine, np.moveaxis(table, -1, 0))

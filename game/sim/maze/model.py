@@ -1,4 +1,4 @@
-"""All that a grid can do, as tables: what dynamic programming and the exact answers work from."""
+"""All that a grid or a task can do, as tables: what dynamic programming and the exact answers work from."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -50,13 +50,16 @@ def transitions(grid: Grid, state: int) -> dict[int, list[Transition]]:
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    # Each is (states, directions): what comes of really going that way.
+    """From each state there are several *ways* that a step can go. In a grid, they are the four directions."""
+
+    # Each is (states, ways): what comes of really going that way.
     next_states: Array
     rewards: Array
     ends: Array
-    chances: Array  # (actions, directions): how likely an action is to go each way
-    stands: Array  # (states,): whether the robot can take a step from there
-    start: int
+    chances: Array  # (states, actions, ways): how likely an action is to go each way. In a grid, all states share one
+    stands: Array  # (states,): whether a step can be taken from there
+    starts: Array  # the states that a trial may begin in
+    start_chances: Array
     discount_rate: float
 
     @classmethod
@@ -64,26 +67,39 @@ class Model:
         shape = len(grid.cells), 4
         next_states, rewards, ends = np.zeros(shape, np.int32), np.zeros(shape), np.zeros(shape, np.bool_)
         _tabulate(grid, next_states, rewards, ends)
-        chances = direction_chances(grid.slip)
-        return cls(next_states, rewards, ends, chances, stands.ravel(), grid.start, float(discount_rate))
+        chances, start = direction_chances(grid.slip)[None], (np.array([grid.start]), np.ones(1))
+        return cls(next_states, rewards, ends, chances, stands.ravel(), *start, float(discount_rate))
+
+    @property
+    def every_action(self) -> Array:
+        """(states, actions): true wherever a step can be taken."""
+        return np.repeat(self.stands[:, None], self.chances.shape[1], axis=1)
+
+    def chances_in(self, states: Array | slice) -> Array:
+        return self.chances if len(self.chances) == 1 else self.chances[states]
 
     def action_values(self, values: Array, states: Array | slice = EVERY_STATE) -> Array:
         """The Bellman sum for each state and action: Q(s, a) = Σ p × (r + γ × V(s′)), where V is 0 after an end."""
         later = np.where(self.ends[states], 0, values[self.next_states[states]])
-        return self.by_action(self.rewards[states] + self.discount_rate * later)
+        return self.by_action(self.rewards[states] + self.discount_rate * later, states)
 
-    def by_action(self, by_direction: Array) -> Array:
-        """Average a number for each direction over the ways that each action can go."""
-        if by_direction.size <= 4 * STATES_AT_ONCE:
-            return by_direction @ self.chances.T
-        means = np.empty(by_direction.shape)
-        for first in range(0, len(means), STATES_AT_ONCE):
-            some = slice(first, first + STATES_AT_ONCE)
-            np.matmul(by_direction[some], self.chances.T, out=means[some])
-        return means
+    def by_action(self, by_way: Array, states: Array | slice = EVERY_STATE) -> Array:
+        """Average a number for each way over the ways that each action can go."""
+        return times(self.chances_in(states), by_way)
 
     def __deepcopy__(self, _memo: object) -> Self:
         return self
+
+
+def times(matrices: Array, vectors: Array) -> Array:
+    """Multiply each state's vector by its matrix, or by the one matrix that all the states share."""
+    if len(matrices) > 1:
+        return np.einsum("sij,sj->si", matrices, vectors)
+    products = np.empty((len(vectors), matrices.shape[1]), np.result_type(matrices, vectors))
+    for first in range(0, len(vectors), STATES_AT_ONCE):
+        some = slice(first, first + STATES_AT_ONCE)
+        np.matmul(vectors[some], matrices[0].T, out=products[some])
+    return products
 
 
 @compiled

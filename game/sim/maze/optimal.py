@@ -1,9 +1,9 @@
-"""The optimal values and policy of any grid, by policy iteration with exact evaluations.
+"""The optimal values and policy of any grid or task, by policy iteration with exact evaluations.
 
 With no discount, a value may be unbounded. So those states are found first, and left out.
 
 Policy iteration also needs a first policy that has a value, which one that never ends may not. So the robot is
-given a fifth action: to quit, for a known and usually very low value. A policy that switches only to strictly
+given one more action: to quit, for a known and usually very low value. A policy that switches only to strictly
 better actions then always has a value, and in the end it quits only where nothing better exists.
 """
 
@@ -14,7 +14,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import splu
 
-from ..engine.hints import index
+from ..engine.hints import index, usually
 from ..engine.kernels import compiled, kernel
 from ..engine.state import Array
 from .model import Model
@@ -51,7 +51,7 @@ def optimal(model: Model) -> tuple[Array, Array]:
 
     Ignore those where the robot never stands.
     """
-    allowed = np.repeat(model.stands[:, None], 4, axis=1)
+    allowed = model.every_action
     largest = _largest_reward(model)
     if model.discount_rate < 1:
         quitting = np.full(len(allowed), -2 * largest / (1 - model.discount_rate))
@@ -73,7 +73,7 @@ def optimal(model: Model) -> tuple[Array, Array]:
         best = best_actions(np.where(allowed, model.action_values(values), -np.inf))
         actions[in_loop] = nearer_an_end(model, best & allowed)[in_loop]
     actions = np.where((actions == QUIT) & can_idle, idling.argmax(axis=1), actions)
-    values[can_reach(model, possible(model, only(actions)), actions == QUIT)] = -np.inf
+    values[can_reach(model, possible(model, only(model, actions)), actions == QUIT)] = -np.inf
     values[boundless] = np.inf
     return values, actions
 
@@ -84,7 +84,7 @@ def _largest_reward(model: Model) -> float:
 
 def _can_gain_for_ever(model: Model) -> Array:
     """Return the states from which the robot can get to a loop that pays more than it costs."""
-    everything = possible(model, np.ones(model.ends.shape, np.bool_))
+    everything = possible(model, model.every_action)
     found = np.zeros(len(everything), np.bool_)
     while (everything & ~model.ends & (model.rewards > 0))[~found].any():
         allowed = avoiding(model, model.ends) & ~found[:, None]
@@ -115,10 +115,10 @@ def _iterate(model: Model, allowed: Array, quitting: Array) -> _Result:
     order = np.argsort(distances, kind="stable")
     new_numbers, ended = np.argsort(order), len(order)  # one more state, worth 0, stands for the end of a trial
     next_states = np.where(model.ends, ended, new_numbers[model.next_states]).astype(np.int32)
-    tables = next_states[order], model.rewards[order], model.chances, model.discount_rate, allowed[order]
+    tables = next_states[order], model.rewards[order], model.chances_in(order), model.discount_rate, allowed[order]
     while True:
         sorted_values, sorted_actions = np.append(values[order], 0), actions[order]
-        has_settled = _improve(*tables, sorted_values, sorted_actions)
+        has_settled = _improve(*tables, sorted_values, sorted_actions, np.zeros(next_states.shape[1]))
         values[order], actions[order] = sorted_values[:-1], sorted_actions
         in_loop = _never_stops(model, actions)
         if has_settled or in_loop.any():
@@ -139,7 +139,7 @@ def _gains_without_end(model: Model, actions: Array) -> Array:
 def _never_stops(model: Model, actions: Array) -> Array:
     if model.discount_rate < 1:  # then it does not matter
         return np.zeros(len(actions), np.bool_)
-    ways = possible(model, only(actions))
+    ways = possible(model, only(model, actions))
     return ~can_reach(model, ways, may_end(model, ways) | (actions == QUIT))
 
 
@@ -167,39 +167,51 @@ def _first_guess(model: Model, allowed: Array, quitting: Array, distances: Array
 
 @compiled
 def _improve(
-    next_states: Array, rewards: Array, chances: Array, gamma: float, allowed: Array, values: Array, actions: Array
+    next_states: Array,
+    rewards: Array,
+    chances: Array,
+    gamma: float,
+    allowed: Array,
+    values: Array,
+    actions: Array,
+    by_way: Array,
 ) -> bool:
     """Sweep in place, switching to better actions. Returns whether a sweep changed nothing."""
-    count = len(actions)
+    is_grid = chances.shape == (1, 4, 4) and len(by_way) == 4
     for sweep in range(SWEEPS):
-        has_changed = False
-        for place in range(count):
-            state = index(count - 1 - place if sweep % 4 == 3 else place)  # now and then, backwards
-            onward, paid = next_states[state], rewards[state]
-            by_direction = (
-                paid[0] + gamma * values[index(onward[0])],
-                paid[1] + gamma * values[index(onward[1])],
-                paid[2] + gamma * values[index(onward[2])],
-                paid[3] + gamma * values[index(onward[3])],
-            )
-            action = actions[state]
-            value = values[state] if action == QUIT else _mean(by_direction, chances[index(action)])
-            rounding = ROUNDING * abs(value) + TINY
-            for other in range(4):
-                other_value = _mean(by_direction, chances[other])
-                if other_value > value + rounding and allowed[state, other]:
-                    value, action = other_value, other
-            has_changed |= abs(value - values[state]) > rounding
-            values[state], actions[state] = value, action
-        if not has_changed:
+        arguments = next_states, rewards, chances, gamma, allowed, values, actions, by_way, sweep % 4 == 3
+        if not usually(is_grid, _sweep, arguments):
             return True
     return False
 
 
 @kernel
-def _mean(by_direction: tuple[float, float, float, float], chances: Array) -> float:
-    left, down, right, up = by_direction
-    return chances[0] * left + chances[1] * down + chances[2] * right + chances[3] * up
+def _sweep(arguments: tuple[Array, Array, Array, float, Array, Array, Array, Array, bool]) -> bool:
+    next_states, rewards, chances, gamma, allowed, values, actions, by_way, is_backwards = arguments
+    count, has_changed = len(actions), False
+    for place in range(count):
+        state = index(count - 1 - place if is_backwards else place)
+        own_chances = chances[state if len(chances) > 1 else 0]
+        for way in range(len(by_way)):
+            by_way[way] = rewards[state, way] + gamma * values[index(next_states[state, way])]
+        action = actions[state]
+        value = values[state] if action == QUIT else _mean(by_way, own_chances[index(action)])
+        rounding = ROUNDING * abs(value) + TINY
+        for other in range(len(own_chances)):
+            other_value = _mean(by_way, own_chances[other])
+            if other_value > value + rounding and allowed[state, other]:
+                value, action = other_value, other
+        has_changed |= abs(value - values[state]) > rounding
+        values[state], actions[state] = value, action
+    return has_changed
+
+
+@kernel
+def _mean(by_way: Array, chances: Array) -> float:
+    total = 0.0
+    for way in range(len(by_way)):
+        total += chances[way] * by_way[way]
+    return total
 
 
 LONGEST = 1e12  # a policy whose trials take more steps than this, on average, never ends as far as floats can tell
@@ -213,7 +225,7 @@ def evaluate(model: Model, actions: Array, unknown: Array, values: Array) -> flo
     states = np.flatnonzero(unknown)
     if not len(states):
         return 0
-    chances, next_states = model.chances[actions[states]], model.next_states[states]
+    chances, next_states = model.chances[states % len(model.chances), actions[states]], model.next_states[states]
     onward = model.discount_rate * chances * ~model.ends[states]
     is_inner = unknown[next_states] & (onward > 0)
     known_part = (chances * model.rewards[states] + onward * np.where(unknown, 0, values)[next_states]).sum(axis=1)
@@ -233,11 +245,12 @@ def evaluate(model: Model, actions: Array, unknown: Array, values: Array) -> flo
 
 
 def value_at_start(model: Model, actions: Array) -> float | None:
-    """Return a policy's value at the start, or None if it is unbounded."""
-    ways = possible(model, only(actions))
+    """Return a policy's mean value at the start, or None if it is unbounded."""
+    ways = possible(model, only(model, actions))
     reached = reached_from_start(model, ways)
     unknown = reached & can_reach(model, ways, (ways & (model.rewards != 0)).any(axis=1))  # the rest are worth 0
     if model.discount_rate == 1 and not can_reach(model, ways, may_end(model, ways) | ~unknown)[reached].all():
         return None
     values = np.zeros(len(actions))
-    return float(values[model.start]) if evaluate(model, actions, unknown, values) < LONGEST else None
+    is_sure = evaluate(model, actions, unknown, values) < LONGEST
+    return float(values[model.starts] @ model.start_chances) if is_sure else None

@@ -7,7 +7,7 @@ from ..engine.hints import index
 from ..engine.kernels import kernel
 from ..engine.state import Scratch, record
 from .agent import Agent, step_with_next_action
-from .grid import Grid, Outcome
+from .environment import Environment, Outcome
 from .learner import NO_ACTION, MazeLearner
 from .robot import Robot
 
@@ -32,8 +32,13 @@ class AgentProxy(MazeProxy):
     begin_trial_method: Method
     has_begin_trial: bool
     next_action: Scratch
+    actions: int
 
     take_step = Agent.take_step
+
+    @kernel
+    def action_count(self) -> int:
+        return self.actions
 
     @kernel
     def begin_trial(self) -> None:
@@ -60,8 +65,8 @@ class NextActionProxy(AgentProxy):
     """For an agent whose `learn` is also told the next action."""
 
     @kernel
-    def take_step(self, grid: Grid, state: int) -> Outcome:
-        return step_with_next_action(self, grid, state)
+    def take_step(self, env: Environment, state: int) -> Outcome:
+        return step_with_next_action(self, env, state)
 
     @kernel
     def learn(  # type: ignore[override]

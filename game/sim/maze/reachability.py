@@ -6,27 +6,27 @@ from scipy.sparse import csgraph
 
 from ..engine.state import Array
 from .learner import over_actions
-from .model import Model
+from .model import Model, times
 
 
 def possible(model: Model, allowed: Array) -> Array:
-    """Return the directions in which the allowed actions can really go, as (states, directions)."""
-    return (allowed @ (model.chances > 0)) & model.stands[:, None]
+    """Return the ways that the allowed actions can really go, as (states, ways)."""
+    return times((model.chances > 0).swapaxes(1, 2), allowed) & model.stands[:, None]
 
 
 def avoiding(model: Model, unwanted: Array) -> Array:
-    """Return the actions that cannot go in any of the unwanted directions, as (states, actions)."""
-    return ~(unwanted @ (model.chances > 0).T) & model.stands[:, None]
+    """Return the actions that cannot go any of the unwanted ways, as (states, actions)."""
+    return ~times(model.chances > 0, unwanted) & model.stands[:, None]
 
 
-def only(actions: Array) -> Array:
+def only(model: Model, actions: Array) -> Array:
     """Turn one action for each state into an `allowed` array. A negative action allows none."""
-    return actions[:, None] == np.arange(4)
+    return actions[:, None] == np.arange(model.chances.shape[1])
 
 
 def _graph(model: Model, ways: Array) -> sparse.csr_array:
     goes_on = ways & ~model.ends
-    starts = np.append(0, np.cumsum(over_actions(np.add, goes_on.view(np.uint8)), dtype=np.int32)).astype(np.int32)
+    starts = np.append(0, np.cumsum(over_actions(np.add, goes_on.astype(np.int32)), dtype=np.int32)).astype(np.int32)
     return sparse.csr_array((np.ones(starts[-1]), model.next_states[goes_on], starts), shape=(len(ways), len(ways)))
 
 
@@ -42,9 +42,7 @@ def can_reach(model: Model, ways: Array, targets: Array) -> Array:
 
 
 def reached_from_start(model: Model, ways: Array) -> Array:
-    reached = np.zeros(len(ways), np.bool_)
-    reached[csgraph.breadth_first_order(_graph(model, ways), model.start, return_predecessors=False)] = True
-    return reached
+    return np.isfinite(csgraph.dijkstra(_graph(model, ways), indices=model.starts, unweighted=True, min_only=True))
 
 
 def may_end(model: Model, ways: Array) -> Array:
@@ -62,11 +60,11 @@ def nearer_an_end(model: Model, allowed: Array) -> Array:
     ways = possible(model, allowed)
     steps = steps_to(model, ways, may_end(model, ways))
     far = len(steps) + 1
-    by_direction = np.where(model.ends, -1, np.minimum(steps, far)[model.next_states])
-    at_best = np.stack([over_actions(np.minimum, by_direction[:, chances > 0]) for chances in model.chances], axis=1)
-    at_best = np.where(allowed, at_best, np.inf)
+    by_way = np.where(model.ends, -1, np.minimum(steps, far)[model.next_states])
+    nearest = [over_actions(np.minimum, np.where(chances > 0, by_way, far)) for chances in model.chances.swapaxes(0, 1)]
+    at_best = np.where(allowed, np.stack(nearest, axis=1), np.inf)
     is_candidate = allowed & (at_best == over_actions(np.minimum, at_best)[:, None])
-    return np.where(is_candidate, model.by_action(by_direction), np.inf).argmin(axis=1)
+    return np.where(is_candidate, model.by_action(by_way), np.inf).argmin(axis=1)
 
 
 def free_loops(model: Model, states: Array) -> Array:

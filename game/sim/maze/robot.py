@@ -10,14 +10,15 @@ from ..engine.kernels import kernel
 from ..engine.state import Array, Role, arrays_of, copy_matching
 from ..learner import Fields
 from ..limits import MAX_CAPACITY
-from .grid import Grid, Outcome
+from .environment import Outcome
+from .grid import Grid
 from .hash_table import FIRST_CAPACITY, HashTable
 from .layout import open_ways
 from .learner import GridSetup, MazeLearner
 
 
 class Robot(MazeLearner):
-    COUNTS_STEPS = True
+    COUNTS_STEPS = NEEDS_GRID = True
 
     def step(self, state: int, ways: int) -> int:
         """Decide on a direction, and learn. Bit d of `ways` is set where direction d is open."""

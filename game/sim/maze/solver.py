@@ -1,4 +1,4 @@
-"""Dynamic programming. A solver is given the grid's model, and sweeps over every state before the robot moves.
+"""Dynamic programming. A solver is given the model, and sweeps over every state before the robot moves.
 
 Each sweep counts as one step of the run. Once the values have settled, the robot walks by the policy found.
 """
@@ -10,8 +10,8 @@ import numpy as np
 from ..engine.kernels import compiled, kernel
 from ..engine.state import Array, Record, Weights, record, within
 from ..learner import Fields
-from .grid import Grid, Outcome
-from .learner import ACTIONS, GridSetup, MazeLearner, over_actions
+from .environment import Environment, Outcome
+from .learner import GridSetup, MazeLearner, over_actions
 from .model import STATES_AT_ONCE, Model
 from .policies import action_with, highest
 
@@ -19,6 +19,8 @@ NOT_YET = 1e300  # far from any value
 
 
 class Solver(MazeLearner):
+    NEEDS_MODEL = True
+
     v: Weights  # (states,)
     q: Array  # (states, actions): the Bellman sums of the latest sweep
     actions: Array  # (states,): the best by those
@@ -29,11 +31,16 @@ class Solver(MazeLearner):
     def new_memory(cls, setup: GridSetup) -> Fields:
         return super().new_memory(setup) | {
             "v": np.zeros(setup.states),
-            "q": np.zeros((setup.states, ACTIONS)),
+            "q": np.zeros((setup.states, setup.actions)),
             "actions": np.zeros(setup.states, np.uint8),
             "earlier_v": np.full(setup.states, NOT_YET),
             "progress": record(sweeps=int, largest_change=float, is_finished=bool, is_circling=bool),
         }
+
+    @kernel
+    def check_shapes(self) -> None:
+        if self.q.shape[1] != self.action_count():
+            raise ValueError("q must have a column for each action")
 
     def sweep(self, model: Model) -> None:
         raise NotImplementedError
@@ -88,12 +95,12 @@ class Solver(MazeLearner):
             self.v[:] = 0  # a loop that pays nothing would keep any old value for ever
 
     @kernel
-    def take_step(self, grid: Grid, state: int) -> Outcome:
+    def take_step(self, env: Environment, state: int) -> Outcome:
         action = int(self.actions[state])
         self.note.action = action
-        for each in range(ACTIONS):
+        for each in range(self.action_count()):
             self.note.options[each] = self.q[state, each]
-        return grid.step(state, action)
+        return env.step(state, action)
 
     def values(self, states: Array) -> Array:
         return self.v[states]
@@ -111,12 +118,13 @@ class Solver(MazeLearner):
         return f"Sweep {sweeps:,} changed no value by more than {change:.3g}." if sweeps else "Every value starts at 0."
 
     def is_consistent(self) -> bool:
-        return super().is_consistent() and within(self.actions, 0, ACTIONS - 1)
+        return super().is_consistent() and within(self.actions, 0, self.action_count() - 1)
 
 
 @compiled
 def take_new_values(solver: Solver, stands: Array) -> tuple[float, bool, bool]:
     """Update every value. Returns the largest change, whether none changed, and whether all match `earlier_v`."""
+    solver.check_shapes()
     largest_change, has_settled, has_come_back = 0.0, True, True
     for state in range(len(stands)):
         value = solver.new_value(state) if stands[state] else 0.0

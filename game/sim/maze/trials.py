@@ -1,11 +1,11 @@
-"""The loop in which a learner takes steps in a grid, and the proof of a shortest path."""
+"""The loop in which a learner takes steps in a grid or a task, and the proof of a shortest path."""
 
 from typing import Self
 
 from ..engine.hints import index
 from ..engine.kernels import compiled, kernel
 from ..engine.state import Array, Record, Struct, record
-from .grid import Grid
+from .environment import Environment
 from .learner import MazeLearner
 from .scoreboard import Scoreboard
 
@@ -50,8 +50,8 @@ class Proof(Struct):
             self.facts.trial, self.facts.is_possible = NEVER, False
 
 
-class MazeState(Struct):
-    grid: Grid
+class TrialState(Struct):
+    grid: Environment  # saves know it by this name
     learner: MazeLearner
     scoreboard: Scoreboard
     proof: Proof
@@ -59,7 +59,7 @@ class MazeState(Struct):
 
 @compiled
 def run_trials(
-    grid: Grid,
+    env: Environment,
     learner: MazeLearner,
     scoreboard: Scoreboard,
     proof: Proof,
@@ -69,24 +69,26 @@ def run_trials(
     until_proved: bool,
 ) -> None:
     """Go on until one of the bounds is met, or the learner's memory needs more room."""
+    learner.check_shapes()
     score = scoreboard.score
     while score.trials < last_trial and score.steps < last_step:
         state, length, earned = index(score.state), score.length, score.earned
         longest = min(step_limit, length + last_step - score.steps)
-        done = grid.starts_at_goal and length == 0
-        while not done and length < longest and not learner.needs_room():
+        done = env.starts_at_goal and length == 0
+        while not done and length < longest and not (env.is_truncated() or learner.needs_room()):
             scoreboard.watch_step(index(state), length)
-            state, reward, done = learner.take_step(grid, index(state))
+            state, reward, done = learner.take_step(env, index(state))
             length += 1
             earned += reward
         score.steps += length - score.length
         score.state, score.length, score.earned = state, length, earned
-        if not done and length < step_limit:
+        if not (done or length >= step_limit or env.is_truncated()):
             return
 
         scoreboard.end_trial(done)
-        proof.watch_trial(learner, grid.start, score)
-        scoreboard.return_to_start(grid.start)
+        start = env.reset()
+        proof.watch_trial(learner, start, score)
+        scoreboard.return_to_start(start)
         learner.begin_trial()
         if until_proved and proof.facts.trial != NEVER:
             return

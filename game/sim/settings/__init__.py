@@ -2,9 +2,10 @@
 
 from .common import Settings
 from .maze import CellKind, Change, MazeSettings
+from .task import TaskSettings
 from .world import Colour, Fertile, Group, LifeSettings, Predators, WorldSettings
 
 __all__ = [
     "CellKind", "Change", "Colour", "Fertile", "Group", "LifeSettings", "MazeSettings", "Predators", "Settings",
-    "WorldSettings",
+    "TaskSettings", "WorldSettings",
 ]  # fmt: skip

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import asdict
 from functools import cache
-from typing import Any, ClassVar, Protocol, Self
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 from pydantic import create_model, field_validator, model_validator
 from pydantic.fields import FieldInfo
@@ -28,13 +28,25 @@ class AddedLearner(Hashable, Protocol):
     def learner_class(self) -> type[Learner]: ...
 
 
+class OwnSettings(NamedTuple):
+    """The settings that a user's plain class declares in `SETTINGS`, each with its default."""
+
+    name: str  # of its file or class
+    defaults: tuple[tuple[str, Any], ...]
+    is_playing: bool = False  # if not, the keys are allowed, but the defaults do not apply
+
+
+Addition = AddedLearner | OwnSettings
+
+
 class Settings(Table):
     """A learning setting left unset takes the learner's own default."""
 
-    KIND: ClassVar[str]  # "maze" or "world"
+    KIND: ClassVar[str]  # "maze", "task" or "world"
     FAMILY: ClassVar[type[Learner]]  # the base class of its learners
     LEARNERS: ClassVar[Mapping[str, Any]]
-    ADDED: ClassVar[tuple[AddedLearner, ...]] = ()  # the users' files among those
+    ADDED: ClassVar[tuple[Addition, ...]] = ()  # the users' files among those, and the settings of users' classes
+    OWN: ClassVar[Mapping[str, Any]] = {}  # the defaults of the user's class that is playing
 
     title: str = setting("", "The level's name on screen.", live=True)
     brief: str = setting("", "A sentence or two that introduce the level.", live=True)
@@ -49,16 +61,30 @@ class Settings(Table):
     def value(self, key: str) -> Any:
         """Return a numeric setting, or the learner's default where it is unset."""
         chosen = getattr(self, key)
-        return self.learner_class.defaults().get(key, 0) if chosen is None else chosen
+        if chosen is not None:
+            return chosen
+        return self.OWN[key] if key in self.OWN else self.learner_class.defaults().get(key, 0)
 
     def uses(self, key: str) -> bool:
         """Return False for a setting that only other learners read."""
-        return self.learner_class.reads(key) or not self.is_for_learners(key)
+        return self.learner_class.reads(key) or key in self.OWN or not self.is_for_learners(key)
 
     @classmethod
     def is_for_learners(cls, key: str) -> bool:
         """Return whether a setting belongs to a learner, and not to the maze or the world itself."""
-        return any(key in learner.DEFAULTS or key in learner.OTHER_SETTINGS for learner in cls.LEARNERS.values())
+        return key in cls.keys_for_learners()
+
+    @classmethod
+    @cache
+    def keys_for_learners(cls) -> frozenset[str]:
+        keys = {key for learner in cls.LEARNERS.values() for key in (*learner.DEFAULTS, *learner.OTHER_SETTINGS)}
+        return frozenset(
+            keys | {key for each in cls.ADDED if isinstance(each, OwnSettings) for key, _ in each.defaults}
+        )
+
+    @classmethod
+    def has_added_learners(cls) -> bool:
+        return not all(isinstance(each, OwnSettings) for each in cls.ADDED)
 
     @classmethod
     def adjustable(cls) -> list[str]:
@@ -70,9 +96,13 @@ class Settings(Table):
         return [key for key in cls.adjustable() if cls.is_for_learners(key)]
 
     @classmethod
-    def with_learners(cls, files: Iterable[AddedLearner]) -> type[Self]:
+    def with_learners(cls, files: Iterable[Addition]) -> type[Self]:
         """Return a subclass that also knows these learners and their settings. A file replaces one of the same name."""
-        by_name = {file.name: file for file in (*cls.ADDED, *files) if issubclass(file.learner_class, cls.FAMILY)}
+        by_name = {
+            each.name: each
+            for each in (*cls.ADDED, *files)
+            if isinstance(each, OwnSettings) or issubclass(each.learner_class, cls.FAMILY)
+        }
         return _subclass_with(cls.__base__ if cls.ADDED else cls, tuple(by_name.values())) if by_name else cls
 
     def __reduce_ex__(self, protocol: Any) -> Any:
@@ -89,7 +119,7 @@ class Settings(Table):
     @model_validator(mode="after")
     def _challenge_fits(self) -> Self:
         if self.challenge:
-            self.challenge.check_fits(self.KIND == "maze", self.adjustable())
+            self.challenge.check_fits(self.KIND, self.adjustable())
         return self
 
 
@@ -104,9 +134,8 @@ def known_learner(name: str, known: Mapping[str, type[Learner]]) -> str:
     return name
 
 
-def with_settings_of(learners: Iterable[type[Learner]], base: type[Settings] = Settings) -> Any:
+def with_settings_of(learners: Iterable[type[Learner]], base: type[Settings] = Settings, **fields: Any) -> Any:
     """Return a subclass of `base` that also has the settings that these learners declare in their own files."""
-    fields: dict[str, Any] = {}
     for learner in learners:
         for key, declared in learner.DEFAULTS.items():
             if isinstance(declared, FieldInfo):
@@ -116,10 +145,13 @@ def with_settings_of(learners: Iterable[type[Learner]], base: type[Settings] = S
 
 
 @cache
-def _subclass_with(base: type[Settings], files: tuple[AddedLearner, ...]) -> Any:
-    added = {file.name: file.learner_class for file in files}
-    subclass = with_settings_of(added.values(), base)
+def _subclass_with(base: type[Settings], files: tuple[Addition, ...]) -> Any:
+    added = {file.name: file.learner_class for file in files if not isinstance(file, OwnSettings)}
+    own = [each for each in files if isinstance(each, OwnSettings)]
+    fields = {key: field for each in own for key, field in _fields_for(each, base).items()}
+    subclass = with_settings_of(added.values(), base, **fields)
     subclass.LEARNERS, subclass.ADDED = {**base.LEARNERS, **added}, files
+    subclass.OWN = {key: default for each in own if each.is_playing for key, default in each.defaults}
     for name, learner in added.items():
         for key, kind in learner.TYPES.items():
             if kind in (int, float) and key not in subclass.model_fields:
@@ -128,5 +160,30 @@ def _subclass_with(base: type[Settings], files: tuple[AddedLearner, ...]) -> Any
     return subclass
 
 
-def _rebuild(base: type[Settings], files: tuple[AddedLearner, ...], values: dict[str, Any]) -> Settings:
+def _fields_for(own: OwnSettings, base: type[Settings]) -> dict[str, Any]:
+    """Declare a user's settings. One that a built-in learner has too keeps that learner's range and slider."""
+    fields: dict[str, Any] = {}
+    for key, default in own.defaults:
+        if base.is_for_learners(key):
+            continue
+        if key in base.model_fields or hasattr(base, key):
+            raise InputError(f"{own.name}: SETTINGS cannot have {key!r}, since the level uses that name: rename it")
+        meaning = f"A setting of {own.name}."
+        if isinstance(default, bool | str):
+            declared = setting(None, meaning, slider=(False, True) if isinstance(default, bool) else ())
+        else:
+            declared = setting(None, meaning, -HUGE, HUGE, slider=_stops_around(default))
+        fields[key] = type(default) | None, declared
+    return fields
+
+
+def _stops_around(default: float) -> tuple[float, ...]:
+    if isinstance(default, int):
+        return tuple(sorted({1, 2, 3, 4, 5, 8, 16, 32, *(default * times for times in (1, 2, 4))}))
+    if 0 <= default <= 1:  # it is probably a rate or a probability
+        return tuple(sorted({*RATES, 0.9, 0.95, 0.99, default}))
+    return tuple(sorted(float(f"{default * times:.6g}") for times in (0.1, 0.2, 0.5, 1, 2, 5, 10)))
+
+
+def _rebuild(base: type[Settings], files: tuple[Addition, ...], values: dict[str, Any]) -> Settings:
     return base.with_learners(files).model_validate(values)

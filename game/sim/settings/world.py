@@ -280,6 +280,8 @@ class WorldSettings(LearnerSettings):
                     "lower it, or raise max_energy"
                 )
         for group in self.groups or (Group(critters=self.critters),):
+            if life.inherit == "instincts" and not self.LEARNERS[group.learner or self.learner].HAS_NETWORK:
+                raise ValueError('a table has no weights to be born with: use life.inherit = "rates" or "learning"')
             if (room := group.max_critters or life.max_critters) and room < group.critters:
                 raise ValueError(f"max_critters, {room:,}, is below the {group.critters:,} who start: raise it")
         return self

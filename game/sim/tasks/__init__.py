@@ -1,0 +1,1 @@
+"""Tasks: finite Markov decision processes (MDPs) that are not drawn as grids."""
