@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from ..sim.challenge import Bounds, Challenge
+from ..sim.challenge import Bounds, Challenge, Prediction
 from ..sim.settings import (
     CellKind,
     Change,
@@ -43,6 +43,7 @@ def execute(args: argparse.Namespace) -> int:
         "`[[fertile]]`": Fertile,
         "`[challenge]`": Challenge,
         "`[challenge.stars]`": Bounds,
+        "`[challenge.predict]`": Prediction,
     }
     print(INTRODUCTION)
     for title, table in tables.items():

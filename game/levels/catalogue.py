@@ -27,6 +27,8 @@ class Chapter(NamedTuple):
     icon: str
     levels: tuple[Path, ...]
     number: int | None = None  # in the campaign
+    ending: str = ""  # shown when its last level is won
+    is_exercises: bool = False  # it is beside the main path, and its levels start with a prediction
 
     def number_of(self, path: Path) -> str:
         place = self.levels.index(path) + 1
@@ -127,6 +129,11 @@ def next_after(path: Path, chapters: Sequence[Chapter]) -> Path | None:
     series = [each for each in chapters if each.number] if chapter.number else [chapter]
     levels = [level for each in series for level in each.levels]
     return next(iter(levels[levels.index(path) + 1 :]), None)
+
+
+def ending_after(path: Path, chapters: Sequence[Chapter]) -> str:
+    """Return the ending of the chapter whose last level this is, or ""."""
+    return next((chapter.ending for chapter in chapters if chapter.levels[-1] == path), "")
 
 
 def version_of(path: Path | None) -> tuple[int, int] | None:

@@ -12,6 +12,7 @@ from .schema import Table, setting
 
 MOST_SEEDS, MOST_PIECES, MOST_MOVES = 9, 1000, 100_000
 BUILT_BY_HAND = ("felt_cells", "wiring")  # settings that are set by clicking, and have no slider
+TEXTS = {"goal", "hints", "hints_on", "lesson", "predict"}  # the keys of a challenge that are not its rules
 
 
 class Bound(NamedTuple):
@@ -61,7 +62,26 @@ class Bounds(Table):
         return least + [Bound(key, value, is_least=False) for key, value in self.at_most.items()]
 
 
+class Prediction(Table):
+    """A question about what a change of settings will do, which the player answers before trying it."""
+
+    question: str = setting("", "The question.")
+    answers: tuple[str, ...] = setting((), "From 2 to 4 answers to choose from.")
+    correct: int = setting(0, "The right answer's place in the list, counting from 0.", 0, 3)
+    change: dict[str, int | float | str] = setting({}, "The allowed settings that the question is about.")
+    explanation: str = setting("", "Shown once the player has seen the result.")
+
+    _keys_may_have_dots = field_validator("change", mode="before")(flattened)
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if not (self.question and self.change and 2 <= len(self.answers) <= 4 and self.correct < len(self.answers)):
+            raise ValueError("[challenge.predict] needs a question, a change, 2 to 4 answers, and the correct one")
+        return self
+
+
 class Challenge(Bounds):
+    goal: str = setting("", "The goal in one plain sentence. Unset, a sentence is made from the bounds.")
     trials: int | None = setting(None, "The deadline, in trials.", 1, 10**12)
     steps: int | None = setting(None, "The deadline, in steps.", 1, 10**15)
     prove: bool = setting(False, "The robot must prove the shortest path. The goal is judged when it does.")
@@ -81,9 +101,13 @@ class Challenge(Bounds):
         None, "Its tag on the map: tune, play, wire, diagnose or build. Unset, it follows from the rest."
     )
     hints: tuple[str, ...] = setting((), "One more is shown after each try that falls short.")
+    hints_on: dict[str, tuple[str, ...]] = setting(
+        {}, "Hints for a try that misses a measure's bound, or leaves a setting unchanged. The first that fits is used."
+    )
     lesson: str = setting("", "The explanation shown after winning.")
+    predict: Prediction | None = setting(None, "A question to answer before the first change.")
 
-    _choices_may_have_dots = field_validator("choices", mode="before")(flattened)
+    _choices_may_have_dots = field_validator("choices", "hints_on", mode="before")(flattened)
 
     @model_validator(mode="before")
     @classmethod
@@ -105,6 +129,10 @@ class Challenge(Bounds):
             raise ValueError("[challenge.stars] needs just one bound for each of its two measures")
         if unknown := self.choices.keys() - set(self.allow):
             raise ValueError(f"a challenge has choices for {min(unknown)!r}, so add that to allow")
+        if self.predict and (unknown := self.predict.change.keys() - set(self.allow)):
+            raise ValueError(f"the prediction changes {min(unknown)!r}, so add that to allow")
+        if unknown := self.hints_on.keys() - {*self.allow, *self.measured}:
+            raise ValueError(f"hints_on has {min(unknown)!r}, which the challenge neither measures nor allows")
         if not all(self.choices.values()):
             raise ValueError("each of a challenge's choices needs at least one value")
         if not (self.walk or self.prove or self.bounds or self.has_route):
@@ -179,6 +207,12 @@ class Challenge(Bounds):
         if "wiring" in self.allow:
             return "wire"
         return "build" if self.pieces or "felt_cells" in self.allow else "tune"
+
+    @property
+    def sentence(self) -> str:
+        """The goal as it is shown to the player."""
+        described = self.describe()
+        return self.goal or f"{described[0].upper()}{described[1:]}."
 
     def describe(self) -> str:
         route = [f"ends at {self.route_ends_at}"] * bool(self.route_ends_at)

@@ -19,7 +19,7 @@ from ...lab.campaign.solution import Solution
 from ...levels import catalogue
 from ...levels.catalogue import Chapter, progress_key
 from ...levels.files import new_file, prefix_errors, write_text
-from ...sim.challenge import Challenge
+from ...sim.challenge import TEXTS, Challenge
 from ...sim.level import Level, MazeLevel
 
 TEXT_SIZES = (1.0, 1.15, 1.35, 1.6)
@@ -120,7 +120,7 @@ def _merit(challenge: Challenge, attempt: Try) -> list[float]:
 
 def _edition_of(level: Level) -> str:
     """Hash a level's rules, but not its words."""
-    rules = level.settings.model_dump_json(exclude={"title": True, "brief": True, "challenge": {"hints", "lesson"}})
+    rules = level.settings.model_dump_json(exclude={"title": True, "brief": True, "challenge": TEXTS})
     digest = hashlib.sha256(rules.encode())
     for maze in (level.maze, *level.later_mazes) if isinstance(level, MazeLevel) else ():
         digest.update(repr((maze.start, maze.vocabulary)).encode())
