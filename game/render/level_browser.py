@@ -17,6 +17,7 @@ from .campaign.scores import draw_stars
 from .critters import hex_board as world_board
 from .maze import actors
 from .maze.terrain import draw_board, draw_coming_change
+from .task.diagram import arrows_of, draw_diagram
 from .toolkit import art, bars, theme, widgets
 from .toolkit.actions import Action, Command
 from .toolkit.camera import Camera
@@ -93,6 +94,8 @@ def thumbnail(level: Level, size: int) -> pygame.Surface:
     surface = pygame.Surface((size, size), 0, 32)
     surface.fill(theme.CARD)
     if isinstance(level, TaskLevel):
+        if arrows_of(level.task):
+            draw_diagram(Pen(surface), FRect(surface.get_rect()), level.task, int(level.start_chances.argmax()))
         return surface
     if isinstance(level, MazeLevel):
         view = Camera(level.maze.columns, level.maze.rows).view(surface.get_rect().inflate(-6, -6))

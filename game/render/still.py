@@ -17,10 +17,12 @@ from ..levels.files import atomic_write
 from ..sim.critters.run import WorldRun
 from ..sim.maze.run import MazeRun
 from ..sim.simulation import Simulation
+from ..sim.tasks.run import TaskRun
 from .critters.hex_board import world_camera
 from .critters.world_overlays import draw_animals, draw_meadow
 from .maze import actors
 from .maze.overlays import MAZE_OVERLAYS, draw_knowledge
+from .task.board import draw_task
 from .toolkit import theme
 from .toolkit.camera import Camera
 from .toolkit.pen import Pen
@@ -38,6 +40,8 @@ def still(
         shown = [overlay for overlay in MAZE_OVERLAYS if overlay in overlays]
         draw_knowledge(pen, view, run, shown, None)
         actors.draw_run(pen, view, run, shown, phase=1)
+    elif isinstance(run, TaskRun):
+        draw_task(pen, pygame.FRect(port), run)
     elif isinstance(run, WorldRun):
         view = world_camera(*run.world.grid.shape).view(port)
         draw_meadow(pen, view, run)
@@ -50,7 +54,7 @@ MOST_FRAMES, FRAME_MILLISECONDS = 300, 120
 
 
 def _picture(run: Simulation[Any]) -> Image.Image:
-    rows, columns = run.level.shape
+    rows, columns = (TALLEST, WIDEST) if isinstance(run, TaskRun) else run.level.shape
     cell = min(WIDEST / columns, TALLEST / rows)
     size = max(SHORTEST, round(cell * columns)), max(SHORTEST, round(cell * rows))
     return Image.fromarray(still(run, size, ("values", "arrows", "trail")))

@@ -134,8 +134,11 @@ class MazeLevel:
         """Whether the value of a cell is just minus its distance from a goal."""
         settings = self.settings
         rewards = settings.step_reward, settings.reward("goal_reward"), settings.reward("bump_reward")
-        has_chance = settings.slip or settings.reward_noise or any(settings.wind)
-        return rewards == (-1, -1, -1) and settings.discount_rate == 1 and not (has_chance or self.kinds)
+        return (
+            rewards == (-1, -1, -1)
+            and settings.discount_rate == 1
+            and not (self.has_chance or any(settings.wind) or self.kinds)
+        )
 
     def has_rules_of(self, other: "MazeLevel") -> bool:
         """Return whether a step, and the best that can be done, are the same in both."""
@@ -147,6 +150,15 @@ class MazeLevel:
     def has_ends(self) -> bool:
         """Whether anything but `step_limit` can finish a trial."""
         return bool(self.maze.goals.any()) or any(kind.ends for kind in self.kinds.values())
+
+    @property
+    def has_other_ends(self) -> bool:
+        """Whether a trial can end short of the goal, so that a short trial may be a bad one."""
+        return any(kind.ends for kind in self.kinds.values())
+
+    @property
+    def has_chance(self) -> bool:
+        return bool(self.settings.slip or self.settings.reward_noise)
 
     @property
     def has_detours(self) -> bool:
@@ -192,7 +204,7 @@ class TaskLevel:
     settings: TaskSettings
     task: Task
 
-    is_plain = False  # see `MazeLevel.is_plain`
+    is_plain, has_other_ends = False, True  # see `MazeLevel`
 
     def __post_init__(self) -> None:
         settings, task = self.settings, self.task
@@ -244,6 +256,11 @@ class TaskLevel:
     @property
     def has_ends(self) -> bool:
         return self.task.outcomes is None or bool(self.task.outcomes["done"].any())
+
+    @cached_property
+    def has_chance(self) -> bool:
+        rows = self.task.outcomes
+        return rows is None or bool(self.start_chances.max() < 1 or (rows["chance"] < 1).any() or rows["noise"].any())
 
     def has_rules_of(self, other: "TaskLevel") -> bool:
         ours, theirs = ((each.settings.discount_rate, each.settings.start, each.task) for each in (self, other))

@@ -157,7 +157,7 @@ def _compare(problem: Problem, answer: Any, has_right_sums: bool) -> Difference 
 def _mistake(problem: Problem, values: Array, truth: Array, margin: float, has_right_sums: bool) -> str | None:
     """Name the usual mistake that gives these values, if one does."""
     table, gamma = problem.table, problem.gamma
-    imitations = {
+    imitations: dict[str, list[Any]] = {
         DISCOUNT: [(NO_DISCOUNT, 1.0, lambda p, _: p)],
         PROBABILITIES: [
             (NO_PROBABILITIES, gamma, lambda *_: 1),
@@ -167,7 +167,7 @@ def _mistake(problem: Problem, values: Array, truth: Array, margin: float, has_r
     for mistake, wrong_gamma, weigh in imitations.get(problem.part, ()):
         if np.allclose(values, solve(table, wrong_gamma, weigh).max(axis=1), atol=margin):
             return mistake
-    if problem.part in imitations or not has_right_sums or not values.any():
+    if problem.part in imitations or not has_right_sums:
         return None
     if truth.max() <= 0 and values.min() == 0:
         return "a search for the best action that starts from 0: a value may be negative"
@@ -186,7 +186,7 @@ def _values_and_policy(answer: Any, states: int, actions: int) -> tuple[Array, A
 
     try:
         has_policy = isinstance(answer, tuple | list) and len(answer) == 2 and not np.isscalar(answer[0])
-        values, policy = map(listed, answer) if has_policy else (listed(answer), None)
+        values, policy = (listed(answer[0]), listed(answer[1])) if has_policy else (listed(answer), None)
         policy = policy.argmax(axis=1) if policy is not None and policy.shape == (states, actions) else policy
         if values.shape == (states,) and (
             policy is None or (policy.shape == (states,) and np.isin(policy, range(actions)).all())

@@ -210,11 +210,11 @@ class RunBoard(Board, Generic[RunType]):
     def level_panels(self, challenge: Challenge, second_graph: Panel | None) -> tuple[list[Panel], Panel]:
         """Give a scored level its side panels, and one to go beside its graph, which may be `second_graph`."""
 
-    @abstractmethod
-    def cell_at(self, view: View, point: Point) -> tuple[int, int] | None: ...
+    def cell_at(self, view: View, point: Point) -> tuple[int, int] | None:
+        return None
 
-    @abstractmethod
-    def mark_cell(self, pen: Pen, view: View, cell: tuple[int, int], colour: theme.Colour) -> None: ...
+    def mark_cell(self, pen: Pen, view: View, cell: tuple[int, int], colour: theme.Colour) -> None:
+        """Outline a cell, on a board that has cells."""
 
     def start_level(self, choose_felt_cell: Callable[[int], object] | None) -> None:
         """Get ready for a scored level, in which the player may be choosing the cells that a critter feels."""

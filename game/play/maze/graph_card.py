@@ -1,13 +1,14 @@
-"""The maze's graph: steps or returns, of the runs on the screen or of many seeds, and who is winning a race."""
+"""The graph of a grid or a task: steps or returns, of one run or of many seeds, and who is winning a race."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any, cast
 
 import numpy as np
 from pygame import FRect
 
 from ...lab.runs import Pacer
-from ...render.maze.graph import MOST_POINTS, Curve, Graph, Measure, curve_of, has_other_ends
+from ...render.maze.graph import MOST_POINTS, Curve, Graph, Measure, curve_of
 from ...render.maze.overlays import GRAPH
 from ...render.toolkit.actions import Call
 from ...render.toolkit.bars import SIDE_COLOURS
@@ -20,8 +21,10 @@ from ...sim.engine.state import Array
 from ...sim.level import MazeLevel
 from ...sim.maze.run import MazeRun
 from ...sim.maze.scoreboard import CUT, LENGTH
+from ...sim.maze.trial_run import AnyTrialRun
+from ...sim.start import start
 from ..common.worker import Worker
-from .maze_session import MazeSession, is_solved, is_waiting, next_wait
+from .trial_session import TrialSession, is_solved, is_waiting, next_wait
 
 SEEDS = 30
 RECENT, FEWEST = 100, 3  # a race is judged on at most, and at least, this many trials
@@ -39,11 +42,11 @@ def margin(samples: Array) -> Array:
 class SeedStudy:
     """Runs each level with seeds 0, 1, 2 and so on, a little in each frame. A seed counts once all have had it."""
 
-    def __init__(self, levels: Sequence[MazeLevel], trials: int) -> None:
+    def __init__(self, levels: Sequence[Any], trials: int) -> None:
         self.levels, self.trials = levels, trials
         self.problem: str | None = None
         self._results: list[Array] = []  # (channels, trials) for each seed and level in turn
-        self.run: MazeRun | None = None
+        self.run: AnyTrialRun | None = None
 
     @property
     def seeds(self) -> int:
@@ -57,7 +60,9 @@ class SeedStudy:
         """Take up to `steps` steps. Return False once there is nothing more to do for now."""
         if self.run is None:
             level = self.levels[len(self._results) % len(self.levels)]
-            self.run = MazeRun(replace(level, settings=level.settings.model_copy(update={"seed": self.seeds})))
+            self.run = cast(
+                AnyTrialRun, start(replace(level, settings=level.settings.model_copy(update={"seed": self.seeds})))
+            )
         run = self.run
         if is_waiting(run):
             return False
@@ -90,7 +95,7 @@ class SeedStudy:
         return Curve(line, trials[is_cut], mean[is_cut])
 
 
-def result_of_runs(runs: Sequence[MazeRun], names: list[str], measure: Measure) -> str:
+def result_of_runs(runs: Sequence[AnyTrialRun], names: list[str], measure: Measure) -> str:
     """Say who is winning: by the first proof of the shortest path if both can prove, or else by recent trials."""
     proofs = sorted((int(run.proof.step), side) for side, run in enumerate(runs) if run.proved)
     if proofs and all(run.learner.COUNTS_STEPS for run in runs):
@@ -106,7 +111,7 @@ def result_of_runs(runs: Sequence[MazeRun], names: list[str], measure: Measure) 
     return _sentence(names, means, measure, f"in recent trials of this one run{_if_cut(any(cuts))}", is_clear=True)
 
 
-def _latest(run: MazeRun, measure: Measure, count: int) -> tuple[float, bool]:
+def _latest(run: AnyTrialRun, measure: Measure, count: int) -> tuple[float, bool]:
     """Return the mean of about the last `count` trials, and whether any was cut short.
 
     The trial under way counts once it is longer than those were, or a robot that is stuck would keep its old lead.
@@ -144,19 +149,20 @@ def _sentence(names: list[str], means: Sequence[float], measure: Measure, over: 
     return f"{verdict}, with {figures} against {other}, {over}."
 
 
-def best_possible(run: MazeRun, measure: Measure) -> float | None:
+def best_possible(run: AnyTrialRun, measure: Measure) -> float | None:
     """Return the best that a trial can do. It is None under discounting, since the graph's returns have none."""
     if not is_solved(run):
         return None
     if measure is Measure.STEPS:
-        return run.answers.shortest or None
-    return run.answers.best_value if run.now.settings.discount_rate == 1 else None
+        return run.answers.shortest or None if isinstance(run, MazeRun) else None
+    is_known = isinstance(run, MazeRun) or run.level.task.outcomes is not None
+    return run.answers.best_value if is_known and run.now.settings.discount_rate == 1 else None
 
 
 class GraphCard:
     """The graph's panel: which measure it shows, and the study of many seeds."""
 
-    def __init__(self, session: MazeSession, worker: Worker) -> None:
+    def __init__(self, session: TrialSession[AnyTrialRun], worker: Worker) -> None:
         self.session, self.worker = session, worker
         self.study: SeedStudy | None = None
         self.shows_seeds = False
@@ -167,7 +173,9 @@ class GraphCard:
     def measure(self) -> Measure:
         """The player's choice. Or else the return, unless it is minus the steps or the same for every arrival."""
         level = self.session.run.now
-        only_the_goal_pays = level.settings.step_reward == 0 and level.has_ends and not level.kinds
+        only_the_goal_pays = (
+            isinstance(level, MazeLevel) and level.settings.step_reward == 0 and level.has_ends and not level.kinds
+        )
         return self.chosen or (Measure.STEPS if level.is_plain or only_the_goal_pays else Measure.RETURN)
 
     @property
@@ -210,7 +218,7 @@ class GraphCard:
     def _draw(self, pen: Pen, rect: FRect, names: list[str]) -> None:
         runs, study, result = self.session.runs, self.study, ""
         if self.session.rival:
-            by = Measure.RETURN if has_other_ends(runs[0]) else self.measure
+            by = Measure.RETURN if runs[0].now.has_other_ends else self.measure
             result = result_of_seeds(study, names, by) if study else result_of_runs(runs, names, by)
         seeds = "" if not study else f"{study.seeds}" if study.is_done else f"{study.seeds} of {SEEDS}"
         curves = [self._curve(side, name) for side, name in enumerate(names)]

@@ -8,27 +8,28 @@ from pygame import FRect
 from ...lab.k_study import KStudy
 from ...lab.runs import Pacer
 from ...render.maze import actors, marks, overlays
-from ...render.maze.maze_panels import describe, draw_k_study, draw_step, draw_table, step_height
+from ...render.maze.maze_panels import describe, draw_k_study, draw_step, draw_table
 from ...render.maze.overlays import EQUATION, GRAPH, STUDY, TABLE, VALUES, draw_knowledge
+from ...render.maze.update_panel import step_height
 from ...render.toolkit import theme
 from ...render.toolkit.actions import SETTINGS, Command, OnBoard, Overlay
 from ...render.toolkit.camera import Camera, View
 from ...render.toolkit.layout import Draw, Panel
 from ...render.toolkit.pen import Pen, Point
-from ...render.toolkit.widgets import Button, brief, counted
+from ...render.toolkit.widgets import Button, counted
 from ...sim.challenge import Challenge
 from ...sim.maze.layout import Cell
 from ...sim.maze.run import MazeRun
 from ...sim.maze.solver import Solver
-from ..common.board import RunBoard, Tip, mouse_on
+from ..common.board import Tip, mouse_on
 from ..common.popups import Popups
 from ..common.session import SMOOTH_UP_TO
 from ..common.worker import Worker
-from .graph_card import GraphCard
 from .maze_editor import RULES, MazeEditor
-from .maze_session import MazeSession, is_solved, is_waiting, solve
+from .maze_session import MazeSession
+from .trial_board import TrialBoard
+from .trial_session import is_solved
 
-QUICKLY_SOLVED = 10_000  # cells
 VALUES_TIP = "Each number is the robot's guess at the steps to the flag. V hides and shows them."
 CRITTERS_TIP = "Tab shows critters that learn to eat, each with its own neural network."
 TIPS = (
@@ -37,7 +38,7 @@ TIPS = (
 )
 
 
-class MazeBoard(RunBoard[MazeRun]):
+class MazeBoard(TrialBoard[MazeRun]):
     editor: MazeEditor
     NAME, RUNS = "maze", "robots"
     OVERLAYS = overlays.MAZE_OVERLAYS
@@ -45,40 +46,18 @@ class MazeBoard(RunBoard[MazeRun]):
     SLIDERS = ("learning_rate", "epsilon", "k", "capacity", "learner")
     LAST_SLIDERS = ("discount_rate", "slip", "step_reward", "reward_noise", "step_limit")
     EDITOR_SLIDERS = RULES
-    HAS_PANELS_IN_A_RACE = MAY_STACK = True
 
     def __init__(self, session: MazeSession, popups: Popups, worker: Worker) -> None:
         rows, columns = session.run.level.shape
         super().__init__(session, popups, worker, Camera(columns, rows), MazeEditor(session))
-        self.graph = GraphCard(session, worker)
         self.study: KStudy | None = None
         self.hovered_cell: Cell | None = None  # on the inspected side
         self.hovered_key: int | None = None  # of the hash table's slot under the mouse
-        self._study_pacer, self._solver = Pacer(), Worker(worker.threaded, wait=0.004)
-        self._warm_learners: set[type] = set()
+        self._study_pacer = Pacer()
         self._announced["learner"] = type(self.run.learner)
 
-    def warm_up(self) -> None:
-        for run in self.session.runs:
-            run.warm_up()
-            run.value_at((0, 0))
-            run.chances((slice(1), slice(1)))
-            if run.now.is_plain or run.is_sweeping or run.maze.exits.size <= QUICKLY_SOLVED:
-                solve(run.answers)
-            self._warm_learners.add(type(run.learner))
-        if self.run.is_sweeping and not (self.run.steps or self.session.rival):
-            self.session.clock.paused = True  # the player steps it sweep by sweep
-
     def update(self, seconds: float, budget: float) -> None:
-        is_drawing = self.editor.is_drawing
-        if any(type(run.learner) not in self._warm_learners for run in self.session.runs):
-            if not is_drawing:
-                self.worker.do("Getting the learner ready", self.warm_up)
-            return
-        if not is_drawing:
-            self._solve_in_background()
-            budget = self.graph.update(budget) if self.overlays.shows(GRAPH) else budget
-        if not is_drawing and self.overlays.shows(STUDY):
+        if self.overlays.shows(STUDY) and not self.editor.is_drawing:
             if self.study is None or self.study.maze is not self.run.now.safe_maze:
                 self.study = KStudy(self.run.now.safe_maze)
                 self.worker.do("Preparing the k study", self.study.run.warm_up)
@@ -86,26 +65,11 @@ class MazeBoard(RunBoard[MazeRun]):
             if not self.study.is_done:
                 budget /= 2
                 self._study_pacer.spend(budget, self.study.advance)
-        self.session.update(seconds, budget)
-
-    def _solve_in_background(self) -> None:
-        """Solve one level at a time, so that dragging a slider does not pile up work."""
-        self._solver.threaded = self.worker.threaded
-        self._solver.collect()
-        seed_run = self.graph.study and self.graph.study.run
-        for run in self.session.runs + ([seed_run] if seed_run and is_waiting(seed_run) else []):
-            if not (is_solved(run) or self._solver.job):
-                self._solver.do("Solving", partial(solve, run.answers))
+        super().update(seconds, budget)
 
     @property
     def is_calculating(self) -> bool:
-        has_k_to_try = self.overlays.shows(STUDY) and not (self.study and self.study.is_done)
-        has_seeds_to_run = self.overlays.shows(GRAPH) and self.graph.study is not None and not self.graph.study.is_done
-        return has_k_to_try or has_seeds_to_run or not self._is_solved
-
-    @property
-    def _is_solved(self) -> bool:
-        return all(map(is_solved, self.session.runs))
+        return super().is_calculating or (self.overlays.shows(STUDY) and not (self.study and self.study.is_done))
 
     @property
     def tips(self) -> Sequence[Tip]:
@@ -130,14 +94,6 @@ class MazeBoard(RunBoard[MazeRun]):
             self.popups.say(doubt)
         if self.is_news("stage", run.stage) and not self.is_editing:
             self.popups.say(f"At step {run.level.settings.changes[run.stage - 1].step:,}, the grid changed.")
-        if self.is_news("first sweep", run.is_sweeping and not run.steps and session.clock.paused):
-            self.popups.say("Press . or Step for one sweep, and point at a cell to see its sum.")
-
-    def status(self, side: int) -> str:
-        run = self.session.runs[side]
-        if isinstance(run.learner, Solver) and run.is_sweeping:
-            return f"sweep {run.learner.progress.sweeps:,}" if is_solved(run) else "solving…"
-        return f"trial {brief(run.trials + 1)}, proved" if run.proved else f"trial {run.trials + 1:,}"
 
     def toggle(self, overlay: Overlay) -> None:
         super().toggle(overlay)
@@ -146,17 +102,7 @@ class MazeBoard(RunBoard[MazeRun]):
             if overlay is not VALUES and overlay not in self.overlays.on:
                 self.overlays.bring_forward(VALUES)
 
-    def click(self, view: View, point: Point, scale: float) -> None:
-        self.side = self.views.index(view)
-
     # Panels.
-
-    def wanted_panels(self) -> Sequence[str]:
-        if self.is_editing:
-            return [*self.overlays.on, "editor"]
-        if self.session.rival:  # the graph has the result
-            return sorted(self.overlays.on, key=lambda overlay: overlay is GRAPH)
-        return self.overlays.on
 
     def panels(self, side_names: list[str], change_setting: Callable[[str, object], object]) -> list[Panel]:
         draw_study = partial(self._draw_study, try_k=partial(change_setting, "k"))
@@ -215,7 +161,10 @@ class MazeBoard(RunBoard[MazeRun]):
         if hovered:
             self.mark_cell(pen, view, hovered, theme.TEXT)
             advice = "" if is_inspected else "\nClick to see this side's steps."
-            pen.hot(pen.units(view.port), OnBoard(side), describe(run, hovered, is_solved(run)) + advice)
+            # A solver's panel explains the cell, and a tooltip would cover the neighbours that are in its sum.
+            has_sum = isinstance(run.learner, Solver) and is_inspected and self.overlays.shows(EQUATION)
+            tip = "" if has_sum and run.now.can_stand[hovered] else describe(run, hovered, is_solved(run)) + advice
+            pen.hot(pen.units(view.port), OnBoard(side), tip)
         actors.draw_run(pen, view, run, self.overlays.on, clock.phase)
         if (clock.paused or clock.speed < SMOOTH_UP_TO / 2) and (move := actors.last_move(run)):  # slow enough to read
             actors.draw_caption(pen, view, move, run.now.settings.step_reward)

@@ -1,44 +1,15 @@
-"""A maze being played: the edits to it, and its exact solution, which is computed on another thread."""
+"""A maze being played, and the edits to it."""
 
 from typing import Any
-from weakref import WeakSet
 
-from ...lab.runs import Finish
 from ...sim.level import Level, MazeLevel
-from ...sim.maze.answers import GridAnswers
 from ...sim.maze.run import MazeRun
-from ...sim.maze.solver import Solver
-from ...sim.maze.trial_run import FOREVER
 from ...sim.simulation import Simulation
-from ..common.session import Session
 from .painting import Edit, back_to, mazes_of
-
-_solved: WeakSet[GridAnswers] = WeakSet()  # they remember their results, so asking these takes no time
-
-
-def is_solved(run: MazeRun) -> bool:
-    return run.answers in _solved
+from .trial_session import TrialSession
 
 
-def is_waiting(run: MazeRun) -> bool:
-    """Say whether a solver must wait for the exact solution, which tells it the cells whose values never settle."""
-    return run.is_sweeping and not is_solved(run)
-
-
-def next_wait(run: MazeRun) -> int:
-    """Return the step at which a solver is given a new grid, and so must wait again."""
-    coming = run.level.settings.changes[run.stage :]
-    return coming[0].step if coming and isinstance(run.learner, Solver) else FOREVER
-
-
-def solve(answers: GridAnswers) -> None:
-    _ = answers.level.safe_maze.distances, answers.shortest, answers.values
-    if not answers.level.is_plain:
-        _ = answers.why_unbounded
-    _solved.add(answers)
-
-
-class MazeSession(Session[MazeRun]):
+class MazeSession(TrialSession[MazeRun]):
     design: MazeLevel
 
     def _adopt(self, run: Simulation[Any]) -> None:
@@ -80,23 +51,3 @@ class MazeSession(Session[MazeRun]):
             run.change(back_to(self.design, keys).applied_to(run.level))
             self._edited_at |= dict.fromkeys(keys, run.steps)
             self.note_change()
-
-    # A solver stands still while its level is being solved.
-
-    @property
-    def is_waiting(self) -> bool:
-        return any(map(is_waiting, self.runs))
-
-    @property
-    def halt(self) -> str | None:
-        return None if self.is_waiting else super().halt
-
-    def _jump(self, steps: int) -> bool:
-        return not self.is_waiting and super()._jump(steps)
-
-    def _advance(self, steps: int, finish: Finish) -> bool:
-        if self.is_waiting:
-            return False
-        stop = min(map(next_wait, self.runs))
-        is_going = super()._advance(steps, finish.or_sooner(Finish(steps=stop)))
-        return is_going or (self.run.steps == stop and not finish.is_reached(self.run))

@@ -1,4 +1,4 @@
-"""The levels in play: one maze and one world, of which the hidden one waits. Opening one keeps the run it replaces."""
+"""The levels in play: one of each kind, of which the hidden ones wait. Opening one keeps the run it replaces."""
 
 import gc
 from collections.abc import Callable
@@ -17,7 +17,7 @@ from ...levels.validation import with_settings
 from ...render.critters.world_overlays import FOLLOW, NETWORK
 from ...render.toolkit.actions import Command
 from ...render.toolkit.widgets import Button, brief, counted
-from ...sim.level import Level, MazeLevel, WorldLevel
+from ...sim.level import Level, MazeLevel, TaskLevel, WorldLevel
 from ..campaign.manual_level import ManualBoard, ManualLevel, SteeredBoard, WalkedBoard
 from ..campaign.progress import Progress
 from ..campaign.scorecard import Scorecard
@@ -32,7 +32,9 @@ from ..critters.world_board import WorldBoard
 from ..critters.world_session import WorldSession
 from ..maze.maze_board import MazeBoard
 from ..maze.maze_session import MazeSession
+from ..maze.trial_session import TrialSession
 from ..maze.walk import WalkScene
+from ..task_board import TaskBoard
 from .file_opening import FileOpening
 from .kept_runs import KeptRun, KeptRuns, read_kept
 from .saving import Saving, save_copy
@@ -54,6 +56,7 @@ class Kind(NamedTuple):
 
 KINDS: dict[type[Level], Kind] = {
     MazeLevel: Kind(MazeSession, MazeBoard, WalkedBoard, WalkScene, "cs200", 8, "maze"),
+    TaskLevel: Kind(TrialSession, TaskBoard, WalkedBoard, None, "random_walk", 4, "task"),
     WorldLevel: Kind(WorldSession, WorldBoard, SteeredBoard, None, "safe", 15, "critters"),
 }
 
@@ -89,7 +92,10 @@ class Workspace:
 
     @property
     def hidden_kind(self) -> Kind:
-        return next(kind for kind in KINDS.values() if kind != self.kind)
+        """The kind that Tab shows: the critters, or else the maze or the task that was opened last."""
+        world = KINDS[WorldLevel]
+        others = [kind for kind in self.scenes if kind != world]
+        return world if self.kind != world else others[-1] if others else KINDS[MazeLevel]
 
     def open(self, path: Path | str) -> None:
         self.popups.dialog = None
@@ -172,6 +178,7 @@ class Workspace:
             session.leave()
         self._keep_left_runs()
         self.kind = kind_of(opened)
+        self.scenes.pop(self.kind, None)  # so that the scenes stay in the order in which they were opened
         self.scenes[self.kind] = scene
         self.popups.dialog = None
         self.popups.notice = self.opening.notice(opened, scene.session.options)

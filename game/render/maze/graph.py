@@ -7,8 +7,8 @@ import numpy as np
 from pygame import FRect
 
 from ...sim.engine.history import HIGH, LOW
-from ...sim.maze.run import MazeRun
 from ...sim.maze.scoreboard import CUT, LENGTH, RETURN
+from ...sim.maze.trial_run import AnyTrialRun
 from ..toolkit import theme, widgets
 from ..toolkit.charts import Axes, Series, thinned
 from ..toolkit.pen import Pen
@@ -33,12 +33,12 @@ class Curve(NamedTuple):
     best: float | None = None  # the best possible, where that is known and comparable
 
 
-def curve_of(run: MazeRun, measure: Measure, name: str, colour: theme.Colour) -> Curve:
+def curve_of(run: AnyTrialRun, measure: Measure, name: str, colour: theme.Colour) -> Curve:
     history, channel = run.state.scoreboard.history, measure.value
     edges, totals, is_cut = history.edges(), history.series(channel), history.series(CUT) > 0
     if measure is Measure.STEPS:
         band = (history.series(LENGTH, LOW), history.series(LENGTH, HIGH)) if history.stride > 1 else None
-        line = Series(name, colour, *run.learning_curve(), band)
+        line = Series(name, colour, *run.learning_curve("last_trial_steps"), band)
         return Curve(line, edges[1:][is_cut], history.series(LENGTH, HIGH)[is_cut])
     counts = np.diff(edges)
     ends, sums, trials = thinned(edges, MOST_POINTS, totals, counts)
@@ -46,22 +46,17 @@ def curve_of(run: MazeRun, measure: Measure, name: str, colour: theme.Colour) ->
     return Curve(line, edges[1:][is_cut], (totals / counts)[is_cut])
 
 
-def has_other_ends(run: MazeRun) -> bool:
-    """Say whether a trial can end short of the goal, so that a short trial may be a bad one."""
-    return any(kind.ends for kind in run.now.kinds.values())
-
-
 class Graph:
     """A graph has a curve for each run. With `seeds`, which counts them in words, each curve is a mean over seeds."""
 
-    def __init__(self, runs: list[MazeRun], measure: Measure, curves: list[Curve], seeds: str, problem: str | None):
+    def __init__(self, runs: list[AnyTrialRun], measure: Measure, curves: list[Curve], seeds: str, problem: str | None):
         self.runs, self.curves, self.seeds, self.problem = runs, curves, seeds, problem
         self.is_steps, self.is_alone = measure is Measure.STEPS, len(runs) == 1
         self.step_limit = 0 if seeds else runs[0].level.step_limit
 
     def draw(self, pen: Pen, rect: FRect, buttons: list[Button], result: str) -> None:
         """Draw the whole card. The `result` of a race goes at its foot."""
-        title = "Steps in each trial" if has_other_ends(self.runs[0]) else "Steps to goal, per trial"
+        title = "Steps in each trial" if self.runs[0].now.has_other_ends else "Steps to goal, per trial"
         inside = widgets.card(pen, rect, title if self.is_steps else "Return of each trial", self._aside())
         if result:
             pen.paragraph(result, widgets.cut_bottom(inside, 38).move(0, 4), 12.5)
@@ -134,7 +129,7 @@ class Graph:
 
     def _draw_best(self, axes: Axes) -> None:
         """Draw the best line. With chance a lucky trial can beat it, and an earlier grid had another best."""
-        has_chance = any(run.now.settings.slip or run.now.settings.reward_noise for run in self.runs)
+        has_chance = any(run.now.has_chance for run in self.runs)
         name = "shortest" if self.is_steps else "best on average" if has_chance else "best possible"
         bests = {curve.best: curve.line.colour for curve in self.curves if curve.best is not None}
         for number, (best, colour) in enumerate(bests.items()):

@@ -1,10 +1,10 @@
-"""Draws the maze's side panels: the last update, a Bellman sum, a walk, the hash table and the k study.
+"""Draws the maze's side panels: the last step, a walk, the hash table and the k study.
 
 It also writes a cell's tooltip.
 """
 
 import math
-from collections.abc import Callable, Reversible, Sequence
+from collections.abc import Callable, Reversible
 
 import numpy as np
 from pygame import FRect
@@ -15,26 +15,19 @@ from ...sim.level import MazeLevel
 from ...sim.maze.cells import NOWHERE
 from ...sim.maze.layout import DIRECTION_NAMES, Cell
 from ...sim.maze.learner import NO_ACTION
-from ...sim.maze.model import Transition, transitions
 from ...sim.maze.run import MazeRun
 from ...sim.maze.solver import Solver
 from ..toolkit import art, theme, widgets
 from ..toolkit.actions import Call
 from ..toolkit.pen import Pen
-from ..toolkit.widgets import Button, amount, card, counted, cut_top, draw_equation, draw_formula, precise, reward_text
+from ..toolkit.widgets import Button, card, counted, precise, reward_text
 from .actors import Move, cells_with_key, last_move
 from .cell_types import reward_colour, type_of
 from .marks import ANGLES
 from .overlays import value_range
+from .update_panel import draw_bellman_sum, draw_first_step, draw_update
 
-EQUATION_HEIGHT, ROW, MOVE_ROW = 44, 18, 24
-
-
-def step_height(run: MazeRun) -> float:
-    learner = run.learner
-    if isinstance(learner, Solver):
-        return 204 + (2 * ROW + 4 if run.now.settings.slip else 0)
-    return 108 + EQUATION_HEIGHT * max(1, len(learner.EQUATIONS)) + (0 if learner.COUNTS_STEPS else 2 * ROW)
+MOVE_ROW = 24
 
 
 def draw_step(pen: Pen, rect: FRect, run: MazeRun, hovered: Cell | None = None, name: str = "") -> None:
@@ -42,74 +35,17 @@ def draw_step(pen: Pen, rect: FRect, run: MazeRun, hovered: Cell | None = None, 
     learner, path = run.learner, run.trail(2)
     if isinstance(learner, Solver):
         cell = hovered if hovered and run.now.can_stand[hovered] else run.cell
-        aside = f"s = {cell}" if cell == hovered else f"s = {cell}; point at any cell"
-        _draw_bellman_sum(pen, card(pen, rect, name or "The next sweep", aside), run, learner, cell)
-        return
-    title = f"This step: {name}" if name else "This step"
-    if len(path) < 2 or learner.note.action == NO_ACTION:
-        text = "Each step, the robot picks one of four moves, is paid a reward, and learns."
-        if learner.COUNTS_STEPS:
-            text = "Each step, the robot looks at its open neighbours, picks one, and learns."
-        pen.paragraph(text, card(pen, rect, title), 13, theme.MUTED)
-        return
-    move = last_move(run)
-    events = f": {', '.join(move.events)}" if move and move.events else ""
-    there = "t" if learner.COUNTS_STEPS else "s′"
-    inside = card(pen, rect, title, f"from s = {path[0]} to {there} = {path[1]}{events}")
-    walls = [way for way in range(4) if learner.COUNTS_STEPS and not run.now.safe_maze.is_open(path[0], way)]
-    _draw_options(pen, inside, learner.note.options, [learner.note.action], walls)
-
-    for equation in (equations := learner.equations()):
-        draw_equation(pen, cut_top(inside, EQUATION_HEIGHT), equation)
-    text = " ".join([learner.reason(), *(equation.meaning for equation in equations)])
-    pen.paragraph(text, inside.move(0, 5), 12.5, theme.MUTED)
-
-
-def _draw_options(pen: Pen, inside: FRect, numbers: Sequence[float], chosen: list[int], walls: list[int]) -> None:
-    """Draw a chip with a number for each of the four actions, and light the chosen ones. `inside` shrinks."""
-    width, top = (inside.w - 18) / 4, cut_top(inside, 34).y
-    for direction, name in enumerate(DIRECTION_NAMES):
-        chip, is_chosen = FRect(inside.x + direction * (width + 6), top, width, 26), direction in chosen
-        pen.box(chip, theme.ACCENT if is_chosen else theme.WELL, 6)
-        label = pen.text(name, (chip.x + 7, chip.centery), 12, theme.INK if is_chosen else theme.MUTED)
-        colour = theme.INK if is_chosen else theme.FAINT if direction in walls else theme.TEXT
-        value = precise(numbers[direction], 2 if abs(numbers[direction]) < 100 else 0)
-        room = width - label.w - 15
-        size = min(12.5, room / (len(value) * 0.66))
-        text = "wall" if direction in walls and not is_chosen else value
-        pen.text(text, (chip.right - 6, chip.centery), size, colour, "midright", "mono")
-
-
-def _draw_bellman_sum(pen: Pen, inside: FRect, run: MazeRun, solver: Solver, cell: Cell) -> None:
-    """Draw each action's expected return, the terms of the best one, and the value that results."""
-    state, gamma = run.maze.state_of(cell), run.now.settings.discount_rate
-    outcomes = list(transitions(run.grid, state).values())
-
-    def later(way: Transition) -> float:
-        return 0.0 if way.done else float(solver.values(np.array(way.next_state)))
-
-    sums = np.array([sum(way.chance * (way.reward + gamma * later(way)) for way in ways) for ways in outcomes])
-    weights = solver.weights_of_actions(state, sums)
-    counted, shown = np.flatnonzero(weights).tolist(), int(np.where(weights > 0, sums, -np.inf).argmax())
-    _draw_options(pen, inside, sums.tolist(), counted, [])
-
-    rows = [(line, theme.MUTED) for line in solver.EQUATIONS]
-    name = DIRECTION_NAMES[shown]
-    for number, way in enumerate(outcomes[shown]):
-        start = f"{name} =" if number == 0 else "+".rjust(len(name) + 2)
-        end = "the end" if way.done else f"to {run.maze.cell_of(way.next_state)}"
-        term = f"{amount(way.chance)} × ({amount(way.reward)} + {amount(gamma)} × {precise(later(way), 3)})"
-        rows.append((f"{start} {term}  {end}", theme.TEXT))
-    value = precise(weights @ sums, 3)
-    if len(counted) > 1:
-        terms = [f"{amount(weights[way])} × {amount(sums[way])}" for way in counted]
-        rows.append((f"V(s) = {' + '.join(terms[:2])}", theme.ACCENT))
-        rows.append(("    " + "".join(f" + {term}" for term in terms[2:]) + f" = {value}", theme.ACCENT))
+        draw_bellman_sum(
+            pen, rect, run, learner, run.maze.state_of(cell), name, "" if cell == hovered else "point at any cell"
+        )
+    elif len(path) < 2 or learner.note.action == NO_ACTION:
+        draw_first_step(pen, rect, run, name)
     else:
-        rows.append((f"V(s) = {value}", theme.ACCENT))
-    for line, colour in rows:
-        draw_formula(pen, cut_top(inside, ROW + 2).move(0, 1), line, colour, 13.5)
-    pen.paragraph(solver.reason(), inside.move(0, 8), 12.5, theme.MUTED)
+        move = last_move(run)
+        events = f": {', '.join(move.events)}" if move and move.events else ""
+        aside = f"from s = {path[0]} to {'t' if learner.COUNTS_STEPS else 's′'} = {path[1]}{events}"
+        walls = [way for way in range(4) if learner.COUNTS_STEPS and not run.now.safe_maze.is_open(path[0], way)]
+        draw_update(pen, rect, run, name, aside, walls)
 
 
 def draw_moves(pen: Pen, rect: FRect, moves: Reversible[tuple[int, Move]]) -> None:
@@ -137,8 +73,7 @@ def describe(run: MazeRun, cell: Cell, is_solved: bool) -> str:
     else:
         known = f"predicts {precise(value)} steps" if run.learner.COUNTS_STEPS else f"value {precise(value, 3)}"
     lines = [f"Cell {cell}: {known}"]
-    name_of_q = "Q in the last sweep" if isinstance(run.learner, Solver) else "Q"
-    for name, numbers in ((name_of_q, run.q_values(window)), ("chances", run.chances(window))):
+    for name, numbers in (("Q", run.q_values(window)), ("probabilities", run.chances(window))):
         if numbers is not None:
             moves = zip(DIRECTION_NAMES, numbers.ravel().tolist(), strict=True)
             lines.append(f"{name}: " + ", ".join(f"{move} {precise(number)}" for move, number in moves))

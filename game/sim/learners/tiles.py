@@ -59,14 +59,13 @@ class Tiles(ActionValueAgent):
             raise ValueError("each table must have a column for each action")
 
     @kernel
-    def q_in(self, state: int) -> Array:
-        """Return Q for each action: the sum of the weights of the state's tiles."""
+    def find_q(self, state: int) -> None:
         for action in range(self.action_count()):
             self.state_q[action] = self.shown_for(state, action)
-        return self.state_q
 
     @kernel
     def shown_for(self, state: int, action: int) -> float:
+        """Return Q: the sum of the weights of the state's tiles."""
         q = 0.0
         for tiling in range(self.tilings):
             q += self.weights[self.tiles_of[state, tiling], action]
@@ -74,13 +73,15 @@ class Tiles(ActionValueAgent):
 
     @kernel
     def choose(self, state: int) -> int:
-        return epsilon_greedy(self.q_in(state), self.epsilon, self.rng)
+        self.find_q(state)
+        return epsilon_greedy(self.state_q, self.epsilon, self.rng)
 
     @kernel
     def learn(self, state: int, action: int, reward: float, next_state: int, done: bool) -> None:
         alpha, gamma = self.learning_rate, self.discount_rate
         old_q = self.shown_for(state, action)
-        best_next = 0.0 if done else highest(self.q_in(next_state))
+        self.find_q(next_state)
+        best_next = 0.0 if done else highest(self.state_q)
         change = alpha * (reward + gamma * best_next - old_q)
         for tiling in range(self.tilings):
             self.weights[self.tiles_of[state, tiling], action] += change / self.tilings

@@ -100,7 +100,8 @@ class Answers(Generic[SomeLevel]):
     def error_of(self, values: Array) -> float | None:
         """Return the root mean square difference between these values and the optimal ones."""
         errors = (values - self.values)[self.learnable]
-        return float(np.sqrt(np.mean(errors**2))) if errors.size and self.best_value is not None else None
+        is_known = errors.size and self.best_value is not None and abs(errors).max() < 1e100
+        return float(np.sqrt(np.mean(errors**2))) if is_known else None
 
     def surely_ends(self, policy: Array) -> bool:
         """Return whether a trial that follows a policy is certain to end, given time."""

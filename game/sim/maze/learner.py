@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import reduce
 from math import inf
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -21,6 +21,12 @@ class GridSetup(Setup):
     actions: int
     columns: int  # 0 in a task
     room: int = 0  # for a memory that grows: its size, or 0 for the size that it starts at
+
+
+class Update(NamedTuple):
+    target: float
+    error: float
+    new_value: float
 
 
 class MazeLearner(Learner):
@@ -117,6 +123,16 @@ class MazeLearner(Learner):
     def equations(self) -> list[Equation]:
         """Return the equations of the last update, with their numbers."""
         return self.equations_with(self.note.numbers)
+
+    def last_update(self) -> Update | None:
+        """Return what the last step's equation comes to, if it has the usual form of a step towards a target."""
+        terms = [term for equation in self.equations() for term in equation.terms]
+        match [term.text for term in terms], [term.value for term in terms if term.value is not None]:
+            case [_, " += ", "α", " × (", "r", " + ", "γ", " × ", _, " − ", _, ")"], [old, alpha, r, gamma, later, _]:
+                return Update(r + gamma * later, r + gamma * later - old, old + alpha * (r + gamma * later - old))
+            case [_, " += ", "α", " × (", "G", " − ", _, ")"], [old, alpha, g, _]:
+                return Update(g, g - old, old + alpha * (g - old))
+        return None
 
     def reason(self) -> str:
         """Return a sentence that explains the last choice."""

@@ -6,21 +6,32 @@ from ..engine.state import Array
 
 
 @kernel
+def higher(one: float, other: float) -> float:
+    return other if other > one else one
+
+
+@kernel
 def highest(values: Array) -> float:
-    best = values[0]
+    if len(values) == 4:  # as in a grid. The processor compares the two pairs at the same time, which is faster
+        return higher(higher(values[0], values[1]), higher(values[2], values[3]))
+    best = float(values[0])
     for action in range(1, len(values)):
-        best = values[action] if values[action] > best else best
-    return float(best)
+        best = higher(best, values[action])
+    return best
 
 
 @kernel
 def greedy(values: Array, rng: Array) -> int:
     """Return the action with the highest value. A tie is broken at random."""
-    best, ties, chosen = highest(values), 0, 0
+    best, ties = highest(values), 0
     for action in range(len(values)):
         ties += values[action] == best
-        chosen = action if values[action] == best else chosen
-    return action_with(best, values, below(ties, rng)) if ties > 1 else chosen
+    if ties > 1:
+        return action_with(best, values, below(ties, rng))
+    if len(values) == 4:  # in pairs, again for speed
+        first, second = 1 if values[1] > values[0] else 0, 3 if values[3] > values[2] else 2
+        return second if higher(values[2], values[3]) > higher(values[0], values[1]) else first
+    return action_with(best, values, 0)
 
 
 @kernel

@@ -27,7 +27,6 @@ class MazeRun(TrialRun[MazeLevel]):
     def __init__(
         self, level: MazeLevel, own_learner: Callable[[GridSetup], MazeLearner] | None = None, room: int = 0
     ) -> None:
-        self.stage = 0  # how many of the level's changes have happened
         super().__init__(level, new_grid(level.stages[0]), own_learner, room)
         self._check_learner()
 

@@ -28,6 +28,7 @@ ERROR_POINTS = 100
 
 
 class TrialRun(Simulation[SomeLevel]):
+    stage = 0  # how many of the level's changes have happened
     CURVES = {"last_trial_steps": "trial", "mean_return": "trial", "trials": "step", "total_reward": "step"}
     CURVES |= {"value_error": "trial"}
     state: TrialState

@@ -1,0 +1,1 @@
+"""Draws a task: its Q table, and its own picture or a diagram of its transitions."""
