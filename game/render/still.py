@@ -15,6 +15,7 @@ from PIL import Image
 from ..errors import InputError
 from ..levels.files import atomic_write
 from ..sim.critters.run import WorldRun
+from ..sim.maze.answers import QUICKLY_SOLVED
 from ..sim.maze.run import MazeRun
 from ..sim.simulation import Simulation
 from ..sim.tasks.run import TaskRun
@@ -36,6 +37,8 @@ def still(
     surface.fill(theme.CARD)
     pen, port = Pen(surface), surface.get_rect().inflate(-8, -8)
     if isinstance(run, MazeRun):
+        if run.maze.exits.size <= QUICKLY_SOLVED:
+            _ = run.answers.value_span  # which fixes the colour scale
         view = Camera(run.maze.columns, run.maze.rows).view(port)
         shown = [overlay for overlay in MAZE_OVERLAYS if overlay in overlays]
         draw_knowledge(pen, view, run, shown, None)

@@ -64,8 +64,9 @@ class MazeLevel:
             if self.settings.slip or stage.has_detours:
                 cause = "slip" if self.settings.slip else "wind" if any(self.settings.wind) else "jumps"
                 raise GridError(
-                    f"{learner} counts steps and trusts each move to go where it is aimed, so it cannot learn "
-                    f"with {cause}{', or cells that pay on leaving' if cause == 'jumps' else ''}: use q or sarsa",
+                    f"{learner} only counts steps, and trusts each move to go where it is aimed. This level has "
+                    f"{cause}{', or cells that pay on leaving' if cause == 'jumps' else ''}: use q or sarsa, "
+                    "which are TD learners that allow for that",
                     ("learner",),
                 )
 
@@ -82,7 +83,7 @@ class MazeLevel:
         return DIRECTION_NAMES
 
     def name_of(self, state: int) -> str:
-        return "{},{}".format(*self.maze.cell_of(state))
+        return str(self.maze.cell_of(state))
 
     @property
     def k(self) -> int:

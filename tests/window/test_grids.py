@@ -8,7 +8,7 @@ import pytest
 
 from game.api import load
 from game.lab.own_code.learners import OwnLearner
-from game.play.maze import maze_board, maze_session
+from game.play.maze import trial_board, trial_session
 from game.render.maze import actors
 from game.render.maze.actors import last_move, pose_at
 from game.render.maze.marks import centre_of
@@ -173,8 +173,8 @@ def test_unbounded_values_are_said_to_be(play):
 
 @pytest.mark.slow
 def test_a_grid_is_solved_off_the_windows_thread_and_never_during_a_stroke(play, monkeypatch):
-    player, threads, solve = play("four_by_three", learner="value_iteration"), [], maze_session.solve
-    monkeypatch.setattr(maze_board, "solve", lambda exact: (threads.append(threading.current_thread()), solve(exact)))
+    player, threads, solve = play("four_by_three", learner="value_iteration"), [], trial_board.solve
+    monkeypatch.setattr(trial_board, "solve", lambda exact: (threads.append(threading.current_thread()), solve(exact)))
     player.app.worker.threaded = True
     player.press("d", "e")
     player.click_on("Pit")
@@ -184,7 +184,7 @@ def test_a_grid_is_solved_off_the_windows_thread_and_never_during_a_stroke(play,
     assert "Working out the exact values…" in player.texts
     assert not threads and "values" not in vars(player.run.answers)
     player.scene.end_drag()
-    while not maze_session.is_solved(player.run):
+    while not trial_session.is_solved(player.run):
         player.frame()
     assert threads and threading.main_thread() not in threads
 

@@ -168,6 +168,8 @@ class MazeBoard(TrialBoard[MazeRun]):
         actors.draw_run(pen, view, run, self.overlays.on, clock.phase)
         if (clock.paused or clock.speed < SMOOTH_UP_TO / 2) and (move := actors.last_move(run)):  # slow enough to read
             actors.draw_caption(pen, view, move, run.now.settings.step_reward)
+            if self.overlays.shows(EQUATION) and self.overlays.shows(VALUES):
+                actors.draw_new_value(pen, view, run, move)
 
     def draw_over(self, pen: Pen) -> None:
         super().draw_over(pen)

@@ -7,6 +7,7 @@ from ...render.maze.overlays import GRAPH
 from ...render.toolkit.camera import Camera, View
 from ...render.toolkit.pen import Point
 from ...render.toolkit.widgets import brief
+from ...sim.maze.answers import QUICKLY_SOLVED
 from ...sim.maze.solver import Solver
 from ...sim.maze.trial_run import AnyTrialRun
 from ..common.board import RunBoard
@@ -16,7 +17,6 @@ from ..common.worker import Worker
 from .graph_card import GraphCard
 from .trial_session import SomeTrialRun, TrialSession, is_solved, is_waiting, solve
 
-QUICKLY_SOLVED = 10_000  # states
 
 
 class TrialBoard(RunBoard[SomeTrialRun]):

@@ -29,7 +29,7 @@ def next_wait(run: AnyTrialRun) -> int:
 
 def solve(answers: Answers[Any]) -> None:
     if isinstance(answers, GridAnswers):
-        _ = answers.level.safe_maze.distances, answers.shortest, answers.values
+        _ = answers.level.safe_maze.distances, answers.shortest, answers.value_span
     if not answers.level.is_plain and (isinstance(answers, GridAnswers) or answers.level.task.outcomes is not None):
         _ = answers.why_unbounded
     _solved.add(answers)

@@ -20,7 +20,7 @@ from ..toolkit.actions import Overlay
 from ..toolkit.bars import SIDE_COLOURS
 from ..toolkit.camera import View, ease
 from ..toolkit.pen import Pen
-from ..toolkit.widgets import reward_text
+from ..toolkit.widgets import precise, reward_text
 from .cell_types import CellType, Pose, reward_colour, type_of
 from .marks import ANGLES, cell_rect, centre_of, dotted_arc, tag, towards
 from .overlays import shows_wedges
@@ -148,6 +148,17 @@ def draw_caption(pen: Pen, view: View, move: Move, usual_reward: float | None) -
         cell = move.landing if "fell" in words else move.end
         above = centre_of(view, cell) - (0, max(view.cell_width * 0.36, 12 * pen.scale))
         pen.surface.blit(image, image.get_rect(midbottom=above).clamp(Rect(view.port)))
+
+
+def draw_new_value(pen: Pen, view: View, run: MazeRun, move: Move) -> None:
+    """Write the Q-value that the move has just changed, at its wedge and clear of the robot."""
+    q = run.q_values(tuple(slice(place, place + 1) for place in move.origin))
+    if q is not None and run.learner.last_update() and "r" in run.learner.symbols() and view.cell_width >= 25:
+        image = tag(precise(q[0, 0, move.aimed]), round(13 * pen.scale), theme.INK, "mono", theme.ACCENT)
+        offset = towards(move.aimed) * view.cell_width * 0.2
+        if move.end == move.origin:
+            offset = Vector2(0, view.cell_width * 0.34 + image.height / 2)
+        pen.surface.blit(image, image.get_rect(center=centre_of(view, move.origin) + offset).clamp(Rect(view.port)))
 
 
 def draw_run(pen: Pen, view: View, run: MazeRun, overlays: Sequence[Overlay], phase: float) -> None:

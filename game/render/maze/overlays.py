@@ -13,6 +13,7 @@ import pygame
 from pygame import FRect
 
 from ...lab.walker import Walker
+from ...sim.maze.cells import NOWHERE
 from ...sim.maze.layout import Cell
 from ...sim.maze.learner import NO_ACTION
 from ...sim.maze.run import MazeRun
@@ -44,19 +45,26 @@ def _comparable(run: MazeRun, rivals: Runs) -> list[MazeRun]:
     return [each for each in (run, *rivals) if are_plain or each.learner.COUNTS_STEPS == run.learner.COUNTS_STEPS]
 
 
-def value_range(run: MazeRun, rivals: Runs = ()) -> tuple[float, float]:
-    """Return the ends of the colour scale, which the sides of a race share."""
-    lowest = highest = 0.0
-    runs = _comparable(run, rivals)
+def _span_of(run: MazeRun) -> tuple[float, float]:
+    """Return the lowest and highest value to colour. The exact ones, once known, keep the scale still during a run."""
+    settings, counts_steps = run.level.settings, run.learner.COUNTS_STEPS
+    if "value_span" in vars(run.answers) and any(span := run.answers.value_span) and (run.now.is_plain or not counts_steps):
+        first = settings.value("initial_value") if settings.uses("initial_value") else 0
+        return (0, -span[0]) if counts_steps else (min(span[0], first), max(span[1], first))
     # Sample the whole maze, and not the view, so that panning does not change the colours.
     stride = slice(None, None, max(1, max(run.level.shape) // 64))
-    for each in runs:
-        sign = 1 if each.learner.COUNTS_STEPS == run.learner.COUNTS_STEPS else -1
-        values = sign * np.append(each.values((stride, stride)), each.value_at(each.maze.start) or 0)
-        lowest, highest = min(lowest, np.nanmin(values)), max(highest, np.nanmax(values))
+    values = np.append(run.values((stride, stride)), [run.value_at(run.maze.start) or 0, 0])
+    return np.nanmin(values), np.nanmax(values)
+
+
+def value_range(run: MazeRun, rivals: Runs = ()) -> tuple[float, float]:
+    """Return the ends of the colour scale, which the sides of a race share."""
+    runs, counts_steps = _comparable(run, rivals), run.learner.COUNTS_STEPS
+    ends = [end * (1 if each.learner.COUNTS_STEPS == counts_steps else -1) for each in runs for end in _span_of(each)]
+    lowest, highest = min(ends), max(ends)
     least = 1 if any(each.learner.COUNTS_STEPS for each in runs) else FINEST_SCALE
     if lowest == highest:
-        return (0, 1) if run.learner.COUNTS_STEPS or run.now.settings.step_reward >= 0 else (-1, 0)
+        return (0, 1) if counts_steps or run.now.settings.step_reward >= 0 else (-1, 0)
     return -_round_up(-lowest, least) if lowest < 0 else 0, _round_up(highest, least) if highest > 0 else 0
 
 
@@ -110,6 +118,8 @@ def _shade_values(run: MazeRun, window: Window, rivals: Runs) -> Shading:
 def policy(run: MazeRun, window: Window) -> Any:
     """Return the greedy action of each cell, or −1 where the robot has no preference yet."""
     has_no_choice = np.isnan(run.values(window))
+    if any(kind.on_leaving for kind in run.now.kinds.values()):  # every action leaves such a cell in the same way
+        has_no_choice |= run.now.cells_where(lambda kind: kind.on_leaving)[window]
     if (q := run.q_values(window)) is not None:
         has_no_choice |= q.max(axis=-1) == q.min(axis=-1)
     return np.where(has_no_choice, NO_ACTION, run.policy(window))
@@ -117,20 +127,11 @@ def policy(run: MazeRun, window: Window) -> Any:
 
 def route(run: MazeRun) -> list[Cell]:
     """List the cells of the greedy route. It is empty unless the route ends a trial, with no loop, jump or chance."""
-    maze, grid = run.maze, run.grid
-    if run.learner.COUNTS_STEPS or grid.slip or maze.exits.size >= MOST_DETAILED:
+    if run.learner.COUNTS_STEPS or run.grid.slip or run.maze.exits.size >= MOST_DETAILED:
         return []
-    actions, states = policy(run, WHOLE).ravel(), {grid.start: None}
-    state, done = grid.start, False
-    while not done:
-        if (action := int(actions[state])) == NO_ACTION:
-            return []
-        landing = grid.landing(state, action)
-        state, _, done = grid.move(state, action)
-        if state != landing or state in states:
-            return []
-        states[state] = None
-    return [maze.cell_of(state) for state in states]
+    (cells, ends), arrows = run.greedy_route(), policy(run, WHOLE)
+    has_a_jump = any(run.now.cells_where(lambda kind: kind.destination != NOWHERE)[tuple(np.transpose(cells))])
+    return cells if ends and not has_a_jump and all(arrows[cell] != NO_ACTION for cell in cells[:-1]) else []
 
 
 VALUES = Overlay("values", "v", "The learner's values", "values", in_campaign=True, shade=_shade_values)
@@ -180,7 +181,7 @@ def _entries(run: MazeRun, readings: Readings) -> list[tuple[theme.Colour, str]]
         (readings.chances is not None, theme.TEXT, "arrows: each move's chance"),
         (settings.slip, theme.ICE, f"ice: {settings.slip:.0%} slip"),
         (any(settings.wind), theme.WIND, "wind"),
-        (readings.route, theme.TEXT, "its best route"),
+        (readings.route, theme.TEXT, "its greedy route"),
         (readings.shading and not (settings.slip or isinstance(run.learner, Solver)), theme.WELL, "never visited"),
     ]
     return [(colour, label) for is_shown, colour, label in entries if is_shown]

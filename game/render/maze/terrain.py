@@ -195,12 +195,15 @@ def beside_wedge_numbers(view: View, scale: float) -> Vector2:
     return Vector2(-0.15, 0.15) * size if size >= WEDGE_NUMBERS * scale else Vector2(-0.37, 0.28) * size
 
 
-def _label(value: float, decimals: int, room: int = 6) -> str:
-    """Format a value in at most `room` characters, if dropping decimals can do that."""
-    if 0 < abs(value) < 0.5 * 10**-decimals and decimals > 1:
-        return slight(value, 1)
-    labels = [brief(value, places).replace(",", "") for places in range(decimals, -1, -1)]
-    return next((label for label in labels if len(label) <= room), labels[-1])
+def _label(value: float, decimals: int, room: int, pixels: int) -> tuple[str, int]:
+    """Format a value for a place that holds `room` characters of this size. Return the text and its size.
+
+    Decimals are dropped only while the number stays within a twentieth of the truth. After that, the text shrinks.
+    """
+    places = [each for each in range(decimals, -1, -1) if abs(round(value, each) - value) <= abs(value) / 20]
+    labels = [brief(value, each).replace(",", "") for each in places] or [slight(value, 2 if abs(value) >= 0.1 else 1)]
+    label = next((label for label in labels if len(label) <= room), labels[-1])
+    return label, round(pixels * min(1, (room + 0.5) / len(label)))
 
 
 @lru_cache(maxsize=512)
@@ -285,8 +288,8 @@ def _draw_numbers(tiles: Tiles, shading: Shading, is_light: Any) -> None:
     room = int(tiles.size * 0.86 / (pixels * 0.6))
     for row, column in np.argwhere(~np.isnan(shading.values)).tolist():
         value = shading.values[row, column]
-        label = _label(value, shading.decimals if abs(value) < 99.95 else 0, room)
-        image = art.lettering(label, "mono", pixels, INKS[is_light[row, column]])
+        label, size = _label(value, shading.decimals if abs(value) < 99.95 else 0, room, pixels)
+        image = art.lettering(label, "mono", size, INKS[is_light[row, column]])
         tiles.surface.blit(image, tiles.point(row + 0.06, column + 0.09))
 
 
@@ -295,15 +298,15 @@ def _draw_best_values(tiles: Tiles, shading: Shading) -> None:
     pixels = round(min(tiles.size * 0.23, 6.5 * tiles.scale + tiles.size * 0.085))
     room = max(3, int(tiles.size * 0.52 / (pixels * 0.6)))  # characters, between the arrows at its sides
     for row, column in np.argwhere(~np.isnan(shading.values)).tolist():
-        image = tag(_label(shading.values[row, column], shading.decimals, room), pixels, face="mono")
+        image = tag(*_label(shading.values[row, column], shading.decimals, room, pixels), face="mono")
         art.stamp(tiles.surface, image, tiles.point(row + 0.5, column + 0.5))
 
 
 def _draw_wedge_numbers(tiles: Tiles, shading: Shading) -> None:
     colours, pixels = _wedge_colours(shading).tolist(), round(5 * tiles.scale + tiles.size * 0.05)
     for row, column, way in np.argwhere(~np.isnan(shading.wedges)).tolist():
-        label, colour = _label(shading.wedges[row, column, way], shading.decimals, 5), tuple(colours[row][column][way])
-        image = tag(label, pixels, INKS[_is_light(*colour[:2])], "mono", colour)
+        label, colour = _label(shading.wedges[row, column, way], shading.decimals, 5, pixels), tuple(colours[row][column][way])
+        image = tag(*label, INKS[_is_light(*colour[:2])], "mono", colour)
         art.stamp(tiles.surface, image, tiles.point(row + 0.5, column + 0.5) + towards(way) * tiles.size * 0.31)
 
 

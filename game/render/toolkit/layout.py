@@ -46,7 +46,7 @@ class Panel(NamedTuple):
     look: object = None  # the state that `draw` reads for itself
     follows_run: bool = False  # it is also redrawn as the run goes on
     tab: Button | None = None  # shown in its place when there is no room for it
-    is_pinned: bool = False  # it gives way only to the most wanted panel
+    is_pinned: bool = False  # it gives way only to the two most wanted panels
 
 
 Placed = list[tuple[Panel, FRect]]
@@ -61,7 +61,7 @@ def main_and_column(body: FRect) -> tuple[FRect, FRect]:
 def stack(column: FRect, panels: list[Panel], wanted: Sequence[str]) -> Placed:
     """Fill a column with the wanted panels, from top to bottom. If not all fit, the last in `wanted` win."""
     by_priority = [panel for name in reversed(wanted) for panel in panels if panel.name == name]
-    by_priority[1:] = sorted(by_priority[1:], key=lambda panel: not panel.is_pinned)
+    by_priority[2:] = sorted(by_priority[2:], key=lambda panel: not panel.is_pinned)
     room, chosen = column.h + GAP, set[str]()
     for panel in by_priority:
         if panel.least + GAP <= room or not chosen:

@@ -12,8 +12,8 @@ from ..maze.robot import TableRobot
 
 
 class Td(TableRobot):
-    TITLE = "TD"
-    SUMMARY = "Predicts the steps to the goal from each cell, and walks downhill."
+    TITLE = "Classic maze robot"
+    SUMMARY = "Learns the steps to the goal from each cell by TD updates, and goes to the lowest neighbour."
     RANK = 1
     EQUATIONS = {"{new Pred(s)} = {α} × (1 + {Pred(t)}) + {(1−α)} × {Pred(s)}": ""}
 

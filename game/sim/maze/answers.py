@@ -18,6 +18,7 @@ from .learner import NO_ACTION, over_actions
 from .model import Model
 from .new_grid import new_grid
 
+QUICKLY_SOLVED = 10_000  # states that are solved in a fraction of a second
 MOST_SOLVED_STATES = 2**16  # a summary leaves out the exact values of a larger level, which take seconds
 SomeLevel = TypeVar("SomeLevel", MazeLevel, TaskLevel)
 
@@ -64,6 +65,12 @@ class Answers(Generic[SomeLevel]):
     def policy(self) -> Array:
         """An optimal action, or NO_ACTION where there is no finite value."""
         return np.where(np.isfinite(self.values), self._optimum[1], NO_ACTION)
+
+    @cached_property
+    def value_span(self) -> tuple[float, float]:
+        """The lowest and the highest of the finite optimal values, and of 0."""
+        finite = self.values[np.isfinite(self.values)]
+        return float(finite.min(initial=0)), float(finite.max(initial=0))
 
     def after_sweeps(self, sweeps: int) -> tuple[Array, Array]:
         """Return the values after so many synchronous sweeps from zero, and the best actions by those."""
