@@ -7,19 +7,19 @@ python main.py grade examples/my_agent.py cliff --as q
 
 class Agent:
     def __init__(self, settings):
-        self.settings = settings  # states, actions, learning_rate, discount_rate, epsilon, initial_value, and dice
+        self.settings = settings  # states, actions, learning_rate, discount_rate, epsilon, initial_value, and random
         self.q = [[settings.initial_value] * settings.actions for _ in range(settings.states)]
 
     def q_values(self, state):
-        """The return that it expects from going left, down, right and up."""
+        """The return that it expects from each action. In a grid, they are left, down, right and up."""
         return self.q[state]
 
     def choose(self, state):
-        dice = self.settings.random
-        if dice.random() < self.settings.epsilon:
-            return dice.randrange(self.settings.actions)
+        random = self.settings.random
+        if random.random() < self.settings.epsilon:
+            return random.randrange(self.settings.actions)
         best = max(self.q[state])
-        return dice.choice([action for action, value in enumerate(self.q[state]) if value == best])
+        return random.choice([action for action, value in enumerate(self.q[state]) if value == best])
 
     def learn(self, state, action, reward, next_state, done):
         """For SARSA, put a parameter next_action before done."""

@@ -7,7 +7,7 @@ python main.py grade examples/my_robot.py cs200
 
 class Robot:
     def __init__(self, settings):
-        self.settings = settings  # learning_rate, and random for any dice that you roll
+        self.settings = settings  # learning_rate, and a seeded random number generator, `random`
         self.pred = {}  # (row, column): the predicted steps to the goal
 
     def prediction(self, cell):

@@ -10,7 +10,7 @@ class Measure(NamedTuple):
     def counting(self, value: float) -> str:
         """Put a number before the measure's noun, as in "1 piece placed" or "8 pieces placed"."""
         first, space, rest = self.noun.partition(" ")
-        noun = f"{first.removesuffix('s')}{space}{rest}" if value == 1 else self.noun
+        noun = f"{first.removesuffix('s')}{space}{rest}" if value == 1 and first != "as" else self.noun
         return f"{value:,.10g} {noun}"
 
 

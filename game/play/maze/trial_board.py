@@ -18,7 +18,6 @@ from .graph_card import GraphCard
 from .trial_session import SomeTrialRun, TrialSession, is_solved, is_waiting, solve
 
 
-
 class TrialBoard(RunBoard[SomeTrialRun]):
     HAS_PANELS_IN_A_RACE = MAY_STACK = True
 

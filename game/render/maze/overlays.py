@@ -48,7 +48,11 @@ def _comparable(run: MazeRun, rivals: Runs) -> list[MazeRun]:
 def _span_of(run: MazeRun) -> tuple[float, float]:
     """Return the lowest and highest value to colour. The exact ones, once known, keep the scale still during a run."""
     settings, counts_steps = run.level.settings, run.learner.COUNTS_STEPS
-    if "value_span" in vars(run.answers) and any(span := run.answers.value_span) and (run.now.is_plain or not counts_steps):
+    if (
+        "value_span" in vars(run.answers)
+        and any(span := run.answers.value_span)
+        and (run.now.is_plain or not counts_steps)
+    ):
         first = settings.value("initial_value") if settings.uses("initial_value") else 0
         return (0, -span[0]) if counts_steps else (min(span[0], first), max(span[1], first))
     # Sample the whole maze, and not the view, so that panning does not change the colours.
@@ -60,7 +64,7 @@ def _span_of(run: MazeRun) -> tuple[float, float]:
 def value_range(run: MazeRun, rivals: Runs = ()) -> tuple[float, float]:
     """Return the ends of the colour scale, which the sides of a race share."""
     runs, counts_steps = _comparable(run, rivals), run.learner.COUNTS_STEPS
-    ends = [end * (1 if each.learner.COUNTS_STEPS == counts_steps else -1) for each in runs for end in _span_of(each)]
+    ends = [end * (1 if counts_steps == each.learner.COUNTS_STEPS else -1) for each in runs for end in _span_of(each)]
     lowest, highest = min(ends), max(ends)
     least = 1 if any(each.learner.COUNTS_STEPS for each in runs) else FINEST_SCALE
     if lowest == highest:

@@ -305,7 +305,10 @@ def _draw_best_values(tiles: Tiles, shading: Shading) -> None:
 def _draw_wedge_numbers(tiles: Tiles, shading: Shading) -> None:
     colours, pixels = _wedge_colours(shading).tolist(), round(5 * tiles.scale + tiles.size * 0.05)
     for row, column, way in np.argwhere(~np.isnan(shading.wedges)).tolist():
-        label, colour = _label(shading.wedges[row, column, way], shading.decimals, 5, pixels), tuple(colours[row][column][way])
+        label, colour = (
+            _label(shading.wedges[row, column, way], shading.decimals, 5, pixels),
+            tuple(colours[row][column][way]),
+        )
         image = tag(*label, INKS[_is_light(*colour[:2])], "mono", colour)
         art.stamp(tiles.surface, image, tiles.point(row + 0.5, column + 0.5) + towards(way) * tiles.size * 0.31)
 
