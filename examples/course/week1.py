@@ -11,10 +11,9 @@ def value_iteration(P, gamma):
     The states are 0 to len(P) - 1, and the actions in a state s are 0 to len(P[s]) - 1.
     P[s][a] is a list of outcomes. Each outcome is (probability, next_state, reward, done).
     """
-    values = [0.0] * len(P)
-    # TODO: sweep over the states, and set each value to that of the state's best action.
+    # TODO: start every value at 0. Sweep over the states, and give each the value of its best action.
     # Repeat until no value changes by more than 1e-8.
-    return values
+    return [0.0] * len(P)
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ CHANGE = "\n[[changes]]\nstep = 5\ngrid = '''\n. . . .\nS C . G\n'''\n"
         ('then = "S"', 'then = "C"', "line 9: .*2 cells of the grid have"),
         ("step_reward = -1", "wind = [0, 1]", "line 1: wind has 2 numbers, but the grid has 4 columns: give one"),
         ("step_reward = -1", "slip = 2", "line 1: slip must be a number from 0 to 1"),
-        ("step_reward = -1", "slip = 0.1\nlearner = 'td'", "line 2: td counts steps"),
+        ("step_reward = -1", "slip = 0.1\nlearner = 'td'", "line 2: td only counts steps"),
         ("reward = -100", "reward = 'much'", "line 8: cells.C.reward must be a number"),
         ("reward = -100", "rewerd = -100", "line 8: .*did you mean 'reward'"),
         ("[cells.C]", "[cells.G]", "line 7: G has its own meaning in a grid: set goal_reward"),

@@ -159,7 +159,7 @@ def test_small_values_get_a_scale_and_digits_of_their_own(play):
     player = play("lake", goal_reward=0.001)
     player.advance(30_000)
     low, high = value_range(player.run)
-    assert low == 0 and high / 2 < np.nanmax(player.run.values()) <= high
+    assert low == 0 and high / 2 < np.nanmax(player.run.answers.values) <= high
     assert f"value {player.run.value_at((3, 2)):.1e}".replace("e-0", "e−") in describe(player.run, (3, 2), True)
 
 

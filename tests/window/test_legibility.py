@@ -229,7 +229,7 @@ def test_the_best_route_runs_beside_the_values(play, size):
     player = play("cliff", size)
     player.advance(30_000)
     player.press("t")
-    assert "its best route" in player.texts
+    assert "its greedy route" in player.texts
 
     def is_white_between(top, bottom):
         """In the gap between two values of the row above the cliff."""
