@@ -23,6 +23,7 @@ COMMANDS = {
     "record": "write the game's picture to PNG, GIF or MP4",
     "grade": "compare your learner with the built-in one",
     "solutions": "check the solutions that a class has handed in",
+    "arena": "rank the brains that critters have learned",
     "settings": "list every setting",
 }
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130

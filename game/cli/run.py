@@ -11,8 +11,10 @@ from ..lab.campaign.referee import Referee, deadline, judge
 from ..lab.campaign.solution import Solution
 from ..lab.runs import Finish, play_out
 from ..lab.starting import begin
+from ..levels.critter_file import best_animal, best_critter, check_can_write, write_critter
 from ..levels.opened import Opened, describe_ends, ends_as_json
 from ..levels.saves import OtherSave, check_can_save, save_finished_run
+from ..sim.critters.match import why_not_in_arena
 from ..sim.critters.run import WorldRun
 from ..sim.maze.run import MazeRun
 from ..sim.maze.trial_run import AnyTrialRun, TrialRun
@@ -29,6 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     length.add_argument("--challenge", action="store_true", help="run to the level's deadline, and judge its goal")
     add("--solution", type=Path, metavar="FILE", help="with --challenge, replay this solution")
     add("--save", type=Path, metavar="FILE", help="save the run at its end, or when it is stopped")
+    add("--save-brain", type=Path, metavar="FILE.critter", help="save the best living critter's brain, for the arena")
     add("--overwrite", action="store_true", help="replace the save of another level, or of a longer run")
     options.add_choices(parser, brains=True)
 
@@ -50,6 +53,8 @@ def execute(args: argparse.Namespace) -> int:
             run = begin(opened, options.own_learner_from(args), args.brains)
             finish = Finish.after(run, args.trials, args.steps)
         is_own_save = bool(args.save) and _check_save(args, opened, run, finish)
+        if args.save_brain:
+            check_can_write(best_critter(run), args.save_brain)
         run.warm_up()
     _remark_on_proof(run, is_default_length=args.trials is None and args.steps is None and not referee)
 
@@ -79,18 +84,32 @@ def execute(args: argparse.Namespace) -> int:
             print(describe_verdict(verdict))
         print(f"Took {summary['seconds']:.3g} s. Digest {summary['digest']}.")
     if run.halt:
-        options.remark(f"{run.halt} The run was not saved." if args.save else run.halt)
+        options.remark(f"{run.halt} The run was not saved." if args.save or args.save_brain else run.halt)
         return FAILED
     if args.save:
         options.remark(where_saved)
+    if args.save_brain and not _save_brain(run, args.save_brain):
+        return FAILED
     if stopped.is_set():
         options.remark("Stopped before its end.")
         return INTERRUPTED
     return FAILED if verdict and not verdict.won else 0
 
 
+def _save_brain(run: Simulation[Any], path: Path) -> bool:
+    """Save the best critter, and return whether one was alive."""
+    if isinstance(run, WorldRun) and best_animal(run) is None:
+        options.remark("No critter of the first group is alive, so no brain was saved.")
+        return False
+    write_critter(critter := best_critter(run), path)
+    options.remark(f"Saved {critter.name}'s brain as {path}.")
+    if reason := why_not_in_arena(critter.felt_cells, critter.textures):
+        options.remark(f"It cannot play in the arena: {reason}.")
+    return True
+
+
 def _replay_by_hand(args: argparse.Namespace, opened: Opened, solution: Solution) -> int:
-    if args.save or args.learner:
+    if args.save or args.save_brain or args.learner:
         raise InputError(f"{args.level} is played by hand, so it has no learner, and no run to save")
     verdict = judge(opened.level, solution)
     if args.json:

@@ -110,20 +110,20 @@ def read_critter(path: Path) -> Critter:
     return critter
 
 
-def check_can_write(critter: Critter, path: Path, overwrite: bool = False) -> None:
+def check_can_write(critter: Critter, path: Path) -> None:
     """Refuse a brain that is too large, and a path that holds anything but an earlier brain."""
     check_writable(path)
     if path.suffix.lower() != SUFFIX:
         raise InputError(f"{path}: the name of a brain's file must end in {SUFFIX}")
     if len(critter.model_dump_json().encode()) >= MOST_BYTES:
         raise InputError(f"this brain is larger than the limit of {MOST_BYTES:,} bytes: lower table_size")
-    if path.exists() and path.stat().st_size and not overwrite:
+    if path.exists() and path.stat().st_size:
         try:
             read_critter(path)
         except InputError:
             raise InputError(f"{path} holds something other than a brain: choose another name") from None
 
 
-def write_critter(critter: Critter, path: Path, overwrite: bool = False) -> None:
-    check_can_write(critter, path, overwrite)
+def write_critter(critter: Critter, path: Path) -> None:
+    check_can_write(critter, path)
     write_text(path, critter.model_dump_json() + "\n")

@@ -79,11 +79,11 @@ def files_in(paths: Iterable[str | Path]) -> list[Submission]:
     kept = {owner: files for owner, files in kept.items() if files or owner.is_dir()}
     if not kept:
         raise InputError("those files are all helpers: none of them has a learn method")
-    names = _student_names(list(kept))
+    names = student_names(list(kept))
     return [Submission(names[owner], file) for owner, files in kept.items() for file in files or [owner]]
 
 
-def _student_names(owners: list[Path]) -> dict[Path, str]:
+def student_names(owners: list[Path]) -> dict[Path, str]:
     """Name each student's folder or file. A file that is alone in its folder takes the folder's name."""
     inside = Counter(folder for owner in owners for folder in owner.parents)
     places = [
