@@ -11,6 +11,7 @@ import pytest
 
 from game.render.critters.world_overlays import WORLD_OVERLAYS
 from game.render.maze.overlays import MAZE_OVERLAYS
+from tests.course.answers import fill_in
 from tests.helpers import GAME, ROOT, read
 from tests.installed import as_installed
 
@@ -29,10 +30,12 @@ def test_commands(page, tmp_path):
 
     for folder in ("mazes", "examples"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
+    fill_in(tmp_path / "examples/course")  # a grade exits with 0 only for full marks
     for line in "".join(blocks(page, "sh")).splitlines():
-        words = line.removeprefix("python main.py")
-        opens_window = not set(words.split()[:1]) & set(COMMANDS)
-        command = shlex.join(GAME) + words + " --frames 3" * opens_window
+        program, words = (GAME, line.removeprefix("python main.py")) if "main.py" in line else (GAME[:1], line[6:])
+        opens_window = program == GAME and not set(words.split()[:1]) & set(COMMANDS)
+        words = re.sub(r"--seeds \d+", "--seeds 2", words)
+        command = shlex.join(program) + words + " --frames 3" * opens_window
         done = subprocess.run(["bash", "-o", "pipefail", "-c", command], cwd=tmp_path, capture_output=True, text=True)
         assert done.returncode == 0, f"{line}\n{done.stderr}"
 
@@ -44,7 +47,7 @@ def test_python_examples(example, tmp_path):
     subprocess.run([sys.executable, "-c", example], cwd=tmp_path, env=env, check=True)
 
 
-@pytest.mark.parametrize("example", blocks("levels.md", "toml"))
+@pytest.mark.parametrize("example", blocks("levels.md", "toml") + blocks("tasks.md", "toml"))
 def test_level_examples(example):
     opened = read(example)
     assert opened.level.settings.title

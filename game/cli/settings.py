@@ -19,11 +19,11 @@ from ..sim.settings import (
 INTRODUCTION = """\
 # Settings
 
-`python main.py settings` prints this page from the settings' own declarations.
+`python main.py settings` prints this page.
 
-`--set` beats the file, which beats the learner's own defaults. `--set KEY=default` unsets a key, and a table's
-key is written like `predators.count` or `groups.0.learner`. A *live* setting can change in mid-run; any other
-restarts the run."""
+Write a setting in a level file, or give it with `--set KEY=VALUE`, which overrides the file. `--set KEY=default` unsets
+it. A key inside a table is written like `predators.count` or `groups.0.learner`. A setting with a * is *live*: it can
+change during a run. Changing any other restarts the run."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -46,11 +46,19 @@ def execute(args: argparse.Namespace) -> int:
         "`[challenge.predict]`": Prediction,
     }
     print(INTRODUCTION)
+    listed = set()
     for title, table in tables.items():
-        print(f"\n## {title}\n\n| Key | Range | Default | Live | Meaning |\n|---|---|---|---|---|")
+        print(f"\n## {title}\n\n| Key | Range | Default | Meaning |\n|---|---|---|---|")
+        shared = []
         for key in table.model_fields:
             about = table.about(key)
-            print(f"| `{key}` | {about.span} | {_default(table, key)} | {'yes' * about.live} | {about.meaning} |")
+            if (key, about) in listed:
+                shared.append(f"`{key}`")
+            else:
+                print(f"| `{key}`{'*' * about.live} | {about.span} | {_default(table, key)} | {about.meaning} |")
+            listed.add((key, about))
+        if shared:
+            print(f"\nIt also has {', '.join(shared)}, as above.")
     return 0
 
 

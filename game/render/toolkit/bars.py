@@ -192,7 +192,8 @@ def draw_race_heading(
     label = f"Keep {name}" if pen.measure(f"Keep {name}", 12.5) < strip.w / 4 else "Keep this one"
     y, button = strip.y + 9, Button(label, keep, tip="End the race, and go on with this side")
     right = widgets.buttons(pen, (strip.right, y), [button], 22, 12.5, leftwards=True) - 10
-    right = pen.text(status, (right, y), 12.5, theme.MUTED, "midright", width=strip.w * 0.4).x - 12
+    if pen.measure(name, 15, "bold") + pen.measure(status, 12.5) < right - strip.x - 28:
+        right = pen.text(status, (right, y), 12.5, theme.MUTED, "midright").x - 12
     pen.dot((strip.x + 5, y), 5, SIDE_COLOURS[side])
     heading = pen.text(name, (strip.x + 16, y), 15, SIDE_COLOURS[side], face="bold", width=right - strip.x - 16)
     at, width, detail = (strip.x + 16, y + 20), strip.w - 16, ", ".join(others)
