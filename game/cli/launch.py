@@ -12,8 +12,9 @@ from pathlib import Path
 from pygame import Window
 
 from ..errors import InputError
+from ..lab.background_compiler import BackgroundCompiler
 from ..lab.own_code.watchdog import stopping_loops
-from ..levels.catalogue import read_chapter
+from ..levels.catalogue import campaign, read_chapter
 from ..levels.formats.legend import UnknownSymbols
 from ..levels.gym_tasks import is_gym_id
 from ..levels.loading import bundled, find_level, open_level
@@ -96,9 +97,14 @@ def launch(args: argparse.Namespace, is_plain_start: bool) -> int:
             # Otherwise, whichever thread drops the last reference destroys the window, and on Windows that hangs.
             cleanup.callback(window.destroy)
             create = _app_at_first_difference if args.first_difference else partial(create_app, live=True)
+            compiler = BackgroundCompiler()
+            if not args.first_difference:  # grading takes too many steps for plain Python
+                cleanup.enter_context(compiler)
             app = wait_for(window, f"Getting {opened.title} ready", lambda: create(args, opened))
         except KeyboardInterrupt:
             abandon(INTERRUPTED)
+        levels = [level for each in campaign() for level in each.levels]
+        compiler.prepare(sorted(levels, key=lambda level: app.progress.stars(level) > 0))  # those not yet won first
         gc.freeze()  # the garbage collector would drop frames by going through all that start-up has made
         if is_plain_start:
             app.welcome_if_new()

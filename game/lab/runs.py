@@ -10,6 +10,7 @@ from ..errors import InputError
 from ..sim.critters.run import WorldRun
 from ..sim.critters.teams import teams_of
 from ..sim.critters.things import CRITTER
+from ..sim.engine.background import is_compiling
 from ..sim.level import WorldLevel
 from ..sim.maze.run import MazeRun
 from ..sim.maze.trial_run import TrialRun
@@ -19,6 +20,7 @@ from .own_code.global_state import restore_globals
 WORLD_STEPS = 10_000
 TRIALS_WITHOUT_PROOF = 1_000
 SLICE_SECONDS = 0.1
+MOST_UNCOMPILED_STEPS = 16  # in a batch. A run may have changed to a learner that is not compiled yet
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,7 @@ class Pacer:
             began = perf_counter()
             # Half of what seems to fit, and never a great leap: a step may suddenly cost more.
             fits = int((deadline - began) / self._seconds_per_step / 2)
-            steps = max(1, min(fits, 4 * self._batch))
+            steps = max(1, min(fits, 4 * self._batch, MOST_UNCOMPILED_STEPS if is_compiling() else fits))
             if not advance(steps):
                 return
             ended = perf_counter()
@@ -126,12 +128,16 @@ class Pacer:
 STEPS, MOST_CRITTER_STEPS = 2000, 1_000_000
 
 
-def random_baseline(level: WorldLevel) -> WorldRun:
+def random_baseline(level: WorldLevel) -> WorldRun | None:
+    """Run a world with critters that act at random. Return None while that would be slow: ask again later."""
     settings = level.settings
     plain = {"learner": "random", "groups": (), "critters": settings.critter_count}
     if settings.life and settings.groups:  # as one group, they need the room that they had as several
         room = sum(team.slots for team in teams_of(settings) if team.kind == CRITTER)
         plain["life"] = settings.life.model_copy(update={"max_critters": room or None})
     run = WorldRun(WorldLevel(settings.model_copy(update=plain)))
+    run.warm_up()
+    if is_compiling():
+        return None
     run.advance(min(STEPS, MOST_CRITTER_STEPS // max(1, len(run.world.bodies))))
     return run

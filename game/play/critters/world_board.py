@@ -28,6 +28,7 @@ from ...sim.challenge import Challenge
 from ...sim.critters.event_log import NOBODY, name_of
 from ...sim.critters.run import WorldRun
 from ...sim.critters.things import CRITTER, EMPTY, TEXTURE_OF
+from ...sim.engine.background import is_compiling
 from ..common.board import RunBoard, Tip, mouse_on
 from ..common.popups import Popups
 from ..common.worker import Worker
@@ -71,6 +72,8 @@ class WorldBoard(RunBoard[WorldRun]):
     def update(self, seconds: float, budget: float) -> None:
         self.session.update(seconds, budget)
         self.skills.watch(self.run)
+        if not (self.baseline or self.session.finish or is_compiling()):
+            self.baseline = random_baseline(self.run.level)
         if not (focus := self.card.chosen):
             if self.session.finish and self.run.life:  # a scored level always shows a critter
                 self._choose_youngest()

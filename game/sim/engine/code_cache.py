@@ -41,7 +41,7 @@ def note_source(filename: str) -> None:
 
 
 @cache
-def _folder() -> Path:
+def cache_folder() -> Path:
     """Return the cache's folder for this version of the rules and of the compiler."""
     rules = hash_of_sources(sorted(_RULES.rglob("*.py")))
     version = rules, __name__, numba.__version__, sys.implementation.cache_tag, numba.config.BOUNDSCHECK
@@ -51,6 +51,10 @@ def _folder() -> Path:
         (folder / _MARKER).write_bytes(b"")
         _remove_old_versions(folder.parent)
     return folder
+
+
+def is_writable() -> bool:
+    return os.access(cache_folder() / _MARKER, os.W_OK) and os.access(cache_folder(), os.W_OK)
 
 
 def _remove_old_versions(root: Path) -> None:
@@ -75,15 +79,15 @@ class CodeCache(caching.NullCache):  # type: ignore[misc]
         """Return whether the code may call kernels from outside the rules."""
         return not self._is_ours or any(map(has_users_kernels, signature))
 
-    def _path(self, signature: Any, codegen: Any) -> Path:
+    def path(self, signature: Any, codegen: Any) -> Path:
         types, processor = [_describe(kind) for kind in signature], codegen.magic_tuple()
         key = self._name, types, processor, sorted(_other_sources.values()) if self._calls_others(signature) else []
-        return _folder() / f"{_short_hash(key)}.code"
+        return cache_folder() / f"{_short_hash(key)}.code"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         """Load compiled code. If its file is missing or damaged, return None, which makes numba compile."""
         try:
-            stored = self._path(signature, context.codegen()).read_bytes()
+            stored = self.path(signature, context.codegen()).read_bytes()
         except OSError:
             return None
         checksum, code = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
@@ -97,7 +101,7 @@ class CodeCache(caching.NullCache):  # type: ignore[misc]
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if compiled.library.has_dynamic_globals:  # it holds addresses that are good only in this process
             return
-        code, path = serialize.dumps(compiled._reduce()), self._path(signature, compiled.codegen)
+        code, path = serialize.dumps(compiled._reduce()), self.path(signature, compiled.codegen)
         draft = path.with_suffix(f".{os.getpid()}-{threading.get_ident()}")
         with suppress(OSError):
             try:

@@ -42,7 +42,8 @@ def note_failure(function: Any, state: Any, error: Exception) -> None:
     if state.typemap and state.return_type:
         check_return_type(function, state)
     name = re.escape(PurePath(function.__code__.co_filename).name)
-    lines = re.findall(rf'{name}(?:", line | \()(\d+)', str(error))
+    # The message may leave out the place, as it does for an undefined name.
+    lines = re.findall(rf'{name}(?:", line | \()(\d+)', f"{error} {getattr(error, 'loc', '')}")
     causes.append(CompileError(summary_of(error), int(lines[0]) if lines else function.__code__.co_firstlineno + 1))
 
 

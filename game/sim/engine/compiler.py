@@ -1,6 +1,7 @@
 """Tell numba about the kernels, the first time that one of them must run as machine code."""
 
 import inspect
+import pkgutil
 import threading
 from collections.abc import Callable
 from functools import cache
@@ -13,7 +14,7 @@ from numba.extending import overload, register_jitable, register_model
 
 from . import compile_errors, intrinsics, marked, state, vector_code  # noqa: F401
 from .callbacks import CompileError, Proxy, UsersKernels, find
-from .code_cache import CodeCache, note_source
+from .code_cache import CodeCache, is_writable, note_source
 from .codegen import INLINED, OPTIONS, EntryCompiler, ForwardingCompiler
 
 _FORWARDING = OPTIONS | {"pipeline_class": ForwardingCompiler}
@@ -32,6 +33,23 @@ def machine_code_for(function: Callable[..., Any], args: tuple[Any, ...]) -> Cal
             return cast(Callable[..., Any], dispatcher._compile_for_args(*args))
         except Exception as error:
             raise (compile_errors.causes or [CompileError(compile_errors.summary_of(error))])[0] from None
+
+
+def signature_of(args: tuple[Any, ...]) -> tuple[tuple[Any, ...], bool]:
+    """Return numba's types for some arguments, and whether a function that is given them calls Python."""
+    return tuple(map(numba.typeof, args)), bool(find(Proxy, args))
+
+
+def could_be_cached(function: Callable[..., Any], args: tuple[Any, ...]) -> bool:
+    """Return whether a function's machine code is missing from the cache, and could be put there."""
+    types, calls_python = signature_of(args)
+    dispatcher = compile_entry(function, calls_python)
+    return is_writable() and not dispatcher._cache.path(types, dispatcher.targetctx.codegen()).exists()
+
+
+def compile_by_name(module: str, name: str, types: tuple[Any, ...], calls_python: bool) -> None:
+    """Compile a function for these types of arguments, or load it from disk."""
+    compile_entry(inspect.unwrap(pkgutil.resolve_name(f"{module}:{name}")), calls_python).compile(types)
 
 
 def compile_entry(function: Callable[..., Any], calls_python: bool = False) -> Any:

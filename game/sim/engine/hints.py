@@ -1,6 +1,7 @@
 """Plain Python functions that also tell the compiler something. They change only the speed.
 
-Each one makes some learner at least a tenth faster: docs/performance.md has the figures.
+Without one of them, the learners that use it run at this share of their speed: `index` 0.78 to 0.97, `mod` 0.70 to
+0.79, `rarely` 0.86, `usually` 0.86 to 0.93, and prefetching 0.27 to 0.81.
 """
 
 from collections.abc import Callable

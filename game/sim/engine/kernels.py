@@ -3,6 +3,7 @@
 A `@kernel` is a function or a method that compiled code may call. Python enters compiled code through a
 `@compiled` function. Compiled code allocates nothing, checks no bounds and hears no Ctrl-C, so Python validates
 first, and calls it in short batches. With `NUMBA_DISABLE_JIT=1` nothing is compiled, and a debugger can step in.
+Both ways give the same results, so the window runs a function as Python until its machine code is ready.
 
 This file does not import numba, so that reading a level or a learner's settings stays quick.
 """
@@ -15,7 +16,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from . import marked
+from . import background, marked
 from .callbacks import HasProxy, UsersKernels, find, with_proxies
 from .marked import Function
 from .marked import kernel as kernel
@@ -55,10 +56,13 @@ def _version_for(function: Callable[..., Any], args: tuple[Any, ...]) -> Callabl
 
 
 def _plain_or_compiled(function: Callable[..., Any], args: tuple[Any, ...]) -> Callable[..., Any]:
+    plain = np.errstate(all="ignore")(function)  # as in machine code. The random streams count on overflow
     if IS_JIT_DISABLED or find(PlainPython, args):
-        return np.errstate(over="ignore")(function)  # the random streams count on numbers wrapping round
+        return plain
     from .compiler import machine_code_for
 
+    if not find(UsersKernels, args) and background.can_compile_later(function, args):
+        return background.PlainUntilCompiled(function, plain, args)
     return machine_code_for(function, args)
 
 

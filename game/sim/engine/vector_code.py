@@ -111,8 +111,6 @@ def _emit_shift(builder: Any, values: Any) -> Any:
 
 
 def _max(values: Any) -> Any: ...
-def _at_least(values: Any, floor: float) -> Any: ...
-def _shift_into_exponent(values: Any) -> Any: ...
 
 
 _define_arithmetic(_VECTOR, _emit_for_vectors)
@@ -123,30 +121,9 @@ define(vectors.vector, _VECTOR, [(_ROW,)], _emit_load, vectors.SIZE)
 define(vectors.copy_into, types.void, [(_ROW, _VECTOR)], _emit_store, vectors.SIZE)
 define(vectors.highest, types.float64, [(_VECTOR,)], _emit_highest)
 define(_max, types.float64, [(_VECTOR,)], lambda b, values: _emit_highest(b, _vector(b, _together(b, values))))
-define(_at_least, _VECTOR, [(_VECTOR, types.float64)], _emit_at_least)
-define(_shift_into_exponent, _VECTOR, [(_VECTOR,)], _emit_shift)
+define(vectors.at_least, _VECTOR, [(_VECTOR, types.float64)], _emit_at_least)
+define(vectors.shift_into_exponent, _VECTOR, [(_VECTOR,)], _emit_shift)
 overload_method(_VectorType, "max", jit_options=INLINED, strict=False)(lambda values: lambda values: _max(values))
-
-_ROUNDER = 1.5 * 2**52 + 1023  # adding it rounds to a whole n, and leaves the exponent of 2ⁿ in the low bits
-_LOG2_E, _LN_2 = 1.4426950408889634, 0.6931471805599453
-_C = tuple(1 / math.factorial(power) for power in range(12))
-
-
-@overload(vectors.exp, jit_options=INLINED, strict=False)  # type: ignore[untyped-decorator]
-def _exp(x: Any) -> Any:
-    def series(x: Any) -> Any:
-        """exp(x) = 2ⁿ × exp(r), with |r| ≤ ln 2 / 2 and Taylor's series. For x ≤ 0, to 13 digits or 1e-300."""
-        x = _at_least(x, -700.0)
-        rounded = x * _LOG2_E + _ROUNDER
-        r = x - (rounded - _ROUNDER) * _LN_2
-        r2 = r * r
-        r4 = r2 * r2
-        low = (_C[0] + _C[1] * r) + (_C[2] + _C[3] * r) * r2
-        middle = (_C[4] + _C[5] * r) + (_C[6] + _C[7] * r) * r2
-        high = (_C[8] + _C[9] * r) + (_C[10] + _C[11] * r) * r2
-        return (low + (middle + high * r4) * r4) * _shift_into_exponent(rounded)
-
-    return series
 
 
 # Blocks.

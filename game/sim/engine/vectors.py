@@ -3,6 +3,8 @@
 To Python each is a NumPy array. In compiled code, vectors and blocks can do `+`, `-`, `*` and what is in this file.
 """
 
+import math
+
 import numpy as np
 
 from .marked import kernel
@@ -34,9 +36,35 @@ def highest(values: Vector) -> float:
     return float(values.max())
 
 
-def exp(values: Vector) -> Vector:
-    """Return the exponential of each value. The values must be at most 0."""
-    return np.exp(values)
+def at_least(values: Vector, floor: float) -> Vector:
+    return np.maximum(values, floor)
+
+
+def shift_into_exponent(values: Vector) -> Vector:
+    """Move the lowest bits of each number to where a float keeps its exponent."""
+    return (values.view(np.int64) << 52).view(np.float64)
+
+
+_ROUNDER = 1.5 * 2**52 + 1023  # adding it rounds to a whole n, and leaves the exponent of 2ⁿ in the low bits
+_LOG2_E, _LN_2 = 1.4426950408889634, 0.6931471805599453
+_C = tuple(1 / math.factorial(power) for power in range(12))
+
+
+@kernel
+def exp(x: Vector) -> Vector:
+    """exp(x) = 2ⁿ × exp(r), with |r| ≤ ln 2 / 2 and Taylor's series. For x ≤ 0, to 13 digits or 1e-300.
+
+    Python uses this too, and not `np.exp`, so that it gets the same last bits as compiled code.
+    """
+    x = at_least(x, -700.0)
+    rounded = x * _LOG2_E + _ROUNDER
+    r = x - (rounded - _ROUNDER) * _LN_2
+    r2 = r * r
+    r4 = r2 * r2
+    low = (_C[0] + _C[1] * r) + (_C[2] + _C[3] * r) * r2
+    middle = (_C[4] + _C[5] * r) + (_C[6] + _C[7] * r) * r2
+    high = (_C[8] + _C[9] * r) + (_C[10] + _C[11] * r) * r2
+    return (low + (middle + high * r4) * r4) * shift_into_exponent(rounded)
 
 
 def block(row: Array, first: int) -> Block:
