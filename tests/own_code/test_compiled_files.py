@@ -39,11 +39,11 @@ def test_an_unedited_copy_gives_the_results_of_the_original(tmp_path, name):
         *(
             pytest.param(*case, marks=slow)
             for case in [
-                (CHOOSING, "return 4", "must return an action from 0 to 3"),
+                (CHOOSING, "return 4", "must return an action: at least 0"),
                 (CHOOSING, "return highest(self.q[state])", "must always return one int, not float64"),
                 (CHOOSING, "return [a for a in range(4)][0] + len([1.0] * state)", "cannot make a new array"),
                 (CHOOSING, "return (self.q[state] == highest(self.q[state])).argmax()", "cannot make a new array"),
-                (CHOOSING, "return epsilon_greedy(self.q[state][:2], 0.0, self.rng)", "IndexError"),
+                (CHOOSING, "return int(self.q[state][:2][3])", "IndexError"),
                 (CHOOSING, "return epsilon_greedy(self.q[state], self.rng)", "epsilon_greedy cannot be used with"),
                 (CHOOSING, "while self.q[state, 0] == 0: pass\n        return 0", "loop for ever"),
                 (READING, "old_q = self.q[state + 1000, action]", "IndexError"),
@@ -74,7 +74,7 @@ def test_a_mistake_gets_its_file_its_line_and_a_short_reason(cli, tmp_path, old,
 def test_bounds_are_checked_by_default(tmp_path, monkeypatch):
     monkeypatch.delenv("NUMBA_BOUNDSCHECK")
     for name, level, old, new in (
-        ("q", "cliff", CHOOSING, "return epsilon_greedy(self.q[state][:2], 0.0, self.rng)"),
+        ("q", "cliff", CHOOSING, "return int(self.q[state][:2][3])"),
         ("linear", "safe", "self.weights[critter, cell, x[cell]])", "self.weights[critter, cell, x[cell], :3])"),
     ):
         command = [*GAME, "run", level, "--steps", "5", "--learner", copy_of(tmp_path, name, old, new)]
