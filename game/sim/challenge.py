@@ -1,6 +1,5 @@
 """A level's goal and its stars, as its `[challenge]` table states them."""
 
-import math
 from collections.abc import Collection
 from typing import Any, Literal, NamedTuple, Self
 
@@ -20,18 +19,12 @@ class Bound(NamedTuple):
     value: float
     is_least: bool  # the measure must be this high, and not this low
 
-    @property
-    def is_hidden(self) -> bool:
-        return math.isnan(self.value)
-
     def is_met_by(self, measured: float | None) -> bool:
         if measured is None:
             return False
         return measured >= self.value if self.is_least else measured <= self.value
 
     def describe(self) -> str:
-        if self.is_hidden:
-            return f"keeping {measure(self.key).label.lower()} {'high' if self.is_least else 'low'} enough"
         if not (self.is_least or self.value or goal_measures.is_setting(self.key)):
             return f"no {measure(self.key).noun}"
         return f"at {'least' if self.is_least else 'most'} {measure(self.key).counting(self.value)}"
@@ -167,17 +160,6 @@ class Challenge(Bounds):
             known = [*goal_measures.OF_KIND[kind], *numbers]
         if unknown := set(self.measured) - set(known):
             raise ValueError(f"a challenge cannot measure {min(unknown)!r} here: use {', '.join(known)}")
-
-    def before_a_win(self) -> Self:
-        """Return the challenge as it is shown before a win. A star's bound on a setting would give away the answer."""
-        if not self.stars:
-            return self
-
-        def hiding(bounds: dict[str, float]) -> dict[str, float]:
-            return {key: math.nan if goal_measures.is_known_beforehand(key) else each for key, each in bounds.items()}
-
-        hidden = {"at_least": hiding(self.stars.at_least), "at_most": hiding(self.stars.at_most)}
-        return self.model_copy(update={"stars": self.stars.model_copy(update=hidden)})
 
     @property
     def has_route(self) -> bool:

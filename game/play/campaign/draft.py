@@ -12,20 +12,24 @@ from ...lab.campaign.solution import Solution, built, places_for
 from ...lab.starting import has_effect
 from ...levels.validation import with_settings
 from ...render.campaign import solution_cards as cards
+from ...render.critters.inspection import things_shown
+from ...render.critters.wires import Sensation, Wire, Wires
 from ...render.toolkit import theme
-from ...render.toolkit.actions import Call
+from ...render.toolkit.actions import Slide
 from ...render.toolkit.camera import View
 from ...render.toolkit.layout import Draw, Panel
 from ...render.toolkit.pen import Pen, Point
-from ...render.toolkit.widgets import Button, counted
-from ...sim.critters.things import ACTIONS, THING_NAMES, texture_names
+from ...render.toolkit.widgets import counted
+from ...sim.critters.things import ACTIONS, TEXTURE_OF, THING_NAMES, texture_names
 from ...sim.level import Level, WorldLevel
 from ...sim.maze.layout import Cell
 from ...sim.settings import WorldSettings
 from ..common import sliders
 from ..common.board import AnyRunBoard, mouse_on
 from ..common.editor import points_between
-from ..common.popups import Popups
+from ..critters.world_board import WorldBoard
+
+FIRST_WEIGHT = 3  # of a new wire
 
 
 class Draft:
@@ -51,29 +55,25 @@ class Draft:
             settings[key] = value
         self.change(self.solution.but(settings=settings), may_compile=key == "learner")
 
-    def reset_buttons(self) -> list[Button]:
-        reset = Button("Put all back", Call(self.change, Solution(), True), tip="As the level began. Tries are kept")
-        return [] if self.solution == Solution() else [reset]
-
 
 class LevelSliders:
     def __init__(self, draft: Draft, has_own_learner: bool) -> None:
         self.draft, self.has_own_learner, self.keys = draft, has_own_learner, slider_keys(draft.level)
         self.pending: dict[str, Any] = {}  # a slider takes effect when it is released
 
-    def panel(self) -> Panel:
+    def panel(self, is_locked: bool) -> Panel:
         """Make the card. It has room for every slider, so that it stays still when another learner brings its own."""
-        look = self.draft.solution, dict(self.pending)
-        return Panel("sliders", cards.sliders_height(len(self.keys)), 0, self._draw, look)
+        look = self.draft.solution, dict(self.pending), is_locked
+        return Panel("sliders", 104 + 48 * len(self.keys), 0, Draw(self._draw, is_locked), look)
 
-    def _draw(self, pen: Pen, rect: FRect) -> None:
+    def _draw(self, pen: Pen, rect: FRect, is_locked: bool) -> None:
         level, row = self.draft.built, []
         for key in (key for key in self.keys if has_effect(level, key, self.has_own_learner)):
             value = self.pending.get(key, value_of(level, key))
             slider = sliders.slider(level, self.draft.level, key, value, self.drag)
             shown = level.settings.LEARNERS[value].TITLE if key == "learner" else slider.value
             row.append(slider._replace(value=shown, restarts=False, meaning=_meaning(level, key, value)))
-        cards.draw_sliders(pen, rect, row, len(self.keys), self.draft.reset_buttons())
+        cards.draw_sliders(pen, rect, row, is_locked)
 
     def drag(self, key: str, share: float, released: bool) -> None:
         value = sliders.value_at(self.draft.built, self.draft.level, key, share)
@@ -106,9 +106,8 @@ class Pieces:
         return {(row, column): word for row, column, word in self.draft.solution.pieces}
 
     def panel(self) -> Panel:
-        level, buttons = self.draft.level, self.draft.reset_buttons()
-        draw = Draw(cards.draw_tray, level, self.selected, len(self.placed), self.take, buttons)
-        return Panel("pieces", cards.TRAY_HEIGHT, 0, draw)
+        draw = Draw(cards.draw_tray, self.draft.level, self.selected, len(self.placed), self.take)
+        return Panel("pieces", 80 + cards.PIECE_HEIGHT * len(self._places), 0, draw)
 
     def take(self, word: str) -> None:
         self.selected = word
@@ -145,28 +144,61 @@ class Pieces:
 class Wiring:
     """Builds a critter by hand: which cells it feels, and the weights from them."""
 
-    def __init__(self, draft: Draft, popups: Popups) -> None:
-        self.draft, self.popups = draft, popups
-        self.place = 0  # of the open cell, among the felt ones
+    def __init__(self, draft: Draft, board: WorldBoard) -> None:
+        self.draft, self.board, self.popups = draft, board, board.popups
+        self.picked: Sensation | None = None
+        self.selected: Wire | None = None
+        self.pending: float | None = None  # the slider takes effect when it is released
 
-    def panel(self) -> Panel:
-        draft, settings = self.draft, _settings_of(self.draft.built)
-        self.place = min(self.place, len(settings.felt) - 1)
-        given = measures.given_weights(_settings_of(draft.level), settings)
-        weights = cards.Wiring(settings.felt, settings.wired_weights, given, self.place, self.open_cell, self.nudge)
-        draw = Draw(cards.draw_wiring, weights, draft.reset_buttons())
-        return Panel("wiring", cards.wiring_height(settings.textures), 0, draw, (draft.solution, self.place))
+    def panels(self) -> list[Panel]:
+        allow, settings, card = self.draft.challenge.allow, _settings_of(self.draft.built), self.board.card
+        panels, sensed = [], []
+        if "felt_cells" in allow:
+            panels.append(
+                Panel("senses", 270, 1, Draw(cards.draw_felt_cells, card.name, settings.felt, self.toggle_cell))
+            )
+        if "wiring" in allow:
+            if self.picked and (self.picked[0] >= len(settings.felt) or self.picked[1] >= settings.textures):
+                self.picked = self.selected = None
+            if (focus := card.chosen) and focus.animal < self.board.run.teams[0].slots:
+                things = things_shown(self.board.run, focus)
+                sensed = [TEXTURE_OF[settings.textures][things[cell]] for cell in settings.felt]
+            wires = Wires(settings.felt, settings.wired_weights, sensed, self.picked, self.selected)
+            weight = self._weight if self.pending is None else self.pending
+            actions = cards.WiringActions(self.pick, self.connect, self.set_weight, Slide("weight", self.drag))
+            look = self.draft.solution, self.picked, self.selected, weight, card.name, not self.board.run.steps
+            panels.append(
+                Panel("wiring", 350, 5, Draw(cards.draw_wiring, card.name, wires, weight, actions), look, True)
+            )
+        return panels
 
-    def open_cell(self, place: int) -> None:
-        self.place = place
+    @property
+    def _weight(self) -> float:
+        return float(_settings_of(self.draft.built).wired_weights[self.selected]) if self.selected else 0
 
-    def nudge(self, texture: int, action: int, by: int) -> None:
-        settings = _settings_of(self.draft.built)
-        wiring = settings.model_dump(include={"wiring"}, mode="json")["wiring"]
-        rows = wiring.setdefault(str(settings.felt[self.place] + 1), {})
-        row = rows.setdefault(THING_NAMES[texture], [0.0] * ACTIONS)
-        if abs(row[action] + by) <= max(cards.MOST_WEIGHT, abs(row[action])):
-            row[action] += by
+    def pick(self, place: int, texture: int) -> None:
+        self.picked, self.selected = (place, texture), None
+
+    def connect(self, action: int) -> None:
+        """Select the wire from the picked sensation to an action, and make it if there is none."""
+        if not self.picked:
+            self.popups.say("Start from something that the critter feels, on the left.")
+            return
+        self.selected = (*self.picked, action)
+        self.set_weight(self._weight or FIRST_WEIGHT)
+
+    def drag(self, share: float, released: bool) -> None:
+        weight = round((2 * share - 1) * cards.MOST_WEIGHT)
+        self.pending = None if released else weight
+        if released:
+            self.set_weight(weight)
+
+    def set_weight(self, weight: float) -> None:
+        if self.selected and weight != self._weight:
+            (place, texture, action), settings = self.selected, _settings_of(self.draft.built)
+            wiring = settings.model_dump(include={"wiring"}, mode="json")["wiring"]
+            rows = wiring.setdefault(str(settings.felt[place] + 1), {})
+            rows.setdefault(THING_NAMES[texture], [0.0] * ACTIONS)[action] = float(weight)
             self.draft.set("wiring", wiring)
 
     def toggle_cell(self, cell: int) -> None:

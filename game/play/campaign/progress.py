@@ -43,6 +43,7 @@ class _Stored(BaseModel):
     won: list[str]
     hints_seen: list[str]
     text_size: Any = 1.0
+    sound: dict[str, bool] = {}
     tries: dict[str, list[Try]] = {}
     drafts: dict[str, Solution] = {}
     chapters: list[str] = []
@@ -66,6 +67,7 @@ class Profile:
         self.forgotten: set[str] = set()  # chapters that were taken off the list, but that the file may still have
         found = self._merge() if stored else None
         self.text_size: float = found.text_size if found and found.text_size in TEXT_SIZES else 1.0
+        self.sound = {"levels": True, "sandboxes": False} | (found.sound if found else {})  # where it is switched on
 
     def _merge(self) -> _Stored | None:
         """Take in what is on the disk, where another copy of the game may have added to it."""
@@ -92,7 +94,7 @@ class Profile:
             return
         earlier = self._merge() or _Stored(won=[], hints_seen=[])
         ours = {"won": sorted(self.won), "hints_seen": sorted(self.hints_seen), "text_size": self.text_size}
-        ours |= {"tries": self.tries, "drafts": self.drafts, "chapters": self.chapters}
+        ours |= {"tries": self.tries, "drafts": self.drafts, "chapters": self.chapters, "sound": self.sound}
         try:
             _write(self.path, json.dumps(earlier.model_copy(update=ours).model_dump(mode="json")))
             self.new_drafts, self.is_saved = {}, True

@@ -1,32 +1,30 @@
-"""What surrounds the board in every scored level: the task, the score, the tries and the result."""
+"""What surrounds the board in every scored level: the goal, the stars, the tries, and the brief or the result."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Protocol
 
 from pygame import FRect
 
+from ...lab.campaign.hints import hint_for
 from ...lab.campaign.level_settings import challenge_of
 from ...lab.campaign.measures import MOST_STARS, Verdict
 from ...lab.campaign.solution import Solution
 from ...levels import catalogue
-from ...render.campaign import scores
-from ...render.campaign.scores import Result
-from ...render.toolkit.actions import BRIEF, Call, Command, Commands
-from ...render.toolkit.bars import TopBar
-from ...render.toolkit.layout import GAP, Draw, Panel, Placed, cut, main_and_column, stack
+from ...render.campaign import level_screen, scores
+from ...render.campaign.level_screen import Message
+from ...render.toolkit.actions import BRIEF, Action, Call, Command, Commands
+from ...render.toolkit.layout import GAP, Draw, Panel, Placed, cut, stack
 from ...render.toolkit.pen import Pen
-from ...render.toolkit.widgets import Button
+from ...render.toolkit.widgets import Button, cut_top
 from ...sim.level import Level
 from ..common.session import AnySession
 from .progress import Progress
 
-LEAST_BOTTOM_ROW, SHORT_BOTTOM_ROW, SHORT_BODY = 146, 124, 570
-LEAST_FOR_TWO = 640  # the width in which the bottom row holds two panels
+NUMBERS_WIDTH = 440
+TITLES = ("Not this time", "Goal reached", "Two stars", "Perfect")
 SANDBOX = Button("Sandbox", Command.SANDBOX, tip="E: every panel, the editor and races, with no goal")
-RETRY = Button("Retry", Command.RESET, tip="R")
 
 
 class LevelOpener(Protocol):
@@ -41,124 +39,144 @@ class Scorecard:
         assert session.opened.path
         self.session, self.path, self.level, self.challenge = session, session.opened.path, level, challenge_of(level)
         self.progress, self.opener = progress, opener
-        self.number = progress.number_of(self.path)
-        self.next_level = catalogue.next_after(self.path.resolve(), progress.chapters)
+        self.title = f"{progress.number_of(self.path)}  {session.opened.title}".strip()
         self.restore_try: Callable[[int], object] | None = None  # called with the number of a try that is clicked
-        self.result: Result | None = None  # while its card is showing
-        self.result_seconds = 0.0
         self.last_curve: scores.Curve = ()
-        self.shows_task, self.shows_hint = True, False  # the task replaces the graphs, and a hint replaces the brief
-        self.is_short = False  # as with large text. The task then goes in the side column, to leave the board room
+        self.message: Message | None = None  # the card in the middle
+        self.message_seconds = 0.0
         self._read_tries()
+        if not self.tries and session.opened.brief:
+            self.toggle_brief()
 
     def _read_tries(self) -> None:
-        tries, best = self.progress.tries(self.path), self.progress.best(self.path, self.challenge)
-        self.dots = [scores.Dot(n, each.stars, each.measures, each is best) for n, each in enumerate(tries, 1)]
-        self.best_stars = self.progress.stars(self.path)
-        self.as_shown = self.challenge if self.best_stars else self.challenge.before_a_win()
+        self.tries, self.best_stars = self.progress.tries(self.path), self.progress.stars(self.path)
+        best, self.hint = self.progress.best(self.path, self.challenge), ""
+        self.best_try = self.tries.index(best) + 1 if best else 0
+        if self.tries:
+            self._choose_hint(self.tries[-1].solution, Verdict(self.tries[-1].stars, "", self.tries[-1].measures))
+
+    def _choose_hint(self, solution: Solution | None, verdict: Verdict) -> None:
+        failures = sum(each.stars < MOST_STARS for each in self.tries)
+        self.hint = hint_for(self.level, solution, verdict, failures) if self.best_stars < MOST_STARS else ""
+
+    # Messages.
 
     @property
-    def hint(self) -> str:
-        """The latest hint. Each try short of three stars earns another, and a win skips to the last two."""
-        hints, earned = self.challenge.hints, sum(dot.stars < MOST_STARS for dot in self.dots)
-        if not (hints and earned) or self.best_stars == MOST_STARS:
-            return ""
-        return hints[min(max(earned, len(hints) - 1 if self.best_stars else 0), len(hints)) - 1]
+    def result(self) -> Message | None:
+        return self.message if self.message and self.message.stars is not None else None
 
-    def record(self, solution: Solution | None, verdict: Verdict) -> Result:
+    def show(self, message: Message | None) -> None:
+        self.message, self.message_seconds = message, 0
+
+    def toggle_brief(self) -> None:
+        paragraphs = [self.session.opened.brief, f"Goal: {self.challenge.sentence}", self.hint and f"Hint: {self.hint}"]
+        buttons = SANDBOX, Button("Got it", Command.CLOSE, True, "Enter")
+        brief = Message(self.session.opened.title, "\n\n".join(filter(None, paragraphs)), buttons)
+        self.show(None if self.message == brief else brief)
+
+    def record(self, solution: Solution | None, verdict: Verdict) -> Message:
         """Keep a try, and return its result. The lesson gives the answer away, so it waits for three stars."""
         is_new_best = self.progress.record(self.path, self.level, solution, verdict)
         self._read_tries()
-        self.shows_hint, self.result_seconds = True, 0
-        text = "\n".join(filter(None, [verdict.reason, self.hint and f"Hint: {self.hint}"]))
-        buttons = [Button("Try again", Command.RESET, verdict.stars < MOST_STARS, "R")]
-        if verdict.won and text and self.challenge.lesson:
+        self._choose_hint(solution, verdict)
+        is_perfect, lesson = verdict.stars == MOST_STARS, self.challenge.lesson
+        text = "\n\n".join(filter(None, [verdict.reason, self.hint and f"Hint: {self.hint}"]))
+        buttons = [Button("Try again", Command.RESET, not is_perfect, "R")]
+        if verdict.won and text and lesson:
             buttons.insert(0, Button("Explain", Call(self.explain), tip="The lesson, which may give the answer away"))
         elif verdict.won:
-            text = self.challenge.lesson
-        if verdict.won and self.next_level:
-            buttons.append(Button("Next level", Command.NEXT_LEVEL, verdict.stars == MOST_STARS, "Enter"))
-        elif verdict.won:
-            buttons.append(Button("All the levels", Command.LEVELS, verdict.stars == MOST_STARS, "L"))
-        return Result(verdict, text, is_new_best, tuple(buttons))
+            text = lesson
+        if verdict.won:
+            buttons.append(self._next_button()._replace(lit=is_perfect))
+        return Message(
+            f"{TITLES[verdict.stars]}{': a new best' if is_new_best else ''}", text, tuple(buttons), verdict.stars
+        )
 
     def explain(self) -> None:
+        if self.message:
+            self.message = self.message._replace(text=self.challenge.lesson, buttons=self.message.buttons[1:])
+
+    def _next_button(self) -> Button:
+        """Make the button that leads on: to the next level, by way of the chapter's ending if this is its last."""
+        path, chapters = self.path.resolve(), self.progress.chapters
+        following, chapter = catalogue.next_after(path, chapters), catalogue.chapter_with(path, chapters)
+        button = Button("Next level", Call(self.opener.open, following)) if following else Button("Map", Command.LEVELS)
+        if chapter and (ending := catalogue.ending_after(path, chapters)):
+            message = Message(f"The end of “{chapter.title}”", ending, (button._replace(lit=True),))
+            return Button("Go on", Call(self.show, message))
+        return button
+
+    def default_action(self, main: Button) -> Action | None:
+        """Return the action of the one button that is highlighted."""
+        return next((each.action for each in self.message.buttons if each.lit), None) if self.message else main.action
+
+    def sound(self, of_board: str, step: object) -> tuple[str, object]:
         if self.result:
-            self.result = self.result._replace(text=self.challenge.lesson, buttons=self.result.buttons[1:])
-
-    def show_task_again(self) -> None:
-        """Show the task in place of the graphs, but not over a card that the player may be working in."""
-        self.shows_task |= not self.is_short
-
-    def toggle_task(self) -> None:
-        self.shows_task = not self.shows_task
-
-    def toggle_hint(self) -> None:
-        self.shows_hint = not self.shows_hint
+            return "win" if self.result.stars else "loss", (len(self.tries), step)
+        return of_board, step
 
     def commands(self, as_built: Level) -> Commands:
-        commands: Commands = {BRIEF: self.toggle_task, Command.SANDBOX: partial(self.opener.open_as_sandbox, as_built)}
-        if self.next_level and self.best_stars:
-            commands[Command.NEXT_LEVEL] = partial(self.opener.open, self.next_level)
-        return commands
-
-    def top_bar(self, *buttons: Button) -> TopBar:
-        question = re.split(r"(?<=[.?!]) ", self.session.opened.brief.strip())[-1]
-        return TopBar(f"{self.number}  {self.session.opened.title}".strip(), question, buttons=(*buttons, RETRY))
+        return {BRIEF: self.toggle_brief, Command.SANDBOX: partial(self.opener.open_as_sandbox, as_built)}
 
     # Panels.
-
-    def _task_panel(self, pen: Pen, width: float, *extra: Button) -> Panel:
-        """Make the task's card. It is as high for the brief as for any hint, so that the board stays still."""
-        label, text, buttons = "", self.session.opened.brief, [SANDBOX, *extra]
-        texts = (label, text), ("Hint", max(self.challenge.hints, key=len, default=""))
-        height = max(scores.task_height(pen, width, self.challenge.before_a_win(), *each) for each in texts)
-        if self.hint:
-            buttons.insert(0, Button("Show the brief" if self.shows_hint else "Show the hint", Call(self.toggle_hint)))
-            label, text = ("Hint", self.hint) if self.shows_hint else (label, text)
-        return Panel("task", height, 0.4, Draw(scores.draw_task, self.as_shown, label, text, buttons))
 
     def graphs(self, curve: scores.Curve, length: int) -> list[Panel]:
         """Make a graph for each measure that changes during a try, with the goal's first."""
         draw, keys = scores.draw_score_graph, scores.graphed(self.challenge)
-        return [Panel(key, 0, 0, Draw(draw, self.as_shown, key, length, curve, self.last_curve)) for key in keys]
+        return [Panel(key, 150, 1, Draw(draw, self.challenge, key, length, curve, self.last_curve)) for key in keys]
 
     def lay_out(
-        self, pen: Pen, body: FRect, score: scores.Score, side: list[Panel], graphs: list[Panel], tools: list[Panel]
+        self,
+        pen: Pen,
+        body: FRect,
+        score: scores.Score,
+        tools: Sequence[Panel],
+        buttons: Sequence[Button],
+        timeline: Panel | None = None,
+        numbers: Sequence[Panel] = (),
     ) -> tuple[Placed, FRect]:
-        """Place the cards around the board.
+        """Place the cards around the board. The last of the `buttons` is the large one."""
+        width = min(340, max(296, body.w * 0.23))
+        room, column = (
+            FRect(body.topleft, (body.w - width - GAP, body.h)),
+            FRect(body.right - width, body.y, width, body.h),
+        )
+        has_sound = self.progress.profile.sound["levels"]
+        heading = Panel("heading", 0, 0, Draw(level_screen.draw_heading, self.title, self.challenge, score, has_sound))
+        placed = [(heading, cut_top(room, level_screen.HEADING_HEIGHT))]
+        cut_top(room, GAP)
+        placed = [*self._column(pen, column, score, tools, buttons), *placed]
+        if timeline:
+            placed.append((timeline, cut(room, level_screen.TIMELINE_HEIGHT)))
+        if numbers and not (self.message and room.w < NUMBERS_WIDTH + GAP + level_screen.MESSAGE_WIDTH):
+            names = [panel.name for panel in reversed(numbers)]
+            placed += stack(FRect(room.topleft, (NUMBERS_WIDTH, room.h)), list(numbers), names)
+            room = FRect(room.x + NUMBERS_WIDTH + GAP, room.y, room.w - NUMBERS_WIDTH - GAP, room.h)
+        if message := self.message:
+            width, seconds = (
+                min(room.w, level_screen.MESSAGE_WIDTH),
+                min(self.message_seconds, level_screen.LAST_SECONDS),
+            )
+            rect = FRect(0, 0, width, min(room.h, level_screen.message_height(pen, width, message)))
+            panel = Panel("message", 0, 0, Draw(level_screen.draw_message, message, seconds))
+            placed.insert(0, (panel, rect.move_to(center=room.center)))
+        return placed, room
 
-        The side column has `side`, the tries and the `tools`. The result replaces `side`, unless that shows what has
-        stopped the run. Under the board comes the task, or else one or two `graphs`.
-        """
-        (main, column), self.is_short = main_and_column(body), body.h < SHORT_BODY
-        if self.result and self.session.blamed is None:
-            seconds = min(self.result_seconds, scores.LAST_SECONDS)
-            height = scores.result_height(pen, column.w, self.as_shown, self.result)
-            side = [Panel("result", height, 0.4, Draw(scores.draw_result, self.as_shown, self.result, seconds))]
-        elif self.is_short and self.shows_task:
-            side = [self._task_panel(pen, column.w, Button("×", BRIEF, tip="B brings it back"))]
-        now = {} if score.is_final else score.measured
-        draw = Draw(scores.draw_tries, self.as_shown, self.dots, now, self.restore_try)
-        tries = Panel("tries", scores.TRIES_HEIGHT, 0.6, draw)
-        wanted = [panel.name for panel in (*reversed(side[1:]), tries, *side[:1], *tools)]
-        placed = stack(column, [*side, tries, *tools], [*wanted, "task", "result"])
-        placed += self._bottom_row(pen, main, graphs, None if any(each is tries for each, _ in placed) else tries)
-        strip = FRect(main.topleft, (main.w, scores.STRIP_HEIGHT))
-        placed.append((Panel("score", 0, 0, Draw(scores.draw_score, self.as_shown, score, self.best_stars)), strip))
-        return placed, FRect(main.x, main.y + strip.h + GAP, main.w, main.h - strip.h - GAP)
-
-    def _bottom_row(self, pen: Pen, main: FRect, graphs: list[Panel], tries: Panel | None) -> Placed:
-        """Cut a row off `main` for the task or the graphs. `tries` is given if the side column had no room for it."""
-        if self.is_short:
-            row = cut(main, SHORT_BOTTOM_ROW)
-        else:
-            task = self._task_panel(pen, main.w)
-            row = cut(main, min(max(LEAST_BOTTOM_ROW, task.least), main.h * 0.45))
-            if self.shows_task:
-                return [(task, row)]
-        graph, *beside = (graphs[0], tries) if tries else graphs
-        if not beside or row.w < LEAST_FOR_TWO:
-            return [(tries if tries and self.result else graph, row)]
-        left = FRect(row.topleft, (row.w * 0.4, row.h))
-        return [(graph, left), (beside[0], FRect(left.right + GAP, row.y, row.w - left.w - GAP, row.h))]
+    def _column(
+        self, pen: Pen, column: FRect, score: scores.Score, tools: Sequence[Panel], buttons: Sequence[Button]
+    ) -> Placed:
+        *row, main = buttons
+        row += [self._next_button()] if self.best_stars else []
+        draw = Draw(level_screen.draw_buttons, row, main._replace(lit=main.lit and not self.message))
+        foot = Panel("buttons", 0, 0, draw), cut(column, level_screen.BUTTONS_HEIGHT)
+        height = scores.stars_height(pen, column.w, self.challenge, score)
+        stars = Panel("stars", height, 0, Draw(scores.draw_star_limits, self.challenge, score))
+        title, text = ("Hint", self.hint) if self.hint else ("The story", self.session.opened.brief)
+        note = Panel(
+            "note", level_screen.note_height(pen, column.w, text), 0.01, Draw(level_screen.draw_note, title, text)
+        )
+        listed = [(each.stars, each.measures) for each in self.tries]
+        tries = Panel("tries", scores.TRIES_HEIGHT, 0, Draw(scores.draw_tries, listed, self.best_try, self.restore_try))
+        has_note = self.hint or (text and not any(tool.grow for tool in tools))
+        wanted = ["note"] * bool(has_note) + ["tries"] * (len(self.tries) > bool(self.result)) + ["stars"]
+        return [*stack(column, [*tools, note, tries, stars], wanted + [tool.name for tool in tools]), foot]

@@ -8,36 +8,47 @@ from pygame import FRect
 
 from ...errors import InputError
 from ...lab.campaign import measures
+from ...lab.campaign.moments import Moment, Scout
 from ...lab.campaign.referee import Referee, Sample, deadline, progress_of, with_seed
 from ...lab.campaign.solution import Solution
-from ...render.campaign.scores import Curve, Score, Seeds, draw_result_over
-from ...render.toolkit.actions import BRIEF, Command, Commands, KeyAction
-from ...render.toolkit.bars import TopBar
-from ...render.toolkit.layout import Placed, cut
+from ...lab.starting import begin
+from ...levels.opened import Opened
+from ...render.campaign import level_screen
+from ...render.campaign.scores import Curve, Score, Seeds
+from ...render.critters.world_overlays import FOLLOW
+from ...render.toolkit.actions import NUMBERS, Action, Call, Command, Commands, Slide
+from ...render.toolkit.layout import Draw, Panel, Placed
 from ...render.toolkit.pen import Pen
 from ...render.toolkit.widgets import Button
 from ...sim.goal_measures import is_known_beforehand
 from ..common.board import AnyRunBoard
-from ..common.scene import REWIND_HEIGHT, Playback, Scene
+from ..common.scene import Playback, Scene
+from ..critters.world_board import WorldBoard
 from .draft import Draft, LevelSliders, Pieces, Wiring
+from .exercise import Exercise, Stage
+from .own_critter import own_critter_name
 from .scorecard import Scorecard
 
-STEP = Button("Step", Command.STEP, tip="The full stop key; the comma goes back")
-SKIP = Button("Skip to the end", Command.JUMP, tip="J")
+CLOSE_UP, MAZE_CLOSE_UP = 72, 36  # a cell's width, in layout units, while the camera follows
+FOLLOWED_UP_TO = 25  # steps a second. A quicker run is shown whole
 
 
 class WatchedLevel(Scene[AnyRunBoard]):
-    CAN_SWITCH = False
+    IS_SCORED = True
 
     def __init__(self, board: AnyRunBoard, card: Scorecard, solution: Solution) -> None:
         """Set the level up with this solution, which may compile."""
         super().__init__(board.session, board)
         self.card, self.playback = card, Playback(self.session, board.popups)
         self.draft = draft = Draft(card.level, solution, self._draft_changed)
-        self.sliders = LevelSliders(draft, self.session.has_own_learner)
-        self.pieces, self.wiring = Pieces(draft, board), Wiring(draft, board.popups)
-        self.attempt, card.restore_try = JudgedRun(board, card, draft), self.restore_try
-        board.start_level(self.wiring.toggle_cell if "felt_cells" in card.challenge.allow else None)
+        self.sliders, self.pieces = LevelSliders(draft, self.session.has_own_learner), Pieces(draft, board)
+        self.wiring = Wiring(draft, board) if isinstance(board, WorldBoard) else None
+        if isinstance(board, WorldBoard):
+            board.card.own_name = own_critter_name()
+        board.is_in_level, board.shows_numbers, card.restore_try = True, False, self.restore_try
+        self.exercise = Exercise(card, draft)
+        self.attempt = JudgedRun(board, card, draft, self.exercise)
+        self._has_camera_settled = False
 
     def _draft_changed(self, may_compile: bool) -> None:
         self.attempt.abandon()
@@ -48,14 +59,13 @@ class WatchedLevel(Scene[AnyRunBoard]):
             self.attempt.retry()
 
     def restore_try(self, number: int) -> None:
-        if solution := self.card.progress.tries(self.card.path)[number - 1].solution:
+        if solution := self.card.tries[number - 1].solution:
             self.draft.change(solution, may_compile=True)
 
     def watch_or_pause(self) -> None:
         if self.attempt.is_over:
             self.attempt.retry()
-        if self.session.clock.paused and not self.run.steps:
-            self.card.shows_task = False
+        self.card.message = None
         self.session.toggle_pause()
 
     def commands(self) -> Commands:
@@ -67,20 +77,39 @@ class WatchedLevel(Scene[AnyRunBoard]):
             Command.JUMP: self.attempt.skip,
             Command.FASTER: partial(self.attempt.change_pace, 2),
             Command.SLOWER: partial(self.attempt.change_pace, 0.5),
+            NUMBERS: partial(setattr, self.board, "shows_numbers", not self.board.shows_numbers),
+            FOLLOW: partial(setattr, self.board.camera, "is_steered", not self.board.camera.is_steered),
         }
         return commands | self.playback.commands() | self.card.commands(self.draft.built) | own
 
     def update(self, seconds: float, budget: float) -> None:
-        self.card.result_seconds += seconds
+        self.card.message_seconds += seconds
         self.attempt.update(seconds, budget)
+        if self.views and not self.board.camera.is_steered:
+            self._move_camera(seconds)
+
+    def _move_camera(self, seconds: float) -> None:
+        """Follow the character closely. Show the whole board for placing pieces, and while the run is quick."""
+        view, clock, camera = self.views[0], self.session.clock, self.board.camera
+        if point := self.board.character_at(view):
+            is_quick = clock.speed > FOLLOWED_UP_TO and (self.attempt.is_over or not clock.paused)
+            is_whole = is_quick or (self.card.challenge.pieces and not self.run.steps)
+            close_up = (CLOSE_UP if self.board.GOES_UNDER_CARDS else MAZE_CLOSE_UP) * self._scale
+            width = view.cell_width / camera.zoom / 1.5 if is_whole else close_up
+            camera.glide(view, point, width, seconds if self._has_camera_settled else math.inf)
+            self._has_camera_settled = True
 
     @property
     def is_working(self) -> bool:
-        return self.attempt.is_judging or self.board.is_working
+        return self.attempt.is_judging or self.attempt.is_scouting or self.board.is_working
 
     @property
-    def lit_keys(self) -> list[KeyAction]:
-        return [*self.board.overlays.on, *([BRIEF] if self.card.shows_task else [])]
+    def default_action(self) -> Action | None:
+        return self.card.default_action(self._main_button())
+
+    @property
+    def sound(self) -> tuple[str, object]:
+        return self.card.sound("" if self.session.jumping_to else self.board.sound, self.run.steps)
 
     @property
     def tool(self) -> Pieces | None:
@@ -88,39 +117,57 @@ class WatchedLevel(Scene[AnyRunBoard]):
 
     def end_drag(self) -> None:
         self.pieces.last_point, self.sliders.pending = None, {}
+        if self.wiring:
+            self.wiring.pending = None
 
     def close_something(self) -> None:
-        if self.card.result:
-            self.card.result = None
+        if self.card.message:
+            self.card.message = None
+        elif self.wiring and self.wiring.picked:
+            self.wiring.picked = self.wiring.selected = None
         else:
             self.board.close_something()
 
-    def top_bar(self) -> TopBar:
-        label = "Go on" if self.session.clock.paused else "Pause"
-        if self.attempt.is_over or (self.session.clock.paused and not self.run.steps):
-            label = "Watch again" if self.run.steps else "Watch"
-        return self.card.top_bar(Button(label, Command.PAUSE, True, "Space"), STEP, SKIP)
+    def _main_button(self) -> Button:
+        if self.exercise.stage is Stage.PREDICT:
+            return Button("Make a prediction", Call(self.exercise.ask), True)
+        if self.attempt.is_over:
+            return Button("Try again", Command.RESET, True, "R")
+        label = "Pause" if not self.session.clock.paused else "Go on" if self.run.steps else "Start"
+        if label == "Start" and self.exercise.stage is Stage.CHECK:
+            label = "Test your prediction"
+        return Button(label, Command.PAUSE, True, "Space")
 
     def lay_out(self, pen: Pen, body: FRect) -> tuple[Placed, FRect]:
-        challenge, (graph, *others) = self.card.challenge, self.card.graphs(*self.attempt.curve())
-        side, beside = self.board.level_panels(challenge, others[0] if others else None)
-        tools = [self.wiring.panel()] if "wiring" in challenge.allow else []
+        challenge, attempt, numbers, self._scale = self.card.challenge, self.attempt, [], pen.scale
+        tools = self.wiring.panels() if self.wiring else []
         tools += [self.pieces.panel()] if challenge.pieces else []
-        tools += [self.sliders.panel()] if self.sliders.keys else []
-        placed, room = self.card.lay_out(pen, body, self.attempt.score(), side, [graph, beside], tools)
-        return [*placed, (self.playback.rewind_bar(), cut(room, REWIND_HEIGHT))], room
+        tools += [self.sliders.panel(self.exercise.is_locked)] if self.sliders.keys else []
+        if self.board.shows_numbers:
+            graph, *others = self.card.graphs(*attempt.curve())
+            side, beside = self.board.level_panels(challenge, others[0] if others else None)
+            numbers = [*side, graph, beside]
+        buttons = [Button("Numbers", NUMBERS, tip="Values, equations and graphs: N")]
+        if self.draft.solution != Solution():
+            buttons.append(Button("Undo all", Call(self.draft.change, Solution(), True), tip="Your tries are kept"))
+        score = attempt.score()
+        timeline = Panel("timeline", 0, 0, Draw(level_screen.draw_timeline, attempt.timeline(score.status)))
+        return self.card.lay_out(pen, body, score, tools, [*buttons, self._main_button()], timeline, numbers)
 
     def draw_over(self, pen: Pen) -> None:
         self.board.draw_over(pen)
-        self.pieces.draw(pen, self.views[0], can_place=self.tool is not None)
-        if self.card.result and self.session.blamed is not None:  # the side panels explain it, so it covers the board
-            draw_result_over(pen, self.board.area, self.card.as_shown, self.card.result, self.card.result_seconds)
+        view, moment = self.views[0], self.attempt.moment
+        self.pieces.draw(pen, view, can_place=self.tool is not None)
+        if moment and not self.card.message and (point := self.board.character_at(view)):
+            reach = 1.35 if self.wiring else 0.6  # in cells. A critter's bubble keeps clear of what it feels
+            speaker, clearance = (point[0] / pen.scale, point[1] / pen.scale), view.cell_width * reach / pen.scale
+            level_screen.draw_remark(pen, self.board.area, speaker, clearance, moment.remark, moment.detail)
 
 
-SAMPLES, GUESSED_STEPS, SHOW_SECONDS = 80, 5000, 24
+SAMPLES, GUESSED_STEPS, SHOW_SECONDS = 80, 5000, 20
+REMARK_SECONDS, APPROACH_SPEED, BRAKING = 2.8, 4, 4  # before a moment, the speed is at most BRAKING × the steps left
 FIRST_SPEED, LEAST_SPEED = 5, 1.5  # steps a second
 TOP_SPEED = 2  # times the mean speed, so that the end is neither a blur nor more than the machine can do
-COUNTS = {2: "Two", 3: "Three", 4: "Four", 5: "Five", 6: "Six", 7: "Seven", 8: "Eight", 9: "Nine"}
 
 
 def speed_at(step: int, total: int) -> float:
@@ -144,11 +191,11 @@ def _curve_of(samples: list[Sample]) -> Curve:
 class JudgedRun:
     """A try that is being watched. The screen plays one of its seeds, while a referee runs them all, a little ahead."""
 
-    def __init__(self, board: AnyRunBoard, card: Scorecard, draft: Draft) -> None:
+    def __init__(self, board: AnyRunBoard, card: Scorecard, draft: Draft, exercise: Exercise) -> None:
         self.board, self.session, self.card, self.draft = board, board.session, card, draft
         self.challenge, self.session.finish = card.challenge, deadline(card.challenge)
         self.referee: Referee | None = None  # from when the try begins
-        self.seed_shown, self.hurry = 0, 1.0
+        self.seed_shown, self.hurry, self.exercise = 0, 1.0, exercise
         self.restart()
 
     def restart(self) -> None:
@@ -157,11 +204,14 @@ class JudgedRun:
         self.board.warm_up()
         if self.session.has_own_learner:  # its file has just been read again, and may have changed
             self.referee = None
-        self.session.clock.paused, self.card.result, self._is_recorded = True, None, False
+        self.session.clock.paused, self._is_recorded, self.board.camera.is_steered = True, False, False
+        self.scout: Scout | None = None
+        self._leading_to: Moment | None = None
+        self.board.follow()
 
     def retry(self) -> None:
         self.restart()
-        self.card.show_task_again()
+        self.card.message = None
 
     def abandon(self) -> None:
         """End the try, because the solution has changed. Its curve stays on the graph if it was complete."""
@@ -170,14 +220,14 @@ class JudgedRun:
         self.referee = None
 
     def skip(self) -> None:
-        self.card.shows_task = self._is_recorded = False
+        self.card.message, self._is_recorded = None, False
         self.session.jumping_to = deadline(self.challenge)
 
     def show_seed(self, number: int) -> None:
         """Switch to another seed, at the same point of its own run."""
         at, was_paused, was_recorded = self._reached, self.session.clock.paused, self._is_recorded
         self.seed_shown = number
-        self.restart()
+        self.retry()
         self.session.jumping_to = deadline(self.challenge, None if was_recorded else at)
         self.session.clock.paused, self._is_recorded = was_paused, was_recorded
 
@@ -193,7 +243,7 @@ class JudgedRun:
         return self.referee is not None and self.referee.verdict is None
 
     def update(self, seconds: float, budget: float) -> None:
-        session, total = self.session, self.challenge.steps or GUESSED_STEPS
+        session = self.session
         if self.referee is None and (session.run.steps or session.jumping_to or not session.clock.paused):
             self.referee = Referee(self.card.level, self.draft.solution, session.options.own_learner, SAMPLES)
         if (referee := self.referee) and not referee.verdict:
@@ -205,11 +255,14 @@ class JudgedRun:
                 self.retry()
                 raise
             budget *= 1 - share
-        if referee and referee.verdict:
-            total = referee.runs[self.seed_shown].steps
-        session.clock.speed = self.hurry * speed_at(session.run.steps, total)
-        self.board.update(seconds, budget)
-        if not (session.clock.paused or session.jumping_to) and session.has_died_out:
+        if referee and not (self.scout or session.has_own_learner):  # a user's learner may print, or be slow
+            self.scout = Scout(begin(Opened(session.level)), deadline(self.challenge))
+        if self.scout and not session.jumping_to:
+            self.scout.work(budget / 3)
+        session.clock.speed = self.hurry * self._speed()
+        self.board.update(seconds, budget * 2 / 3)
+        self._choose_character()
+        if not (session.clock.paused or session.jumping_to or self.moment) and session.has_died_out:
             self.skip()
         if not self.is_over:
             self._is_recorded &= session.jumping_to is not None
@@ -226,7 +279,65 @@ class JudgedRun:
         session.clock.paused, session.jumping_to, self._is_recorded = True, None, True
         if session.blamed is not None:
             self.board.explain_halt()
-        self.card.result = self.card.record(None if session.has_own_learner else self.draft.solution, verdict)
+        self.card.show(
+            self.exercise.after(
+                self.card.record(None if session.has_own_learner else self.draft.solution, verdict), verdict
+            )
+        )
+
+    # The moments.
+
+    @property
+    def is_scouting(self) -> bool:
+        return self.scout is not None and not self.scout.is_done
+
+    @property
+    def moments(self) -> list[Moment]:
+        return self.scout.moments if self.scout else []
+
+    @property
+    def moment(self) -> Moment | None:
+        """The moment that is on the screen."""
+        return next((each for each in self.moments if each.step == self.session.run.steps), None)
+
+    @property
+    def total(self) -> int:
+        """The steps that the shown run will take, or a guess until that is known."""
+        if self.referee and self.referee.verdict:
+            return self.referee.runs[self.seed_shown].steps
+        return self.challenge.steps or GUESSED_STEPS
+
+    def _speed(self) -> float:
+        """Return the usual speed, unless a moment is near: then brake, and wait while the character speaks."""
+        step = self.session.run.steps
+        if self.moment:
+            return 1 / REMARK_SECONDS
+        limits = [APPROACH_SPEED + BRAKING * max(0, m.step - m.length - step) for m in self.moments if m.step > step]
+        return min([speed_at(step, self.total), *limits])
+
+    def _choose_character(self) -> None:
+        """Follow the critter whose moment is near, and go back to the player's afterwards, or once one has died."""
+        step = self.session.run.steps
+        near = next((each for each in self.moments if each.step - each.length - 6 <= step <= each.step), None)
+        has_died = not (near or self.session.clock.paused or self.board.is_character_alive)
+        if near != self._leading_to or has_died:
+            self._leading_to = near
+            self.board.follow(near and near.critter)
+
+    def replay(self, moment: Moment) -> None:
+        self.session.seek(moment.step - moment.length - 3)
+        self.session.clock.paused, self.card.message, self.board.camera.is_steered = False, None, False
+
+    def drag_timeline(self, share: float, _released: bool) -> None:
+        self.card.message = None
+        self.session.seek(round(self.total * share**level_screen.STRETCH))
+
+    def timeline(self, status: str) -> level_screen.Timeline:
+        session, slide = self.session, Slide("rewind", self.drag_timeline)
+        seen = [each for each in self.moments if each.step <= session.timeline.end]
+        return level_screen.Timeline(
+            session.run.steps, self.total, status, session.is_running, seen, slide, self.replay
+        )
 
     # The score. It never gives away what the referee has measured beyond the point on the screen.
 
@@ -255,11 +366,14 @@ class JudgedRun:
             meet_goal = tuple(not measures.shortfalls(challenge, each) for each in samples[-1].seeds)
         else:
             at_start = self.draft.known | measures.of_network(self.session.run)
-            measured = {key: at_start.get(key) for key in challenge.measured if is_known_beforehand(key)}
+            measured = {
+                key: at_start.get(key) for key in challenge.measured if is_known_beforehand(key) and key in at_start
+            }
         seeds = None
         if challenge.seeds > 1:
-            seeds = Seeds(f"{COUNTS[challenge.seeds]} {self.board.RUNS}", meet_goal, self.seed_shown, self.show_seed)
-        return Score(measured, *self._progress(), self.is_over, seeds)
+            seeds = Seeds(f"{challenge.seeds} {self.board.RUNS}", meet_goal, self.seed_shown, self.show_seed)
+        verdict = self.referee.verdict if self.referee and self.is_over else None
+        return Score(measured, *self._progress(), seeds, verdict and verdict.won)
 
     def _progress(self) -> tuple[str, float]:
         """Say how far the try has got, in words and as a share."""
@@ -270,6 +384,4 @@ class JudgedRun:
             return f"{words}, proved" if self.session.is_proved else words, 1
         if self.hurry != 1:
             words += f", at {self.hurry:g} × the pace"
-        elif not self.session.clock.paused:
-            words += ", speeding up"
         return words, self._reached / self.challenge.length

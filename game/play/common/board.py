@@ -39,12 +39,15 @@ class Board(ABC):
 
     LEGEND_HEIGHT: ClassVar[float] = 0
     MAY_STACK: ClassVar[bool] = False  # a race's two sides, where that makes them larger
+    GOES_UNDER_CARDS: ClassVar[bool] = False  # in a scored level it fills the window, and the cards lie over it
 
     def __init__(self, camera: Camera) -> None:
         self.camera = camera
         self.views: list[View] = []  # one for each side, as last drawn
         self.area = FRect()
+        self._free_port: tuple[int, int, int, int] | None = None  # between the cards, if it goes under them
         self.is_stacked = False  # a race's sides are one above the other
+        self.is_in_level, self.shows_numbers = False, True
 
     @property
     @abstractmethod
@@ -67,6 +70,15 @@ class Board(ABC):
         return 0
 
     @property
+    def sound(self) -> str:
+        """The name of the sound that the last step makes, if it makes one."""
+        return ""
+
+    def character_at(self, view: View) -> Point | None:
+        """Return the pixel at which the robot or the chosen critter is drawn, for the camera and its remarks."""
+        return None
+
+    @property
     def is_working(self) -> bool:
         """Whether `update` has work to do. If not, the window rests as soon as the picture is still."""
         return False
@@ -81,13 +93,14 @@ class Board(ABC):
         return {
             Command.ZOOM_IN: partial(self.zoom, 1.25),
             Command.ZOOM_OUT: partial(self.zoom, 0.8),
-            Command.SHOW_ALL: partial(setattr, self.camera, "zoom", 1),
+            Command.SHOW_ALL: partial(self.zoom, 0),
             **{command: partial(self.arrow, *way) for command, way in ARROWS.items()},
         }
 
     def zoom(self, factor: float, point: Point | None = None) -> None:
         """Zoom about a point, or else about the middle."""
         if view := next((view for view in self.views if not point or Rect(view.port).collidepoint(point)), None):
+            view = view._replace(port=self._free_port) if self._free_port else view
             self.camera.zoom_at(view, point or Rect(view.port).center, factor)
 
     def pan(self, pixels: Point) -> None:
@@ -100,6 +113,9 @@ class Board(ABC):
     def draw(self, cache: PanelCache, room: FRect, sides: int = 1, heading: float = 0) -> None:
         """Draw a card for each side into the cache, leaving `heading` units free above its view."""
         pen, camera, self.views = cache.pen, self.camera, []
+        if self.is_in_level and self.GOES_UNDER_CARDS:
+            self._fill_window(cache, camera.view(pen.pixels(room)))
+            return
 
         def port_of(card: FRect) -> FRect:
             return FRect(card.x + 10, card.y + 10 + heading, card.w - 20, card.h - 20 - heading - self.LEGEND_HEIGHT)
@@ -115,6 +131,14 @@ class Board(ABC):
             cache.panel(f"board {side}", card, draw, (draw, look), moment, hovers=False)
             pen.hot(port_of(card), OnBoard(side))
 
+    def _fill_window(self, cache: PanelCache, view: View) -> None:
+        self._free_port, view = view.port, view._replace(port=(0, 0, *cache.pen.surface.get_size()))
+        self.views, (look, moment) = [view], self.ground_state(view)
+        cache.panel(
+            "board", cache.pen.area, lambda pen, _: self.draw_ground(pen, view, 0, FRect()), (view, look), moment, False
+        )
+        cache.pen.hot(cache.pen.area, OnBoard(0))
+
     def _draw_card(self, pen: Pen, card: FRect, view: View, side: int) -> None:
         widgets.card(pen, card)
         legend = FRect(card.x + 12, card.bottom - self.LEGEND_HEIGHT - 6, card.w - 24, self.LEGEND_HEIGHT)
@@ -125,7 +149,7 @@ class Board(ABC):
         for side, view in enumerate(self.views):
             with pen.clipped(port := pen.units(view.port)):
                 self.draw_actors(pen, view, side)
-            if self.camera.zoom > 1:
+            if self.camera.zoom > 1 and not self.is_in_level:
                 show_all = widgets.Button("Show all", Command.SHOW_ALL, tip="0")
                 widgets.buttons(pen, (port.right - 6, port.bottom - 18), [show_all], 24, 12.5, leftwards=True)
 
@@ -216,8 +240,12 @@ class RunBoard(Board, Generic[RunType]):
     def mark_cell(self, pen: Pen, view: View, cell: tuple[int, int], colour: theme.Colour) -> None:
         """Outline a cell, on a board that has cells."""
 
-    def start_level(self, choose_felt_cell: Callable[[int], object] | None) -> None:
-        """Get ready for a scored level, in which the player may be choosing the cells that a critter feels."""
+    def follow(self, number: int | None = None) -> None:
+        """Choose the critter that a scored level follows: this one, or else the first of the player's that lives."""
+
+    @property
+    def is_character_alive(self) -> bool:
+        return True
 
     def open_critter(self, number: int) -> None:
         raise InputError(f"there is no critter {number} in this level: they are numbered from 0")

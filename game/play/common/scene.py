@@ -8,7 +8,7 @@ from pygame import FRect
 
 from ...lab.runs import Finish
 from ...render.toolkit import bars, widgets
-from ...render.toolkit.actions import Command, Commands, KeyAction, Slide
+from ...render.toolkit.actions import Action, Command, Commands, KeyAction, Slide
 from ...render.toolkit.camera import View
 from ...render.toolkit.layout import Draw, Panel, Placed
 from ...render.toolkit.pen import Pen
@@ -23,7 +23,7 @@ BoardType = TypeVar("BoardType", bound=Board, covariant=True)
 
 
 class Scene(ABC, Generic[BoardType]):
-    CAN_SWITCH: ClassVar[bool] = True  # between the maze and the critters
+    IS_SCORED: ClassVar[bool] = False  # then it has no bars, and its cards lie over its board
 
     def __init__(self, session: AnySession, board: BoardType) -> None:
         self.session, self.board = session, board
@@ -32,9 +32,9 @@ class Scene(ABC, Generic[BoardType]):
     def commands(self) -> Commands:
         """Map each command and overlay that works here to its function. The hint bar and the help list these."""
 
-    @abstractmethod
     def top_bar(self) -> bars.TopBar | None:
         """Describe the top bar. A scene that has none gets no hints along the bottom either."""
+        return None
 
     @abstractmethod
     def lay_out(self, pen: Pen, body: FRect) -> tuple[Placed, FRect]:
@@ -57,6 +57,16 @@ class Scene(ABC, Generic[BoardType]):
     @property
     def is_working(self) -> bool:
         return self.board.is_working
+
+    @property
+    def default_action(self) -> Action | None:
+        """What Enter does."""
+        return None
+
+    @property
+    def sound(self) -> tuple[str, object]:
+        """The name of a sound, and its cause. It is played once for each cause."""
+        return self.board.sound, self.run.steps
 
     @property
     def lit_keys(self) -> Container[KeyAction]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from enum import StrEnum
 from functools import partial
+from typing import Any
 
 import numpy as np
 from pygame import FRect
@@ -11,9 +12,10 @@ from pygame import FRect
 from ...lab.runs import random_baseline
 from ...render.critters import hex_board, world_overlays, world_panels
 from ...render.critters.biography import Biography, SkillWatcher, draw_biography, draw_feed, draw_heading
-from ...render.critters.inspection import Focus, network_of, things_shown, think
+from ...render.critters.inspection import Focus, Network, network_of, things_shown, think
 from ...render.critters.senses_tab import draw_senses
 from ...render.critters.weights_tab import draw_network
+from ...render.critters.wires import Wires, draw_table, draw_wires
 from ...render.critters.world_overlays import DIAGRAM, FOLLOW, GRAPHS, NETWORK, SENSES
 from ...render.toolkit import theme, widgets
 from ...render.toolkit.actions import SETTINGS, Call, Command, Commands, Overlay
@@ -27,10 +29,12 @@ from ...render.toolkit.widgets import brief
 from ...sim.challenge import Challenge
 from ...sim.critters.event_log import NOBODY, name_of
 from ...sim.critters.run import WorldRun
-from ...sim.critters.things import CRITTER, EMPTY, TEXTURE_OF
+from ...sim.critters.things import ATE, BUMPED, EMPTY, POISONED, TEXTURE_OF
 from ...sim.engine.background import is_compiling
+from ...sim.learners.table import Table
 from ..common.board import RunBoard, Tip, mouse_on
 from ..common.popups import Popups
+from ..common.session import SMOOTH_UP_TO
 from ..common.worker import Worker
 from .world_session import WorldEditor, WorldSession
 
@@ -41,9 +45,15 @@ CLICK_TIP = "Click a critter to see what it feels, and what it has learned."
 LEVELS_TIP = "Your turn: each level of the campaign is a puzzle for you to solve."
 
 
+def sound_of(body: Any, step: int) -> str:
+    if not body.alive:
+        return "fall" if body.died_at == step else ""
+    return {ATE: "meal", BUMPED: "bump", POISONED: "fall"}.get(int(body.outcome), "")
+
+
 class WorldBoard(RunBoard[WorldRun]):
     session: WorldSession
-    NAME, RUNS = "world", "meadows"
+    NAME, RUNS, GOES_UNDER_CARDS = "world", "meadows", True
     OVERLAYS = world_overlays.WORLD_OVERLAYS
     FIRST_OVERLAYS = (SENSES, GRAPHS, SETTINGS)
     SLIDERS = ("learning_rate", "discount_rate", "exploitation_rate", "learner", "touch_cells", "textures", "seed")
@@ -75,8 +85,6 @@ class WorldBoard(RunBoard[WorldRun]):
         if not (self.baseline or self.session.finish or is_compiling()):
             self.baseline = random_baseline(self.run.level)
         if not (focus := self.card.chosen):
-            if self.session.finish and self.run.life:  # a scored level always shows a critter
-                self._choose_youngest()
             return
         self.card.who = Biography.of(self.run, focus.animal)
         body = self.card.who.body
@@ -151,9 +159,25 @@ class WorldBoard(RunBoard[WorldRun]):
 
     # The chosen critter.
 
-    def start_level(self, choose_felt_cell: Callable[[int], object] | None) -> None:
-        self.card.on_cell_click = choose_felt_cell
-        self.show_senses()
+    def follow(self, number: int | None = None) -> None:
+        alive = self.run.world.bodies["alive"][: self.run.teams[0].slots]
+        if self.card.has_lived(number) if number is not None else alive.any():
+            self.open_critter(int(alive.argmax()) if number is None else number)
+
+    @property
+    def is_character_alive(self) -> bool:
+        return bool((focus := self.card.chosen) and self.run.world.bodies[focus.animal].alive)
+
+    def character_at(self, view: View) -> Point | None:
+        if not (focus := self.card.chosen):
+            return None
+        return hex_board.position_of(view, self.run.world, focus.animal, self.session.clock.phase)
+
+    @property
+    def sound(self) -> str:
+        if not (focus := self.card.chosen) or self.session.clock.speed > SMOOTH_UP_TO or not self.run.steps:
+            return ""
+        return sound_of(self.run.world.bodies[focus.animal], self.run.steps)
 
     def show_senses(self) -> None:
         """Open the card on its Senses tab, for the first living critter."""
@@ -168,12 +192,6 @@ class WorldBoard(RunBoard[WorldRun]):
         self.energy_log = []
         self.overlays.bring_forward(NETWORK)
         self.session.revision += 1
-
-    def _choose_youngest(self) -> None:
-        world = self.run.world
-        living = np.flatnonzero(world.bodies["alive"] & (world.bodies["kind"] == CRITTER))
-        if len(living):
-            self.open_critter(int(living[world.log.identities["number"][living].argmax()]))
 
     def _choose_neighbour(self, way: int) -> bool:
         """Open the next living animal, or a dead one if none is left. Return False if there are no animals."""
@@ -252,13 +270,13 @@ class WorldBoard(RunBoard[WorldRun]):
 
     def draw_actors(self, pen: Pen, view: View, side: int) -> None:
         run, clock, focus, chosen = self.session.runs[side], self.session.clock, self.card.chosen, None
-        is_wanted = self.overlays.shows(NETWORK) or FOLLOW in self.overlays.on
+        is_wanted = self.is_in_level or self.overlays.shows(NETWORK) or FOLLOW in self.overlays.on
         if focus and is_wanted and (side == 0 or not run.life):  # in a rival with births, the slot is another's
             chosen = focus.animal
         linger = min(max(6, 1.5 * clock.speed), 1000)
         colours = None if hex_board.is_far(view, run.world) else self.colours(side)
         hex_board.draw_life(pen.surface, view, run.world, run.teams, clock.phase, linger, colours, chosen)
-        world_overlays.draw_overlays(pen, view, run, self.overlays.on, chosen, clock.phase)
+        world_overlays.draw_overlays(pen, view, run, self.overlays.on, chosen, clock.phase, self.card.name)
         if self.can_drop and (point := mouse_on(pen, view)):
             self.tools.draw_cursor(pen, view, run, point)
 
@@ -267,16 +285,22 @@ class WorldBoard(RunBoard[WorldRun]):
         for run, view in zip(self.session.runs, self.views, strict=True):
             port = pen.units(view.port)
             strip = FRect(port.x + 4, port.bottom + 4, port.w - 8, self.LEGEND_HEIGHT)
-            self.tools.draw(pen, strip, run, self._gene_range, self.can_drop)
+            if not self.is_in_level:
+                self.tools.draw(pen, strip, run, self._gene_range, self.can_drop)
+            elif run.world.rules.ripe_at_edges or run.world.rules.flip_every:
+                pen.box(strip := FRect(0, 0, 330, 30).move_to(bottomright=self.area.bottomright), theme.CARD)
+                world_overlays.draw_food_key(pen, strip.inflate(-20, 0), strip.x, run)
 
 
 class Tab(StrEnum):
+    BRAIN = "Brain"
     SENSES = "Senses"
     WEIGHTS = "Weights"
     LIFE = "Life"
 
 
 TAB_TIPS = {
+    Tab.BRAIN: "From what it feels to what it does",
     Tab.SENSES: "What it feels, what it wants to do, and why",
     Tab.WEIGHTS: "Its network, and what it learns next",
     Tab.LIFE: "Its genes, ancestors and children",
@@ -290,8 +314,13 @@ class CritterCard:
         self.session, self.worker, self.open_critter = session, worker, open_critter
         self.focus: Focus | None = None
         self.who: Biography | None = None  # the chosen critter, as it last was while it had its slot
-        self.tab = Tab.WEIGHTS
-        self.on_cell_click: Callable[[int], object] | None = None  # set where the player chooses the felt cells
+        self.tab = Tab.BRAIN
+        self.own_name = ""  # the player's name for the first critter
+
+    @property
+    def name(self) -> str:
+        number = self.who.identity.number if self.who else 0
+        return self.own_name if self.own_name and number == 0 else name_of(number)
 
     def has_lived(self, slot: int) -> bool:
         identities = self.session.run.world.log.identities
@@ -325,17 +354,26 @@ class CritterCard:
         if not who:
             pen.text("Click a critter to see what it feels.", inside.center, 13.5, theme.MUTED, "center")
             return
-        offered = [tab for tab in Tab if focus and (run.life or tab != Tab.LIFE)]
-        tabs = [widgets.Button(tab, Call(self.show, tab), tab == self.tab, TAB_TIPS[tab]) for tab in offered]
+        _, brains, critter = run.locate(focus.animal if focus else 0)
+        left_out = {Tab.LIFE: not run.life, Tab.WEIGHTS: isinstance(brains, Table)}
+        offered = [tab for tab in Tab if focus and not left_out.get(tab)]
+        shown = self.tab if self.tab in offered else Tab.BRAIN
+        tabs = [widgets.Button(tab, Call(self.show, tab), tab == shown, TAB_TIPS[tab]) for tab in offered]
         if can_close:
             tabs.append(widgets.Button("×", NETWORK, tip="Close"))
-        room = draw_heading(pen, inside, run, who, tabs)
-        if not focus or self.tab == Tab.LIFE:
+        room = draw_heading(pen, inside, run, who, self.name, tabs)
+        if not focus or shown == Tab.LIFE:
             draw_biography(pen, room, run, who, self.open_critter)
-        elif self.tab == Tab.SENSES:
-            draw_senses(pen, room, run, focus, partial(self._click_cell, focus), bool(self.on_cell_click))
-        else:
+        elif shown == Tab.SENSES:
+            draw_senses(pen, room, run, focus, partial(self._click_cell, focus))
+        elif shown == Tab.WEIGHTS:
             draw_network(pen, room, run, focus, self.imagine, is_diagram)
+        elif isinstance(brains, Table):
+            draw_table(pen, room, brains, critter, network_of(run, focus).forward.x)
+        elif (network := network_of(run, focus)).is_sum:
+            _draw_brain(pen, room, network, focus, self.imagine)
+        else:
+            draw_network(pen, room, run, focus, self.imagine, is_diagram=True)
 
     def show(self, tab: Tab) -> None:
         self.tab = tab
@@ -343,11 +381,9 @@ class CritterCard:
             self.focus.selected = None
 
     def _click_cell(self, focus: Focus, cell: int) -> None:
-        """Imagine the selected texture in a cell. With none, call `on_cell_click`, or imagine the next texture."""
+        """Imagine the selected texture in a cell. With none, imagine the next texture."""
         felt, textures = self.session.run.level.settings.felt, self.session.run.level.settings.textures
-        if self.on_cell_click and focus.selected is None:
-            self.on_cell_click(cell)
-        elif cell in felt:
+        if cell in felt:
             following = TEXTURE_OF[textures][things_shown(self.session.run, focus)[cell]] + 1
             self.imagine(felt.index(cell), (following if focus.selected is None else focus.selected) % textures)
 
@@ -358,3 +394,13 @@ class CritterCard:
             things[self.session.run.level.settings.felt[place]] = texture
             ask = partial(think, self.session.run, focus.animal, tuple(things))  # which may run a user's code
             self.worker.do("Asking the network", ask, lambda _: setattr(focus, "imagined", tuple(things)))
+
+
+def _draw_brain(pen: Pen, room: FRect, network: Network, focus: Focus, imagine: Callable[[int, int], object]) -> None:
+    """Draw a network with one layer as wires. A click on a sensation imagines it."""
+    foot, weights = widgets.cut_bottom(room, 24), network.layers[0].reshape(len(network.felt), network.textures, -1)
+    draw_wires(pen, room, Wires(network.felt, weights, network.forward.x.tolist()), imagine, None)
+    if focus.imagined:
+        widgets.buttons(pen, foot.midleft, [widgets.Button("Back to live", Call(focus.stop_imagining), True)], 22, 12)
+    else:
+        pen.text("A solid wire is for an action, and a dashed one is against it.", foot.midleft, 12.5, theme.MUTED)

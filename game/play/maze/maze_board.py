@@ -29,6 +29,7 @@ from .maze_editor import RULES, MazeEditor
 from .maze_session import MazeSession
 from .trial_board import TrialBoard
 from .trial_session import is_solved
+from .walk import sound_of
 
 VALUES_TIP = "Each number is the robot's guess at the steps to the flag. V hides and shows them."
 CRITTERS_TIP = "Tab shows critters that learn to eat, each with its own neural network."
@@ -141,14 +142,23 @@ class MazeBoard(TrialBoard[MazeRun]):
     def mark_cell(self, pen: Pen, view: View, cell: Cell, colour: theme.Colour) -> None:
         actors.highlight(pen, view, cell, colour)
 
+    def character_at(self, view: View) -> Point:
+        x, y = marks.centre_of(view, self.run.trail(1)[-1])
+        return x, y
+
+    @property
+    def sound(self) -> str:
+        move = actors.last_move(self.run) if self.session.clock.speed <= SMOOTH_UP_TO else None
+        return sound_of(move, self.run.score.reached and not self.run.score.length)
+
     def ground_state(self, view: View) -> tuple[object, object]:
-        return (tuple(self.overlays.on), self._is_solved, self.session.revision), self.session.steps
+        return (tuple(self.overlays.on), self._is_solved, self.session.revision, self.shows_numbers), self.session.steps
 
     def draw_ground(self, pen: Pen, view: View, side: int, legend: FRect) -> None:
         runs = self.session.runs
         shown = [overlay for overlay in self.overlays.on if overlay.applies(runs[side])]
         shown = [overlays.SOLVING if each is overlays.ERROR and not self._is_solved else each for each in shown]
-        draw_knowledge(pen, view, runs[side], shown, legend, runs[:side] + runs[side + 1 :])
+        draw_knowledge(pen, view, runs[side], shown, legend, runs[:side] + runs[side + 1 :], self.shows_numbers)
 
     def draw_actors(self, pen: Pen, view: View, side: int) -> None:
         run, clock, point = self.session.runs[side], self.session.clock, mouse_on(pen, view)
@@ -160,15 +170,17 @@ class MazeBoard(TrialBoard[MazeRun]):
         actors.draw_shared_keys(pen, view, run, key, hovered or run.trail(2)[-1])
         if hovered:
             self.mark_cell(pen, view, hovered, theme.TEXT)
+        if hovered and self.shows_numbers:
             advice = "" if is_inspected else "\nClick to see this side's steps."
             # A solver's panel explains the cell, and a tooltip would cover the neighbours that are in its sum.
             has_sum = isinstance(run.learner, Solver) and is_inspected and self.overlays.shows(EQUATION)
             tip = "" if has_sum and run.now.can_stand[hovered] else describe(run, hovered, is_solved(run)) + advice
             pen.hot(pen.units(view.port), OnBoard(side), tip)
-        actors.draw_run(pen, view, run, self.overlays.on, clock.phase)
+        shown = [each for each in self.overlays.on if self.shows_numbers or each is not VALUES]  # so it has no wedges
+        actors.draw_run(pen, view, run, shown, clock.phase)
         if (clock.paused or clock.speed < SMOOTH_UP_TO / 2) and (move := actors.last_move(run)):  # slow enough to read
             actors.draw_caption(pen, view, move, run.now.settings.step_reward)
-            if self.overlays.shows(EQUATION) and self.overlays.shows(VALUES):
+            if self.shows_numbers and self.overlays.shows(EQUATION) and self.overlays.shows(VALUES):
                 actors.draw_new_value(pen, view, run, move)
 
     def draw_over(self, pen: Pen) -> None:

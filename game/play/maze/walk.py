@@ -28,6 +28,14 @@ from .graph_card import best_possible
 BETWEEN_TRIALS_SECONDS, LEAST_CELL_PIXELS, MOVES_KEPT = 0.9, 30, 30
 
 
+def sound_of(move: Move | None, has_ended: bool) -> str:
+    if not move or "fell" in move.events:
+        return "fall" if move else ""
+    if has_ended:
+        return "flag"
+    return "" if not move.paid_by else "meal" if move.reward > 0 else "bump"
+
+
 class WalkBoard(Board):
     """A board on which the arrow keys and clicks move the robot. Call `start` before drawing it."""
 
@@ -50,6 +58,10 @@ class WalkBoard(Board):
     def is_working(self) -> bool:
         """Whether the next trial is about to begin."""
         return self.walker.is_between_trials and not self.walker.is_over
+
+    @property
+    def sound(self) -> str:
+        return sound_of(self.move, self.walker.has_ended)
 
     def arrow(self, right: int, down: int) -> None:
         walker, here = self.walker, self.walker.path[-1]

@@ -17,7 +17,6 @@ from ...render.dialogs import draw_help, draw_waiting
 from ...render.toolkit import actions
 from ...render.toolkit.actions import Action, Call, Command, Commands, KeyAction
 from ...render.toolkit.layout import scale_for
-from ...render.toolkit.panel_cache import PanelCache
 from ...render.toolkit.pen import Pen
 from ...render.toolkit.widgets import Button
 from ..campaign.progress import TEXT_SIZES, Profile, Progress
@@ -30,8 +29,9 @@ from ..maze.maze_editor import NewMaze
 from .browser import Browser
 from .file_opening import FilePicker
 from .first_visit import Tips, WelcomeScene
-from .keyboard import KeyRepeat, key_names
+from .keyboard import ARROWS, KeyRepeat, is_enter, key_names
 from .screen import Footer, Pointer, Screen
+from .sound import Speaker
 from .workspace import Workspace
 
 REPEATED_IN_DIALOGS = (pygame.K_UP, pygame.K_DOWN, pygame.K_PAGEUP, pygame.K_PAGEDOWN, pygame.K_BACKSPACE)
@@ -50,7 +50,7 @@ class App:
         self.progress = Progress(self.profile)
         self.workspace = Workspace(self.popups, self.worker, self.progress, opened, options)
         self.tips = Tips(self.profile)
-        self.pointer, self.key_repeat = Pointer(), KeyRepeat()
+        self.pointer, self.key_repeat, self.speaker = Pointer(), KeyRepeat(), Speaker()
         self.screen = Screen(self.popups, self.pointer)
         self.is_over = self.wants_full_screen = False
         self._picker: FilePicker | None = None  # the last one, whose folder the next starts in
@@ -105,12 +105,16 @@ class App:
             Command.SCREENSHOT: self.save_screenshot,
             Command.TEXT_SIZE: self.enlarge_text,
             Command.FULL_SCREEN: self.toggle_full_screen,
+            Command.NEXT_CONTROL: lambda: self.pointer.go_to_control(self.screen.pen, self.scene, 1),
+            Command.MUTE: self.toggle_sound,
         }
 
     def commands(self) -> Commands:
         workspace = self.workspace
         commands: Commands = {Command.BRING_BACK: workspace.bring_back_last}
-        if self.scene.CAN_SWITCH:
+        if action := self.scene.default_action:
+            commands[Command.CONFIRM] = partial(self.perform, action)
+        if not self.scene.IS_SCORED:
             commands[Command.SWITCH] = workspace.switch
         if self.scene is workspace.scene:
             commands |= {Command.SAVE: workspace.save, Command.SAVE_AS: partial(workspace.save, asks_for_name=True)}
@@ -136,6 +140,7 @@ class App:
             self._end_drag()  # the board is about to move, to make room for the notice
         if (self.scene, self.popups.dialog) != before:
             self.screen.pen.hits, self.pointer.held = [], None
+            self.pointer.stop_keying()
 
     # Events and time.
 
@@ -155,6 +160,8 @@ class App:
             self.workspace.saving.once_edits_are_safe(self.workspace.sessions, self.end)
         elif event.type == pygame.DROPFILE:
             self.open(Path(event.file))
+        elif event.type == pygame.KEYDOWN and self._steer_pointer(event):
+            return
         elif self.popups.dialog and self.popups.dialog.handle(event):
             if event.type == pygame.KEYDOWN and event.key in REPEATED_IN_DIALOGS:
                 self.key_repeat.hold(event)
@@ -162,6 +169,31 @@ class App:
             self._press(event)
         elif action := self.pointer.handle(event, self.screen.pen, self.scene):
             self.perform(action)
+
+    def _steer_pointer(self, event: pygame.Event) -> bool:
+        """Use a key to choose or work a control. Return False if the key is for something else."""
+        pointer, pen, scene = self.pointer, self.screen.pen, self.scene
+        is_back = bool(event.mod & pygame.KMOD_SHIFT)
+        has_tab = pointer.is_keyed or is_back or scene.IS_SCORED or self.popups.dialog  # or else it switches levels
+        if "tab" in key_names(event) and has_tab:
+            pointer.go_to_control(pen, scene, -1 if is_back else 1)
+            self.key_repeat.hold(event)
+        elif not pointer.is_keyed:
+            return False
+        elif event.key in ARROWS:
+            pointer.arrow(pen, scene, *ARROWS[event.key])
+            self.key_repeat.hold(event)
+        elif event.key == pygame.K_ESCAPE:
+            pointer.stop_keying()
+        elif not is_enter(event):
+            if event.key == pygame.K_SPACE:  # a try begins, and its result will want Enter
+                pointer.stop_keying()
+            return False
+        elif action := pointer.click(pen, scene):
+            if action == scene.default_action:
+                pointer.stop_keying()
+            self.perform(action)
+        return True
 
     def _press(self, event: pygame.Event) -> None:
         possible = self._window_commands() if self.popups.dialog else self.commands()
@@ -195,6 +227,8 @@ class App:
             board.announce()
         self.tips.update(board, seconds)
         self.workspace.update(seconds)
+        if self.profile.sound[self._sound_setting]:
+            self.speaker.play(*self.scene.sound)
 
     # Drawing.
 
@@ -205,7 +239,8 @@ class App:
                 self.screen.draw(surface, scale, self.scene, self._footer)
             except InputError as error:  # a user's own learner failed while it was being inspected
                 self.scene.session.failure, self.workspace.scene.board.overlays.on = str(error), [actions.SETTINGS]
-                self.screen.cache = PanelCache()
+                self.scene.board.shows_numbers = not self.scene.IS_SCORED
+                self.screen.forget()
                 self.screen.draw(surface, scale, self.scene, self._footer)
             self._last_frame = None
         elif (waited := perf_counter() - self.worker.began) > UNANNOUNCED_WAIT:
@@ -290,6 +325,17 @@ class App:
         size = self.screen.pen.surface.get_size()
         larger = [each for each in TEXT_SIZES if scale_for(size, each) > scale_for(size, self.profile.text_size)]
         self.profile.text_size = min(larger, default=TEXT_SIZES[0])
+        self.profile.save()
+
+    @property
+    def _sound_setting(self) -> str:
+        return "levels" if self.scene.IS_SCORED else "sandboxes"
+
+    def toggle_sound(self) -> None:
+        self.profile.sound[self._sound_setting] ^= True
+        self.popups.say(
+            f"Sound is {'on' if self.profile.sound[self._sound_setting] else 'off'} in {self._sound_setting}."
+        )
         self.profile.save()
 
     def toggle_full_screen(self) -> None:

@@ -28,12 +28,11 @@ from ...render.toolkit.widgets import Button, Pager, counted, date_text
 from ..campaign.progress import Progress, solutions_folder
 from ..common.popups import Dialog
 from .kept_runs import KeptRun
-from .keyboard import is_enter
+from .keyboard import ARROWS, is_enter
 
 QUICK_BYTES, QUICK_CELLS = 100_000, 200_000  # a larger level would hold up the list, so it gets no picture
 DETAIL_HEIGHT, LEAST_ACROSS = 112, 7
 CAMPAIGN, CHAPTERS, SANDBOXES, YOURS, KEPT = "Campaign", "Chapters", "Sandboxes", "Yours", "Kept runs"
-ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}
 ADVICE = {
     SANDBOXES: "These have no goal: every panel, the editor and races are yours to play with.",
     YOURS: "Drop any maze file, world file or save on the window to open it, or a folder to make it a chapter.",

@@ -70,8 +70,9 @@ class WelcomeScene(Scene[WelcomeBoard]):
     def close_something(self) -> None:
         self.explore()
 
-    def top_bar(self) -> None:
-        return None
+    @property
+    def default_action(self) -> Command:
+        return Command.LEVELS
 
     def lay_out(self, pen: Pen, body: FRect) -> tuple[Placed, FRect]:
         main, column = main_and_column(body)
@@ -105,6 +106,8 @@ class Tips:
         self._board = board
         for name in board.needless_tips if board else ():
             self.mark_seen(name)
+        if self.profile.won or self.profile.tries:  # the player has found the campaign
+            self.mark_seen("levels")
 
     def due(self, board: AnyRunBoard | None) -> Tip | None:
         if not board or board is not self._board:

@@ -6,6 +6,7 @@ import string
 import pygame
 
 REPEAT_AFTER, REPEAT_EVERY = 0.35, 0.06
+ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}
 LAST_LATIN = "\u024f"
 # What a US keyboard has in each place. Keyboards for other alphabets have these printed on them too.
 US_KEYS = {pygame.KSCAN_A + place: letter for place, letter in enumerate(string.ascii_lowercase)} | {

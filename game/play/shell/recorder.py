@@ -49,7 +49,7 @@ def frames(app: App, size: tuple[int, int], count: int, seconds_each: float) -> 
         board.update(0, 1)
     for number in range(count):
         app.update(seconds_each if number else 0, FOREVER)
-        app.screen.cache.forget()
+        app.screen.forget()
         app.draw(surface)
         yield surface
 

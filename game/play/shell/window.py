@@ -136,7 +136,7 @@ class FrameLoop:
         with throttle.frame():
             self.app.draw(surface)
             if not self.app.worker.job and throttle.is_redraw_due():
-                self.app.screen.cache.forget()
+                self.app.screen.forget()
         self.window.flip()
         if throttle.redraw_at:
             self._wake()

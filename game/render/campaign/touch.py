@@ -30,7 +30,7 @@ def _symbol(number: int, size: int) -> pygame.Surface:
 
 
 def draw_touch(
-    pen: Pen, rect: FRect, symbols: Mapping[int, int], reward: float | None, act: Callable[[int], object]
+    pen: Pen, rect: FRect, symbols: Mapping[int, int], reward: float | None, status: str, act: Callable[[int], object]
 ) -> None:
     """Draw the felt cells. A click on one of the six nearest turns to it, or moves into the one in front."""
     inside = widgets.card(pen, rect)
@@ -47,6 +47,7 @@ def draw_touch(
         pen.text(meaning, (inside.x + 56, y), 12.5, theme.MUTED)
     pen.text("Or click a cell,", (inside.right, inside.bottom - 32), 12.5, theme.MUTED, "midright")
     pen.text("to face it in one step", (inside.right, inside.bottom - 14), 12.5, theme.MUTED, "midright")
+    pen.text(status, (inside.x, inside.y + 14), 15, theme.MUTED)
     if reward is not None:
         pen.text("Last reward", (inside.right, inside.y + 12), 12, theme.MUTED, "midright")
         pen.text(reward_text(reward), (inside.right, inside.y + 42), 30, _colour_of(reward), "midright", "bold")
@@ -60,7 +61,7 @@ def draw_memories(
     pen: Pen, rect: FRect, symbols: Sequence[int], rewards: Mapping[int, list[float]], reveals: bool
 ) -> None:
     """Draw the mean reward of each texture so far. The rows are in the symbols' order, which gives nothing away."""
-    inside = widgets.card(pen, rect, "What you have learned", "the reward for moving onto it")
+    inside = widgets.card(pen, rect, "What each step gave you")
     pitch = min(48, inside.h / len(symbols))
     for row, symbol in enumerate(sorted(symbols)):
         y, texture = inside.y + (row + 0.5) * pitch, symbols.index(symbol)

@@ -164,13 +164,13 @@ class Biography(NamedTuple):
         return cls(identity, body, run.life.genes[[animal]][0], ancestors[ancestors["number"] != NOBODY])
 
 
-def draw_heading(pen: Pen, inside: FRect, run: WorldRun, who: Biography, tabs: list[Button]) -> FRect:
+def draw_heading(pen: Pen, inside: FRect, run: WorldRun, who: Biography, name: str, tabs: list[Button]) -> FRect:
     """Draw the critter's name, its state and the tabs, and return the room below them."""
     steps = {"‹": Command.PREVIOUS_CRITTER, "›": Command.NEXT_CRITTER}
     controls = [Button(label, command, tip=command.shortcut.help) for label, command in steps.items()] + tabs
     y = inside.y + 12
     left = widgets.buttons(pen, (inside.right, y), controls, 24, 12.5, leftwards=True) - 8
-    end = pen.text(name_of(who.identity.number), (inside.x, y), 16, face="bold", width=left - inside.x).right + 10
+    end = pen.text(name, (inside.x, y), 16, face="bold", width=left - inside.x).right + 10
     state, colour = _state(run, who)
     if inside.h < TALL and end + max(USUAL_STATE_WIDTH, pen.measure(state, 12.5)) < left:
         pen.text(state, (end, y + 1), 12.5, colour)

@@ -231,10 +231,14 @@ def _draw_far(surface: Surface, view: View, window: Any, world: World, colours: 
     size, clip = max(1, round(view.cell_width) + (1 <= view.cell_width < 2)), surface.get_clip()
     x, y = (np.asarray(axis - size / 2 + 0.5, int) for axis in _positions(view, world.bodies, 1))
     seen = world.bodies["alive"] & (x >= clip.x) & (y >= clip.y) & (x <= clip.right - size) & (y <= clip.bottom - size)
-    x, y, shades = x[seen], y[seen], colours.indices[seen]
+    x, y, shades, kinds = x[seen], y[seen], colours.indices[seen], world.bodies["kind"][seen].tolist()
     if size > 3:
         dots = [art.circle(size, colour) for colour in colours.palette]
-        _stamp_all(surface, [dots[shade] for shade in shades.tolist()], x, y, (0, 0))
+        square = art.rounded(size + 1, size + 1, 0, theme.TEAMS["predator"])  # a predator differs in shape too
+        images = [
+            square if kind == PREDATOR else dots[shade] for shade, kind in zip(shades.tolist(), kinds, strict=True)
+        ]
+        _stamp_all(surface, images, x, y, (0, 0))
     else:  # there may be many thousands, and setting their pixels is much quicker than a blit for each
         for right, down in np.ndindex(size, size):
             pygame.surfarray.pixels2d(surface)[x + right, y + down] = art.packed(colours.palette)[shades]
@@ -332,7 +336,9 @@ def outline_cell(surface: Surface, view: View, cell: tuple[int, int], colour: th
     art.stamp(surface, _hexagon(view, colour, width), centre_of(view, *cell))
 
 
-def draw_chosen(pen: Pen, view: View, world: World, animal: int, phase: float, felt: Sequence[int]) -> None:
+def draw_chosen(
+    pen: Pen, view: View, world: World, animal: int, phase: float, felt: Sequence[int], called: str
+) -> None:
     """Name the chosen animal, and outline the `felt` cells around it, or else draw a ring on it."""
     surface, scale = pen.surface, pen.scale
     body, at = world.bodies[animal], Vector2(position_of(view, world, animal, _hurried(phase)))
@@ -347,7 +353,9 @@ def draw_chosen(pen: Pen, view: View, world: World, animal: int, phase: float, f
     else:
         art.stamp(surface, art.circle(round(2 * reach), theme.ACCENT if body.alive else theme.FAINT, 2 * scale), at)
 
-    name = art.lettering(name_of(world.log.identities[animal].number), "regular", round(12.5 * scale), theme.TEXT)
+    name = art.lettering(
+        art.plain(called or name_of(world.log.identities[animal].number)), "regular", round(12.5 * scale), theme.TEXT
+    )
     tag = art.rounded(name.width + round(16 * scale), round(20 * scale), 10 * scale, theme.INK)
     away = reach + tag.width / 2 + 3 * scale
     at.x += -away if at.x - away - tag.width / 2 > surface.get_clip().left else away

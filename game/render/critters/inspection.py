@@ -16,6 +16,7 @@ from ...sim.critters.things import ACTION_NAMES, EMPTY, MOVE, REST, TEXTURE_OF, 
 from ...sim.engine.state import Array, Role
 from ...sim.learner import Equation
 from ...sim.learners.linear import Linear
+from ...sim.learners.table import Table
 from ..toolkit import theme
 from ..toolkit.widgets import figure, signed
 
@@ -174,7 +175,9 @@ def think(run: WorldRun, animal: int, things: tuple[int, ...]) -> ForwardPass:
 def network_of(run: WorldRun, focus: Focus) -> Network:
     _, brains, critter = run.locate(focus.animal)
     forward = think(run, focus.animal, things_shown(run, focus))
-    return Network(brains.layers(critter), forward, run.level.settings.felt, brains.textures)
+    return Network(
+        brains.layers(critter) if brains.HAS_NETWORK else [], forward, run.level.settings.felt, brains.textures
+    )
 
 
 def update_of(run: WorldRun, animal: int, forward: ForwardPass) -> Update | None:
@@ -217,11 +220,17 @@ def reason_for(run: WorldRun, focus: Focus, forward: ForwardPass) -> Reason:
     It asks the network what it would give if each cell were empty. So the answer is as true of a hidden layer, or of
     a user's own code, as of a sum of weights.
     """
-    things, (_, brains, _) = things_shown(run, focus), run.locate(focus.animal)
+    things, (_, brains, critter) = things_shown(run, focus), run.locate(focus.animal)
     if not (run.world.bodies[focus.animal].alive or focus.imagined):
         return Reason("It has died.", "This is the last that it felt, and what it had learned by then.")
     if not brains.network() and forward.chances.any():
         return Reason("It picks at random.", "It has no network, so what it feels makes no difference.")
+    if isinstance(brains, Table) and not brains.has_felt(critter, forward.x):
+        is_full = brains.entries[critter, 0] == brains.table_size
+        return Reason(
+            "It picks at random.",
+            "Its full table has no entry for this." if is_full else "It has never felt this before.",
+        )
     if (best := best_action(forward)) is None:
         return Reason(_describe_tie(forward))
     choice = _describe_choice(forward, best)

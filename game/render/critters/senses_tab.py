@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 
 from pygame import FRect, Vector2
 
-from ...sim.critters.hexes import CELL_NAMES
+from ...sim.critters.hexes import CELL_NAMES, touched_cells
 from ...sim.critters.run import WorldRun
 from ...sim.critters.things import ACTION_NAMES, CRITTER, EMPTY, PREDATOR, REST, TEXTURE_OF, THING_NAMES, texture_names
 from ..toolkit import art, theme, widgets
@@ -18,15 +18,15 @@ from .inspection import ALL_CELLS, RING_ONE, Focus, Network, Reason, network_of,
 Click = Callable[[int], object]
 FOOT_HEIGHT, CHIP = 26, 24
 WIDE = 480  # from this width on, the type is larger
-MOST_RADIUS, LEAST_CAPTIONED = 72, 33
+MOST_RADIUS, LEAST_CAPTIONED = 110, 33
 _SPACING = math.sqrt(3)  # between the centres of neighbours, in radii
 _NEAR = [Vector2(0, -_SPACING).rotate(60 * side) for side in range(6)]
 _FAR = [place for side in range(6) for place in (2 * _NEAR[side], _NEAR[side] + _NEAR[(side + 1) % 6])]
 _EVERY_SIDE = 0b111111
 
 
-def draw_senses(pen: Pen, rect: FRect, run: WorldRun, focus: Focus, on_cell: Click, can_choose: bool) -> None:
-    """Draw the tab. A click on a cell calls `on_cell`. With `can_choose`, the player chooses which cells are felt."""
+def draw_senses(pen: Pen, rect: FRect, run: WorldRun, focus: Focus, on_cell: Click) -> None:
+    """Draw the tab. A click on a cell calls `on_cell`."""
     network, team = network_of(run, focus), run.locate(focus.animal)[0]
     reason, is_alive = reason_for(run, focus, network.forward), run.world.bodies[focus.animal].alive
     size, table_width = (14.5, 166) if rect.w >= WIDE else (13, 146)
@@ -35,10 +35,11 @@ def draw_senses(pen: Pen, rect: FRect, run: WorldRun, focus: Focus, on_cell: Cli
     room = FRect(top.topleft, (top.w - table_width - 8, top.h))
 
     things, edge = things_shown(run, focus), theme.LINE if focus.imagined else theme.ACCENT
-    shown = range(ALL_CELLS if can_choose or max(network.felt) >= RING_ONE else RING_ONE)
+    shown = range(ALL_CELLS if max(network.felt) >= RING_ONE else RING_ONE)
     has_ripeness = run.world.rules.ripe_at_edges and team.kind == CRITTER and is_alive
     radius, centres = layout_of(room, shown)
-    _draw_hexagon(pen, Vector2(room.center), radius, theme.GRASS[2])
+    colours = _colours_around(run, focus, things)
+    draw_hexagon(pen, Vector2(room.center), radius, theme.GRASS[2])
     for cell in shown:
         centre, thing = centres[cell], things[cell] if cell in network.felt else None
         can_ripen = has_ripeness and cell < RING_ONE and thing == run.world.food()
@@ -47,22 +48,36 @@ def draw_senses(pen: Pen, rect: FRect, run: WorldRun, focus: Focus, on_cell: Cli
         place = FRect(0, 0, 1.5 * radius, _SPACING * radius).move_to(center=centre)  # these tile the plane too
         is_hovered = pen.hot(place, Call(on_cell, cell), f"{CELL_NAMES[cell]}: {description}")
         if thing is None:
-            _draw_hexagon(pen, centre, radius, theme.CONTROL if is_hovered else theme.WELL)
+            draw_hexagon(pen, centre, radius, theme.CONTROL if is_hovered else theme.WELL)
             _draw_not_felt(pen, centre, radius)
             continue
         ground = theme.mix(theme.GRASS[1], theme.TEXT, 0.12 if is_hovered else 0)
         rim = edge if reason.cell in (None, cell) else theme.mix(theme.CARD, edge, 0.6)
-        _draw_hexagon(pen, centre, radius, ground, rim, 3 if cell == reason.cell else 1.4)
+        draw_hexagon(pen, centre, radius, ground, rim, 3 if cell == reason.cell else 1.4)
         if thing != EMPTY:
             side = -1 if (_NEAR + _FAR)[cell].y < 0 else 1  # a caption keeps clear of the arrows
-            _draw_thing(pen, centre, radius, thing, caption if radius >= LEAST_CAPTIONED else "", side, is_ripe)
+            _draw_thing(
+                pen, centre, radius, thing, colours[cell], caption if radius >= LEAST_CAPTIONED else "", side, is_ripe
+            )
     sprite, angle = (SPRITES[team.kind], 270) if is_alive else ("ghost", 0)
     pen.icon(sprite, room.center, radius * 0.98, theme.TEAMS[team.colour], angle)
     _draw_arrows(pen, Vector2(room.center), radius, network)
 
     _draw_table(pen, FRect(top.right - table_width, top.y, table_width, top.h), network, size - 1)
     _draw_reason(pen, FRect(rect.x, top.bottom + 4, rect.w, why_height), reason, size)
-    _draw_foot(pen, FRect(rect.x, rect.bottom - CHIP, rect.w, CHIP), focus, network.textures, can_choose)
+    _draw_foot(pen, FRect(rect.x, rect.bottom - CHIP, rect.w, CHIP), focus, network.textures)
+
+
+def _colours_around(run: WorldRun, focus: Focus, things: tuple[int, ...]) -> list[Colour]:
+    """Return the colour of each thing around a critter. An animal that is really there has that of its group."""
+    colours, bodies = [theme.THINGS[thing] for thing in things], run.world.bodies
+    body = bodies[focus.animal]
+    cells = touched_cells(int(body.row), int(body.column), int(body.heading), ALL_CELLS, run.world.grid.shape)
+    for place, (row, column) in enumerate(cells):
+        if things[place] == CRITTER == run.world.grid[row, column]:
+            slot = int((bodies["alive"] & (bodies["row"] == row) & (bodies["column"] == column)).argmax())
+            colours[place] = theme.TEAMS[run.locate(slot)[0].colour]
+    return colours
 
 
 def _draw_reason(pen: Pen, rect: FRect, reason: Reason, size: float) -> None:
@@ -95,7 +110,7 @@ def _draw_table(pen: Pen, room: FRect, network: Network, size: float) -> None:
             pen.text(f"{chance:.0%}", (chance_at, row.centery), size, shade, "midright", "mono")
 
 
-def _draw_foot(pen: Pen, rect: FRect, focus: Focus, textures: int, can_choose: bool) -> None:
+def _draw_foot(pen: Pen, rect: FRect, focus: Focus, textures: int) -> None:
     """Draw a chip for each texture that can be imagined in a cell, and say what a click on a cell does."""
     names, left = texture_names(textures), rect.right - textures * (CHIP + 2) + 2
     for texture, name in enumerate(names):
@@ -115,18 +130,17 @@ def _draw_foot(pen: Pen, rect: FRect, focus: Focus, textures: int, can_choose: b
         back = widgets.Button("Back to live", Call(focus.stop_imagining), True, tip)
         widgets.buttons(pen, rect.midleft, [back], CHIP, 12.5)
         return
-    hint = "Click a cell to feel it or not." if can_choose else "Click a cell to change it."
-    hint = hint if focus.selected is None else "Now click a cell that it feels."
+    hint = "Click a cell to change it." if focus.selected is None else "Now click a cell that it feels."
     pen.text(hint, rect.midleft, 12.5, theme.MUTED, width=left - rect.x - 8)
 
 
 def draw_surroundings(pen: Pen, rect: FRect, cells: Collection[int]) -> None:
     """Draw a critter, facing up, among empty cells."""
     radius, centres = layout_of(rect, cells)
-    _draw_hexagon(pen, Vector2(rect.center), radius, theme.GRASS[2])
+    draw_hexagon(pen, Vector2(rect.center), radius, theme.GRASS[2])
     for cell in cells:
-        _draw_hexagon(pen, centres[cell], radius, theme.GRASS[1], theme.ACCENT, 1.4)
-    pen.icon(SPRITES[CRITTER], rect.center, radius * 0.98, theme.THINGS[CRITTER], 270)
+        draw_hexagon(pen, centres[cell], radius, theme.GRASS[1], theme.ACCENT, 1.4)
+    pen.icon(SPRITES[CRITTER], rect.center, radius * 1.3, theme.THINGS[CRITTER], 270)
 
 
 def layout_of(rect: FRect, cells: Collection[int]) -> tuple[float, list[Vector2]]:
@@ -136,7 +150,7 @@ def layout_of(rect: FRect, cells: Collection[int]) -> tuple[float, list[Vector2]
     return radius, [rect.center + centre * radius for centre in _NEAR + _FAR]
 
 
-def _draw_hexagon(pen: Pen, at: Vector2, radius: float, fill: Colour, edge: Colour = INK, stroke: float = 0) -> None:
+def draw_hexagon(pen: Pen, at: Vector2, radius: float, fill: Colour, edge: Colour = INK, stroke: float = 0) -> None:
     """Draw a hexagon with a flat top, so that one cell is straight ahead."""
     pixels, stroke = round(radius * pen.scale), stroke * pen.scale
     corners = [Vector2(pixels) + Vector2(pixels * 0.965 - stroke / 2, 0).rotate(60 * corner) for corner in range(6)]
@@ -151,12 +165,12 @@ def _draw_not_felt(pen: Pen, centre: Vector2, radius: float) -> None:
 
 
 def _draw_thing(
-    pen: Pen, centre: Vector2, radius: float, thing: int, caption: str, side: int, is_ripe: bool | None
+    pen: Pen, centre: Vector2, radius: float, thing: int, colour: Colour, caption: str, side: int, is_ripe: bool | None
 ) -> None:
     """Draw a thing in its cell, with the caption above it if `side` is -1, and below it if `side` is 1."""
     size, at = (radius * 0.85, centre - (0, 3 * side)) if caption else (radius * 1.05, centre)
     if is_ripe is None:
-        pen.icon(SPRITES[thing], at, size, theme.THINGS[thing], 270 if thing in (CRITTER, PREDATOR) else 0)
+        pen.icon(SPRITES[thing], at, size, colour, 270 if thing in (CRITTER, PREDATOR) else 0)
     else:
         pen.stamp(plant_sprite(SPRITES[thing], round(size * pen.scale), _EVERY_SIDE if is_ripe else 0), at)
     pen.text(caption, (centre.x, centre.y + side * (size / 2 + 3)), 11, theme.MUTED, "center")

@@ -21,7 +21,7 @@ Overlays = Sequence[Overlay]
 NETWORK = Overlay("network", "n", "A critter's network", "network")
 SENSES = Overlay("senses", "s", "The cells that it feels", "senses")
 GRAPHS = Overlay("graphs", "g", "Graphs of the world", "graphs")
-FOLLOW = Overlay("follow", "f", "Follow the critter", "follow", in_campaign=True)
+FOLLOW = Overlay("follow", "f", "Follow the critter", "follow")
 DIAGRAM = Overlay("diagram", "d", "Network as a diagram", "diagram", in_campaign=True)
 WORLD_OVERLAYS = (NETWORK, SENSES, GRAPHS, FOLLOW, DIAGRAM, BRIEF, SETTINGS)
 
@@ -41,10 +41,12 @@ def draw_animals(pen: Pen, view: View, run: WorldRun, overlays: Overlays = (), c
     draw_overlays(pen, view, run, overlays, chosen, phase=1)
 
 
-def draw_overlays(pen: Pen, view: View, run: WorldRun, overlays: Overlays, chosen: int | None, phase: float) -> None:
+def draw_overlays(
+    pen: Pen, view: View, run: WorldRun, overlays: Overlays, chosen: int | None, phase: float, name: str = ""
+) -> None:
     if chosen is not None:
         felt = run.level.settings.felt if SENSES in overlays else ()
-        hex_board.draw_chosen(pen, view, run.world, chosen, phase, felt)
+        hex_board.draw_chosen(pen, view, run.world, chosen, phase, felt, name)
     for overlay in overlays:
         if overlay.draw and overlay.applies(run):
             overlay.draw(pen, view, run)
@@ -74,7 +76,7 @@ class ToolStrip:
             low, high = (format_gene(self.colour_by, end) for end in gene_range)
             if x + pen.measure(low + high, 11.5) + 55 <= strip.right:
                 x = widgets.colour_scale(pen, (x, y), low, GENE_SHADES, high, 45) + 12
-        _draw_food_key(pen, strip, x, run)
+        draw_food_key(pen, strip, x, run)
 
     def _colour_button(self, by: ColourBy) -> Button:
         choose = Call(setattr, self, "colour_by", by)
@@ -93,7 +95,7 @@ def _labelled_buttons(pen: Pen, at: Point, label: str, row: list[Button]) -> flo
     return widgets.buttons(pen, (x, at[1]), row, 22, TEXT_SIZE)
 
 
-def _draw_food_key(pen: Pen, strip: FRect, x: float, run: WorldRun) -> None:
+def draw_food_key(pen: Pen, strip: FRect, x: float, run: WorldRun) -> None:
     """Show which plant is food now, if that changes, and what makes a plant ripe, if that matters."""
     (right, y), food = strip.midright, SPRITES[run.world.food()]
     if run.world.rules.ripe_at_edges and x + pen.measure(RIPE_KEY + "unripe", TEXT_SIZE) + 60 <= right:

@@ -87,11 +87,14 @@ def draw_graphs(
         _, _, x, y, _ = _alive("random", theme.FAINT, baseline, None)
         alive.insert(0, Series("random", theme.FAINT, x[x <= span[1]], y[x <= span[1]]))
         legend.append(("acting at random", theme.FAINT))
-    # Breeding predators are so few that their swings show only on a scale of their own.
+    # Breeding predators are so few that their swings show only when their number is scaled up.
+    title = "Critters alive"
     if len(runs) == 1 and runs[0].life and runs[0].teams[-1].kind == PREDATOR:
-        _chart(pen, middle, "Predators alive", [alive.pop()], span)
-        middle = right.pop(0)
-    _chart(pen, left, "Critters alive", alive, span)
+        predators = alive.pop()
+        factor = max(1, round(max(line.y.max() for line in alive) / max(1, predators.y.max())))
+        alive.append(predators._replace(name=f"predators × {factor}", y=predators.y * factor))
+        title, left, middle = f"Critters alive, and predators × {factor}", left.union(middle), right.pop(0)
+    _chart(pen, left, title, alive, span)
     axes = _chart(pen, middle, "Reward per step", rewards, span, random_reward or 0)
     if random_reward is not None:
         axes.horizontal(random_reward, theme.FAINT, dash=3)

@@ -153,7 +153,13 @@ SOLVING = Overlay("solving", "", "", shade=lambda *_: "Working out the exact val
 
 
 def draw_knowledge(
-    pen: Pen, view: View, run: MazeRun, overlays: Sequence[Overlay], legend_at: FRect | None, rivals: Runs = ()
+    pen: Pen,
+    view: View,
+    run: MazeRun,
+    overlays: Sequence[Overlay],
+    legend_at: FRect | None,
+    rivals: Runs = (),
+    has_numbers: bool = True,
 ) -> None:
     """Draw the maze with these overlays, and their legend."""
     window = view.visible(run.level.shape)
@@ -161,6 +167,8 @@ def draw_knowledge(
     shaded = kind.shade(run, window, rivals) if kind and kind.shade else ""
     shading, label = (None, shaded) if isinstance(shaded, str) else (shaded, shaded.label)
     readings = Readings(shading, glow=run.highlight(window) if kind is VALUES and not run.proved else None)
+    if shading and not has_numbers:
+        readings = readings._replace(shading=shading._replace(wedges=None), has_numbers=False)
     if POLICY in overlays and view.cell_width >= ARROWS * pen.scale:
         if (chances := run.chances(window)) is not None:
             chances = np.where(run.has_learned(window)[..., None], chances, np.nan)
@@ -172,7 +180,10 @@ def draw_knowledge(
         for overlay in overlays:
             if overlay.draw:
                 overlay.draw(pen, view, run)
-    if legend_at:
+    if legend_at and shading and kind is VALUES and not has_numbers:
+        at = legend_at.centerx - 170, legend_at.centery
+        widgets.colour_scale(pen, at, "The robot thinks that a cell is:  bad", theme.STEPS_RAMP[::-1], "good", 120)
+    elif legend_at:
         _draw_legend(pen, legend_at, label, shading, _entries(run, readings))
 
 

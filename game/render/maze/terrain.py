@@ -45,6 +45,7 @@ class Readings(NamedTuple):
     chances: Any = None  # (rows, columns, 4), or NaN: shown in place of the arrows
     glow: Any = None  # from 0 to 1: how much to light each cell up
     route: Sequence[Cell] = ()  # where the arrows lead from the start
+    has_numbers: bool = True
 
 
 BLANK = Readings()
@@ -244,7 +245,7 @@ def draw_readings(tiles: Tiles, readings: Readings, floor: Any) -> None:
     size, scale, shading = tiles.size, tiles.scale, readings.shading
     is_light = _is_light(floor >> 16 & 255, floor >> 8 & 255)
     side, offsets = round(size * (0.24 if size > 40 else 0.42)), [Vector2()] * 4  # of the arrows
-    if not shading or size < NUMBERS * scale:
+    if not (shading and readings.has_numbers) or size < NUMBERS * scale:
         _draw_route(tiles, readings.route, Vector2())
     elif shading.wedges is None or size < WEDGES:
         _draw_route(tiles, readings.route, Vector2(0.38, 0.28) * size)

@@ -35,9 +35,10 @@ class Command(Enum):
     SLOWER = Shortcut(RUN, ("-", "[-]"), "Slower", repeats=True)
     FASTER = Shortcut(RUN, ("+", "=", "[+]"), "Faster", "faster", repeats=True)
     RESET = Shortcut(RUN, ("r",), "Start again")
-    NEXT_LEVEL = Shortcut(RUN, ("return", "enter"), "The next level", "next level")
+    CONFIRM = Shortcut(RUN, ("return", "enter"), "Press the highlighted button")
     BRING_BACK = Shortcut(RUN, ("z",), "Bring back the last run")
     JUMP = Shortcut(RUN, ("j",), "Jump to the result")
+    MUTE = Shortcut(RUN, ("q",), "Sound on or off")
     PREVIOUS_CRITTER = Shortcut(SEE, ("[",), "The previous critter", repeats=True)
     NEXT_CRITTER = Shortcut(SEE, ("]",), "The next critter", repeats=True)
     PRINT_WEIGHTS = Shortcut(SEE, ("p",), "Print its weights")
@@ -52,6 +53,7 @@ class Command(Enum):
     SAVE = Shortcut(TRY, ("ctrl+s",), "Save the run, or your edits")
     SAVE_AS = Shortcut(TRY, ("ctrl+shift+s",), "Save under a name")
     SCREENSHOT = Shortcut(TRY, ("f12",), "Save a screenshot")
+    NEXT_CONTROL = Shortcut(TRY, ("f6",), "Choose a control by keyboard")
     ZOOM_IN = Shortcut(VIEW, ("page up",), "Zoom in, as the wheel does", repeats=True)
     ZOOM_OUT = Shortcut(VIEW, ("page down",), "Zoom out", repeats=True)
     SHOW_ALL = Shortcut(VIEW, ("0", "home"), "Show the whole level")
@@ -95,6 +97,7 @@ class Overlay(str):
 # Every kind of level has these two. Each kind declares its own beside its drawing code.
 BRIEF = Overlay("brief", "b", "What this level is about", "brief", section=RUN)
 SETTINGS = Overlay("settings", "i", "The sliders")
+NUMBERS = Overlay("numbers", "n", "Numbers, equations and graphs")  # in a scored level
 
 
 class Call:
@@ -108,11 +111,17 @@ class Call:
         return isinstance(other, Call) and self._parts == other._parts
 
 
+class DropTarget(Call):
+    """A call that is made by a click, and also by a drag that ends on its place."""
+
+
 class Slide(NamedTuple):
     """A slider's rail. `move` gets the mouse's place along it, from 0 to 1, and whether the button was released."""
 
     name: str
     move: Callable[[float, bool], object]
+    share: float = 0  # where the knob is, and how far an arrow key moves it. Drawing the rail fills these in
+    step: float = 0
 
 
 class OnBoard(NamedTuple):

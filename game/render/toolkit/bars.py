@@ -13,7 +13,7 @@ from .widgets import Button, Slider
 TOP_BAR, HINT_BAR, SETTINGS_HEIGHT = 56, 44, 112
 SPEED_WIDTH, PAUSE_WIDTH = 196, 70
 SUBTITLE, MOST_SUBTITLE_ROWS = 14, 2
-LEAST_HINTS_WIDTH = 240
+MOST_MESSAGE_LINES = 5
 Hint = tuple[KeyAction, str, bool]  # a key's action, its label, and whether it is lit
 SIDE_COLOURS = theme.LINE, theme.ACCENT  # of the two sides of a race
 
@@ -92,31 +92,18 @@ def _draw_controls(pen: Pen, right: float, bar: TopBar, slider: Slider) -> None:
     widgets.button(pen, FRect(left, y - 16, PAUSE_WIDTH, 32), pause)
 
 
-def draw_footer(pen: Pen, rect: FRect, hints: Sequence[Hint], message: str, buttons: Sequence[Button]) -> None:
-    """Draw the hints along the bottom. A message takes their place, so that it covers nothing."""
-    if message:
-        left = draw_message(pen, rect, message, buttons).right
-        rect = FRect(left, rect.y, rect.right - left, rect.h)
-    if rect.w > LEAST_HINTS_WIDTH - 15:
-        _draw_hints(pen, rect, hints)
-
-
-def draw_message(pen: Pen, footer: FRect, text: str, buttons: Sequence[Button] = ()) -> FRect:
-    """Draw a message at the left of the footer, or all along it if it is long. Return its place."""
-    width = pen.measure(text, 13.5) + widgets.row_width(pen, buttons, 26, 12.5) + 40
-    rect = footer.inflate(-30, -8)
-    if width <= footer.w - LEAST_HINTS_WIDTH:
-        rect.w = width
+def draw_message(pen: Pen, room: FRect, text: str, buttons: Sequence[Button] = ()) -> None:
+    """Draw a message in the middle of the top of `room`."""
+    row = widgets.row_width(pen, buttons, 26, 12.5) + 12 if buttons else 0
+    width = min(room.w - 30, pen.measure(text, 13.5) + row + 32)
+    lines = min(MOST_MESSAGE_LINES, len(pen.lines(text, width - row - 28, 13.5)))
+    rect = FRect(room.centerx - width / 2, room.y + 4, width, lines * 13.5 * LINE_SPACING + 16)
     notices.cover(pen, rect, theme.ACCENT)
-    end = widgets.buttons(pen, (rect.right - 8, rect.centery), buttons, 26, 12.5, leftwards=True)
-    place = FRect(rect.x + 14, rect.y, min(end, rect.right - 8) - rect.x - 22, rect.h)
-    widgets.line_or_two(pen, place, text, 13.5)
-    if pen.written[-1].is_cut:
-        pen.hot(place, NoAction.TIP, text)
-    return rect
+    widgets.buttons(pen, (rect.right - 8, rect.centery), buttons, 26, 12.5, leftwards=True)
+    pen.paragraph(text, FRect(rect.x + 14, rect.y + 8, width - row - 28, rect.h - 16), 13.5)
 
 
-def _draw_hints(pen: Pen, rect: FRect, hints: Sequence[Hint]) -> None:
+def draw_hints(pen: Pen, rect: FRect, hints: Sequence[Hint]) -> None:
     """Draw as many hints as fit, in order. The last two are always drawn."""
     widths = [widgets.cap_width(pen, action.shortcut.cap) + pen.measure(label, 13) + 21 for action, label, _ in hints]
     shown, x = list(hints), rect.x + 16

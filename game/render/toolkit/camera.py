@@ -9,6 +9,7 @@ from pygame import Rect
 from .pen import Point
 
 CRISP = 7  # from this many pixels up, a cell is a whole number of them
+GLIDE_RATE = 4  # a glide's distance shrinks by a factor of e so many times a second
 CLOSEST = 1 / 3  # of the view, for one cell
 
 
@@ -57,6 +58,7 @@ class Camera:
     aspect: float = 1.0  # a row's height over a column's width
     zoom: float = 1.0  # 1 shows the whole grid
     centre: Point = (0.0, 0.0)
+    is_steered: bool = False  # the player has panned or zoomed, so it follows nobody
 
     def view(self, port: Rect) -> View:
         """Return the view through `port`, after limiting the zoom and the centre so that the grid stays in it."""
@@ -79,14 +81,22 @@ class Camera:
         return View((port.x, port.y, port.w, port.h), left, top, across, down)
 
     def pan(self, view: View, pixels: Point) -> None:
+        self.is_steered = True
         self.centre = (self.centre[0] - pixels[0] / view.cell_width, self.centre[1] - pixels[1] / view.cell_height)
 
     def zoom_at(self, view: View, point: Point, factor: float) -> None:
         """Zoom so that the place under `point` stays under it."""
         port, (x, y) = Rect(view.port), view.to_grid(point)
-        self.zoom *= factor
+        self.zoom, self.is_steered = self.zoom * factor, True
         closer = self.view(port)
         self.centre = (
             x - (point[0] - port.centerx) / closer.cell_width,
             y - (point[1] - port.centery) / closer.cell_height,
         )
+
+    def glide(self, view: View, point: Point, cell_width: float, seconds: float) -> None:
+        """Move smoothly towards a point on the screen, and towards the zoom at which a cell is so many pixels wide."""
+        share, (x, y) = 1 - math.exp(-GLIDE_RATE * seconds), view.to_grid(point)
+        self.centre = self.centre[0] + (x - self.centre[0]) * share, self.centre[1] + (y - self.centre[1]) * share
+        if abs(cell_width - view.cell_width) > 2:
+            self.zoom *= (cell_width / view.cell_width) ** share

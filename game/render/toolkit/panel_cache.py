@@ -22,7 +22,10 @@ class _Drawn(NamedTuple):
 
 
 class PanelCache:
-    def __init__(self) -> None:
+    def __init__(self, is_clear: bool = False) -> None:
+        """Make a cache. One that `is_clear` is transparent around its cards, so that they can lie over a board."""
+        self._flags = pygame.SRCALPHA if is_clear else 0
+        self._background = (*BACKGROUND, 0 if is_clear else 255)
         self.surface = pygame.Surface((1, 1), 0, 32)
         self.pen = Pen(self.surface)
         self._drawn: dict[str, _Drawn] = {}
@@ -36,8 +39,8 @@ class PanelCache:
         """
         layout = layout, screen.surface.get_size(), screen.scale
         if layout != self._layout:
-            self.surface = pygame.Surface(screen.surface.get_size(), 0, 32)
-            self.surface.fill(BACKGROUND)
+            self.surface = pygame.Surface(screen.surface.get_size(), self._flags, 32)
+            self.surface.fill(self._background)
             self._drawn, self._layout = {}, layout
         self.pen, self._delay = screen, delay
 
@@ -53,7 +56,7 @@ class PanelCache:
         if drawn is None or drawn.look != look or (drawn.moment != moment and has_waited):
             pen = Pen(self.surface, self.pen.scale, mouse)
             with pen.clipped(rect):
-                pen.fill(rect, BACKGROUND)
+                self.surface.fill(self._background)
                 draw(pen, rect)
             ended = perf_counter()
             drawn = self._drawn[name] = _Drawn(look, moment, pen, ended, ended - began)
@@ -65,5 +68,7 @@ class PanelCache:
         """Draw every panel afresh in the next frame."""
         self._drawn = {}
 
-    def show(self) -> None:
-        self.pen.surface.blit(self.surface, (0, 0))
+    def show(self, rect: FRect | None = None) -> None:
+        """Copy a part of the cache to the screen, or else all of it."""
+        place = self.pen.pixels(rect or self.pen.area)
+        self.pen.surface.blit(self.surface, place, place)

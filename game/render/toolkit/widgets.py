@@ -25,6 +25,7 @@ class Button(NamedTuple):
     action: Action
     lit: bool = False
     tip: str = ""
+    icon: str = ""  # drawn in place of the label
 
 
 class Slider(NamedTuple):
@@ -68,7 +69,11 @@ def button(pen: Pen, rect: FRect, what: Button, size: float = 14) -> None:
     hovered = pen.hot(rect, what.action, what.tip)
     plain, bright = (theme.ACCENT, theme.ACCENT_LIT) if what.lit else (theme.CONTROL, theme.CONTROL_LIT)
     pen.box(rect, bright if hovered else plain, min(8, rect.h / 3.5))
-    pen.text(what.label, rect.center, size, theme.INK if what.lit else theme.TEXT, "center", width=rect.w - 6)
+    ink = theme.INK if what.lit else theme.TEXT
+    if what.icon:
+        pen.icon(what.icon, rect.center, rect.h * 0.55, ink)
+    else:
+        pen.text(what.label, rect.center, size, ink, "center", "bold" if size > 16 else "regular", rect.w - 6)
 
 
 def buttons(
@@ -113,12 +118,13 @@ def stepped_slider(name: str, stops: Sequence[float], values: dict[str, float]) 
     def move(share: float, _released: bool) -> None:
         values[name] = stops[round(share * (len(stops) - 1))]
 
-    return Slider(name, f"{values[name]:g}", stops.index(values[name]) / (len(stops) - 1), Slide(name, move))
+    share = stops.index(values[name]) / (len(stops) - 1)
+    return Slider(name, f"{values[name]:g}", share, Slide(name, move), stops=len(stops))
 
 
 def track(pen: Pen, rect: FRect, share: float, action: Slide, tip: str = "", stops: int = 0) -> None:
     """Draw a slider's rail, with its knob `share` of the way along."""
-    hovered = pen.hot(rect, action, tip)
+    hovered = pen.hot(rect, action._replace(share=share, step=1 / (stops - 1) if stops > 1 else 1 / 15), tip)
     rail = FRect(rect.x + KNOB, rect.centery - 2, rect.w - 2 * KNOB, 4)
     pen.box(rail, theme.CONTROL, 2)
     pen.box(FRect(rail.topleft, (rail.w * share, 4)), theme.ACCENT, 2)
