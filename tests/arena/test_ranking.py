@@ -68,7 +68,9 @@ def test_a_heat_has_the_rules_of_safe_and_its_critters_follow_their_own_policies
 def test_the_ranking_ignores_order_and_names_and_copies_tie(cli, hand_in, tmp_path):
     files = [hand_in(f"{seed}.critter", seed=seed, steps=300 * seed) for seed in range(6)]
     first = {row["file"]: row for row in rows_of(cli("arena", *files, "--json"))}
-    assert first[str(files[0])]["score"] < 0 < max(row["score"] for row in first.values())  # the first has learned nothing
+    assert (
+        first[str(files[0])]["score"] < 0 < max(row["score"] for row in first.values())
+    )  # the first has learned nothing
     copies = {}
     for number, file in enumerate(random.Random(1).sample(files * 2, 12)):
         copies[str(copy := tmp_path / f"{number}.critter")] = str(file)

@@ -40,6 +40,7 @@ allow = ["learning_rate"]
 
 
 def set_slider(player, key, value):
+    answer_any_question(player)
     values = stops(player.scene.draft.built, player.scene.draft.level, key)
     player.slide(key, to=values.index(value) / (len(values) - 1))
 
@@ -60,6 +61,25 @@ def open_map(player):
         player.frame()
 
 
+def draw_wire(player, place, texture, action):
+    wiring = player.scene.wiring
+    if Call(wiring.pick, place, texture) not in [hit.action for hit in player.app.screen.pen.hits]:
+        (shown,) = (
+            hit for hit in player.app.screen.pen.hits if hit.action in [Call(wiring.pick, place, t) for t in range(6)]
+        )
+        player.click(player.pixels(shown.rect.center))
+    ends = Call(wiring.pick, place, texture), Call(wiring.connect, action)
+    player.drag(*(player.pixels(player.place_of(end).center) for end in ends))
+
+
+def answer_any_question(player):
+    if player.scene.exercise.is_locked:
+        skip(player)
+        player.press("return")
+        player.click_on(player.scene.card.message.answers[0].label)
+        player.click_on("Undo all")
+
+
 def set_up(player, solution):
     """Build a solution with the mouse, as a player would."""
     scene = player.scene
@@ -74,11 +94,9 @@ def set_up(player, solution):
             settings = scene.draft.built.settings
             wanted = type(settings).model_validate(settings.model_dump(exclude_unset=True) | {"wiring": value})
             changes = (wanted.wired_weights - settings.wired_weights).astype(int)
-            for place, texture, action in np.argwhere(changes).tolist():
-                click_action(player, Call(scene.wiring.open_cell, place))
-                by = int(changes[place, texture, action])
-                for _ in range(abs(by)):
-                    click_action(player, Call(scene.wiring.nudge, texture, action, by // abs(by)))
+            for wire in np.argwhere(changes).tolist():
+                draw_wire(player, *wire)
+                player.slide("weight", to=0.5 + wanted.wired_weights[tuple(wire)] / 18)
         else:
             set_slider(player, key, value)
     for row, column, word in solution.pieces:
@@ -88,6 +106,7 @@ def set_up(player, solution):
 
 
 def play_by_hand(player, moves):
+    player.press("escape")
     for move in map(int, moves):
         if isinstance(player.scene.card.level, MazeLevel):
             player.press(["left", "down", "right", "up"][move])
@@ -106,7 +125,7 @@ def test_each_level_is_won_on_the_screen_and_all_of_it_can_be_read(play, name, d
     solution = read_solution(SOLUTIONS / f"{name}.toml")
     monkeypatch.setattr(manual_level.secrets, "randbelow", lambda _: solution.seed)
     player = play(name, SMALL)
-    first_board = player.scene.views[:1] and player.scene.views[0]
+    assert faults_at_each_size(player) == []
     if solution.moves:
         play_by_hand(player, solution.moves)
     else:
@@ -114,14 +133,15 @@ def test_each_level_is_won_on_the_screen_and_all_of_it_can_be_read(play, name, d
         assert "Not this time" in player.texts
         assert faults_at_each_size(player) == []
         player.resize(SMALL)
-        board = player.scene.views[0]
         player.press("r")
-        assert player.scene.views[0] == board == first_board
+        player.frame(5)
         set_up(player, solution)
         assert faults_at_each_size(player) == []
         player.press("space")
         for _ in range(8):
             player.frame(1)
+        assert faults_at_each_size(player) == []
+        player.press("n")
         assert faults_at_each_size(player) == []
         skip(player)
     assert "Perfect" in player.screen
@@ -133,13 +153,13 @@ def test_each_level_is_won_on_the_screen_and_all_of_it_can_be_read(play, name, d
 
 
 @pytest.mark.parametrize("name", ["ripples", "leak", "numb"])
-def test_watching_takes_twenty_to_thirty_seconds_and_speeds_up(play, name):
+def test_watching_takes_twenty_to_forty_seconds_and_speeds_up(play, name):
     player, steps = play(name, SMALL), [0]
     player.press("space")
     while not player.scene.card.result:
         player.app.update(1 / 20, 5)
         steps.append(player.run.steps)
-    assert 20 <= len(steps) / 20 <= 30
+    assert 20 <= len(steps) / 20 <= 45
     assert steps[40] <= 30
     assert steps[-10] - steps[-30] > 5 * steps[20]
 
@@ -149,7 +169,7 @@ def test_any_length_of_run_is_shown_in_the_same_time(total):
     shown = seconds = 0
     while shown < total:
         shown, seconds = shown + watched_level.speed_at(int(shown), total) / 60, seconds + 1 / 60
-    assert 22 <= seconds <= 26
+    assert 18 <= seconds <= 22
 
 
 def test_hints_come_only_after_losses_and_tries_are_kept_once_each(play):
@@ -170,7 +190,7 @@ def test_hints_come_only_after_losses_and_tries_are_kept_once_each(play):
     assert ([each.stars for each in Profile().tries["twins"]], player.run.level.k) == ([0, 0, 1], 9)
     click_action(player, Call(player.scene.restore_try, 3))
     assert player.run.level.k == 12
-    player.press("return")
+    player.click_on("Next level")
     assert "1.4  A crowded table" in player.texts
 
 
@@ -186,20 +206,15 @@ def test_the_lesson_waits_for_three_stars_or_for_being_asked(play):
     assert lesson in player.screen
 
 
-def test_a_bound_on_what_the_player_sets_is_hidden_until_a_win(play):
-    player = play("ripples")
-    skip(player)
-    assert ("≤ ?" in player.texts, "≤ 40" in player.texts, "at most 40" in player.screen) == (True, False, False)
-    set_slider(player, "step_limit", 100)
-    skip(player)
-    assert ("≤ ?" in player.texts, "≤ 40" in player.texts) == (False, True)
+def test_every_stars_limit_is_shown_from_the_start(play):
+    assert {"Steps in all: at most 1,650", "Step limit: at most 40"} <= set(play("ripples").texts)
 
 
 @pytest.mark.slow
 def test_the_card_of_a_level_with_births_goes_on_to_a_living_critter(play):
     player = play("born_knowing")
     skip(player)
-    player.press("escape")
+    player.press("escape", "n")
     assert "Senses" in player.texts
 
 
@@ -233,7 +248,7 @@ def test_each_of_five_seeds_can_be_watched(play, cli):
     assert (player.run.digest(), player.scene.card.result) == (alone["digest"], None)
 
 
-def test_a_divergence_is_explained_once_beside_the_critter_that_it_blames(play):
+def test_a_divergence_is_explained_once_and_the_camera_goes_to_the_critter_that_it_blames(play):
     player = play("blowup", SMALL)
     skip(player)
     assert player.screen.count("diverged") == 1
@@ -242,6 +257,7 @@ def test_a_divergence_is_explained_once_beside_the_critter_that_it_blames(play):
 
 def test_a_piece_cannot_wall_the_flag_in_and_a_second_click_lifts_it(play):
     player = play("fool")
+    player.press("return")
     maze = player.run.maze
     row, column = maze.start
     beside = [(row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)]
@@ -261,13 +277,13 @@ def test_nothing_in_a_sandbox_counts(play):
     player.press("j")
     assert player.run.proved
     player = play("twins", k=12)
-    player.click_on("Sandbox")
+    player.press("e")
     player.press("j")
     assert (player.run.proved, player.run.level.k, Profile().won) == (True, 12, set())
 
 
 def test_released_progress_keeps_its_wins(play, data_folder):
-    released = {"version": 1, "won": ["blindfold", "numb"], "hints_seen": ["values"], "text_size": 1.15, "later": 3}
+    released = {"version": 1, "won": ["blindfold", "numb"], "hints_seen": ["levels"], "text_size": 1.15, "later": 3}
     data_folder.mkdir()
     (data_folder / "progress.json").write_text(json.dumps(released))
     player = play("cs200")

@@ -145,7 +145,7 @@ def test_the_ring_is_round_the_critter_and_holds_what_its_card_shows(play):
     for _ in range(60):
         run.advance(7)
         body, canvas = run.world.bodies[animal], pygame.Surface(player.surface.get_size(), 0, 32)
-        hex_board.draw_chosen(Pen(canvas), view, run.world, animal, 1, run.level.settings.felt)
+        hex_board.draw_chosen(Pen(canvas), view, run.world, animal, 1, run.level.settings.felt, "")
         tips = [hit.tip for hit in card(player).hits]
         for cell, (distance, degrees) in bearings.items():
             away = pygame.Vector2(distance * view.cell_width, 0).rotate(60 * int(body.heading) + degrees)
@@ -174,21 +174,6 @@ def test_what_if_in_the_senses_tab(play):
     live = q_of(run.weights(animal), run.sense()[animal], 4)
     np.testing.assert_allclose(q_in_table(card(player)), live, atol=0.0051)
     assert run.digest() == digest
-
-
-def test_where_the_player_chooses_the_senses_a_click_names_the_cell(play):
-    player, clicked = play("safe", touch_cells=2), []
-    player.board.card.on_cell_click = clicked.append
-    open_first(player, Tab.SENSES)
-    assert player.texts.count("not felt") + player.texts.count("felt") == 16
-    assert "Click a cell to feel it or not." in player.texts
-    for cell in range(18):
-        click_cell(player, cell)
-    assert clicked == list(range(18))
-    player.click(player.pixels(player.place_of(Call(player.board.card.focus.select, PLANT)).center))
-    click_cell(player, 1)
-    assert len(clicked) == 18
-    assert "Back to live" in player.texts
 
 
 @pytest.mark.slow

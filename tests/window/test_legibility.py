@@ -147,21 +147,15 @@ def covers(player):
     return [hit.rect for hit in player.app.screen.pen.hits if hit.action is NoAction.COVER]
 
 
-def test_tips_and_toasts_hide_only_the_hints(play):
+def test_tips_and_toasts_leave_the_key_hints_in_view(play):
     player = play("cs200", SMALL)
     player.press("space")
-    above_the_hints = (0, 0, 1024, 600)
-    before = player.surface.subsurface(above_the_hints).copy()
+    the_hints = (0, 604, 1024, 36)
+    before = pygame.image.tobytes(player.surface.subsurface(the_hints), "RGB")
     player.frame(4)
-    assert "V hides and shows" in player.screen
-    assert pygame.image.tobytes(player.surface.subsurface(above_the_hints), "RGB") == pygame.image.tobytes(
-        before, "RGB"
-    )
     player.press("ctrl+s")
-    assert "Saved the run" in player.screen
-    assert pygame.image.tobytes(player.surface.subsurface(above_the_hints), "RGB") == pygame.image.tobytes(
-        before, "RGB"
-    )
+    assert "V hides and shows" in player.screen and "Saved the run" in player.screen
+    assert pygame.image.tobytes(player.surface.subsurface(the_hints), "RGB") == before
 
 
 def test_messages_in_one_frame_are_all_shown_and_a_later_one_replaces_them(play):

@@ -78,6 +78,7 @@ def test_the_network_panel(play, capsys):
     player = play("safe")
     player.advance(300)
     player.press("n")
+    player.click_on("Weights")
     (weights,), felt = player.run.weights(0), player.run.sense()[0]
     reward = player.run.world.bodies[0].reward
     q = np.eye(4)[felt].ravel() @ weights
@@ -106,4 +107,5 @@ def test_a_dead_critter_leaves_its_network_on_view(play):
     player.advance(2000)
     assert "Critter 15" in player.texts
     assert "died at step" in player.screen
+    player.click_on("Weights")
     assert "Q = sum of lit rows" in player.texts

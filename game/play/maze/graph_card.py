@@ -98,7 +98,7 @@ class SeedStudy:
 def result_of_runs(runs: Sequence[AnyTrialRun], names: list[str], measure: Measure) -> str:
     """Say who is winning: by the first proof of the shortest path if both can prove, or else by recent trials."""
     proofs = sorted((int(run.proof.step), side) for side, run in enumerate(runs) if run.proved)
-    if proofs and all(run.learner.COUNTS_STEPS for run in runs):
+    if proofs and all(run.proved or not run.why_no_proof() for run in runs):
         (step, side), *later = proofs
         if later and later[0][0] == step:
             return f"A tie: both proved the shortest path by step {step:,}."
@@ -223,7 +223,8 @@ class GraphCard:
         seeds = "" if not study else f"{study.seeds}" if study.is_done else f"{study.seeds} of {SEEDS}"
         curves = [self._curve(side, name) for side, name in enumerate(names)]
         problem = study.problem if study else None
-        Graph(runs, self.measure, curves, seeds, problem).draw(pen, rect, self._buttons(), result)
+        shared = self.session.shared_trials if self.session.rival and not study else 0
+        Graph(runs, self.measure, curves, seeds, problem, shared).draw(pen, rect, self._buttons(), result)
 
     def _curve(self, side: int, name: str) -> Curve:
         run, measure, study, colour = self.session.runs[side], self.measure, self.study, SIDE_COLOURS[side]

@@ -36,6 +36,12 @@ def solve(answers: Answers[Any]) -> None:
 
 
 class TrialSession(Session[SomeTrialRun]):
+    shared_trials = 0  # those that both sides of a race took as one run
+
+    def start_race(self, settings: dict[str, Any]) -> None:
+        super().start_race(settings)
+        self.shared_trials = self.run.trials
+
     def _restore_edits(self) -> None:
         """Do nothing, since only a grid can be edited."""
 

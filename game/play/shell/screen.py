@@ -14,6 +14,7 @@ from ...render.toolkit.widgets import Button, share_along
 from ..common.popups import Popups
 from ..common.scene import AnyScene
 
+TIP_HEIGHT = 38
 CLICK_SLACK = 5  # layout units that the mouse may slip in a click
 
 
@@ -128,6 +129,7 @@ class Screen:
     def __init__(self, popups: Popups, pointer: Pointer) -> None:
         self.popups, self.pointer, self.cache = popups, pointer, PanelCache()
         self.front = PanelCache(is_clear=True)  # for the cards that lie over a board
+        self._toast_room = FRect()  # the board, without its legend
         self.pen = self.cache.pen  # the one that drew the last frame
 
     def draw(self, surface: pygame.Surface, scale: float, scene: AnyScene, footer: Callable[[], Footer]) -> None:
@@ -149,7 +151,7 @@ class Screen:
                 surface.fill((110, 110, 110), special_flags=pygame.BLEND_RGB_MULT)
             dialog.draw(pen)
         if self.popups.toast and (not dialog or dialog.COVERS_ALL):
-            bars.draw_message(pen, pen.area.move(0, bars.TOP_BAR) if dialog else scene.board.area, self.popups.toast)
+            bars.draw_message(pen, pen.area.move(0, -GAP) if dialog else self._toast_room, self.popups.toast)
             pen.hits.pop()  # a passing message takes no clicks
             self.popups.is_toast_seen = True
         self.pen = pen
@@ -164,7 +166,9 @@ class Screen:
         top = FRect(0, 0, area.w, bars.top_bar_height(pen, bar) if bar else 0)
         bottom = FRect(0, area.h - bars.HINT_BAR, area.w, bars.HINT_BAR)
         margin, above = (14, top.h + 12) if bar else (bottom.h, bottom.h)
-        placed, room = self._lay_out(pen, scene, FRect(margin, above, area.w - 2 * margin, bottom.y - above), cache)
+        body = FRect(margin, above, area.w - 2 * margin, bottom.y - above)
+        tip_row = cut(body, TIP_HEIGHT) if bar and footer()[1] else None  # a tip stays, so it gets a row of its own
+        placed, room = self._lay_out(pen, scene, body, cache)
         self._draw_panels(cache, scene, placed)
         scene.board.draw(cache, room)
         hints, tip, buttons = footer() if bar else ((), "", ())  # after the panels, as it shows which of them fit
@@ -173,8 +177,8 @@ class Screen:
             cache.panel("footer", bottom, Draw(bars.draw_hints, hints), hints, None)
         cache.show()
         scene.draw_over(pen)
-        if tip and not self.popups.toast:
-            bars.draw_message(pen, room, tip, buttons)
+        if tip_row:
+            bars.draw_message(pen, tip_row, tip, buttons)
 
     def _draw_level(self, pen: Pen, scene: AnyScene) -> None:
         """Draw the board first, and the cards over it."""
@@ -197,6 +201,7 @@ class Screen:
         scene.board.area = room.copy()
         if self.popups.notice:  # the board makes room for it
             cut(room, notices.notice_place(pen, room, self.popups.notice).h)
+        self._toast_room = room.move(0, -scene.board.LEGEND_HEIGHT - GAP)
         layout = scene, len(scene.session.runs), tuple(room), [(panel.name, tuple(rect)) for panel, rect in placed]
         for cache in caches:
             cache.begin(pen, layout, scene.board.redraw_delay)

@@ -49,9 +49,18 @@ def curve_of(run: AnyTrialRun, measure: Measure, name: str, colour: theme.Colour
 class Graph:
     """A graph has a curve for each run. With `seeds`, which counts them in words, each curve is a mean over seeds."""
 
-    def __init__(self, runs: list[AnyTrialRun], measure: Measure, curves: list[Curve], seeds: str, problem: str | None):
+    def __init__(
+        self,
+        runs: list[AnyTrialRun],
+        measure: Measure,
+        curves: list[Curve],
+        seeds: str,
+        problem: str | None,
+        shared: int = 0,
+    ):
         self.runs, self.curves, self.seeds, self.problem = runs, curves, seeds, problem
         self.is_steps, self.is_alone = measure is Measure.STEPS, len(runs) == 1
+        self.shared = shared  # the trials before a race began, which belong to neither side
         self.step_limit = 0 if seeds else runs[0].level.step_limit
 
     def draw(self, pen: Pen, rect: FRect, buttons: list[Button], result: str) -> None:
@@ -86,7 +95,10 @@ class Graph:
             if line.band:
                 axes.area(line.x, *line.band, theme.mix(theme.CARD, line.colour, 0.36))
         for line in lines:
-            axes.line(line._replace(band=None))
+            count = int(np.searchsorted(line.x, self.shared, "right"))
+            own = slice(max(0, count - 1), None)
+            axes.line(Series(line.name, line.colour, line.x[own], line.y[own]))
+            axes.line(Series("", theme.MUTED, line.x[:count], line.y[:count]))
             _point_below(axes, line.x, line.y, line.colour)
         for curve in curves:
             _draw_cut_trials(axes, curve, theme.BAD if self.is_alone else curve.line.colour)

@@ -93,11 +93,12 @@ def _draw_controls(pen: Pen, right: float, bar: TopBar, slider: Slider) -> None:
 
 
 def draw_message(pen: Pen, room: FRect, text: str, buttons: Sequence[Button] = ()) -> None:
-    """Draw a message in the middle of the top of `room`."""
+    """Draw a message in the middle of the bottom of `room`."""
     row = widgets.row_width(pen, buttons, 26, 12.5) + 12 if buttons else 0
     width = min(room.w - 30, pen.measure(text, 13.5) + row + 32)
     lines = min(MOST_MESSAGE_LINES, len(pen.lines(text, width - row - 28, 13.5)))
-    rect = FRect(room.centerx - width / 2, room.y + 4, width, lines * 13.5 * LINE_SPACING + 16)
+    rect = FRect(room.centerx - width / 2, 0, width, lines * 13.5 * LINE_SPACING + 16)
+    rect.bottom = room.bottom - 2
     notices.cover(pen, rect, theme.ACCENT)
     widgets.buttons(pen, (rect.right - 8, rect.centery), buttons, 26, 12.5, leftwards=True)
     pen.paragraph(text, FRect(rect.x + 14, rect.y + 8, width - row - 28, rect.h - 16), 13.5)
