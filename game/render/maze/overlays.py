@@ -192,7 +192,7 @@ def _entries(run: MazeRun, readings: Readings) -> list[tuple[theme.Colour, str]]
     settings, coming = run.level.settings, run.level.settings.changes[run.stage :]
     entries = [
         (coming, theme.CHANGE, f"changes at step {coming[0].step:,}" if coming else ""),
-        (readings.glow is not None, (190, 205, 205), run.learner.HIGHLIGHT),
+        (readings.glow is not None, theme.SHARED, run.learner.HIGHLIGHT),
         (readings.chances is not None, theme.TEXT, "arrows: each move's chance"),
         (settings.slip, theme.ICE, f"ice: {settings.slip:.0%} slip"),
         (any(settings.wind), theme.WIND, "wind"),

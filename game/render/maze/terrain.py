@@ -86,7 +86,7 @@ def _floor(level: MazeLevel, window: Window, readings: Readings, is_far: bool) -
     if readings.glow is not None:
         lit = readings.glow > 0
         colours = pixels[lit, None] >> np.array([16, 8, 0], np.uint32) & 255
-        pixels[lit] = art.packed(colours + (240.0 - colours) * readings.glow[lit, None] / 2)
+        pixels[lit] = art.packed(colours + (np.array(theme.SHARED, float) - colours) * readings.glow[lit, None] * 0.8)
     if grounds := {each.word: each.ground(is_far) for each in types_in(level)}:
         # Close up, a cell where the robot can stand keeps the colour of its value.
         special = level.cells_where(lambda rule: is_far or not rule.can_be_stood_on)[window]
@@ -234,9 +234,9 @@ def draw_wedges(tiles: Tiles, readings: Readings) -> None:
 
 
 def _halo(size: int, strength: float) -> pygame.Surface:
-    edge = max(2, size / 24)
+    edge, pink = max(2, size / 24), art.css(theme.SHARED)
     box = f'x="{edge}" y="{edge}" width="{size - 2 * edge}" height="{size - 2 * edge}" rx="{edge * 2}"'
-    paint = f'fill="#fff" fill-opacity="{strength * 0.3}" stroke="#fff" stroke-opacity="{strength}"'
+    paint = f'fill="{pink}" fill-opacity="{strength * 0.3}" stroke="{pink}" stroke-opacity="{strength}"'
     return art.vector(f'<rect {box} {paint} stroke-width="{edge}"/>', size, size)
 
 
