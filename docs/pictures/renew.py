@@ -57,14 +57,16 @@ def campaign_level():
     return app
 
 
-def network():
-    app = game("safe")
-    app.scene.session.timeline.advance(2403)
-    recorder.compose(app, None, critter=12)
+def race():
+    app = game("cliff")
+    app.scene.session.start_race({"learner": "sarsa"})
+    for timeline in app.scene.session.timelines:
+        timeline.advance(12_005)
+    app.scene.board.warm_up()
     return app
 
 
 if __name__ == "__main__":
     recorder.write(HERE / "learning.gif", FILM_SIZE, itertools.chain(robot(), critters()))
     still(campaign_level(), "campaign.png")
-    still(network(), "critters.png")
+    still(race(), "race.png")
