@@ -14,16 +14,16 @@ from ..errors import InputError
 from .options import remark
 
 COMMANDS = {
-    "run": "learn without a window",
-    "solve": "the exact values and policy of a maze or grid",
-    "classic": "the maze exercise's text modes",
+    "run": "let a learner play a level, without a window",
+    "solve": "print the optimal values and policy of a maze, a grid or a task",
+    "classic": "print the text output of the classic maze exercise",
     "check": "read and describe levels",
     "generate": "print a new maze",
-    "sweep": "run every combination of settings and seeds",
+    "sweep": "do a parameter sweep: run every combination of settings and seeds",
     "record": "write the game's picture to PNG, GIF or MP4",
-    "grade": "compare your learner with the built-in one",
+    "grade": "check a learner that you wrote, or grade a whole class",
     "solutions": "check the solutions that a class has handed in",
-    "arena": "rank the brains that critters have learned",
+    "arena": "rank trained critters in a tournament",
     "settings": "list every setting",
 }
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130

@@ -13,10 +13,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     side = options.whole(1, MAX_SIDE)
     parser.add_argument("--rows", type=side, default=10, metavar="R", help="its height (default: 10)")
     parser.add_argument("--columns", type=side, default=10, metavar="C", help="its width (default: 10)")
-    parser.add_argument("--seed", type=options.whole(0, 2**63 - 1), default=0, metavar="N", help="which maze")
+    parser.add_argument(
+        "--seed", type=options.whole(0, 2**63 - 1), default=0, metavar="N", help="the seed; each one gives another maze"
+    )
     parser.add_argument(
         "--loops", type=float, nargs="?", default=0.0, const=0.1, metavar="SHARE",
-        help="knock through this share of the walls, 0.1 if none is given; without it, there is one path",
+        help="remove this share of the walls, 0.1 if none is given; without it, there is one path",
     )  # fmt: skip
 
 

@@ -42,12 +42,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("paths", nargs="+", metavar="PATH", help="a learner like those in examples/, or a folder of them")
     add("level", metavar="LEVEL", help="a maze, a grid or a task; or a world, for a Brain")
     add_as(parser)
-    add("--steps", type=options.whole(1), default=STEPS, metavar="N", help="on that level (default: 2,000)")
+    add("--steps", type=options.whole(1), default=STEPS, metavar="N", help="how many steps to check (default: 2,000)")
     add("--out", type=Path, metavar="FILE.csv", help="write a row for each student")
     add("--gradescope", type=Path, metavar="FILE.json", help="write Gradescope's results.json")
     add("--overwrite", action="store_true", help="replace a file that holds something other than these grades")
     add("--timeout", type=_seconds, default=30, metavar="SECONDS", help="processor time for a file (default: 30)")
-    add("--jobs", type=options.whole(1, 1024), default=0, metavar="N", help="files at a time (default: one a core)")
+    add(
+        "--jobs",
+        type=options.whole(1, 1024),
+        default=0,
+        metavar="N",
+        help="files to grade at once (default: one a core)",
+    )
     options.add_choices(parser, learner=False)
 
 

@@ -53,10 +53,12 @@ def _legend(text: str) -> dict[str, str]:
 
 def add_ends(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--start", type=_cell, metavar="ROW,COLUMN", help="a maze's start, from 0 at the top left")
-    parser.add_argument("--goal", type=_cell, metavar="ROW,COLUMN", action="append", help="its goal; repeatable")
+    parser.add_argument(
+        "--goal", type=_cell, metavar="ROW,COLUMN", action="append", help="a maze's goal; give it again for more goals"
+    )
     parser.add_argument(
         "--legend", type=_legend, metavar="X=wall,O=floor", action="append",
-        help="what a grid's symbols stand for: wall, floor, start, goal, pit or cliff; repeatable",
+        help="what a grid's symbols stand for: wall, floor, start, goal, pit or cliff",
     )  # fmt: skip
 
 
@@ -64,12 +66,14 @@ def add_choices(parser: argparse.ArgumentParser, learner: bool = True, brains: b
     add = parser.add_argument
     if brains:
         add("--brains", metavar="SAVE", help="start the critters with the networks trained in a save")
-    add("--seed", type=whole(0, 2**63 - 1), metavar="N", help="fixes every random choice")
-    add("--set", type=_assignment, metavar="KEY=VALUE", action="append", help="change a setting; repeatable")
+    add("--seed", type=whole(0, 2**63 - 1), metavar="N", help="the seed of the random number generators")
+    add(
+        "--set", type=_assignment, metavar="KEY=VALUE", action="append", help="change a setting; give it again for more"
+    )
     add_ends(parser)
     if learner:
-        add("--learner", metavar="NAME|FILE.py", help="a built-in learner, or your own")
-    add("--json", action="store_true", help="print one JSON object to a line")
+        add("--learner", metavar="NAME|FILE.py", help="the name of a built-in learner, or a file of your own")
+    add("--json", action="store_true", help="print the results as JSON, one object on each line")
 
 
 def add_length(parser: argparse.ArgumentParser, verb: str = "run exactly") -> Any:

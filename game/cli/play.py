@@ -21,9 +21,14 @@ def _size(text: str) -> tuple[int, int]:
 
 def add_view(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--speed", type=_speed, metavar="N|max", help="steps a second")
-    add("--size", type=_size, metavar="WxH", help="in pixels")
-    add("--overlays", type=lambda text: text.lower().split(","), metavar="A,B", help="show just these, or none")
+    add("--speed", type=_speed, metavar="N|max", help="how many steps to take each second")
+    add("--size", type=_size, metavar="WxH", help="the size of the picture, in pixels")
+    add(
+        "--overlays",
+        type=lambda text: text.lower().split(","),
+        metavar="A,B",
+        help="show only these overlays, or `none`",
+    )
     add("--critter", type=options.whole(0), metavar="N", help="open this critter's network")
     add("--zoom", type=options.whole(1, 10_000), default=1, metavar="N", help="magnify the level N times")
     options.add_choices(parser, brains=True)

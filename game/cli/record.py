@@ -16,7 +16,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("level", metavar="LEVEL", help=options.LEVEL_HELP)
     parser.add_argument("--out", type=Path, required=True, metavar="FILE.png|.gif|.mp4")
     options.add_length(parser, "first learn for")
-    parser.add_argument("--seconds", type=options.whole(1, 600), default=6, metavar="N", help="of film (default: 6)")
+    parser.add_argument(
+        "--seconds", type=options.whole(1, 600), default=6, metavar="N", help="a film's length (default: 6)"
+    )
     play.add_view(parser)
 
 

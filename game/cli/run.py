@@ -1,4 +1,4 @@
-"""Learn without a window. By default a maze runs until its shortest path is proved, and a world 10,000 steps."""
+"""Let a learner play a level without a window: by default to its proof, for 1,000 trials, or for 10,000 steps."""
 
 import argparse
 import signal

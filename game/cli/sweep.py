@@ -1,4 +1,4 @@
-"""Run every combination of settings and seeds. Run it again to continue where it stopped."""
+"""Do a parameter sweep: run every combination of settings and seeds. Run it again to continue where it stopped."""
 
 import argparse
 import math
@@ -33,9 +33,9 @@ def _range(text: str) -> tuple[float, float]:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("level", metavar="LEVEL", help="a maze file, a world file, or a bundled level such as cs200 or safe")
-    add("--vary", action="append", default=[], metavar="KEY=A,B,C|A..B", help="a setting's values; repeatable")
-    add("--seeds", type=options.whole(1), default=1, metavar="N", help="runs of each, from --seed up (default: 1)")
+    add("level", metavar="LEVEL", help="a level file, a bundled level such as cliff or safe, or gym:ID")
+    add("--vary", action="append", default=[], metavar="KEY=A,B,C|A..B", help="the values to try for a setting")
+    add("--seeds", type=options.whole(1), default=1, metavar="N", help="runs for each combination (default: 1)")
     add("--out", type=Path, metavar="FILE.csv", help="write a row for each run")
     add("--overwrite", action="store_true", help="replace another experiment's CSV or plot")
     add("--no-run", action="store_true", help="only summarise the rows that are already in --out")

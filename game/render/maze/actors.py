@@ -155,7 +155,7 @@ def draw_new_value(pen: Pen, view: View, run: MazeRun, move: Move) -> None:
     q = run.q_values(tuple(slice(place, place + 1) for place in move.origin))
     if q is not None and run.learner.last_update() and "r" in run.learner.symbols() and view.cell_width >= 25:
         image = tag(precise(q[0, 0, move.aimed]), round(13 * pen.scale), theme.INK, "mono", theme.ACCENT)
-        offset = towards(move.aimed) * view.cell_width * 0.2
+        offset = towards(move.aimed) * view.cell_width * (0.33 if move.aimed % 2 else 0.2)
         if move.end == move.origin:
             offset = Vector2(0, view.cell_width * 0.34 + image.height / 2)
         pen.surface.blit(image, image.get_rect(center=centre_of(view, move.origin) + offset).clamp(Rect(view.port)))

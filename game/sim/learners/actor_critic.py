@@ -21,7 +21,7 @@ from ..schema import setting
 
 class ActorCritic(Agent):
     TITLE = "Actor-critic"
-    SUMMARY = "Learns the chance of each move directly, from a critic that judges each step."
+    SUMMARY = "Learns the probability of each action directly, from a critic's TD errors."
     RANK = 9
     EQUATIONS = {
         "{δ} = {r} + {γ} × {V(s′)} − {V(s)}": "",
@@ -85,7 +85,7 @@ class ActorCritic(Agent):
         return special.softmax(self.preferences[states], axis=-1)
 
     def reason(self) -> str:
-        return f"It chose at random, and took a move that had a chance of {self.note.options[self.note.action]:.0%}."
+        return f"It chose at random. This action had a probability of {self.note.options[self.note.action]:.0%}."
 
 
 @kernel

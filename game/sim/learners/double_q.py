@@ -17,7 +17,7 @@ from ..maze.policies import epsilon_greedy, greedy
 
 class DoubleQ(QAgent):
     TITLE = "Double Q-learning"
-    SUMMARY = "Keeps two tables that check each other, so that lucky rewards do not fool it."
+    SUMMARY = "Keeps two tables that check each other, to avoid maximisation bias."
     RANK = 6
     EQUATIONS = {
         "{A(s,a)} += {α} × ({r} + {γ} × {B(s′, best by A)} − {A(s,a)})": (

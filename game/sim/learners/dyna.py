@@ -22,15 +22,15 @@ NEVER = 0  # the clock starts at 1
 
 class Dyna(QAgent):
     TITLE = "Dyna-Q"
-    SUMMARY = "Q-learning that also practises on its memory of past moves. A bonus makes it Dyna-Q+."
+    SUMMARY = "Q-learning that also plans, with a model of its past steps. A bonus makes it Dyna-Q+."
     RANK = 8
     EQUATIONS = {
-        "{Q(s,a)} += {α} × ({r} + {γ} × {max Q(s′)} − {Q(s,a)})": "Then it does the same for remembered moves.",
+        "{Q(s,a)} += {α} × ({r} + {γ} × {max Q(s′)} − {Q(s,a)})": "Then it does the same for steps from its model.",
     }
     HIGHLIGHT = "just planned"
 
     planning_steps: int = setting(
-        5, "Remembered moves that it learns from after each real one.", 0, MOST_PLANNING_STEPS,
+        5, "How many updates it makes from its model after each real step.", 0, MOST_PLANNING_STEPS,
         live=True, slider=(0, 1, 2, 5, 10, 20, 50, 100),
     )  # fmt: skip
     bonus: float = setting(

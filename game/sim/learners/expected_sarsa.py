@@ -7,10 +7,10 @@ from ..maze.policies import epsilon_greedy, highest
 
 class ExpectedSarsa(QAgent):
     TITLE = "Expected SARSA"
-    SUMMARY = "Like SARSA, but averages over the moves that it might make next."
+    SUMMARY = "Like SARSA, but its target averages over the next actions."
     RANK = 5
     EQUATIONS = {
-        "{Q(s,a)} += {α} × ({r} + {γ} × {Σ π Q(s′)} − {Q(s,a)})": "Each next move counts by its chance, π.",
+        "{Q(s,a)} += {α} × ({r} + {γ} × {Σ π Q(s′)} − {Q(s,a)})": "Each next action counts by its probability, π.",
     }
 
     @kernel

@@ -21,7 +21,7 @@ FIRST_ROOM = 1024
 
 class MonteCarlo(QAgent):
     TITLE = "Monte Carlo"
-    SUMMARY = "Waits for the end of each trial, then learns from the returns that it really got."
+    SUMMARY = "Waits for the end of each trial (episode), then learns from the returns that it really got."
     RANK = 7
     EQUATIONS = {"{Q(s,a)} += {α} × ({G} − {Q(s,a)})": "For the first move of the last trial. G is its return."}
     HIGHLIGHT = "waiting to be learned"

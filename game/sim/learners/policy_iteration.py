@@ -17,7 +17,7 @@ from ..schema import setting
 
 class PolicyIteration(Solver):
     TITLE = "Policy iteration"
-    SUMMARY = "Is given the map. It works out what its policy is worth, improves it, and repeats."
+    SUMMARY = "Is given the MDP. It evaluates its policy, improves it, and repeats."
     RANK = 11
     EQUATIONS = {"V(s) = Σ π(a) × Σ p × (r + γ × V(s′))": ""}
 

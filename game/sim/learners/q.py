@@ -7,10 +7,10 @@ from ..maze.policies import epsilon_greedy, highest
 
 class QLearning(QAgent):
     TITLE = "Q-learning"
-    SUMMARY = "Learns the best path, even while it strays from it to explore."
+    SUMMARY = "Off-policy TD: learns the optimal values, even while it explores."
     RANK = 3
     EQUATIONS = {
-        "{Q(s,a)} += {α} × ({r} + {γ} × {max Q(s′)} − {Q(s,a)})": "It learns from the best next move, taken or not.",
+        "{Q(s,a)} += {α} × ({r} + {γ} × {max Q(s′)} − {Q(s,a)})": "The target uses the best next action.",
     }
 
     @kernel

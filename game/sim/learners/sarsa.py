@@ -21,15 +21,15 @@ FAINTEST = 1e-12
 
 class Sarsa(QAgent):
     TITLE = "SARSA"
-    SUMMARY = "Learns the best path for a robot that explores. With λ, it leaves a fading trace."
+    SUMMARY = "On-policy TD: learns the values of the policy that it follows, exploring included."
     RANK = 4
     EQUATIONS = {
-        "{Q(s,a)} += {α} × ({r} + {γ} × {Q(s′,a′)} − {Q(s,a)})": "It learns from the move that it will really make.",
+        "{Q(s,a)} += {α} × ({r} + {γ} × {Q(s′,a′)} − {Q(s,a)})": "The target uses the real next action.",
     }
     HIGHLIGHT = "trace"
 
     trace_decay: float = setting(
-        0, "λ: how much of each error is passed back to the move before.", 0, 1,
+        0, "λ: the decay of the eligibility traces, which pass each error back to earlier steps.", 0, 1,
         live=True, slider=(0, 0.2, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1),
     )  # fmt: skip
     next_action: Array  # one number

@@ -11,7 +11,7 @@ from ..maze.solver import Solver
 
 class ValueIteration(Solver):
     TITLE = "Value iteration"
-    SUMMARY = "Is given the map. Each sweep sets every cell to the value of its best move."
+    SUMMARY = "Is given the MDP. Each sweep sets every state to the value of its best action."
     RANK = 10
     EQUATIONS = {"V(s) = max over a of Σ p × (r + γ × V(s′))": ""}
 

@@ -50,7 +50,7 @@ class Settings(Table):
 
     title: str = setting("", "The level's name on screen.", live=True)
     brief: str = setting("", "A sentence or two that introduce the level.", live=True)
-    seed: int = setting(0, "Fixes every random choice.", 0, 2**63 - 1)
+    seed: int = setting(0, "The seed of the random number generators.", 0, 2**63 - 1)
     learner: str = setting("", "Which built-in learner plays.")
     challenge: Challenge | None = setting(None, "The player's goal.", live=True)
 

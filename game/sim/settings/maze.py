@@ -42,10 +42,10 @@ class MazeSettings(LearnerSettings):
 
     learner: str = setting("td", "Which built-in learner plays. Unset, a level with rewards or chance gets `q`.")
     learning_rate: float | None = setting(
-        None, "α: how far each step moves a value towards its target.", 0, 1, live=True, slider=RATES
+        None, "α, the step size: how far an update moves a value towards its target.", 0, 1, live=True, slider=RATES
     )
     epsilon: float | None = setting(
-        None, "ε: the share of steps taken at random.", 0, 1,
+        None, "ε: the probability of a random action.", 0, 1,
         live=True, slider=(0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1),
     )  # fmt: skip
     initial_value: float | None = setting(
@@ -64,7 +64,7 @@ class MazeSettings(LearnerSettings):
         1, "γ: what a reward one step later is worth now.", 0, 1, live=True, slider=(*DISCOUNTS, 1)
     )
     slip: float = setting(
-        0, "The chance of going sideways instead, half to each side.", 0, 1,
+        0, "The probability of going sideways instead, half to each side.", 0, 1,
         live=True, slider=(0, 0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 2 / 3),
     )  # fmt: skip
     step_reward: float = setting(
