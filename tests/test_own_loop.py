@@ -188,3 +188,21 @@ env.reset()
 env.close()
 signal.raise_signal(signal.SIGTERM)"""
     assert subprocess.run([sys.executable, "-c", program], cwd=ROOT, timeout=120).returncode == -signal.SIGTERM
+
+
+@pytest.mark.parametrize(("level", "step_limit", "steps"), [("lake", 100, 700), ("wide", 5000, 600), ("cliff", 30, 90)])
+def test_a_picture_is_the_same_however_seldom_the_environment_is_rendered(level, step_limit, steps):
+    pictures = []
+    for is_caught_up in (False, True):
+        env = gymnasium.make(
+            "CritterLab/Maze-v0", level=level, render_mode="rgb_array", step_limit=step_limit
+        ).unwrapped
+        env.show(np.zeros((env.observation_space.n, 4)))
+        env.reset(seed=1)
+        for action in np.random.default_rng(2).integers(4, size=steps):
+            if any(env.step(action)[2:4]):
+                env.reset()
+            if is_caught_up:
+                env._record.catch_up()
+        pictures.append(env.render())
+    assert np.array_equal(*pictures)

@@ -98,6 +98,7 @@ class MazeEnv(gymnasium.Env[int, int]):
             # The level's own goal and story are about the game's learners.
             shown = {"title": self._title, "challenge": None, "brief": BRIEF, "step_limit": self._step_limit}
             if self._record:
+                self._record.catch_up()
                 self._record.change(with_settings(self._stage, shown))
             else:
                 self._record = LoopRun(with_settings(self._stage, shown))
@@ -136,12 +137,13 @@ class MazeEnv(gymnasium.Env[int, int]):
         elif self.starts:
             self.s = self.starts[int(self.np_random.random() * len(self.starts))]
         if self._record:
-            self._record.record_reset(self.s)
-        if self._record and self.render_mode == "human" and not self._window:
+            self._record.keep(self.s)
+        if self._record and self.render_mode == "human":
             require_pygame_ce()
             from ..play.watching.loop_window import LoopWindow
 
-            self._window = LoopWindow(self._record)
+            self._record.catch_up()
+            self._window = self._window or LoopWindow(self._record)
         return self.s, {"action_mask": ACTION_MASKS[self._exits[self.s]].copy(), "prob": 1.0}
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
@@ -151,8 +153,10 @@ class MazeEnv(gymnasium.Env[int, int]):
         chance, state, reward, done = outcomes[picked]
         if noise := self._grid.reward_noise:
             reward += noise * normal_from(self.np_random.random(), self.np_random.random())
-        if self._record and (not self._window or self._window.wait_for_turn()):
-            self._record.record_step(self.s, move, (state, reward, done))
+        if self._record:
+            self._record.keep(self.s, move, (state, reward, done))
+            if self._window and self._window.wait_for_turn():
+                self._record.catch_up()
         self._total_steps += 1
         self._episode_steps += 1
         if self._total_steps in self._changes_at:
@@ -181,6 +185,7 @@ class MazeEnv(gymnasium.Env[int, int]):
             heading = "" if self.lastaction is None else f"  ({DIRECTION_NAMES[self.lastaction].title()})"
             return "\n".join([heading, *map("".join, rows)]) + "\n"
         if self._record and self.render_mode == "rgb_array":
+            self._record.catch_up()
             return picture(self._record, () if self._record.loop.table is None else ("values", "arrows", "trail"))
         return None
 
@@ -189,7 +194,7 @@ class MazeEnv(gymnasium.Env[int, int]):
         self._enter_stage(stage)
         self.s, self.lastaction = state, last_action
         if self._record:
-            self._record.record_reset(state)
+            self._record.keep(state)
         return self.render()
 
     def close(self) -> None:

@@ -1,5 +1,6 @@
 """A record of the steps of a user's own Gymnasium loop, in the form of a run, so that the game can draw it."""
 
+from collections import deque
 from collections.abc import Mapping
 from itertools import islice
 from numbers import Real
@@ -16,9 +17,11 @@ from ...sim.maze.environment import Outcome
 from ...sim.maze.grid import Grid
 from ...sim.maze.learner import NO_ACTION, GridSetup, MazeLearner
 from ...sim.maze.run import MazeRun
+from ...sim.maze.scoreboard import TRAIL
 from .inspector import side_by_side
 
 ACTIONS = 4
+MOST_KEPT = 2 * TRAIL  # steps and resets. A picture shows no older ones
 
 
 class Loop:
@@ -126,6 +129,8 @@ class LoopRun(MazeRun):
         super().__init__(level, _new_learner)
         assert isinstance(self.learner, LoopLearner)
         self.loop = self.learner.loop
+        self._kept: deque[tuple[int, int, Outcome | None]] = deque(maxlen=MOST_KEPT)
+        self._visited: set[int] = set()
 
     def advance(self, steps: int, last_trial: int | None = None, until_proved: bool = False) -> None:
         """Do nothing, since only the user's loop takes steps."""
@@ -150,12 +155,28 @@ class LoopRun(MazeRun):
             raise InputError(wanted)
         self.loop.table, self.loop.is_array_of_v, self.loop.columns = table, not has_q, columns if by_cell else 0
 
-    def record_step(self, state: int, action: int, outcome: Outcome) -> None:
-        self.loop.state, self.loop.action, self.loop.outcome = state, action, outcome
-        self.score.state = state
-        super().advance(1)
+    def keep(self, state: int, action: int = NO_ACTION, outcome: Outcome | None = None) -> None:
+        """Keep a step, or with no outcome a reset, for `catch_up`. Most are never drawn, and recording one is slow."""
+        self._kept.append((state, action, outcome))
+        if outcome:
+            self._visited.add(state)
 
-    def record_reset(self, state: int) -> None:
+    def catch_up(self) -> None:
+        """Record the steps and resets that have been kept."""
+        if len(self._kept) == MOST_KEPT:  # some have been dropped
+            self._record_reset(self._kept[0][0])
+            self.state.scoreboard.visits[list(self._visited)] += 1
+        for state, action, outcome in self._kept:
+            if outcome:
+                self.loop.state, self.loop.action, self.loop.outcome = state, action, outcome
+                self.score.state = state
+                super().advance(1)
+            else:
+                self._record_reset(state)
+        self._kept.clear()
+        self._visited.clear()
+
+    def _record_reset(self, state: int) -> None:
         """Record a reset. A trial that had not ended counts as cut short."""
         scoreboard = self.state.scoreboard
         if self.score.length:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from ...render.maze.overlays import GRAPH
+from ...render.maze.overlays import ERROR, GRAPH
 from ...render.toolkit.camera import Camera, View
 from ...render.toolkit.pen import Point
 from ...render.toolkit.widgets import brief
@@ -57,13 +57,17 @@ class TrialBoard(RunBoard[SomeTrialRun]):
         seed_run = self.graph.study and self.graph.study.run
         runs: list[AnyTrialRun] = [*self.session.runs]
         for run in runs + ([seed_run] if seed_run and is_waiting(seed_run) else []):
-            if not (is_solved(run) or self._solver.job):
+            if self._needs_solving(run) and not self._solver.job:
                 self._solver.do("Solving", partial(solve, run.answers))
+
+    def _needs_solving(self, run: AnyTrialRun) -> bool:
+        """A large level takes seconds and gigabytes, so it is solved only for a solver or for the error overlay."""
+        return not is_solved(run) and (run.answers.is_quick or run.is_sweeping or self.overlays.shows(ERROR))
 
     @property
     def is_calculating(self) -> bool:
         has_seeds_to_run = self.overlays.shows(GRAPH) and self.graph.study is not None and not self.graph.study.is_done
-        return has_seeds_to_run or not self._is_solved
+        return has_seeds_to_run or any(map(self._needs_solving, self.session.runs))
 
     @property
     def _is_solved(self) -> bool:
