@@ -10,14 +10,15 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import Any
 
+from game.lab.own_code.learners import OwnLearner
+from game.lab.starting import begin
 from game.levels.formats.wall_drawing import draw
 from game.levels.loading import open_level
 from game.levels.opened import Choices
 from game.sim.maze.generate import generate
-from game.sim.start import start
 
 ROOT = Path(__file__).resolve().parent.parent
 GAME = sys.executable, str(ROOT / "main.py")
@@ -76,11 +77,17 @@ def game(*arguments: object) -> dict[str, Any]:
     return json.loads(output_of(*GAME, *arguments, "--json").splitlines()[-1])
 
 
-def ready_run(level: str | Path, threads: int = 1, **settings: Any) -> Any:
-    run = start(open_level(level, Choices(settings)).level)
+def ready_run(level: str | Path, threads: int = 1, file: Path | None = None, **settings: Any) -> Any:
+    """Start a run, with the learner in `file` if there is one, and compile what it needs."""
+    run = begin(open_level(level, Choices(settings)), OwnLearner.read(file) if file else None)
     run.threads = threads
     run.warm_up()
     return run
+
+
+def nanoseconds_a_step(run: Any, steps: int) -> float:
+    took = seconds(run.advance, steps, clock=process_time)
+    return float(took / run.steps * 1e9)
 
 
 def seconds(

@@ -1,6 +1,7 @@
-"""The loops that a student would write around a class, in plain Python. They keep no score but each trial's."""
+"""The loops that a student would write, in plain Python. They keep no score but each trial's."""
 
 import random
+from collections import defaultdict
 from types import SimpleNamespace
 from typing import Any
 
@@ -16,6 +17,22 @@ EMPTY, PLANT, ROCK, CRITTER = range(4)
 
 def settings_with(seed: int = 0, **values: float) -> SimpleNamespace:
     return SimpleNamespace(random=random.Random(seed), rng=np.random.default_rng(seed), **values)
+
+
+def q_learning(env: Any, settings: Any, steps: int) -> list[float]:
+    """Q-learning as Gymnasium's tutorials have it: a NumPy row for each observation."""
+    alpha, gamma, epsilon = map(settings.value, ("learning_rate", "discount_rate", "epsilon"))
+    q: dict[Any, Any] = defaultdict(lambda: np.zeros(env.action_space.n))
+    rng, (state, _), earned, returns = np.random.default_rng(0), env.reset(seed=0), 0.0, []
+    for _ in range(steps):
+        action = env.action_space.sample() if rng.random() < epsilon else int(np.argmax(q[state]))
+        next_state, reward, terminated, truncated, _ = env.step(action)
+        q[state][action] += alpha * (reward + gamma * (0 if terminated else np.max(q[next_state])) - q[state][action])
+        state, earned = next_state, earned + reward
+        if terminated or truncated:
+            returns.append(earned)
+            (state, _), earned = env.reset(), 0.0
+    return returns
 
 
 def cliff_step(state: int, action: int) -> tuple[int, float, bool]:

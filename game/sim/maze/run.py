@@ -11,7 +11,7 @@ from .answers import GridAnswers, answers_for
 from .grid import PAYS_ON_LEAVING, Grid
 from .hash_table import HashTable
 from .layout import Cell, Maze
-from .learner import GridSetup, MazeLearner
+from .learner import NO_ACTION, GridSetup, MazeLearner
 from .model import Transition, transitions
 from .new_grid import new_grid
 from .robot import TableRobot
@@ -162,7 +162,7 @@ class MazeRun(TrialRun[MazeLevel]):
         """Follow the greedy policy from the start, with no slip. Return the cells entered, and whether it ends."""
         grid, policy, seen = self.grid, self.policy().ravel(), set[int]()
         state, route, done = grid.start, [grid.start], grid.starts_at_goal
-        while not done and state not in seen:
+        while not done and state not in seen and policy[state] != NO_ACTION:
             seen.add(state)
             action = int(policy[state])
             is_leaving = grid.cells[state] & PAYS_ON_LEAVING
