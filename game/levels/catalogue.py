@@ -35,15 +35,24 @@ class Chapter(NamedTuple):
         return f"{self.number}.{place}" if self.number else str(place)
 
 
+# Each chapter's title, summary, icon, levels and ending. The main path comes first.
 _CAMPAIGN = (
-    ("The robot", "One number for each cell, in a hash table", "robot",
-     "blindfold ripples twins crowded patience fool"),
-    ("Rewards and risk", "Cliffs, ice and wind", "flag",
-     "headwind optimist edge thin_ice planning rails leak incentives"),
-    ("The critters", "A neural network each", "critter",
-     "be_a_critter wired farsighted hasty blowup numb sick toadstools hidden"),
-    ("Life", "Births, genes and hunters", "predator",
-     "replay hunted mutants born_knowing garden boom_and_bust"),
+    ("A critter's brain", "Be one, then wire one", "critter", "be_a_critter first_wires wired sick",
+     "You have built a brain from a few wires, and repaired another. But you had to find every weight yourself. "
+     "Next you will meet someone who learns alone, from rewards."),
+    ("Rewards", "The robot does what pays", "robot", "blindfold headwind incentives leak",
+     "The robot never did what you wanted. It did what paid, and you learned to make those the same thing. "
+     "But how does it find out what pays?"),
+    ("Values and risk", "How the robot learns", "flag", "fool thin_ice rails",
+     "The robot learns by correcting its guesses, one step at a time. That works in a small maze, where it can "
+     "visit every cell. The critters' world is much larger."),
+    ("Critters that learn", "Tables, networks and children", "plant", "too_much picky born_knowing garden",
+     "A learner needs the right senses, the right brain, a good start and a kind world. You have now given "
+     "critters all four."),
+    ("Exercises", "Predict, then try", "spark",
+     "ripples twins crowded patience optimist edge planning two_exits numb farsighted toadstools hasty blowup "
+     "replay hidden hunted mutants boom_and_bust",
+     "That was the last exercise. In the sandboxes you can change every setting, and test predictions of your own."),
 )  # fmt: skip
 FIRST_SANDBOXES = ("cs200", "safe")
 
@@ -51,8 +60,8 @@ FIRST_SANDBOXES = ("cs200", "safe")
 def campaign() -> list[Chapter]:
     known = bundled()
     return [
-        Chapter(title, summary, icon, tuple(known[name] for name in names.split()), number)
-        for number, (title, summary, icon, names) in enumerate(_CAMPAIGN, 1)
+        Chapter(title, summary, icon, tuple(known[name] for name in names.split()), n, ending, n == len(_CAMPAIGN))
+        for n, (title, summary, icon, names, ending) in enumerate(_CAMPAIGN, 1)
     ]
 
 
@@ -122,11 +131,12 @@ def chapter_with(path: Path, chapters: Sequence[Chapter]) -> Chapter | None:
 
 
 def next_after(path: Path, chapters: Sequence[Chapter]) -> Path | None:
-    """Return the next level, if any. The campaign continues across chapters, but a folder ends with its last level."""
+    """Return the next level, if any. The main path continues across chapters. Exercises and folders do not."""
     chapter = chapter_with(path, chapters)
     if not chapter:
         return None
-    series = [each for each in chapters if each.number] if chapter.number else [chapter]
+    main_path = [each for each in chapters if each.number and not each.is_exercises]
+    series = main_path if chapter in main_path else [chapter]
     levels = [level for each in series for level in each.levels]
     return next(iter(levels[levels.index(path) + 1 :]), None)
 

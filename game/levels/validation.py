@@ -105,6 +105,8 @@ def fold_key(key: str) -> str:
 def _fold_case(value: Any, key: str = "") -> Any:
     if isinstance(value, dict) and key == "cells":  # letter case counts in a grid's words
         return {word: _fold_case(kind) for word, kind in value.items()}
+    if isinstance(value, dict) and key == "hints_on":  # its values are sentences, even under `learner`
+        return {fold_key(name): hints for name, hints in value.items()}
     if isinstance(value, dict):
         folded: dict[str, Any] = {}
         for name, item in value.items():

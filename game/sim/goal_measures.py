@@ -56,6 +56,7 @@ OF_WORLDS = (
     | OF_LIFE
     | {
         "alive": Measure("Alive", "critters alive"),
+        "meals": OF_A_STEERED_CRITTER["meals"],
         "mean_reward": Measure("Reward a step", "reward a step"),
         "lead": Measure("Lead", "more alive than the rivals"),
         "predators": Measure("Predators", "predators alive"),

@@ -16,9 +16,8 @@ def hint_for(level: Level, solution: Solution | None, verdict: Verdict, failures
         return ""
     lacking = _lacking(level, solution or Solution(), verdict)
     hints = next((hints for key, hints in challenge.hints_on.items() if key in lacking and hints), None)
-    if not hints:  # The first plain hints are about the goal, so a win skips to the last two.
-        hints = challenge.hints[-2:] if verdict.won else challenge.hints
-        failures -= len(challenge.hints) - len(hints)
+    if not hints:  # The first plain hint is about the goal, so a win skips it.
+        hints = challenge.hints[1:] if verdict.won and len(challenge.hints) > 1 else challenge.hints
     return hints[min(max(failures, 1), len(hints)) - 1] if hints else ""
 
 

@@ -59,7 +59,8 @@ def of_run(run: Simulation[Any]) -> dict[str, Any]:
     predators = sum(run.measures.alive(t) for t, team in enumerate(run.teams) if team.kind != CRITTER)
     # A mean over the living rises when the worst critters die. So a goal counts everyone who started.
     scores = {"mean_reward": summary["reward_per_starter"], "lead": groups[0] - sum(groups[1:]), "predators": predators}
-    return summary | of_network(run) | scores
+    bodies = run.world.bodies
+    return summary | of_network(run) | scores | {"meals": int(bodies["meals"][bodies["kind"] == CRITTER].sum())}
 
 
 def _of_route(run: MazeRun, challenge: Challenge) -> dict[str, bool]:

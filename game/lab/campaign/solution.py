@@ -124,6 +124,8 @@ def check_offers(level: Level) -> None:
         value_of(level, key)
         for choice in challenge.choices.get(key, ()):
             with_settings(level, {key: choice})
+    if challenge.predict:
+        built(level, Solution(settings=challenge.predict.change))
     _check_words(level, challenge)
 
 

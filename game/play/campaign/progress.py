@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+import re
 import time
 from contextlib import suppress
 from functools import partial
@@ -24,6 +25,8 @@ from ...sim.level import Level, MazeLevel
 
 TEXT_SIZES = (1.0, 1.15, 1.35, 1.6)
 TRYING_AGAIN = "The game will try again when you quit."
+# Settings that release 0.3.0 did not have. While unset, they must not change the edition of its stored tries.
+UNSET_NEWER_SETTING = re.compile(r'"(tile_size|tilings|table_size|route_ends_at|route_avoids)":(null|""|\[\]),')
 
 
 class Try(NamedTuple):
@@ -123,7 +126,7 @@ def _merit(challenge: Challenge, attempt: Try) -> list[float]:
 def _edition_of(level: Level) -> str:
     """Hash a level's rules, but not its words."""
     rules = level.settings.model_dump_json(exclude={"title": True, "brief": True, "challenge": TEXTS})
-    digest = hashlib.sha256(rules.encode())
+    digest = hashlib.sha256(UNSET_NEWER_SETTING.sub("", rules).encode())
     for maze in (level.maze, *level.later_mazes) if isinstance(level, MazeLevel) else ():
         digest.update(repr((maze.start, maze.vocabulary)).encode())
         digest.update(maze.exits.tobytes() + maze.goals.tobytes() + maze.words.tobytes())

@@ -263,10 +263,12 @@ class WorldSettings(LearnerSettings):
         life, predators = self.life, self.predators
         if predators.max_count and predators.max_count < predators.count:
             raise ValueError(f"predators.max_count is below their count, {predators.count:,}: raise it")
+        goals = set(self.challenge.measured) if self.challenge else set()
+        if life and "meals" in goals:
+            raise ValueError("a challenge can measure meals only without [life]: use mean_reward")
         if not life:
             if predators.birth_energy or predators.lifespan:
                 raise ValueError("predators breed and age only with [life]: add that table, even an empty one")
-            goals = set(self.challenge.measured) if self.challenge else set()
             if goals & OF_LIFE.keys():
                 raise ValueError(f"a challenge can measure {min(goals & OF_LIFE.keys())} only with [life]")
             return self
