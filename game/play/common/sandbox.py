@@ -1,5 +1,6 @@
 """The sandbox: a level with no goal, and with every panel, the sliders, the editor and races against a changed copy."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -36,6 +37,8 @@ class Sandbox(Scene[AnyRunBoard]):
         self.race, self.settings = Race(board, keys), SettingsCard(board, keys)
         self.in_front: AnyScene | None = None  # a scene that is shown in its place, such as a walk
         self.offer: Button | None = None  # to bring back a kept run
+        keys_used = Counter(key for action in {*self.commands(), *board.OVERLAYS} for key in action.shortcut.keys)
+        assert max(keys_used.values()) == 1, f"two commands or overlays have the key {keys_used.most_common(1)[0][0]}"
 
     def commands(self) -> Commands:
         own: Commands = {

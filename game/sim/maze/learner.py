@@ -117,6 +117,8 @@ class MazeLearner(Learner):
 
     @kernel
     def note_numbers(self, numbers: tuple[float, ...]) -> None:
+        if len(numbers) != len(self.note.numbers):
+            raise ValueError("note_numbers needs one number for each symbol in braces in EQUATIONS")
         for place in range(len(numbers)):
             self.note.numbers[place] = numbers[place]
 
