@@ -15,7 +15,7 @@ from game.lab.campaign.level_settings import stops
 from game.lab.campaign.solution import read_solution
 from game.lab.own_code.learners import OwnLearner
 from game.levels.loading import bundled, open_level
-from game.play.campaign import manual_level, watched_level
+from game.play.campaign import judged_run, manual_level
 from game.play.campaign.progress import Profile
 from game.render.critters.hex_board import centre_of
 from game.render.toolkit.actions import Call
@@ -168,7 +168,7 @@ def test_watching_takes_twenty_to_forty_seconds_and_speeds_up(play, name):
 def test_any_length_of_run_is_shown_in_the_same_time(total):
     shown = seconds = 0
     while shown < total:
-        shown, seconds = shown + watched_level.speed_at(int(shown), total) / 60, seconds + 1 / 60
+        shown, seconds = shown + judged_run.speed_at(int(shown), total) / 60, seconds + 1 / 60
     assert 18 <= seconds <= 22
 
 

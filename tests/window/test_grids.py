@@ -2,6 +2,7 @@
 
 import itertools
 import threading
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -301,3 +302,14 @@ def test_a_users_agent_is_shown_as_it_is_and_raced(play):
     start_race(player, epsilon=1)
     player.advance(100)
     assert {"epsilon 0.1", "epsilon 1"} <= set(player.texts)
+
+
+def test_a_race_has_no_winner_by_proof_if_an_edit_bars_one_side_from_proving(play):
+    player = play("cs200")
+    player.advance(200)
+    maze = player.run.maze
+    player.run.change(player.run.level.with_maze(replace(maze, goals=np.roll(maze.goals, -1, axis=1))))
+    start_race(player, "planner")
+    player.advance(5000)
+    assert [run.proved for run in player.session.runs] == [False, True]
+    assert "Winner" not in player.screen

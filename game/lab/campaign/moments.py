@@ -53,7 +53,8 @@ class Scout:
         while self._finder and not self.is_done and perf_counter() < deadline:
             self.finish.advance(self.run, 1)
             found = self._finder.after_step({moment.label for moment in self.moments})
-            self.moments += list(found)[:1]  # a step has room for one remark
+            last = self.moments[-1].step if self.moments else 0
+            self.moments += [moment for moment in found if moment.step > last][:1]  # a step has room for one remark
 
 
 def _number(value: float) -> str:
@@ -142,7 +143,8 @@ class _CritterMoments:
             self.poses.append(pose)
             for slot in np.flatnonzero(self.repeats >= LOOP_STEPS - 6)[:1].tolist():
                 remark = "I am stuck." if len({each[slot] for each in self.poses}) == 1 else "I am going in circles."
-                yield Moment(run.steps, "loop", "restart", remark, self._why(slot), slot, LOOP_STEPS - 4)
+                # It is shown just before this step, so that the screen has what the critter felt for it.
+                yield Moment(run.steps - 1, "loop", "restart", remark, self._why(slot), slot, LOOP_STEPS - 4)
 
     def _first_times(self, body: Any) -> Iterator[Moment]:
         step, paid = self.run.steps, f"That gave me {_number(body.reward)}."

@@ -14,7 +14,7 @@ from ...levels.validation import with_settings
 from ...render.campaign import solution_cards as cards
 from ...render.critters.inspection import things_shown
 from ...render.critters.wires import Sensation, Wire, Wires
-from ...render.toolkit import theme
+from ...render.toolkit import theme, widgets
 from ...render.toolkit.actions import Slide
 from ...render.toolkit.camera import View
 from ...render.toolkit.layout import Draw, Panel
@@ -27,6 +27,7 @@ from ...sim.settings import WorldSettings
 from ..common import sliders
 from ..common.board import AnyRunBoard, mouse_on
 from ..common.editor import points_between
+from ..common.session import SMOOTH_UP_TO
 from ..critters.world_board import WorldBoard
 
 FIRST_WEIGHT = 3  # of a new wire
@@ -166,9 +167,14 @@ class Wiring:
             wires = Wires(settings.felt, settings.wired_weights, sensed, self.picked, self.selected)
             weight = self._weight if self.pending is None else self.pending
             actions = cards.WiringActions(self.pick, self.connect, self.set_weight, Slide("weight", self.drag))
-            look = self.draft.solution, self.picked, self.selected, weight, card.name, not self.board.run.steps
+            is_slow = self.board.session.clock.speed <= SMOOTH_UP_TO  # then it is never a frame behind the board
+            look = self.draft.solution, self.picked, self.selected, weight, card.name, is_slow and sensed
             panels.append(
                 Panel("wiring", 350, 5, Draw(cards.draw_wiring, card.name, wires, weight, actions), look, True)
+            )
+        if card.has_table:
+            panels.append(
+                Panel("table", 280, 1, lambda pen, rect: card.draw_table(pen, widgets.card(pen, rect)), card.name, True)
             )
         return panels
 

@@ -136,7 +136,7 @@ class Scorecard:
         numbers: Sequence[Panel] = (),
     ) -> tuple[Placed, FRect]:
         """Place the cards around the board. The last of the `buttons` is the large one."""
-        width = min(340, max(296, body.w * 0.23))
+        width = min(326, max(296, body.w * 0.23))
         room, column = (
             FRect(body.topleft, (body.w - width - GAP, body.h)),
             FRect(body.right - width, body.y, width, body.h),
@@ -159,7 +159,7 @@ class Scorecard:
             )
             rect = FRect(0, 0, width, min(room.h, level_screen.message_height(pen, width, message)))
             panel = Panel("message", 0, 0, Draw(level_screen.draw_message, message, seconds))
-            placed.insert(0, (panel, rect.move_to(center=room.center)))
+            placed.insert(0, (panel, rect.move_to(centerx=room.centerx, top=room.y + (room.h - rect.h) * 0.12)))
         return placed, room
 
     def _column(

@@ -40,6 +40,7 @@ from .world_session import WorldEditor, WorldSession
 
 LOG_LENGTH, FOLLOWING_CELL_PIXELS, HALT_HEIGHT, CARD_HEIGHT = 256, 46, 176, 330
 KEPT_IN_STEP_UP_TO = 30  # steps a second. Up to there the card is never a frame behind the board
+WRAPPED_FROM = 1.1  # the zoom from which a following camera also shows what is beyond the world's edges
 FULL_STEPS = 100  # for which the world is called full after a birth has had to wait
 CLICK_TIP = "Click a critter to see what it feels, and what it has learned."
 LEVELS_TIP = "Your turn: each level of the campaign is a puzzle for you to solve."
@@ -137,6 +138,7 @@ class WorldBoard(RunBoard[WorldRun]):
 
     def click(self, view: View, point: Point, scale: float) -> None:
         if not self.can_drop or self.tools.selected is None:
+            view = next((each for each in self._copies(view) if self.cell_at(each, point)), view)
             animal = hex_board.animal_at(view, self.run.world, point, self.session.clock.phase, 14 * scale)
             if animal is not None and not self.session.rival:
                 self.open_critter(animal)
@@ -263,10 +265,15 @@ class WorldBoard(RunBoard[WorldRun]):
     def ground_state(self, view: View) -> tuple[object, object]:
         """From far away, the animals are part of the ground."""
         moment = self.session.steps if hex_board.is_far(view, self.run.world) else None
-        return (self.tools.colour_by, self.session.revision), moment
+        return (self.tools.colour_by, self.session.revision, len(self._copies(view))), moment
 
     def draw_ground(self, pen: Pen, view: View, side: int, legend: FRect) -> None:
-        world_overlays.draw_meadow(pen, view, self.session.runs[side], self.colours(side))
+        for each in self._copies(view):
+            world_overlays.draw_meadow(pen, each, self.session.runs[side], self.colours(side))
+
+    def _copies(self, view: View) -> list[View]:
+        is_close_up = self.is_in_level and not self.camera.is_steered and self.camera.zoom > WRAPPED_FROM
+        return hex_board.wrapped_views(view, self.run.level.shape) if is_close_up else [view]
 
     def draw_actors(self, pen: Pen, view: View, side: int) -> None:
         run, clock, focus, chosen = self.session.runs[side], self.session.clock, self.card.chosen, None
@@ -275,8 +282,10 @@ class WorldBoard(RunBoard[WorldRun]):
             chosen = focus.animal
         linger = min(max(6, 1.5 * clock.speed), 1000)
         colours = None if hex_board.is_far(view, run.world) else self.colours(side)
-        hex_board.draw_life(pen.surface, view, run.world, run.teams, clock.phase, linger, colours, chosen)
-        world_overlays.draw_overlays(pen, view, run, self.overlays.on, chosen, clock.phase, self.card.name)
+        for each in self._copies(view):
+            hex_board.draw_life(pen.surface, each, run.world, run.teams, clock.phase, linger, colours, chosen)
+        for each in self._copies(view):
+            world_overlays.draw_overlays(pen, each, run, self.overlays.on, chosen, clock.phase, self.card.name)
         if self.can_drop and (point := mouse_on(pen, view)):
             self.tools.draw_cursor(pen, view, run, point)
 
@@ -354,8 +363,7 @@ class CritterCard:
         if not who:
             pen.text("Click a critter to see what it feels.", inside.center, 13.5, theme.MUTED, "center")
             return
-        _, brains, critter = run.locate(focus.animal if focus else 0)
-        left_out = {Tab.LIFE: not run.life, Tab.WEIGHTS: isinstance(brains, Table)}
+        left_out = {Tab.LIFE: not run.life, Tab.WEIGHTS: self.has_table}
         offered = [tab for tab in Tab if focus and not left_out.get(tab)]
         shown = self.tab if self.tab in offered else Tab.BRAIN
         tabs = [widgets.Button(tab, Call(self.show, tab), tab == shown, TAB_TIPS[tab]) for tab in offered]
@@ -368,12 +376,22 @@ class CritterCard:
             draw_senses(pen, room, run, focus, partial(self._click_cell, focus))
         elif shown == Tab.WEIGHTS:
             draw_network(pen, room, run, focus, self.imagine, is_diagram)
-        elif isinstance(brains, Table):
-            draw_table(pen, room, brains, critter, network_of(run, focus).forward.x)
+        elif self.has_table:
+            self.draw_table(pen, room)
         elif (network := network_of(run, focus)).is_sum:
             _draw_brain(pen, room, network, focus, self.imagine)
         else:
             draw_network(pen, room, run, focus, self.imagine, is_diagram=True)
+
+    @property
+    def has_table(self) -> bool:
+        return self.chosen is not None and isinstance(self.session.run.locate(self.chosen.animal)[1], Table)
+
+    def draw_table(self, pen: Pen, room: FRect) -> None:
+        if focus := self.chosen:
+            _, brains, critter = self.session.run.locate(focus.animal)
+            assert isinstance(brains, Table)
+            draw_table(pen, room, brains, critter, network_of(self.session.run, focus).forward.x)
 
     def show(self, tab: Tab) -> None:
         self.tab = tab

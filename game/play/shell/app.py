@@ -174,11 +174,11 @@ class App:
         """Use a key to choose or work a control. Return False if the key is for something else."""
         pointer, pen, scene = self.pointer, self.screen.pen, self.scene
         is_back = bool(event.mod & pygame.KMOD_SHIFT)
-        has_tab = pointer.is_keyed or is_back or scene.IS_SCORED or self.popups.dialog  # or else it switches levels
+        has_tab = pointer.chosen or is_back or scene.IS_SCORED or self.popups.dialog  # or else it switches levels
         if "tab" in key_names(event) and has_tab:
             pointer.go_to_control(pen, scene, -1 if is_back else 1)
             self.key_repeat.hold(event)
-        elif not pointer.is_keyed:
+        elif not pointer.chosen:
             return False
         elif event.key in ARROWS:
             pointer.arrow(pen, scene, *ARROWS[event.key])

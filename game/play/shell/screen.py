@@ -25,7 +25,7 @@ class Pointer:
         self.at: Vector2 | None = None  # in pixels
         self.pixels_per_point = 1.0  # 2 on many high-density screens
         self.held: Hit | None = None
-        self.is_keyed = False  # the keyboard has put it where it is
+        self.chosen: Action | None = None  # that of the control on which the keyboard has put it
         self._button = 0
         self._pan_from, self._has_panned = Vector2(), False
 
@@ -41,7 +41,7 @@ class Pointer:
             if (hit := self.hit(pen)) and isinstance(hit.action, OnBoard):
                 scene.board.zoom(1.2 ** max(-5, min(5, event.y)), (self.at.x, self.at.y))
         elif event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
-            self.at, self.is_keyed = Vector2(event.pos) * self.pixels_per_point, False
+            self.at, self.chosen = Vector2(event.pos) * self.pixels_per_point, None
             return self._move_or_click(event, self.at, pen, scene)
         return None
 
@@ -80,7 +80,7 @@ class Pointer:
 
     def go_to_control(self, pen: Pen, scene: AnyScene, way: int) -> None:
         """Go to the next control that is not covered, or to the previous one if `way` is −1."""
-        here, places = self.hit(pen) if self.is_keyed else None, []
+        here, places = self.hit(pen) if self.chosen else None, []
         for hit in pen.hits:
             point = Vector2(hit.rect.center)
             if isinstance(hit.action, OnBoard) and hit.action.side < len(scene.views):
@@ -91,7 +91,21 @@ class Pointer:
                 places.append((hit, point))
         if places:
             now = next((n for n, (hit, _) in enumerate(places) if hit is here), -1 if way > 0 else 0)
-            self.at, self.is_keyed = places[(now + way) % len(places)][1] * pen.scale, True
+            hit, point = places[(now + way) % len(places)]
+            self.at, self.chosen = point * pen.scale, hit.action
+
+    def stay_with_control(self, pen: Pen) -> None:
+        """Follow the chosen control if it has moved, and let go if it is no longer there."""
+        if self.chosen and not ((hit := self.hit(pen)) and _is_same(hit.action, self.chosen)):
+            moved = (
+                hit
+                for hit in pen.hits
+                if _is_same(hit.action, self.chosen) and _hit_at(pen, Vector2(hit.rect.center)) is hit
+            )
+            if hit := next(moved, None):
+                self.at = Vector2(hit.rect.center) * pen.scale
+            else:
+                self.stop_keying()
 
     def arrow(self, pen: Pen, scene: AnyScene, right: int, down: int) -> None:
         """Move a slider by one stop, move by one cell of a board, or go to a neighbouring control."""
@@ -114,8 +128,12 @@ class Pointer:
         return action
 
     def stop_keying(self) -> None:
-        if self.is_keyed:
-            self.at, self.is_keyed = None, False
+        if self.chosen:
+            self.at = self.chosen = None
+
+
+def _is_same(one: Action, other: Action | None) -> bool:
+    return one.name == other.name if isinstance(one, Slide) and isinstance(other, Slide) else one == other
 
 
 def _hit_at(pen: Pen, point: Vector2) -> Hit | None:
@@ -155,7 +173,8 @@ class Screen:
             pen.hits.pop()  # a passing message takes no clicks
             self.popups.is_toast_seen = True
         self.pen = pen
-        if self.pointer.is_keyed and mouse and (hit := self.pointer.hit(pen)):
+        self.pointer.stay_with_control(pen)
+        if self.pointer.chosen and mouse and (hit := self.pointer.hit(pen)):
             place = FRect(0, 0, 12, 12).move_to(center=mouse) if isinstance(hit.action, OnBoard) else hit.rect
             pen.outline(place.inflate(6, 6), theme.LINE, 9, 2.5)
         if (hit := self.pointer.hit(pen)) and hit.tip and not self.pointer.held:

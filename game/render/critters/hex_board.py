@@ -371,3 +371,11 @@ def _hurried(phase: float) -> float:
 def position_of(view: View, world: World, animal: int, phase: float) -> tuple[float, float]:
     x, y = _positions(view, world.bodies[animal : animal + 1], phase if world.bodies[animal].alive else 1)
     return float(x[0]), float(y[0])
+
+
+def wrapped_views(view: View, shape: tuple[int, ...]) -> list[View]:
+    """List the copies of the world that can be seen if it is drawn again beyond its edges, as it wraps round."""
+    width, height, port = round(shape[1] * view.cell_width), round(shape[0] * view.cell_height), pygame.Rect(view.port)
+    corners = [(view.left + x * width, view.top + y * height) for x in (-1, 1, 0) for y in (-1, 1, 0)]
+    port.inflate_ip(2 * view.cell_width, 2 * view.cell_width)
+    return [view._replace(left=x, top=y) for x, y in corners if port.colliderect(x, y, width, height)]

@@ -226,11 +226,7 @@ def reason_for(run: WorldRun, focus: Focus, forward: ForwardPass) -> Reason:
     if not brains.network() and forward.chances.any():
         return Reason("It picks at random.", "It has no network, so what it feels makes no difference.")
     if isinstance(brains, Table) and not brains.has_felt(critter, forward.x):
-        is_full = brains.entries[critter, 0] == brains.table_size
-        return Reason(
-            "It picks at random.",
-            "Its full table has no entry for this." if is_full else "It has never felt this before.",
-        )
+        return Reason("It picks at random.", describe_lookup(brains, critter, forward.x))
     if (best := best_action(forward)) is None:
         return Reason(_describe_tie(forward))
     choice = _describe_choice(forward, best)
@@ -275,3 +271,13 @@ def _describe_tie(forward: ForwardPass) -> str:
         return "Every Q is the same, so it picks at random." if forward.chances.any() else "Every Q is the same."
     which = " and ".join(_GERUNDS[u] for u in tied) if len(tied) == 2 else f"{len(tied)} actions"
     return f"It has no favourite: {which} share the highest Q."
+
+
+def describe_lookup(brains: Table, critter: int, x: Array) -> str:
+    """Say whether a table has an entry for the sensation `x`. An entry is made one step after it was first felt."""
+    if brains.has_felt(critter, x):
+        return "It has felt exactly this before, so it looks up what it learned."
+    was_just_felt = brains.last_u[critter] != NONE and np.array_equal(x, brains.last_x[critter])
+    if was_just_felt or brains.entries[critter, 0] == brains.table_size:
+        return "Its table has no entry for this, so all actions look alike."
+    return "It has never felt this before, so all actions look alike."

@@ -15,6 +15,7 @@ from ..toolkit import art, theme, widgets
 from ..toolkit.actions import Call, DropTarget, NoAction
 from ..toolkit.pen import Pen
 from .hex_board import SPRITES
+from .inspection import describe_lookup
 from .senses_tab import draw_hexagon
 
 Sensation = tuple[int, int]  # a cell's place among the felt ones, and a texture
@@ -141,15 +142,12 @@ def draw_table(pen: Pen, rect: FRect, brains: Table, critter: int, x: Array) -> 
     """Draw a square for each entry that the table has room for, and say whether it has one for the sensation `x`."""
     used, size, room = int(brains.entries[critter, 0]), brains.table_size, rect.copy()
     pen.text(f"Its table: {used:,} of {size:,} entries", widgets.cut_top(room, 28).midleft, 14, face="bold")
-    text = "It has felt exactly this before, so it looks up what it learned then."
-    if not brains.has_felt(critter, x):
-        text = "It has never felt this before, so every Q is 0."
-        text = "It has no entry for this, so every Q is 0." if used == size else text
+    text = describe_lookup(brains, critter, x)
     if used == size:
         text += " The table is full: it keeps its old entries, and learns nothing about any other sensation."
     else:
         text += " Each whole sensation takes one entry. Once the table is full, new ones are not stored."
-    pen.paragraph(text, widgets.cut_bottom(room, 82).move(0, 6), 13)
+    pen.paragraph(text, widgets.cut_bottom(room, 102 if room.w < 380 else 66).move(0, 6), 13)
     squares = min(size, MOST_SQUARES)
     across = int(np.ceil(np.sqrt(squares * room.w / room.h)))
     pitch = min(room.w / across, room.h / np.ceil(squares / across))

@@ -59,6 +59,7 @@ class Camera:
     zoom: float = 1.0  # 1 shows the whole grid
     centre: Point = (0.0, 0.0)
     is_steered: bool = False  # the player has panned or zoomed, so it follows nobody
+    may_leave_grid: bool = False  # until it is steered
 
     def view(self, port: Rect) -> View:
         """Return the view through `port`, after limiting the zoom and the centre so that the grid stays in it."""
@@ -70,6 +71,8 @@ class Camera:
             across, down = int(across), int(down)
 
         def clamped(centre: float, size: float, room: float) -> float:
+            if self.may_leave_grid and not self.is_steered:
+                return centre
             reach = room / 2 - 0.08
             return size / 2 if size <= 2 * reach else min(max(centre, reach), size - reach)
 
@@ -94,9 +97,9 @@ class Camera:
             y - (point[1] - port.centery) / closer.cell_height,
         )
 
-    def glide(self, view: View, point: Point, cell_width: float, seconds: float) -> None:
-        """Move smoothly towards a point on the screen, and towards the zoom at which a cell is so many pixels wide."""
-        share, (x, y) = 1 - math.exp(-GLIDE_RATE * seconds), view.to_grid(point)
+    def glide(self, view: View, target: Point, cell_width: float, seconds: float) -> None:
+        """Move smoothly towards a point of the grid, and towards the zoom at which a cell is so many pixels wide."""
+        share, (x, y) = 1 - math.exp(-GLIDE_RATE * seconds), target
         self.centre = self.centre[0] + (x - self.centre[0]) * share, self.centre[1] + (y - self.centre[1]) * share
         if abs(cell_width - view.cell_width) > 2:
             self.zoom *= (cell_width / view.cell_width) ** share
