@@ -91,8 +91,8 @@ def test_a_piece_is_placed_by_the_keyboard(play):
     player.press("return")
     tab_to(player, lambda action: isinstance(action, OnBoard))
     row, column = player.board.cell_at(player.scene.views[0], player.app.pointer.at)
-    player.press("up", "return")
-    assert player.scene.draft.solution.pieces == ((row - 1, column, "coin"),)
+    player.press("up", "left", "return")
+    assert player.scene.draft.solution.pieces == ((row - 1, column - 1, "coin"),)
 
 
 def test_a_sandboxs_slider_is_moved_by_the_keyboard(play):
