@@ -136,7 +136,7 @@ class Scorecard:
         numbers: Sequence[Panel] = (),
     ) -> tuple[Placed, FRect]:
         """Place the cards around the board. The last of the `buttons` is the large one."""
-        width = min(326, max(296, body.w * 0.23))
+        width = min(322, max(296, body.w * 0.23))
         room, column = (
             FRect(body.topleft, (body.w - width - GAP, body.h)),
             FRect(body.right - width, body.y, width, body.h),
