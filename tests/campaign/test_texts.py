@@ -25,14 +25,14 @@ TERMS = {
     "fool": ["value", "prove|proof", "temporal"],
     "thin_ice": ["expected"],
     "rails": ["Q-learning"],
-    "too_much": ["table", "generalis"],
+    "too_much": ["table", "sensation", "generalis"],
     "picky": ["linear"],
     "born_knowing": ["instinct"],
     "ripples": ["step limit"],
     "twins": ["hash", "slot", r"k\b"],
     "crowded": ["capacity", "probe", "collision"],
     "patience": ["learning rate"],
-    "optimist": ["Q(?!-learning)", "ε|epsilon", "initial value"],
+    "optimist": ["Q(?!-learning)", "ε|epsilon", "initial value", "greedy"],
     "edge": ["SARSA", "o(n|ff)-policy"],
     "planning": ["Dyna", "planning", "update", "model"],
     "two_exits": ["discount"],
@@ -43,7 +43,7 @@ TERMS = {
     "hidden": ["hidden unit", "deep"],
     "mutants": ["mutation", "appetite"],
 }
-NEVER_EXPLAINED = ["η", "α", "λ", "δ", r"TD\b", r"E\b", "greedy", "softmax", "episode", "reinforcement"]
+NEVER_EXPLAINED = ["η", "α", "λ", "δ", r"TD\b", r"E\b", "softmax", "episode", "reinforcement"]
 
 
 def _texts():
@@ -127,14 +127,15 @@ def test_the_right_prediction_is_what_really_happens(name):
 @pytest.mark.parametrize(
     ("name", "settings", "failures", "words"),
     [
-        ("twins", {}, 1, "Watch where"),
-        ("twins", {"k": 1}, 2, "its own key"),
-        ("twins", {"k": 1}, 9, "half of the maze's width"),
-        ("twins", {"k": 12}, 1, "too many slots"),
-        ("ripples", {"step_limit": 1000}, 1, "less room"),
-        ("ripples", {"step_limit": 26}, 1, "extra steps"),
-        pytest.param("planning", {}, 1, "Choose Dyna-Q", marks=pytest.mark.slow),
-        pytest.param("planning", {"learner": "dyna"}, 1, "raise its planning steps", marks=pytest.mark.slow),
+        ("twins", {}, 2, "Watch where"),
+        ("twins", {"k": 1}, 3, "its own key"),
+        ("twins", {"k": 1}, 10, "half of the maze's width"),
+        ("twins", {"k": 12}, 2, "too many slots"),
+        ("fool", {}, 1, "One block"),
+        ("ripples", {"step_limit": 1000}, 2, "less room"),
+        ("ripples", {"step_limit": 26}, 2, "extra steps"),
+        pytest.param("planning", {}, 2, "Choose Dyna-Q", marks=pytest.mark.slow),
+        pytest.param("planning", {"learner": "dyna"}, 2, "raise its planning steps", marks=pytest.mark.slow),
     ],
 )
 def test_a_hint_is_about_what_the_try_lacked(name, settings, failures, words):
@@ -142,11 +143,12 @@ def test_a_hint_is_about_what_the_try_lacked(name, settings, failures, words):
     assert words in hint_for(level, solution, judge(level, solution), failures)
 
 
-def test_there_is_no_hint_after_three_stars_or_in_a_level_without_any():
+def test_there_is_no_hint_after_three_stars_or_before_a_prediction_or_in_a_level_without_any():
     level, best = open_level("twins").level, Solution(settings={"k": 6})
-    assert hint_for(level, best, judge(level, best), 1) == ""
+    assert hint_for(level, best, judge(level, best), 2) == ""
+    assert hint_for(level, Solution(), judge(level, Solution()), 1) == ""
     bare = with_settings(level, {"challenge.hints": [], "challenge.hints_on": {}, "challenge.goal": ""})
-    assert hint_for(bare, None, judge(bare, Solution()), 1) == ""
+    assert hint_for(bare, None, judge(bare, Solution()), 2) == ""
     assert bare.settings.challenge.sentence == "After 100 trials, at most 3,000 steps in all."
 
 

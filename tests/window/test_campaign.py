@@ -82,6 +82,7 @@ def answer_any_question(player):
 
 def set_up(player, solution):
     """Build a solution with the mouse, as a player would."""
+    answer_any_question(player)
     scene = player.scene
     for key, value in sorted(solution.settings.items(), key=lambda item: item[0] != "learner"):
         if key == "felt_cells":
@@ -191,7 +192,7 @@ def test_hints_come_only_after_losses_and_tries_are_kept_once_each(play):
     click_action(player, Call(player.scene.restore_try, 3))
     assert player.run.level.k == 12
     player.click_on("Next level")
-    assert "1.4  A crowded table" in player.texts
+    assert "A crowded table" in player.texts
 
 
 def test_the_lesson_waits_for_three_stars_or_for_being_asked(play):
@@ -283,7 +284,7 @@ def test_nothing_in_a_sandbox_counts(play):
 
 
 def test_released_progress_keeps_its_wins(play, data_folder):
-    released = {"version": 1, "won": ["blindfold", "numb"], "hints_seen": ["levels"], "text_size": 1.15, "later": 3}
+    released = {"version": 1, "won": ["be_a_critter", "numb"], "hints_seen": ["levels"], "text_size": 1.15, "later": 3}
     data_folder.mkdir()
     (data_folder / "progress.json").write_text(json.dumps(released))
     player = play("cs200")
@@ -292,7 +293,7 @@ def test_released_progress_keeps_its_wins(play, data_folder):
     player.click_on("Hand in")
     assert str(data_folder / "solutions") in player.screen
     player.press("return")
-    assert "1.2  Ripples" in player.texts
+    assert "1.2  Wire a brain" in player.texts
     skip(player)
     assert json.loads((data_folder / "progress.json").read_text()).items() >= released.items()
 

@@ -12,13 +12,15 @@ def hint_for(level: Level, solution: Solution | None, verdict: Verdict, failures
     `failures` counts the tries with fewer than three stars, including this one. Later hints give more away.
     """
     challenge = challenge_of(level)
-    if verdict.stars == MOST_STARS:
+    if challenge.predict:  # An exercise's first run is only watched, and a hint would give the prediction away.
+        failures -= 1
+    if verdict.stars == MOST_STARS or failures < 1:
         return ""
     lacking = _lacking(level, solution or Solution(), verdict)
     hints = next((hints for key, hints in challenge.hints_on.items() if key in lacking and hints), None)
     if not hints:  # The first plain hint is about the goal, so a win skips it.
         hints = challenge.hints[1:] if verdict.won and len(challenge.hints) > 1 else challenge.hints
-    return hints[min(max(failures, 1), len(hints)) - 1] if hints else ""
+    return hints[min(failures, len(hints)) - 1] if hints else ""
 
 
 def _lacking(level: Level, solution: Solution, verdict: Verdict) -> set[str]:
