@@ -188,8 +188,8 @@ def test_hints_come_only_after_losses_and_tries_are_kept_once_each(play):
     player.quit()
 
     player = play("twins")
-    assert ([each.stars for each in Profile().tries["twins"]], player.run.level.k) == ([0, 0, 1], 9)
-    click_action(player, Call(player.scene.restore_try, 3))
+    assert ([each.stars for each in Profile().tries["twins"]], player.run.level.k) == ([0, 0, 0, 1], 9)
+    click_action(player, Call(player.scene.restore_try, 4))
     assert player.run.level.k == 12
     player.click_on("Next level")
     assert "A crowded table" in player.texts
