@@ -2,7 +2,7 @@ import os
 
 # Set before numba and pygame load. With bounds checks on, a bad index in compiled code fails a test.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
-os.environ["SDL_VIDEODRIVER"] = "dummy"
+os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
 
 import io
 import json

@@ -58,7 +58,7 @@ class Scout:
 
 
 def _number(value: float) -> str:
-    return f"{value:+.3g}".replace("-", "−")
+    return f"{value:+.3g}".replace("-", "−") if value else "0"
 
 
 def _steps(count: int) -> str:
@@ -100,13 +100,14 @@ class _RobotMoments:
             yield Moment(run.steps, "first prize", "coin", "Ooh, a prize!", f"That step gave me {_number(reward)}.")
         self.states.append(int(run.score.state))
         self.earned.append(float(run.score.earned))
-        if "loop" not in known and (period := _period_of(self.states)):
-            gain = self.earned[-1] - self.earned[0]
+        gain = self.earned[-1] - self.earned[0]
+        label = "loop that pays" if gain > 0 else "loop"
+        if label not in known and (period := _period_of(self.states)):
             remark = "I am stuck." if period == 1 else "I am going in circles."
-            if np.diff(self.earned).max() > 0:
-                remark = "One more prize! And one more!"
+            if gain > 0:
+                remark = "This pays! Why would I ever leave?"
             detail = f"I keep repeating myself, and my last {LOOP_STEPS} steps gave me {_number(gain)}."
-            yield Moment(run.steps, "loop", "restart", remark, detail, length=LOOP_STEPS - 2)
+            yield Moment(run.steps, label, "restart", remark, detail, length=LOOP_STEPS - 2)
 
     def _arrivals(self, known: set[str]) -> Iterator[Moment]:
         run, length = self.run, int(self.run.score.last_length)

@@ -185,8 +185,9 @@ class Wiring:
     def pick(self, place: int, texture: int) -> None:
         self.picked, self.selected = (place, texture), None
 
-    def connect(self, action: int) -> None:
+    def connect(self, action: int, sensation: Sensation | None = None) -> None:
         """Select the wire from the picked sensation to an action, and make it if there is none."""
+        self.picked = sensation or self.picked
         if not self.picked:
             self.popups.say("Start from something that the critter feels, on the left.")
             return

@@ -216,7 +216,7 @@ class JudgedRun:
         challenge, samples = self.challenge, self._samples
         meet_goal: tuple[bool | None, ...] = (None,) * challenge.seeds
         if len(samples) > 1:
-            measured = samples[-1].together
+            measured = samples[-1].together if self.is_over else samples[-1].seeds[self.seed_shown]
             meet_goal = tuple(not measures.shortfalls(challenge, each) for each in samples[-1].seeds)
         else:
             at_start = self.draft.known | measures.of_network(self.session.run)
@@ -225,7 +225,12 @@ class JudgedRun:
             }
         seeds = None
         if challenge.seeds > 1:
-            seeds = Seeds(f"{challenge.seeds} {self.board.RUNS}", meet_goal, self.seed_shown, self.show_seed)
+            seeds = Seeds(
+                f"{'Mean of ' * self.is_over}{challenge.seeds} {self.board.RUNS}",
+                meet_goal,
+                self.seed_shown,
+                self.show_seed,
+            )
         verdict = self.referee.verdict if self.referee and self.is_over else None
         return Score(measured, *self._progress(), seeds, verdict and verdict.won)
 

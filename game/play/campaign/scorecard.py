@@ -70,7 +70,7 @@ class Scorecard:
 
     def toggle_brief(self) -> None:
         paragraphs = [self.session.opened.brief, f"Goal: {self.challenge.sentence}", self.hint and f"Hint: {self.hint}"]
-        buttons = SANDBOX, Button("Got it", Command.CLOSE, True, "Enter")
+        buttons = *[SANDBOX] * bool(self.tries), Button("Got it", Command.CLOSE, True, "Enter")
         brief = Message(self.session.opened.title, "\n\n".join(filter(None, paragraphs)), buttons)
         self.show(None if self.message == brief else brief)
 

@@ -155,7 +155,7 @@ def message_height(pen: Pen, width: float, message: Message) -> float:
 def draw_message(pen: Pen, rect: FRect, message: Message, seconds: float) -> None:
     """Draw a message as it looks `seconds` after it appeared. Its stars land one by one."""
     widgets.card(pen, rect)
-    pen.outline(rect, theme.ACCENT if message.stars else theme.CONTROL_LIT, 10, 1.5)
+    pen.outline(rect, theme.ACCENT if message.stars else theme.FAINT, 10, 2)
     room = rect.inflate(-2 * MARGIN, -32)
     if message.stars is not None:
         top = widgets.cut_top(room, STARS_HEIGHT).y

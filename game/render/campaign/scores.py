@@ -64,7 +64,7 @@ def draw_progress(pen: Pen, rect: FRect, challenge: Challenge, score: Score) -> 
     if challenge.bounds:
         bound = challenge.bounds[0]
         value, label = score.measured.get(bound.key), measure(bound.key).label
-        colour, number = theme.GOOD if bound.is_met_by(value) else theme.ACCENT, figure(value, [bound])
+        colour, number = theme.GOOD if score.has_won else theme.ACCENT, figure(value, [bound])
         if value is None:
             share = 0
         elif bound.value > 0:

@@ -83,7 +83,7 @@ def draw_felt_cells(pen: Pen, rect: FRect, name: str, felt: Collection[int], tog
 
 class WiringActions(NamedTuple):
     pick: Callable[[int, int], object]
-    connect: Callable[[int], object]
+    connect: Callable[..., object]
     set_weight: Callable[[float], object]  # of the selected wire
     slide: Slide
 
@@ -94,8 +94,10 @@ def draw_wiring(pen: Pen, rect: FRect, name: str, wires: Wires, weight: float, a
     foot = widgets.cut_bottom(room, 56)
     draw_wires(pen, room.inflate(0, -6), wires, actions.pick, actions.connect)
     if not wires.selected:
-        advice = "To change a wire, draw it again." if wires.weights.any() else "It does what its strongest wires say."
-        pen.text("Now choose an action." if wires.picked else advice, foot.center, 13, theme.MUTED, "center")
+        advice = "It does what its strongest wires say."
+        if wires.weights.any():
+            advice = "Click something that it feels to see its weights. Click a weight to change it."
+        widgets.two_lines(pen, foot, "Now choose an action." if wires.picked else advice, 13, theme.MUTED)
         return
     place, texture, action = wires.selected
     what = f"{texture_names(wires.weights.shape[1])[texture]}, {CELL_NAMES[wires.felt[place]]}: {ACTIONS[action]}"

@@ -358,7 +358,10 @@ def draw_chosen(
     )
     tag = art.rounded(name.width + round(16 * scale), round(20 * scale), 10 * scale, theme.INK)
     away = reach + tag.width / 2 + 3 * scale
-    at.x += -away if at.x - away - tag.width / 2 > surface.get_clip().left else away
+    if view.cell_width >= 5 * tag.height / 2:  # it is small beside a cell, so it hides little under the animal
+        at.y += view.cell_width * 0.56 + tag.height / 2
+    else:
+        at.x += -away if at.x - away - tag.width / 2 > surface.get_clip().left else away
     art.stamp(surface, tag, at)
     art.stamp(surface, name, at)
 

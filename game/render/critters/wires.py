@@ -23,7 +23,7 @@ Wire = tuple[int, int, int]  # a sensation and an action
 
 # From top to bottom.
 ACTIONS = {0: "forward", 5: "left", 1: "right", 4: "sharp left", 2: "sharp right", 3: "turn round", REST: "rest"}
-LEAST_ROW, MOST_ROW, CELL_GAP = 15, 48, 0.35
+LEAST_ROW, MOST_ROW, CELL_GAP = 15, 64, 0.35
 FEW_WIRES, MOST_WIRES = 10, 140  # up to the first, every wire shows its weight. Past the second, the weakest are hidden
 MOST_SQUARES = 1000  # in a larger table, each stands for several entries
 
@@ -37,16 +37,19 @@ class Wires(NamedTuple):
 
 
 def draw_wires(
-    pen: Pen, rect: FRect, wires: Wires, pick: Callable[[int, int], object], connect: Callable[[int], object] | None
+    pen: Pen, rect: FRect, wires: Wires, pick: Callable[[int, int], object], connect: Callable[..., object] | None
 ) -> None:
-    """Draw the picture. A click on a sensation calls `pick`, and a click or a drop on an action calls `connect`."""
+    """Draw the picture. A click on a sensation calls `pick`, and a click or a drop on an action calls `connect`.
+
+    A click on a wire's weight calls `connect` with its action and its sensation.
+    """
     starts, radius, gap = _place_sensations(rect, wires)
     pitch = rect.h / len(ACTIONS)
     size = min(20, pitch / 2 - 3)
     ends = {action: Vector2(rect.right - 64 - size, rect.y + (n + 0.5) * pitch) for n, action in enumerate(ACTIONS)}
     boxes = {each: FRect(rect.x, at.y - radius, at.x + radius + 4 - rect.x, 2 * radius) for each, at in starts.items()}
     shown = next((each for each, box in boxes.items() if pen.is_over(box)), wires.picked)
-    _draw_lines(pen, wires, {each: at + Vector2(radius, 0) for each, at in starts.items()}, ends, shown)
+    _draw_lines(pen, wires, {each: at + Vector2(radius, 0) for each, at in starts.items()}, ends, shown, connect)
     if connect and wires.picked and not wires.selected and pen.mouse and not pen.is_over(boxes[wires.picked]):
         _draw_line(pen, starts[wires.picked], Vector2(pen.mouse), theme.TEXT, 1.5, is_dashed=True)
 
@@ -58,6 +61,8 @@ def draw_wires(
         draw_hexagon(pen, at, radius * 1.1, theme.GRASS[1], rim, 2)
         if texture != EMPTY:
             pen.icon(SPRITES[texture], at, radius * 1.3, theme.THINGS[texture])
+        elif radius > 19:
+            pen.text("empty", (at.x, at.y), 11, theme.MUTED, "center")
     for place, cell in enumerate(wires.felt):
         heights = [at.y for each, at in starts.items() if each[0] == place]
         top, bottom, words = heights[0] - radius, heights[-1] + radius, CELL_NAMES[cell].split()
@@ -106,7 +111,12 @@ def _place_sensations(rect: FRect, wires: Wires) -> tuple[dict[Sensation, Vector
 
 
 def _draw_lines(
-    pen: Pen, wires: Wires, starts: dict[Sensation, Vector2], ends: dict[int, Vector2], shown: Sensation | None
+    pen: Pen,
+    wires: Wires,
+    starts: dict[Sensation, Vector2],
+    ends: dict[int, Vector2],
+    shown: Sensation | None,
+    connect: Callable[..., object] | None,
 ) -> None:
     """Draw each weight that is not 0: solid if it is above, and dashed if it is below. Those in use are bright."""
     weights, largest = wires.weights, max(float(abs(wires.weights).max()), 1)
@@ -127,6 +137,8 @@ def _draw_lines(
             taken = [badge[0] for badge in badges]
             badges.append((next((each for each in places if each.collidelist(taken) < 0), places[0]), wire, colour))
     for place, wire, colour in badges:
+        if connect:
+            pen.hot(place, Call(connect, wire[2], wire[:2]), "This wire's weight. Click to change it.")
         pen.box(place, theme.TEXT if wire == wires.selected else colour, 8)
         pen.text(_weight(weights[wire]), place.center, 11.5, theme.INK, "center", "bold")
 

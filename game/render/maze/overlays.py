@@ -168,7 +168,7 @@ def draw_knowledge(
     shading, label = (None, shaded) if isinstance(shaded, str) else (shaded, shaded.label)
     readings = Readings(shading, glow=run.highlight(window) if kind is VALUES and not run.proved else None)
     if shading and not has_numbers:
-        readings = readings._replace(shading=shading._replace(wedges=None), has_numbers=False)
+        readings = readings._replace(shading=shading._replace(wedges=None), glow=None, has_numbers=False)
     if POLICY in overlays and view.cell_width >= ARROWS * pen.scale:
         if (chances := run.chances(window)) is not None:
             chances = np.where(run.has_learned(window)[..., None], chances, np.nan)
