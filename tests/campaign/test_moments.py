@@ -50,9 +50,10 @@ def test_the_first_fall_and_the_first_arrival_are_the_first(seed):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_robot_in_a_loop_repeats_itself_and_earns_what_it_says(seed):
-    loop = moments_of("leak", 2000, seed=seed)["loop"]
+    loop = moments_of("leak", 10_000, seed=seed)["loop that pays"]
     cells, totals, _ = walk(start("leak", seed=seed), loop.step)
     assert any(cells[-13:-period] == cells[period - 13 :] for period in range(1, 9))
+    assert totals[-1] > totals[-13]
     assert numbers_in(loop) == [12, pytest.approx(totals[-1] - totals[-13])]
 
 

@@ -21,7 +21,7 @@ from game.render.critters.hex_board import centre_of
 from game.render.toolkit.actions import Call
 from game.sim.critters.hexes import CELL_NAMES
 from game.sim.level import MazeLevel
-from tests.campaign.test_levels import NAMES, SOLUTIONS
+from tests.campaign.test_levels import EXERCISES, MAIN_PATH, NAMES, SOLUTIONS
 from tests.helpers import CS200, ROOT
 from tests.window.conftest import rewrite, slow_except
 from tests.window.test_legibility import SMALL, faults_at_each_size
@@ -84,6 +84,7 @@ def set_up(player, solution):
     """Build a solution with the mouse, as a player would."""
     answer_any_question(player)
     scene = player.scene
+    answer_any_question(player)
     for key, value in sorted(solution.settings.items(), key=lambda item: item[0] != "learner"):
         if key == "felt_cells":
             felt = set(scene.draft.built.settings.felt)
@@ -289,7 +290,10 @@ def test_released_progress_keeps_its_wins(play, data_folder):
     (data_folder / "progress.json").write_text(json.dumps(released))
     player = play("cs200")
     open_map(player)
-    assert f"2 of {3 * len(NAMES)}" in player.texts
+    player.click_on("Exercises")
+    assert f"1 of {3 * len(EXERCISES)}" in player.texts
+    player.click_on("Campaign")
+    assert f"1 of {3 * len(MAIN_PATH)}" in player.texts
     player.click_on("Hand in")
     assert str(data_folder / "solutions") in player.screen
     player.press("return")
@@ -298,7 +302,7 @@ def test_released_progress_keeps_its_wins(play, data_folder):
     assert json.loads((data_folder / "progress.json").read_text()).items() >= released.items()
 
 
-@pytest.mark.parametrize("tab", ["Campaign", "Sandboxes"])
+@pytest.mark.parametrize("tab", ["Campaign", "Exercises", "Sandboxes"])
 def test_the_map_and_the_sandboxes_can_be_read(play, tab):
     player = play("cs200", SMALL)
     open_map(player)
@@ -307,7 +311,7 @@ def test_the_map_and_the_sandboxes_can_be_read(play, tab):
         player.resize(size)
         for _ in range(20):
             player.frame()
-    for _ in NAMES if tab == "Campaign" else [0]:
+    for _ in {"Campaign": MAIN_PATH, "Exercises": EXERCISES}.get(tab, [0]):
         assert faults_at_each_size(player) == []
         player.press("right")
 

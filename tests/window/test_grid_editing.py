@@ -123,7 +123,7 @@ def test_an_edit_that_the_learner_cannot_play_is_refused(play):
     player = play("cs200", learner="td")
     player.press("e")
     paint(player, "Wind", (0, 0))
-    assert "cannot learn with wind" in player.screen
+    assert "This level has wind" in player.screen
     assert not (player.session.has_unsaved_edits or player.scene.editor.is_drawing)
 
 

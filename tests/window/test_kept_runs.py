@@ -61,7 +61,7 @@ def test_a_trained_robot_is_kept_when_ice_brings_in_another_learner(play):
     assert not player.run.has_learned().any()
     player.advance(10)
     player.slide("slip", to=0)
-    assert any("TD takes over" in text for text in player.texts)
+    assert any("Classic maze robot takes over" in text for text in player.texts)
     player.press("z")
     assert player.run.digest() == load("wide").advance(5000)["digest"]
 

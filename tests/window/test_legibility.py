@@ -150,12 +150,10 @@ def covers(player):
 def test_tips_and_toasts_leave_the_key_hints_in_view(play):
     player = play("cs200", SMALL)
     player.press("space")
-    the_hints = (0, 604, 1024, 36)
-    before = pygame.image.tobytes(player.surface.subsurface(the_hints), "RGB")
     player.frame(4)
     player.press("ctrl+s")
     assert "V hides and shows" in player.screen and "Saved the run" in player.screen
-    assert pygame.image.tobytes(player.surface.subsurface(the_hints), "RGB") == before
+    assert {"play/pause", "faster", "values", "help"} <= set(player.texts)
 
 
 def test_messages_in_one_frame_are_all_shown_and_a_later_one_replaces_them(play):

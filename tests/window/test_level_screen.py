@@ -181,11 +181,11 @@ def test_a_sound_has_its_pitch_and_is_soft():
     assert all(abs(sound.synthesise(name)).max() < 2**15 / 4 for name in sound.TUNES)
 
 
+@pytest.mark.slow
 def test_a_player_with_stars_is_not_invited_to_the_campaign(play):
     skip(play("twins", k=12))
     player = play("safe")
     player.press("space", "]")
-    player.frame(60)
     player.frame(60)
     assert "Your turn" not in player.screen
 

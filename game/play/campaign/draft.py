@@ -62,19 +62,19 @@ class LevelSliders:
         self.draft, self.has_own_learner, self.keys = draft, has_own_learner, slider_keys(draft.level)
         self.pending: dict[str, Any] = {}  # a slider takes effect when it is released
 
-    def panel(self, is_locked: bool) -> Panel:
+    def panel(self) -> Panel:
         """Make the card. It has room for every slider, so that it stays still when another learner brings its own."""
-        look = self.draft.solution, dict(self.pending), is_locked
-        return Panel("sliders", 104 + 48 * len(self.keys), 0, Draw(self._draw, is_locked), look)
+        look = self.draft.solution, dict(self.pending)
+        return Panel("sliders", 104 + 48 * len(self.keys), 0, self._draw, look)
 
-    def _draw(self, pen: Pen, rect: FRect, is_locked: bool) -> None:
+    def _draw(self, pen: Pen, rect: FRect) -> None:
         level, row = self.draft.built, []
         for key in (key for key in self.keys if has_effect(level, key, self.has_own_learner)):
             value = self.pending.get(key, value_of(level, key))
             slider = sliders.slider(level, self.draft.level, key, value, self.drag)
             shown = level.settings.LEARNERS[value].TITLE if key == "learner" else slider.value
             row.append(slider._replace(value=shown, restarts=False, meaning=_meaning(level, key, value)))
-        cards.draw_sliders(pen, rect, row, is_locked)
+        cards.draw_sliders(pen, rect, row)
 
     def drag(self, key: str, share: float, released: bool) -> None:
         value = sliders.value_at(self.draft.built, self.draft.level, key, share)

@@ -45,7 +45,7 @@ class Scorecard:
         self.message: Message | None = None  # the card in the middle
         self.message_seconds = 0.0
         self._read_tries()
-        if not self.tries and session.opened.brief:
+        if not self.tries and session.opened.brief and progress.profile.is_stored:  # or else it is a recording
             self.toggle_brief()
 
     def _read_tries(self) -> None:

@@ -3,13 +3,14 @@
 import math
 from functools import partial
 
+import pygame
 from pygame import FRect
 
 from ...lab.campaign.solution import Solution
 from ...render.campaign import level_screen
 from ...render.critters.world_overlays import FOLLOW
-from ...render.toolkit.actions import NUMBERS, Action, Call, Command, Commands
-from ...render.toolkit.layout import Draw, Panel, Placed
+from ...render.toolkit.actions import NUMBERS, Action, Call, Command, Commands, NoAction
+from ...render.toolkit.layout import Draw, Drawing, Panel, Placed
 from ...render.toolkit.pen import Pen
 from ...render.toolkit.widgets import Button
 from ..common.board import AnyRunBoard
@@ -110,7 +111,11 @@ class WatchedLevel(Scene[AnyRunBoard]):
 
     @property
     def tool(self) -> Pieces | None:
-        return self.pieces if self.card.challenge.pieces and self.session.clock.paused else None
+        return (
+            self.pieces
+            if self.card.challenge.pieces and self.session.clock.paused and not self.exercise.is_locked
+            else None
+        )
 
     def end_drag(self) -> None:
         self.pieces.last_point, self.sliders.pending = None, {}
@@ -139,7 +144,9 @@ class WatchedLevel(Scene[AnyRunBoard]):
         challenge, attempt, numbers, self._scale = self.card.challenge, self.attempt, [], pen.scale
         tools = self.wiring.panels() if self.wiring else []
         tools += [self.pieces.panel()] if challenge.pieces else []
-        tools += [self.sliders.panel(self.exercise.is_locked)] if self.sliders.keys else []
+        tools += [self.sliders.panel()] if self.sliders.keys else []
+        if self.exercise.is_locked:
+            tools = [tool._replace(draw=Draw(_draw_locked, tool.draw), look=[tool.look]) for tool in tools]
         if self.board.shows_numbers:
             graph, *others = self.card.graphs(*attempt.curve())
             side, beside = self.board.level_panels(challenge, others[0] if others else None)
@@ -159,3 +166,12 @@ class WatchedLevel(Scene[AnyRunBoard]):
             reach = 1.35 if self.wiring else 0.6  # in cells. A critter's bubble keeps clear of what it feels
             speaker, clearance = (point[0] / pen.scale, point[1] / pen.scale), view.cell_width * reach / pen.scale
             level_screen.draw_remark(pen, self.board.area, speaker, clearance, moment.remark, moment.detail)
+
+
+def _draw_locked(pen: Pen, rect: FRect, draw: Drawing) -> None:
+    """Draw a tool dimmed, and out of the mouse's reach."""
+    pen.mouse = None
+    draw(pen, rect)
+    pen.surface.fill((150, 150, 150), pen.pixels(rect), pygame.BLEND_RGB_MULT)
+    pen.hits = []
+    pen.hot(rect, NoAction.TIP, "First watch what goes wrong, and make a prediction. Then you can change this.")

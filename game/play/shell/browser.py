@@ -31,8 +31,9 @@ from .kept_runs import KeptRun
 from .keyboard import ARROWS, is_enter
 
 QUICK_BYTES, QUICK_CELLS = 100_000, 200_000  # a larger level would hold up the list, so it gets no picture
-DETAIL_HEIGHT, LEAST_ACROSS = 112, 7
-CAMPAIGN, CHAPTERS, SANDBOXES, YOURS, KEPT = "Campaign", "Chapters", "Sandboxes", "Yours", "Kept runs"
+DETAIL_HEIGHT, ACROSS = 112, 6
+CAMPAIGN, EXERCISES, CHAPTERS = "Campaign", "Exercises", "Chapters"
+SANDBOXES, YOURS, KEPT = "Sandboxes", "Yours", "Kept runs"
 ADVICE = {
     SANDBOXES: "These have no goal: every panel, the editor and races are yours to play with.",
     YOURS: "Drop any maze file, world file or save on the window to open it, or a folder to make it a chapter.",
@@ -104,7 +105,7 @@ class MapPage:
         """Draw the rows around the chosen level. The `extra` buttons go beside the one that plays."""
         detail = cut(room, DETAIL_HEIGHT if room.h > 620 else DETAIL_HEIGHT - 20)
         most_rows, most_across = level_browser.map_capacity(room)
-        across = min(most_across, max(LEAST_ACROSS, *(min(len(chapter.levels), 10) for chapter in self.chapters)))
+        across = min(most_across, ACROSS)
         self._rows = [
             (chapter, chapter.levels[first : first + across])
             for chapter in self.chapters
@@ -160,7 +161,8 @@ class Browser(Dialog):
 
     def _make_maps(self) -> None:
         by_tab = {
-            CAMPAIGN: [chapter for chapter in self.progress.chapters if chapter.number],
+            CAMPAIGN: [chapter for chapter in self.progress.chapters if chapter.number and not chapter.is_exercises],
+            EXERCISES: [chapter for chapter in self.progress.chapters if chapter.is_exercises],
             CHAPTERS: [chapter for chapter in self.progress.chapters if not chapter.number],
         }
         self.maps = {tab: MapPage(some, self.progress, self.open_file) for tab, some in by_tab.items() if some}

@@ -56,13 +56,11 @@ def draw_tray(pen: Pen, rect: FRect, level: Level, selected: str, placed: int, t
         pen.text(name, (box.x + 50, box.centery), 15, width=box.w - 54)
 
 
-def draw_sliders(pen: Pen, rect: FRect, row: list[widgets.Slider], is_locked: bool) -> None:
+def draw_sliders(pen: Pen, rect: FRect, row: list[widgets.Slider]) -> None:
     """Draw a level's sliders, above the meaning of the one under the mouse."""
-    inside, hits = widgets.card(pen, rect, "Settings"), len(pen.hits)
+    inside = widgets.card(pen, rect, "Settings")
     hovered = widgets.sliders(pen, inside, row, across=1)
     meaning = (hovered or row[0]).meaning if hovered or len(row) == 1 else "Point at a slider to see what it means."
-    if is_locked:
-        pen.hits, meaning = pen.hits[:hits], "First watch what goes wrong. Then you can change these."
     widgets.cut_top(inside, 48 * len(row))
     pen.paragraph(meaning, inside, 12.5, theme.MUTED)
 

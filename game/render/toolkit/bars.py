@@ -34,7 +34,6 @@ class TopBar(NamedTuple):
     is_paused: bool = False
     read_out: tuple[str, str] = ("", "")  # the speed, and how far the run has got
     is_edited: bool = False
-    buttons: tuple[Button, ...] = ()  # in place of the controls
 
 
 def top_bar_height(pen: Pen, bar: TopBar) -> float:
@@ -68,7 +67,7 @@ def draw_top_bar(pen: Pen, rect: FRect, bar: TopBar) -> None:
 
 
 def _window_buttons(bar: TopBar) -> list[Button]:
-    return [SAVE, TEXT_SIZE] if bar.speed else [*bar.buttons, TEXT_SIZE]
+    return [SAVE, TEXT_SIZE] if bar.speed else [TEXT_SIZE]
 
 
 def _places_of_words(pen: Pen, bar: TopBar) -> tuple[FRect, FRect]:
