@@ -21,6 +21,10 @@ class Agent:
         size = self.settings.size
         return [(tiling, (row + tiling) // size, (column + tiling) // size) for tiling in range(size)]
 
+    def step_size(self):
+        """Share α among the features. Otherwise Q would move `size` times too far, and diverge."""
+        return self.settings.learning_rate / self.settings.size
+
     def q_values(self, state):
         # TODO: return a list with Q for each action. Q is the sum of the weights of the state's features.
         return [0.0] * self.settings.actions
@@ -33,6 +37,6 @@ class Agent:
         return random.choice([action for action, value in enumerate(q) if value == max(q)])
 
     def learn(self, state, action, reward, next_state, done):
-        # TODO: find Q-learning's TD error. Then, for each of the state's features, add α × error / size to its weight
-        # for the action. Read α from self.settings.learning_rate, and γ from self.settings.discount_rate.
+        # TODO: find Q-learning's TD error, with γ from self.settings.discount_rate.
+        # Then, for each of the state's features, add self.step_size() × error to its weight for the action.
         pass

@@ -47,7 +47,8 @@ class TaskBoard(TrialBoard[TaskRun]):
     LEGEND_HEIGHT = 0
 
     def __init__(self, session: TrialSession[TaskRun], popups: Popups, worker: Worker) -> None:
-        super().__init__(session, popups, worker, Camera(3, 2), NoEditor(session))
+        width = 5 if len(session.run.level.action_names) > 6 else 3  # a race stacks two wide tables
+        super().__init__(session, popups, worker, Camera(width, 2), NoEditor(session))
         self.hovered_state: int | None = None
         self._rows: dict[int, dict[int, FRect]] = {}  # for each side, the place of each state in its table
         self._scrolled, self._scrolled_at = 0, 0  # rows of the table, and the step at which they were scrolled

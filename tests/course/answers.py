@@ -38,7 +38,7 @@ WEEK_5_UPDATE = """
         target = reward + (0 if done else self.settings.discount_rate * max(self.q_values(next_state)))
         error = target - self.q_values(state)[action]
         for feature in self.features(state):
-            self.weights[feature][action] += self.settings.learning_rate * error / self.settings.size
+            self.weights[feature][action] += self.step_size() * error
 """
 WEEK_4 = (ROOT / "tests/campaign/solutions/incentives.toml").read_text().replace('level = "incentives"', "")
 WEEK_6 = """

@@ -46,6 +46,13 @@ def test_a_class_gets_its_own_settings(echo):
         load("cliff", n_step=2)
 
 
+def test_a_declared_default_gives_way_to_the_rates_of_each_graded_case(tmp_path):
+    source = Path("examples/my_agent.py").read_text("utf-8")
+    declared = source.replace("class Agent:", 'class Agent:\n    SETTINGS = {"learning_rate": 0.3}')
+    (tmp_path / "mine.py").write_text(declared, "utf-8")
+    assert grade(tmp_path / "mine.py", "cliff", "q", steps=200).agrees
+
+
 def test_own_settings_can_be_varied_and_leave_other_learners_alone(echo, cli):
     result = sweep("cliff", {"n_step": [3, 4]}, learner=echo, steps=10, measure="total_reward")
     assert [each["mean"] for each in result.means] == [-10, -1000]
@@ -87,6 +94,8 @@ def value_iteration(P, gamma):
         ("gamma * V[t]", "V[t]", 0.15, "no discount"),
         ("p * (r", "1 / len(P[s][a]) * (r", 0.55, "no probabilities"),
         ("p * (r", "(r", 0.15, "no probabilities"),
+        ("p * (r + gamma * V[t])", "p * r + gamma * V[t]", 0.15, "missing brackets"),
+        ("range(100000)", "range(1)", 0, "after one sweep"),
         ("range(100000)", "range(100)", 0.45, "stopping too early"),
         ("range(100000)", "range(300)", 0.85, "stopping too early"),
         ("max(P[s], key", "min(P[s], key", 0.15, "not greedy"),

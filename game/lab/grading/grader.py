@@ -255,8 +255,10 @@ class TableGrader(Grader):
             is_anothers = mismatch.got != self.initial_value and any(mismatch.got in row for row in rows)
             return _SHARED_ENTRY if is_anothers else None
         rows = (row for grader in graders for each in grader.transitions for row in each.after.values())
-        if not any(grader.has_learned() for grader in graders) or all(n.is_integer() for row in rows for n in row):
-            return "an update that is never stored, or a table of whole numbers"
+        if not any(grader.has_learned() for grader in graders):
+            return "an update that is never stored: learn() changed nothing"
+        if all(n.is_integer() for row in rows for n in row):
+            return "a table of whole numbers: start it with 0.0, and not with 0"
         return None
 
 

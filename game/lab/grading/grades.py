@@ -58,7 +58,11 @@ class Difference(NamedTuple):
     def describe(self) -> str:
         when = f" at step {self.step:,}" if self.step else ""
         where = f" on {self.case.name}" if self.case and self.case.name else ""
-        lines = [f"It first differs{when}{where}.", f"  built in: {self.expected}", f"  yours:    {self.got}"]
+        lines = [
+            f"It first differs{when}{where}." if when or where else "It differs from the built-in learner.",
+            f"  built in: {self.expected}",
+            f"  yours:    {self.got}",
+        ]
         if self.mistake:
             lines.append(f"That looks like {self.mistake}.")
         return "\n".join(lines)

@@ -4,7 +4,7 @@ Only its answers are checked, so either algorithm passes for the other.
 """
 
 import copy
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,9 +23,13 @@ MOST_STATES = 2500
 MOST_DISCOUNT = 0.99  # with γ = 1, the textbook's algorithms need not end
 TOLERANCE = 0.01  # of the largest value
 Table = dict[int, dict[int, list[tuple[float, int, float, bool]]]]  # Gymnasium's P
+# From an outcome's probability and the number of outcomes, the weights of its reward and of its next value.
+Weigh = Callable[[float, int], tuple[float, float]]
 
 NO_DISCOUNT = "no discount: multiply the next state's value by gamma"
 NO_PROBABILITIES = "no probabilities: multiply each outcome's reward + gamma × value by its probability"
+BRACKETS = "missing brackets: multiply both the reward and the next value by the probability"
+ONE_SWEEP = "stopping after one sweep: to compare the new values with the old ones, make a copy of the list"
 TOO_EARLY = "stopping too early: go on until no value changes by more than a small threshold, such as 1e-8"
 
 
@@ -94,19 +98,19 @@ def _problems(level: Level) -> Iterator[Problem]:
     yield Problem(CONVERGENCE, "an MDP with long episodes", _random_table(5, 6, 2, 2, 0.002, (1, 3)), 0.995)
 
 
-def solve(table: Table, gamma: float, weigh: Any = lambda p, outcomes: p) -> Array:
-    """Return the optimal Q, by value iteration. `weigh` gives each outcome's weight, to imitate a mistake."""
+def solve(table: Table, gamma: float, weigh: Weigh = lambda p, count: (p, p)) -> Array:
+    """Return the optimal Q, by value iteration. Another `weigh` imitates a mistake."""
     shape = len(table), len(table[0])
     rows = [
-        (state * shape[1] + action, weigh(p, outcomes), to, reward)
+        (state * shape[1] + action, *weigh(p, len(outcomes)), to, reward)
         for state, row in table.items()
         for action, outcomes in row.items()
         for p, to, reward, _ in outcomes
     ]
-    pairs, weights, following, rewards = map(np.array, zip(*rows, strict=True))
+    pairs, reward_weights, value_weights, following, rewards = map(np.array, zip(*rows, strict=True))
     values = np.zeros(len(table))
     while True:
-        q = np.bincount(pairs, weights * (rewards + gamma * values[following])).reshape(shape)
+        q = np.bincount(pairs, reward_weights * rewards + value_weights * gamma * values[following]).reshape(shape)
         values, before = q.max(axis=1), values
         if abs(values - before).max() <= 1e-10 * abs(values).max():
             return q
@@ -126,10 +130,14 @@ def grade_solver(file: OwnLearner, name: str, level: Level) -> Grade:
             answer = file.call(function, copy.deepcopy(problem.table), problem.gamma)
             if difference := _compare(problem, answer, has_right_sums=not faults.keys() & {DISCOUNT, PROBABILITIES}):
                 difference = difference._replace(case=Case(where, level, 0))
-                faults.setdefault(problem.part, difference.describe())
+                is_repeat = first and difference.mistake in (None, first.mistake)
+                faults.setdefault(problem.part, f"It also differs on {where}." if is_repeat else difference.describe())
                 first = first or difference
         except LearnerError as error:
-            faults.setdefault(problem.part, f"It fails on {where}.\n{error}")
+            is_known = any(str(error) in fault for fault in faults.values())
+            faults.setdefault(
+                problem.part, f"It also fails on {where}." if is_known else f"It fails on {where}.\n{error}"
+            )
             timed_out = faults[problem.part] if "TimedOut" in str(error) else ""
         finally:
             restore_globals()
@@ -158,10 +166,11 @@ def _mistake(problem: Problem, values: Array, truth: Array, margin: float, has_r
     """Name the usual mistake that gives these values, if one does."""
     table, gamma = problem.table, problem.gamma
     imitations: dict[str, list[Any]] = {
-        DISCOUNT: [(NO_DISCOUNT, 1.0, lambda p, _: p)],
+        DISCOUNT: [(NO_DISCOUNT, 1.0, lambda p, _: (p, p)), (ONE_SWEEP, 0.0, lambda p, _: (p, p))],
         PROBABILITIES: [
-            (NO_PROBABILITIES, gamma, lambda *_: 1),
-            (NO_PROBABILITIES, gamma, lambda _, all_: 1 / len(all_)),
+            (NO_PROBABILITIES, gamma, lambda *_: (1, 1)),
+            (NO_PROBABILITIES, gamma, lambda _, count: (1 / count, 1 / count)),
+            (BRACKETS, gamma, lambda p, _: (p, 1)),
         ],
     }
     for mistake, wrong_gamma, weigh in imitations.get(problem.part, ()):

@@ -29,7 +29,7 @@ def as_action(answer: Any, actions: int, method: str) -> int:
             return action
     except TypeError:
         pass
-    raise BadAnswer(method, f"an action from 0 to {actions - 1}", answer)
+    raise BadAnswer(method, f"an action from 0 to {actions - 1}, such as random.randrange({actions})", answer)
 
 
 def as_number(answer: Any, method: str) -> float:

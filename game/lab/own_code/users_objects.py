@@ -35,8 +35,9 @@ class UsersObjects:
 
     def own_values(self, settings: SettingValues) -> dict[str, Any]:
         """Return the values of the settings that the class declares for itself."""
-        declared, known = getattr(self.users_class, "SETTINGS", {}), getattr(settings, "OWN", {})
-        return {key: settings.value(fold_key(key)) if fold_key(key) in known else declared[key] for key in declared}
+        declared = getattr(self.users_class, "SETTINGS", {})
+        chosen = {key: getattr(settings, fold_key(key), None) for key in declared}
+        return {key: declared[key] if value is None else value for key, value in chosen.items()}
 
     def update_settings(self, values: dict[str, float]) -> None:
         for settings in self.settings:

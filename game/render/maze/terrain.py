@@ -132,9 +132,9 @@ def _draw_walls(tiles: Tiles, maze: Maze, thickness: int) -> None:
     across = np.vstack([exits & (1 << UP) == 0, exits[-1:] & (1 << DOWN) == 0]) & ~(solid[:-1] & solid[1:])[:, 1:-1]
     upright = np.hstack([exits & (1 << LEFT) == 0, exits[:, -1:] & (1 << RIGHT) == 0])
     upright &= ~(solid[:, :-1] & solid[:, 1:])[1:-1]
-    length = tiles.size + thickness
-    for walls, shape in ((across, (length, thickness)), (upright, (thickness, length))):
-        tiles.stamp(art.rounded(*shape, thickness / 2, theme.WALL), walls, -(thickness // 2))
+    for width, colour in ((thickness + 2, theme.INK), (thickness, theme.WALL)):  # the dark edge shows on a light floor
+        for walls, shape in ((across, (tiles.size + width, width)), (upright, (width, tiles.size + width))):
+            tiles.stamp(art.rounded(*shape, width / 2, colour), walls, -(width // 2))
 
 
 def _draw_ice_and_wind(tiles: Tiles, level: MazeLevel) -> None:
