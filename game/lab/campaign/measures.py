@@ -129,7 +129,7 @@ def verdict_on(challenge: Challenge, measured: Measured, failure: str = "") -> V
     if failure:
         return Verdict(0, failure, measures)
     if missed := shortfalls(challenge, measured):
-        runs = "This run" if challenge.seeds == 1 or challenge.walk else f"The mean of the {challenge.seeds} runs"
+        runs = "This run" if challenge.seeds == 1 or challenge.walk else f"On average, the {challenge.seeds} runs"
         return Verdict(0, f"{runs} had {' and '.join(missed)}.", measures)
     unmet = [bound for bound in challenge.star_bounds if not bound.is_met_by(measured[bound.key])]
     return Verdict(MOST_STARS - len(unmet), "", measures)

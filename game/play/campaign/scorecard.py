@@ -178,5 +178,6 @@ class Scorecard:
         listed = [(each.stars, each.measures) for each in self.tries]
         tries = Panel("tries", scores.TRIES_HEIGHT, 0, Draw(scores.draw_tries, listed, self.best_try, self.restore_try))
         has_note = self.hint or (text and not any(tool.grow for tool in tools))
-        wanted = ["note"] * bool(has_note) + ["tries"] * (len(self.tries) > bool(self.result)) + ["stars"]
-        return [*stack(column, [*tools, note, tries, stars], wanted + [tool.name for tool in tools]), foot]
+        wanted = ["note"] * bool(has_note) + ["tries"] * (len(self.tries) > bool(self.result))
+        wanted += ["table", "stars", *(tool.name for tool in tools if tool.name != "table")]  # that is only a picture
+        return [*stack(column, [*tools, note, tries, stars], wanted), foot]
