@@ -18,6 +18,7 @@ from ..levels.validation import with_settings
 from ..sim.engine import background
 from ..sim.engine.kernels import IS_JIT_DISABLED
 from ..sim.start import start
+from . import arena
 from .processes import serve_jobs
 
 QUIET_SECONDS = 0.5  # with no request, before the next level is prepared
@@ -96,3 +97,4 @@ def _prepare(path: Path) -> None:
         run.warm_up()
         run.advance(1)
         run.summary()
+        arena.goal_measures(run)

@@ -9,12 +9,15 @@ from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 from ..errors import InputError
 from ..sim.critters.brains import Brains, TeamSetup
 from ..sim.critters.event_log import name_of
+from ..sim.critters.match import STEPS, why_not_in_arena
 from ..sim.critters.run import WorldRun
 from ..sim.engine.state import within
+from ..sim.level import WorldLevel
 from ..sim.registry import CRITTER_LEARNERS
 from ..sim.settings import WorldSettings
 from ..sim.simulation import Simulation
 from .files import check_writable, prefix_errors, to_text, write_text
+from .opened import Opened
 from .validation import validate
 
 SUFFIX = ".critter"
@@ -127,3 +130,14 @@ def check_can_write(critter: Critter, path: Path) -> None:
 def write_critter(critter: Critter, path: Path) -> None:
     check_can_write(critter, path)
     write_text(path, critter.model_dump_json() + "\n")
+
+
+def open_as_match(path: Path) -> Opened:
+    """Open a brain in the window, as a level in which it meets the player's critter."""
+    critter = read_critter(path)
+    if reason := why_not_in_arena(critter.felt_cells, critter.textures):
+        raise InputError(f"{path}: {reason}")
+    brief = f"{critter.name} has come to play. Each brain steers four critters, and nobody learns during the match."
+    goal = {"goal": "Whose critters will earn the most points?", "steps": STEPS, "at_least": {"rivals_beaten": 1}}
+    settings = validate(WorldSettings, {"title": "A match", "brief": brief, "challenge": goal}, {})
+    return Opened(WorldLevel(settings), path)

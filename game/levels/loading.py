@@ -80,6 +80,8 @@ def open_level(name: str | Path | InlineMap, choices: Choices | None = None) -> 
             return _maze_level(parse_rows(name, choices), {}, "", choices)
     path = find_level(name)
     with prefix_errors(name), path.open("rb") as file:
+        if path.suffix.lower() == ".critter":
+            raise InputError("that is a critter's brain, not a level: open it in the window, or rank it with `arena`")
         if file.peek(len(SAVE_MAGIC)).startswith(SAVE_MAGIC):
             return _resume(path, choices)
         return replace(read_level(read_limited(file), choices, path.suffix.lower() == ".toml"), path=path)

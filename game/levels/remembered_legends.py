@@ -11,6 +11,7 @@ from filelock import FileLock
 
 from .. import folders
 from ..errors import InputError
+from . import critter_file
 from .files import new_file, prefix_errors, write_text
 from .formats.legend import UnknownSymbols, check_legend
 from .loading import open_level
@@ -43,8 +44,10 @@ def with_remembered_legend(path: Path, choices: Choices) -> Choices:
 def open_remembering(path: Path, choices: Choices) -> tuple[Opened, Choices]:
     """Open a level with its stored legend, and also return the choices used.
 
-    A legend that no longer fits is ignored.
+    A legend that no longer fits is ignored. A critter's brain opens as a match.
     """
+    if path.suffix.lower() == critter_file.SUFFIX:
+        return critter_file.open_as_match(path), choices
     remembered = with_remembered_legend(path, choices)
     try:
         return open_level(path, remembered), remembered

@@ -51,8 +51,13 @@ OF_LIFE = {
     "generation": Measure("Generations", "generations"),
     "newborn_appetite": Measure("Newborns' appetite", "as the newborns' appetite"),
 }
+OF_THE_ARENA = {
+    "points": Measure("Points", "points in the arena"),
+    "rivals_beaten": Measure("Rivals beaten", "rivals beaten"),
+}
 OF_WORLDS = (
     OF_ANY_SOLUTION
+    | OF_THE_ARENA
     | OF_LIFE
     | {
         "alive": Measure("Alive", "critters alive"),

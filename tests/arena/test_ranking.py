@@ -9,7 +9,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from game.errors import InputError
-from game.lab import arena
 from game.lab.arena import Entrant, rank
 from game.levels.critter_file import MOST_BYTES, best_animal, best_critter, read_critter, write_critter
 from game.levels.loading import open_level
@@ -68,9 +67,7 @@ def test_a_heat_has_the_rules_of_safe_and_its_critters_follow_their_own_policies
 def test_the_ranking_ignores_order_and_names_and_copies_tie(cli, hand_in, tmp_path):
     files = [hand_in(f"{seed}.critter", seed=seed, steps=300 * seed) for seed in range(6)]
     first = {row["file"]: row for row in rows_of(cli("arena", *files, "--json"))}
-    assert (
-        first[str(files[0])]["score"] < 0 < max(row["score"] for row in first.values())
-    )  # the first has learned nothing
+    assert first[str(files[0])]["score"] < 0 < max(row["score"] for row in first.values())
     copies = {}
     for number, file in enumerate(random.Random(1).sample(files * 2, 12)):
         copies[str(copy := tmp_path / f"{number}.critter")] = str(file)
@@ -91,11 +88,10 @@ def test_only_brains_that_play_alike_are_too_close_to_call(cli, hand_in):
     assert [row["why"] for row in rows] == [f"Too close to call against rank {n}." for n in (2, 1)] + [""]
 
 
-def test_the_margin_covers_the_score_of_a_much_longer_tournament(monkeypatch):
+def test_the_margin_covers_the_score_of_a_much_longer_tournament():
     entrants = [Entrant.of(best_critter(trained(seed=seed))) for seed in range(4)]
     usual = rank(entrants)
-    monkeypatch.setattr(arena, "ROUNDS", 600)
-    for short, long in zip(usual, rank(entrants), strict=True):
+    for short, long in zip(usual, rank(entrants, rounds=600), strict=True):
         assert abs(short.score - long.score) < 1.5 * short.margin < 8 * long.margin
 
 

@@ -15,6 +15,7 @@ from ...sim.level import Level, WorldLevel
 from ...sim.maze.run import MazeRun
 from ...sim.settings import WorldSettings
 from ...sim.simulation import Simulation
+from .. import arena
 from ..starting import has_effect
 from .level_settings import challenge_of, value_of
 from .solution import Solution
@@ -59,6 +60,7 @@ def of_run(run: Simulation[Any]) -> dict[str, Any]:
     predators = sum(run.measures.alive(t) for t, team in enumerate(run.teams) if team.kind != CRITTER)
     # A mean over the living rises when the worst critters die. So a goal counts everyone who started.
     scores = {"mean_reward": summary["reward_per_starter"], "lead": groups[0] - sum(groups[1:]), "predators": predators}
+    scores |= arena.goal_measures(run)
     bodies = run.world.bodies
     return summary | of_network(run) | scores | {"meals": int(bodies["meals"][bodies["kind"] == CRITTER].sum())}
 

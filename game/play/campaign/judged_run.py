@@ -4,6 +4,7 @@ import math
 from bisect import bisect_right
 
 from ...errors import InputError
+from ...lab import arena
 from ...lab.campaign import measures
 from ...lab.campaign.moments import Moment, Scout
 from ...lab.campaign.referee import Referee, Sample, deadline, progress_of, with_seed
@@ -56,6 +57,7 @@ class JudgedRun:
         """Put the shown seed back at its start, paused. This may compile."""
         self.session.start_with(with_seed(self.draft.built, self.seed_shown))
         self.board.warm_up()
+        arena.goal_measures(self.session.run)  # so that it is not compiled in the middle of the try
         if self.session.has_own_learner:  # its file has just been read again, and may have changed
             self.referee = None
         self.session.clock.paused, self._is_recorded, self.board.camera.is_steered = True, False, False

@@ -12,7 +12,7 @@ import numpy as np
 import pygame
 
 from ...errors import InputError
-from ...levels import catalogue
+from ...levels import catalogue, critter_file
 from ...levels.catalogue import LEVEL_SUFFIXES, SAVE_SUFFIX
 from ...levels.formats.legend import ROLES, Legend, Reading, UnknownSymbols
 from ...levels.loading import open_level
@@ -155,7 +155,8 @@ def list_folder(folder: str) -> FileList:
     except OSError as error:
         return FileList(folder, [], f"This folder cannot be read: {error.strerror}.")
     names = sorted(paths, key=str.casefold)
-    levels = [name for name in names if name.lower().endswith(LEVEL_SUFFIXES) and os.path.isfile(paths[name])]
+    suffixes = (*LEVEL_SUFFIXES, critter_file.SUFFIX)
+    levels = [name for name in names if name.lower().endswith(suffixes) and os.path.isfile(paths[name])]
     entries = [Entry(name, True) for name in names if os.path.isdir(paths[name])]
     return FileList(folder, entries + [Entry(name, False) for name in levels], "There are no levels here.")
 

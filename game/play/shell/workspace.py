@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...errors import InputError
 from ...lab.campaign.referee import solution_from
 from ...lab.campaign.solution import Solution, check_could_be_played, check_offers
-from ...levels import catalogue
+from ...levels import catalogue, critter_file
 from ...levels.loading import bundled, open_level
 from ...levels.opened import Opened
 from ...levels.validation import with_settings
@@ -19,6 +19,8 @@ from ...render.toolkit.actions import Command
 from ...render.toolkit.widgets import Button, brief, counted
 from ...sim.level import Level, MazeLevel, TaskLevel, WorldLevel
 from ..campaign.manual_level import ManualBoard, ManualLevel, SteeredBoard, WalkedBoard
+from ..campaign.match import FriendlyMatch, OwnCritterCard, TournamentLevel
+from ..campaign.own_critter import NURSERY, TOURNAMENT, own_critter_name
 from ..campaign.progress import Progress
 from ..campaign.scorecard import Scorecard
 from ..campaign.watched_level import WatchedLevel
@@ -37,6 +39,7 @@ from ..maze.walk import WalkScene
 from ..task_board import TaskBoard
 from .file_opening import FileOpening
 from .kept_runs import KeptRun, KeptRuns, read_kept
+from .naming import NameDialog
 from .saving import Saving, save_copy
 
 WATCH_SECONDS = 0.5
@@ -157,6 +160,9 @@ class Workspace:
 
     def _scored_scene(self, board: AnyRunBoard, opened: Opened, options: LaunchOptions) -> AnyScene:
         """Make the scene that plays for a level's goal. Raise an InputError, saying why, if this run cannot count."""
+        if opened.path and opened.path.suffix.lower() == critter_file.SUFFIX:
+            earlier = self.scene.in_front if self.scenes else None
+            return FriendlyMatch(OwnCritterCard(board, opened.level, self.progress, self), earlier)
         solution = solution_from(opened, options.choices, options.own_learner is not None, options.brains)
         level = open_level(opened.path).level if opened.path and options.choices.settings else opened.level
         if options.own_learner:
@@ -164,6 +170,10 @@ class Workspace:
         check_offers(level)
         check_could_be_played(level, solution)
         card = Scorecard(board.session, level, self.progress, self)
+        if catalogue.progress_key(card.path) == TOURNAMENT:
+            return TournamentLevel(OwnCritterCard(board, level, self.progress, self), solution)
+        if catalogue.progress_key(card.path) == NURSERY:
+            card = OwnCritterCard(board, level, self.progress, self)
         if card.challenge.walk:
             return ManualLevel(kind_of(opened).new_manual_board(level, board.camera), card)
         if solution == Solution():
@@ -182,6 +192,11 @@ class Workspace:
         self.scenes[self.kind] = scene
         self.popups.dialog = None
         self.popups.notice = self.opening.notice(opened, scene.session.options)
+        needs_name = self.progress.profile.is_stored and not own_critter_name()
+        is_first = opened.path in (self.progress.chapters[0].levels[0], bundled()[NURSERY])
+        if needs_name and is_first and isinstance(scene.in_front, ManualLevel | WatchedLevel):
+            scene.in_front.card.message = None  # the brief comes afterwards, when the level opens again
+            self.popups.dialog = NameDialog(partial(self._start, "Opening the level", scene.session.options, opened))
 
     def update(self, seconds: float) -> None:
         self._keep_left_runs()

@@ -60,8 +60,8 @@ STRETCH = 2.5  # a run is shown slowly at first, so its first steps get more of 
 MARK_ICON = 20
 
 
-def share_of(step: int, total: int) -> float:
-    return float(min(1, step / max(1, total)) ** (1 / STRETCH))
+def share_of(step: int, total: int, stretch: float = STRETCH) -> float:
+    return float(min(1, step / max(1, total)) ** (1 / stretch))
 
 
 class Timeline(NamedTuple):
@@ -72,6 +72,7 @@ class Timeline(NamedTuple):
     moments: Sequence[Moment]
     slide: Slide
     replay: Callable[[Moment], object]
+    stretch: float = STRETCH
 
 
 def draw_timeline(pen: Pen, rect: FRect, timeline: Timeline) -> None:
@@ -84,7 +85,7 @@ def draw_timeline(pen: Pen, rect: FRect, timeline: Timeline) -> None:
     left = widgets.buttons(pen, inside.midleft, controls, 32) + 8
     right = widgets.buttons(pen, inside.midright, [Button("Skip ›", Command.JUMP, tip="J")], 32, leftwards=True) - 8
     rail, y = FRect(left, rect.bottom - 27, right - left, 22), rect.y + 18
-    widgets.track(pen, rail, share_of(timeline.step, timeline.total), timeline.slide, stops=41)
+    widgets.track(pen, rail, share_of(timeline.step, timeline.total, timeline.stretch), timeline.slide, stops=41)
     end = pen.text(timeline.status, (rail.right - widgets.KNOB, y), 12, theme.MUTED, "midright").x - 6
     marks = [rail.x + widgets.KNOB + (rail.w - 16) * share_of(each.step, timeline.total) for each in timeline.moments]
     for number, moment in enumerate(timeline.moments):

@@ -4,7 +4,9 @@ lab/background_compiler.py serves the requests. numba is imported late, as in ke
 """
 
 import queue
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import partial
 from typing import Any
 
@@ -13,12 +15,23 @@ import numpy as np
 MOST_UNCOMPILED = 2000  # states or animals. With more, a call in plain Python may take longer than compiling does
 
 is_on = False
+_is_urgent = ContextVar("is_urgent", default=False)
 requests: "queue.Queue[PlainUntilCompiled | None]" = queue.Queue()
 
 
 def is_compiling() -> bool:
     """Return whether some function is still running as plain Python, about a thousand times slower than it will."""
     return is_on and requests.unfinished_tasks > 0
+
+
+@contextmanager
+def machine_code_only() -> Iterator[None]:
+    """Wait for the compiler inside this block, whose many steps would take longer as plain Python."""
+    before = _is_urgent.set(True)
+    try:
+        yield
+    finally:
+        _is_urgent.reset(before)
 
 
 def can_compile_later(function: Callable[..., Any], args: tuple[Any, ...]) -> bool:
@@ -47,7 +60,7 @@ class PlainUntilCompiled:
 
     def __call__(self, *args: Any) -> Any:
         if self._machine_code is None:
-            if is_on and not (self.is_compiled or _is_large(args)):
+            if is_on and not (self.is_compiled or _is_urgent.get() or _is_large(args)):
                 return self._plain(*args)
             from .compiler import machine_code_for
 
