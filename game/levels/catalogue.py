@@ -49,6 +49,9 @@ _CAMPAIGN = (
     ("Critters that learn", "Tables, networks and children", "plant", "too_much picky born_knowing garden",
      "A learner needs the right senses, the right brain, a good start and a kind world. You have now given "
      "critters all four."),
+    ("Your own critter", "Raise it, and test it", "star", "raise_one tournament",
+     "You raised a critter that can look after itself. Save it, and give the file to a friend: dropping it on their "
+     "window starts a match. The exercises and the sandboxes have more to explore."),
     ("Exercises", "Predict, then try", "spark",
      "ripples twins crowded patience optimist edge planning two_exits numb farsighted toadstools hasty blowup "
      "replay hidden hunted mutants boom_and_bust",

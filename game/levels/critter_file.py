@@ -138,6 +138,7 @@ def open_as_match(path: Path) -> Opened:
     if reason := why_not_in_arena(critter.felt_cells, critter.textures):
         raise InputError(f"{path}: {reason}")
     brief = f"{critter.name} has come to play. Each brain steers four critters, and nobody learns during the match."
-    goal = {"goal": "Whose critters will earn the most points?", "steps": STEPS, "at_least": {"rivals_beaten": 1}}
+    brief += " Drop more files on the window for a match of up to four."
+    goal = {"goal": "Earn the most points.", "steps": STEPS, "at_least": {"rivals_beaten": 1}}
     settings = validate(WorldSettings, {"title": "A match", "brief": brief, "challenge": goal}, {})
     return Opened(WorldLevel(settings), path)

@@ -38,7 +38,7 @@ def draw_waiting(pen: Pen, label: str, seconds: float, behind: pygame.Surface | 
     heading = 0 if math.cos(2 * seconds) > 0 else 180
     pen.icon("robot", (card.centerx + 60 * math.sin(2 * seconds), card.y + 58), 60, angle=heading)
     pen.text(f"{label}…", (card.centerx, card.y + 116), 18, anchor="center", face="bold", width=card.w - 40)
-    if seconds > 0.7:
+    if seconds > 0.7 and not label.startswith("Saving"):
         pen.text(COMPILING, (card.centerx, card.y + 150), 13, theme.MUTED, "center")
 
 

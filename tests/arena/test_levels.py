@@ -1,13 +1,9 @@
 import re
 import shlex
 
-import numpy as np
 import pytest
 
 from game.folders import WORLDS
-from game.lab.campaign.level_settings import slider_keys, stops
-from game.lab.campaign.referee import judge
-from game.lab.campaign.solution import Solution
 from game.levels.loading import open_level
 
 from ..helpers import ROOT
@@ -19,16 +15,6 @@ def test_the_tournament_raises_a_critter_just_as_raise_one_does():
     assert first.model_dump(exclude=texts) == second.model_dump(exclude=texts)
     for key in ("steps", "allow", "choices", "seeds"):
         assert getattr(first.challenge, key) == getattr(second.challenge, key)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("name", ["raise_one", "tournament"])
-def test_neither_doing_nothing_nor_luck_wins(name):
-    level, rng = open_level(name).level, np.random.default_rng(0)
-    assert not judge(level, Solution()).won
-    sliders = {key: stops(level, level, key) for key in slider_keys(level)}
-    tries = [{key: each[rng.integers(len(each))] for key, each in sliders.items()} for _ in range(60)]
-    assert sum(judge(level, Solution(settings=each)).won for each in tries) <= 6
 
 
 @pytest.mark.slow

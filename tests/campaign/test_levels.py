@@ -21,6 +21,7 @@ MAIN_PATH = [path.stem for chapter in campaign() if not chapter.is_exercises for
 EXERCISES = [path.stem for chapter in campaign() if chapter.is_exercises for path in chapter.levels]
 NAMES = MAIN_PATH + EXERCISES
 CLOSE_TO_THE_LIMIT = {"sick": 200, "leak": 500, "fool": 200, "rails": 200, "too_much": 60}  # these need more tries
+CLOSE_TO_THE_LIMIT |= {"raise_one": 60, "tournament": 60}
 # What the manual of 0.1.0 and 0.2.0, or the level's own lesson, gave as the answer.
 RELEASED = {
     "ripples": "step_limit=100",

@@ -6,6 +6,7 @@ import pytest
 from game.levels.loading import open_level
 from game.levels.opened import Choices
 from game.play.common.session import LaunchOptions
+from game.play.shell import workspace
 from game.play.shell.app import App
 from game.render.critters.world_overlays import WORLD_OVERLAYS
 from game.render.maze.overlays import MAZE_OVERLAYS
@@ -121,6 +122,7 @@ class Player:
 def play(monkeypatch):
     # The cache is on. With its clock stopped, no panel waits for its turn, so only a stale one can differ.
     monkeypatch.setattr(panel_cache, "perf_counter", lambda: 0.0)
+    monkeypatch.setattr(workspace, "own_critter_name", lambda: "Pilu")  # so that no level asks for a name
     pygame.display.init()
     pygame.display.set_mode((1, 1))  # the clipboard needs a window
     pygame.event.clear()

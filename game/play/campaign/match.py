@@ -106,14 +106,13 @@ class Match(Scene[MatchBoard]):
         """Play all the heats, which may compile. `owners` says whose each entrant is."""
         self.card, self.entrants, self.standings = card, entrants, arena.rank(entrants)
         self.results = [
-            match.Side(entrant.name, f"{owner}, {entrant.learner}", standing.score, standing.margin)
+            match.Side(entrant.name, f"{owner} ({entrant.learner})", standing.score, standing.margin)
             for entrant, owner, standing in zip(entrants, owners, self.standings, strict=True)
         ]
         self.board, self.seed = MatchBoard(hex_board.world_camera(*card.level.shape)), 0
         self.board.is_in_level, self._was_over = True, False
         self.nursery = Button("Raise yours", Call(card.opener.open, bundled()[NURSERY]), tip="Raise a better critter")
         self.new_heat()
-        self.session.clock.paused = True
 
     def _heat(self) -> Heat:
         return Heat([entrant.policy for entrant in self.entrants], self.seed)
@@ -148,7 +147,7 @@ class Match(Scene[MatchBoard]):
                 write_gif(path, match.FILM_SIZE, match.film(self._heat(), RESULT_TITLE, self.results), match.FILM_RATE)
             return path
 
-        self.card.worker.do("Recording the heat", write, lambda path: self.card.popups.say(f"Saved the heat as {path}"))
+        self.card.worker.do("Saving the GIF", write, lambda path: self.card.popups.say(f"Saved the heat as {path}"))
 
     def play_or_pause(self) -> None:
         if self.is_over:
@@ -227,6 +226,7 @@ class FriendlyMatch(Match):
             sides.insert(0, (arena.rivals()[1], "Until you raise your own"))
         card.level = open_level("safe").level  # for the Sandbox button
         card.challenge = card.challenge.model_copy(update={"at_least": {}})
+        card.has_stars = False
         super().__init__(card, *zip(*sides[-SIDES:], strict=True))
 
 
@@ -239,6 +239,7 @@ class TournamentLevel(Match):
         with machine_code_only():
             self.verdict = judge(card.level, self.solution)
         super().__init__(card, entrants, ["Yours", *["Rival"] * len(arena.RIVALS)])
+        self.session.clock.paused = True
 
     def result(self) -> Message:
         result = self.card.record(self.solution, self.verdict)

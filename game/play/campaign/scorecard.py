@@ -34,6 +34,8 @@ class LevelOpener(Protocol):
 
 
 class Scorecard:
+    has_stars = True
+
     def __init__(self, session: AnySession, level: Level, progress: Progress, opener: LevelOpener) -> None:
         """`level` is as its file has it, without the command line's settings."""
         assert session.opened.path
@@ -180,4 +182,4 @@ class Scorecard:
         has_note = self.hint or (text and not any(tool.grow for tool in tools))
         wanted = ["note"] * bool(has_note) + ["tries"] * (len(self.tries) > bool(self.result))
         wanted += ["table", "stars", *(tool.name for tool in tools if tool.name != "table")]  # that is only a picture
-        return [*stack(column, [*tools, note, tries, stars], wanted), foot]
+        return [*stack(column, [*tools, note, tries, *[stars] * self.has_stars], wanted), foot]
