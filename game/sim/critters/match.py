@@ -12,6 +12,8 @@ import numpy as np
 from ..engine.kernels import compiled, kernel
 from ..engine.rng import weighted
 from ..engine.state import Array
+from ..engine.vectors import copy_into
+from ..learners.linear import Linear
 from ..level import WorldLevel
 from ..settings import Group, WorldSettings
 from .brains import Brains, TeamSetup
@@ -48,19 +50,20 @@ def why_not_in_arena(felt_cells: Sequence[int], textures: int) -> str:
 
 
 def policy_of(brains: Brains) -> Array:
-    """Return the odds of each action in each sensation, for a team of one that has never taken a step."""
+    """Return the odds of each action in each sensation, for the first critter of a team."""
     q = np.zeros((len(SENSATIONS), ACTIONS))
-    _fill_q_values(brains, SENSATIONS, q)
+    if isinstance(brains, Linear):  # as are all the built-in learners that learn
+        _fill_q_values(brains, SENSATIONS, q)
+    else:
+        q[:] = [brains.forward_pass(0, x).q for x in SENSATIONS]
     softmax = np.exp(EXPLOITATION * (q - q.max(axis=1, keepdims=True)))
     return np.round(1 + 254 * softmax).astype(np.uint8)  # never 0, so that a critter can leave any loop
 
 
 @compiled
-def _fill_q_values(brains: Brains, sensations: Array, q: Array) -> None:
+def _fill_q_values(brains: Linear, sensations: Array, q: Array) -> None:
     for sensation in range(len(sensations)):
-        brains.step(0, sensations[sensation], 0.0)  # no earlier action is remembered, so nothing is learned
-        for action in range(ACTIONS):
-            q[sensation, action] = brains.notes[0].q[action]
+        copy_into(q[sensation], brains.activate(0, sensations[sensation]))
 
 
 class Heat(WorldRun):
