@@ -67,4 +67,4 @@ def test_links_lead_somewhere(page):
     folder = ROOT if page == "README.md" else ROOT / "docs"
     for file, heading in re.findall(r"\]\((.*?)(?:#(.*?))?\)", PAGES[page]):
         assert (folder / file).exists(), file
-        assert not heading or f"# {heading.replace('-', ' ')}\n" in PAGES[file].lower(), heading
+        assert not heading or f"# {heading.replace('-', ' ')}\n" in PAGES[file or page].lower(), heading

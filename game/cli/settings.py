@@ -1,9 +1,10 @@
 """Print every setting, with its range, default and meaning, as Markdown."""
 
 import argparse
+import statistics
 from typing import Any
 
-from ..sim.challenge import Bounds, Challenge, Prediction
+from ..sim.challenge import Challenge, Prediction
 from ..sim.settings import (
     CellKind,
     Change,
@@ -42,7 +43,6 @@ def execute(args: argparse.Namespace) -> int:
         "`[[groups]]`": Group,
         "`[[fertile]]`": Fertile,
         "`[challenge]`": Challenge,
-        "`[challenge.stars]`": Bounds,
         "`[challenge.predict]`": Prediction,
     }
     print(INTRODUCTION)
@@ -64,11 +64,13 @@ def execute(args: argparse.Namespace) -> int:
 
 def _default(table: Any, key: str) -> str:
     """Describe a setting's default, which may depend on the learner."""
-    learners_by_default: dict[float, list[str]] = {}
-    for name, learner in getattr(table, "LEARNERS", {}).items():
-        if key in learner.DEFAULTS:
-            learners_by_default.setdefault(learner.defaults()[key], []).append(name)
-    if learners_by_default:
-        return "; ".join(f"{default:g} for {', '.join(names)}" for default, names in learners_by_default.items())
+    learners = getattr(table, "LEARNERS", {})
+    defaults = {name: learner.defaults()[key] for name, learner in learners.items() if key in learner.DEFAULTS}
+    if len(defaults) > 2:
+        usual = statistics.mode(defaults.values())
+        others = (f"{value:g} for {name}" for name, value in defaults.items() if value != usual)
+        return "; ".join([f"{usual:g}", *others])
+    if defaults:
+        return "; ".join(f"{value:g} for {name}" for name, value in defaults.items())
     default = table.model_fields[key].default
     return str(default).lower() if isinstance(default, str | float | int) else ""

@@ -69,12 +69,11 @@ def draw_progress(pen: Pen, rect: FRect, challenge: Challenge, score: Score) -> 
             share = 0
         elif bound.value > 0:
             share = value / bound.value
+        elif bound.is_met_by(value):  # a bound of 0 or less can be met before anything has happened
+            share = 1 if score.has_won else score.share_done
         else:  # the bar cannot start at 0, so it fills as the value closes in on the bound
-            share = (
-                1
-                if bound.is_met_by(value)
-                else (abs(bound.value) or 1) / ((abs(bound.value) or 1) + abs(value - bound.value))
-            )
+            scale = abs(bound.value) or 1
+            share = scale / (scale + abs(value - bound.value))
         words = f"{label}: {number}, {'goal' if bound.is_least else 'limit'} {_limit(bound)}"
         if value is None:
             words = f"{label}: at {'least' if bound.is_least else 'most'} {_limit(bound)}"

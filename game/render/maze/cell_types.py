@@ -170,6 +170,8 @@ class Pays(CellType):
         return not self.rule.takes_robot_away
 
     def draw(self, tiles: Tiles, cells: Any) -> None:
+        if self.rule.reward == 0:  # a word that only marks some cells, as for a goal's route
+            return
         size, side = tiles.size, round(tiles.size * 0.36)
         image = art.sprite(self.ICON if self.rule.reward > 0 else "thorns", side)
         tiles.stamp(image, cells, (round(size * 0.05), size - side - round(size * 0.04)))
