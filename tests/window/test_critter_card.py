@@ -13,7 +13,6 @@ from game.play.critters.world_board import Tab
 from game.render.critters import hex_board
 from game.render.critters.biography import latest_news
 from game.render.critters.hex_board import BERRY, ripe_sides
-from game.render.critters.world_overlays import DIAGRAM
 from game.render.toolkit import theme
 from game.render.toolkit.actions import Call
 from game.render.toolkit.pen import Pen
@@ -37,7 +36,7 @@ def value(text):
 def card(player, size=MIDDLING, scale=1):
     """Draw the card alone, and return the pen."""
     pen = Pen(pygame.Surface((round(size[0] * scale), round(size[1] * scale)), 0, 32), scale)
-    player.board.card.panel(DIAGRAM in player.board.overlays.on, can_close=False).draw(pen, FRect((0, 0), size))
+    player.board.card.panel(can_close=False).draw(pen, FRect((0, 0), size))
     return pen
 
 

@@ -22,7 +22,7 @@ from ...sim.level import Level
 from ..common.session import AnySession
 from .progress import Progress
 
-NUMBERS_WIDTH = 440
+NUMBERS_WIDTH = 460
 TITLES = ("Not this time", "Goal reached", "Two stars", "Perfect")
 SANDBOX = Button("Sandbox", Command.SANDBOX, tip="E: every panel, the editor and races, with no goal")
 
@@ -47,7 +47,7 @@ class Scorecard:
         self.message: Message | None = None  # the card in the middle
         self.message_seconds = 0.0
         self._read_tries()
-        if not self.tries and session.opened.brief and progress.profile.is_stored:  # or else it is a recording
+        if not self.tries and session.opened.brief:
             self.toggle_brief()
 
     def _read_tries(self) -> None:

@@ -120,17 +120,15 @@ class WorldBoard(RunBoard[WorldRun]):
     # Input.
 
     def toggle(self, overlay: Overlay) -> None:
-        if overlay is DIAGRAM and self.card.tab != Tab.WEIGHTS:
-            self.card.show(Tab.WEIGHTS)
-            self.overlays.hide(overlay)
-        if overlay not in (NETWORK, FOLLOW, DIAGRAM) or self.overlays.shows(overlay):
+        if overlay is DIAGRAM:  # it opens the card on one tab
+            self.card.show(Tab.BRAIN)
+            self.overlays.hide(overlay := NETWORK)
+        if overlay not in (NETWORK, FOLLOW) or self.overlays.shows(overlay):
             super().toggle(overlay)
         elif self.card.focus or self._choose_neighbour(1):
             if overlay is FOLLOW and self.views:
                 self.camera.zoom *= max(1, FOLLOWING_CELL_PIXELS / self.views[0].cell_width)
             self.overlays.bring_forward(overlay)
-            if overlay is DIAGRAM:
-                self.overlays.bring_forward(NETWORK)
 
     @property
     def can_drop(self) -> bool:
@@ -224,10 +222,10 @@ class WorldBoard(RunBoard[WorldRun]):
         crowd = Panel("crowd", 200, 5, Draw(world_panels.draw_roster, self.run, self.open_critter), None, True)
         if self.run.life:
             crowd = Panel("crowd", 240, 5, Draw(world_panels.draw_genes, self.run), None, True)
-        return [crowd, self._feed(), *([self.card.panel(DIAGRAM in self.overlays.on, True)] if self.card.focus else [])]
+        return [crowd, self._feed(), *([self.card.panel(can_close=True)] if self.card.focus else [])]
 
     def level_panels(self, challenge: Challenge, second_graph: Panel | None) -> tuple[list[Panel], Panel]:
-        return [self.card.panel(DIAGRAM in self.overlays.on, can_close=False)], second_graph or self._feed()
+        return [self.card.panel(can_close=False)], second_graph or self._feed()
 
     def _feed(self) -> Panel:
         return Panel("feed", 110, 1, Draw(draw_feed, self.run, tuple(self.skills.news)), None, True)
@@ -350,13 +348,13 @@ class CritterCard:
             self.focus = Focus(slot, self.focus.layer if self.focus else 0)
             self.who = Biography.of(self.session.run, slot)
 
-    def panel(self, is_diagram: bool, can_close: bool) -> Panel:
+    def panel(self, can_close: bool) -> Panel:
         is_slow = self.session.clock.speed <= KEPT_IN_STEP_UP_TO and not self.session.jumping_to
         # The card's buttons act on one Focus object, so an equal new one needs a new picture too.
-        look = is_diagram, id(self.chosen), copy(self.focus), self.tab, is_slow and self.session.steps
-        return Panel(NETWORK, CARD_HEIGHT, 1, Draw(self._draw, is_diagram, can_close), look, True)
+        look = id(self.chosen), copy(self.focus), self.tab, is_slow and self.session.steps
+        return Panel(NETWORK, CARD_HEIGHT, 1, Draw(self._draw, can_close), look, True)
 
-    def _draw(self, pen: Pen, rect: FRect, is_diagram: bool, can_close: bool) -> None:
+    def _draw(self, pen: Pen, rect: FRect, can_close: bool) -> None:
         """Draw the open tab. Once another critter has taken the slot, only the life story is left to show."""
         run, focus, inside = self.session.run, self.chosen, widgets.card(pen, rect)
         who = Biography.of(run, focus.animal) if focus else self.who
@@ -375,7 +373,7 @@ class CritterCard:
         elif shown == Tab.SENSES:
             draw_senses(pen, room, run, focus, partial(self._click_cell, focus))
         elif shown == Tab.WEIGHTS:
-            draw_network(pen, room, run, focus, self.imagine, is_diagram)
+            draw_network(pen, room, run, focus, self.imagine, is_diagram=False)
         elif self.has_table:
             self.draw_table(pen, room)
         elif (network := network_of(run, focus)).is_sum:

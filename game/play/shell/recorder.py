@@ -27,7 +27,6 @@ def compose(app: App, overlays: Sequence[str] | None, critter: int | None, zoom:
     """Choose what the picture shows. `overlays` of None keeps the game's own."""
     board = app.workspace.scene.board
     app.popups.notice, board.session.clock.paused, board.camera.zoom = None, False, zoom
-    board.camera.is_steered, board.shows_numbers = zoom > 1 and critter is None, board.shows_numbers or bool(overlays)
     if critter is not None:
         board.open_critter(critter)
     if overlays is not None:

@@ -1,4 +1,4 @@
-"""Draws the Weights tab of a critter's card: its network, as a matrix or a diagram, and its next update."""
+"""Draws the Weights tab: a critter's matrix and its next update. The Brain tab draws a hidden layer as a diagram."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,7 +17,6 @@ from ..toolkit.actions import Call, NoAction
 from ..toolkit.pen import Pen
 from ..toolkit.widgets import Button, cut_bottom, cut_top
 from .inspection import Focus, Network, Part, Update, network_of, short, update_of
-from .world_overlays import DIAGRAM
 
 LINE, HIDDEN_ROW, OUTPUTS_HEIGHT, KEY_HEIGHT = 16, 14, 37, 21  # heights
 TALL = 440  # from this height on, the update is written out in full
@@ -39,7 +38,7 @@ Imagine = Callable[[int, int], object]  # asks what the critter would do if a fe
 def draw_network(pen: Pen, rect: FRect, run: WorldRun, focus: Focus, imagine: Imagine, is_diagram: bool) -> None:
     network, room = network_of(run, focus), rect.copy()
     update = None if focus.imagined else update_of(run, focus.animal, network.forward)
-    marked = update if len(network.layers) == 1 and not is_diagram else None
+    marked = update if len(network.layers) == 1 else None
     key, lines = cut_bottom(room, KEY_HEIGHT), cut_bottom(room, 4 * LINE + 6 if rect.h >= TALL else LINE + 5)
     view = (_Diagram if is_diagram and network.layers else _Matrix)(pen, network, focus, imagine, marked)
     view.draw(room.copy())
@@ -57,7 +56,7 @@ def draw_network(pen: Pen, rect: FRect, run: WorldRun, focus: Focus, imagine: Im
         note = "It has nothing to learn from yet." if is_alive else "The lit rows are the last that it felt."
         pen.text(note, lines.midleft, 12.5, theme.MUTED)
     if network.layers:
-        view.draw_key(key, is_diagram)
+        view.draw_key(key)
 
 
 @dataclass
@@ -82,20 +81,18 @@ class _View:
     def _colour_of(self, action: int, usual: theme.Colour) -> theme.Colour:
         return theme.ACCENT if action == self.network.best else usual
 
-    def draw_key(self, rect: FRect, is_diagram: bool) -> None:
+    def draw_key(self, rect: FRect) -> None:
         """Write the value of the hovered or pinned part, or else what the colours mean."""
         pen, part, y = self.pen, self.hovered or self.focus.pinned, rect.centery + 1
-        switch = Button("diagram", DIAGRAM, is_diagram, "Units and connections, or the matrix")
-        right = widgets.buttons(pen, (rect.right, y), [switch], 20, 11.5, leftwards=True) - 8
         if reading := part and self.network.describe(part):
-            pen.text(reading, (rect.x, y), 12.5, width=right - rect.x)
+            pen.text(reading, (rect.x, y), 12.5, width=rect.w)
             return
         x = widgets.colour_scale(pen, (rect.x, y), "weight −", theme.WEIGHT_RAMP, "+", 48) + 14
         if self.marked:
             pen.outline(FRect(x, y - 5, 16, 10), theme.CHANGE, 3, 1.6)
             label = "changes next" if self.marked.is_coming else "changed"
             x = pen.text(label, (x + 21, y), 11.5, theme.MUTED).right + 14
-        if x + pen.measure(hint := "click an input: what if?", 11.5) < right:
+        if x + pen.measure(hint := "click an input: what if?", 11.5) < rect.right:
             pen.text(hint, (x, y), 11.5, theme.MUTED)
 
 

@@ -22,7 +22,7 @@ NETWORK = Overlay("network", "n", "A critter's network", "network")
 SENSES = Overlay("senses", "s", "The cells that it feels", "senses")
 GRAPHS = Overlay("graphs", "g", "Graphs of the world", "graphs")
 FOLLOW = Overlay("follow", "f", "Follow the critter", "follow")
-DIAGRAM = Overlay("diagram", "d", "Network as a diagram", "diagram", in_campaign=True)
+DIAGRAM = Overlay("diagram", "d", "Its brain as wires", in_campaign=True)
 WORLD_OVERLAYS = (NETWORK, SENSES, GRAPHS, FOLLOW, DIAGRAM, BRIEF, SETTINGS)
 
 DROPS = {"food": PLANT, "rock": ROCK, "predator": PREDATOR}
