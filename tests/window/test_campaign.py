@@ -26,6 +26,7 @@ from tests.helpers import CS200, ROOT
 from tests.window.conftest import rewrite, slow_except
 from tests.window.test_legibility import SMALL, faults_at_each_size
 
+WITH_A_TOOL_OR_KEYS = [name for name in NAMES if name != "tournament"]  # that one is a match: see test_arena.py
 LESSON = """\
 title = "{title}"
 maze = '''
@@ -121,7 +122,7 @@ def play_by_hand(player, moves):
 
 
 @pytest.mark.parametrize(
-    "name", slow_except(["blindfold", "twins", "fool", "leak", "be_a_critter", "wired", "numb"], NAMES)
+    "name", slow_except(["blindfold", "twins", "fool", "leak", "be_a_critter", "wired", "numb"], WITH_A_TOOL_OR_KEYS)
 )
 def test_each_level_is_won_on_the_screen_and_all_of_it_can_be_read(play, name, data_folder, cli, monkeypatch):
     solution = read_solution(SOLUTIONS / f"{name}.toml")

@@ -158,6 +158,7 @@ def test_a_students_brain_has_the_network_view_and_rewinds(play):
     digest = player.run.digest()
     player.press("n", ".", ",")
     assert player.run.digest() == digest
+    player.click_on("Weights")
     assert "Your learner learned from" in player.screen
     player.click(player.pixels(player.place_of(Call(player.board.card.imagine, 0, 1)).center))
     assert "Back to live" in player.texts

@@ -84,9 +84,9 @@ class Scorecard:
         is_perfect, lesson = verdict.stars == MOST_STARS, self.challenge.lesson
         text = "\n\n".join(filter(None, [verdict.reason, self.hint and f"Hint: {self.hint}"]))
         buttons = [Button("Try again", Command.RESET, not is_perfect, "R")]
-        if verdict.won and text and lesson:
+        if verdict.won and lesson and not is_perfect:
             buttons.insert(0, Button("Explain", Call(self.explain), tip="The lesson, which may give the answer away"))
-        elif verdict.won:
+        elif is_perfect:
             text = lesson
         if verdict.won:
             buttons.append(self._next_button()._replace(lit=is_perfect))

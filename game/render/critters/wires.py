@@ -67,9 +67,9 @@ def draw_wires(
         heights = [at.y for each, at in starts.items() if each[0] == place]
         top, bottom, words = heights[0] - radius, heights[-1] + radius, CELL_NAMES[cell].split()
         words = words if bottom - top + gap > 26 else ["".join(word[0] for word in words) if cell < 6 else words[-1]]
-        for line, word in enumerate(words):
+        for line, word in enumerate(words if bottom - top + gap >= 11.5 else ()):
             at = Vector2(rect.x, (top + bottom) / 2 + 13 * (line - (len(words) - 1) / 2))
-            pen.text(word, (at.x, at.y), min(11.5, 2 * radius), theme.MUTED)
+            pen.text(word, (at.x, at.y), 11.5, theme.MUTED)
         pen.rule((rect.x + 35, top + 2), (rect.x + 35, bottom - 2), theme.CONTROL_LIT)
 
     sums = wires.weights[np.arange(len(wires.sensed)), list(wires.sensed)].sum(axis=0)
