@@ -140,7 +140,7 @@ class MazeEnv(gymnasium.Env[int, int]):
             self._record.keep(self.s)
         if self._record and self.render_mode == "human":
             require_pygame_ce()
-            from ..play.watching.loop_window import LoopWindow
+            from ..play.loop_window import LoopWindow
 
             self._record.catch_up()
             self._window = self._window or LoopWindow(self._record)

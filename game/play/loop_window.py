@@ -9,18 +9,18 @@ from time import perf_counter
 import pygame
 from pygame import FRect
 
-from ...lab.own_code.loop_run import LoopRun
-from ...levels.opened import Opened
-from ...render.maze.overlays import STUDY, TABLE
-from ...render.toolkit.actions import BRIEF, SETTINGS, Action, Command, Commands, KeyAction, Overlay
-from ...render.toolkit.bars import TopBar
-from ...render.toolkit.layout import Placed
-from ...render.toolkit.pen import Pen
-from ..common.board import AnyRunBoard
-from ..common.scene import Playback, Scene
-from ..common.session import LaunchOptions
-from ..shell.app import App
-from ..shell.window import FrameLoop, open_window
+from ..lab.own_code.loop_run import LoopRun
+from ..levels.opened import Opened
+from ..render.maze.overlays import STUDY, TABLE
+from ..render.toolkit.actions import BRIEF, SETTINGS, Action, Command, Commands, KeyAction, Overlay
+from ..render.toolkit.bars import TopBar
+from ..render.toolkit.layout import Placed
+from ..render.toolkit.pen import Pen
+from .common.board import AnyRunBoard
+from .common.scene import Playback, Scene
+from .common.session import LaunchOptions
+from .shell.app import App
+from .shell.window import FrameLoop, open_window
 
 LEAST_TURN = 0.008  # seconds that the loop has between two frames, however slow they are
 WINDOW_COMMANDS = (Command.CLOSE, Command.HELP, Command.SCREENSHOT, Command.TEXT_SIZE, Command.FULL_SCREEN)
