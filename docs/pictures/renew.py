@@ -46,13 +46,17 @@ def still(app, name):
 
 
 def campaign_level():
-    """Three tries, and a fourth under way."""
-    app = game("numb", is_scored=True)
-    for cells in ([1], [1, 2, 3, 4, 5, 6], [1, 4], [1, 2, 6]):
-        app.scene.draft.change(Solution(settings={"felt_cells": cells}))
-        app.perform(Command.JUMP if cells != [1, 2, 6] else Command.PAUSE)
-        for _ in range(19 * FRAMES_A_SECOND):
-            app.update(1 / FRAMES_A_SECOND, recorder.FOREVER)
+    """A wired critter, at its first meal."""
+    app = game("wired", is_scored=True)
+    wiring = {
+        "1": {"empty": [1, 0, 0, 0, 0, 0, 0], "plant": [5, 0, 0, 0, 0, 0, 0]},
+        "2": {"rock": [0, -3, 0, 0, 0, 0, 0]},
+    }
+    app.scene.draft.change(Solution(settings={"wiring": wiring}))
+    app.perform(Command.PAUSE)
+    for _ in film(app, 30):
+        if app.scene.attempt.moment:
+            break
     app.scene.session.clock.phase = 1
     return app
 
