@@ -63,6 +63,7 @@ def test_a_hundred_thousand_steps_in_one_call_on_a_small_stack(cases):
 @pytest.mark.slow
 def test_every_learner_gives_the_same_result_uncompiled():
     """The window switches from one to the other in mid-run."""
-    compiled = output(DIGESTS, EVERY_LEARNER)
-    assert output(DIGESTS, EVERY_LEARNER, NUMBA_DISABLE_JIT="1") == compiled
-    assert len(set(compiled)) == len(EVERY_LEARNER)
+    cases = [*EVERY_LEARNER, ("safe", {"learner": "table"}), ("bandit", {}), ("gym:Taxi-v4", {})]
+    compiled = output(DIGESTS, cases)
+    assert output(DIGESTS, cases, NUMBA_DISABLE_JIT="1") == compiled
+    assert len(set(compiled)) == len(cases)
