@@ -1,6 +1,7 @@
 """Read a task's `transitions`. Each line is one outcome: state, action, next state, probability and reward."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 
@@ -55,6 +56,7 @@ def _words_in(line: str) -> list[str]:
     return words
 
 
+@lru_cache(1024)  # a long table repeats a few numbers
 def _number(word: str) -> float | None:
     """Read a number such as 0.5, 0,5 or 1/3."""
     top, slash, bottom = word.replace("−", "-").partition("/")

@@ -8,11 +8,11 @@ better actions then always has a value, and in the end it quits only where nothi
 """
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import splu
+from scipy.sparse.linalg import bicgstab, splu
 
 from ..engine.hints import index, usually
 from ..engine.kernels import compiled, kernel
@@ -36,6 +36,7 @@ QUIT = -1
 WORST_CASE = 1e9  # times the largest reward: what quitting costs, with no discount
 LEAST_GAIN = 1e-6  # times the largest reward: a loop that pays less than this a step may be only rounding
 SWEEPS = 200  # between two exact evaluations
+ALWAYS_FACTORED = 1000  # states
 ROUNDING, TINY = 1e-12, 1e-14  # an action is better only by more than this share, and this much
 
 
@@ -231,17 +232,38 @@ def evaluate(model: Model, actions: Array, unknown: Array, values: Array) -> flo
     known_part = (chances * model.rewards[states] + onward * np.where(unknown, 0, values)[next_states]).sum(axis=1)
     places = np.nonzero(is_inner)[0], (np.cumsum(unknown) - 1)[next_states[is_inner]]
     moves = sparse.csc_array((onward[is_inner], places), shape=(len(states), len(states)))
+    matrix, ones = sparse.eye_array(len(states), format="csc") - moves, np.ones(len(states))
+    if len(model.chances) > 1 and len(states) > ALWAYS_FACTORED:  # a large task
+        found = _solve_by_iteration(matrix, known_part)
+        if found is not None and (steps := _solve_by_iteration(matrix, ones)) is not None:
+            values[states] = found
+            return float(abs(steps).max())
     try:
         # The diagonal outweighs the rest of each row, so no pivoting is needed, and a grid's symmetry can be used.
         # With only five numbers in a row, it is also quicker to take the columns one at a time.
-        matrix = sparse.eye_array(len(states), format="csc") - moves
         equations = splu(
             matrix, "MMD_AT_PLUS_A", diag_pivot_thresh=0, relax=1, panel_size=1, options={"SymmetricMode": True}
         )
     except RuntimeError:  # they have no one solution
         return np.inf
     values[states] = equations.solve(known_part)
-    return float(abs(equations.solve(np.ones(len(states)))).max())
+    return float(abs(equations.solve(ones)).max())
+
+
+@np.errstate(all="ignore")
+def _solve_by_iteration(matrix: Any, right_side: Array) -> Array | None:
+    """Solve the equations to within rounding, or return None if a few hundred iterations do not.
+
+    Where states lead to others at random, this is quick, and factoring takes time that grows as the cube of their
+    number. In a chain or a grid it is the other way round.
+    """
+    answer = np.zeros(len(right_side))
+    for _ in range(3):  # each round corrects the error that is left
+        residual = right_side - matrix @ answer
+        if scale := abs(residual).max():  # the method gives up on very small numbers
+            answer += scale * bicgstab(matrix, residual / scale, rtol=1e-8, maxiter=100)[0]
+    is_exact = abs(right_side - matrix @ answer) <= 1e-14 * (abs(matrix) @ abs(answer))
+    return answer if is_exact.all() and np.isfinite(answer).all() else None
 
 
 def value_at_start(model: Model, actions: Array) -> float | None:
