@@ -36,7 +36,7 @@ def serve_jobs(connection: Any) -> None:
         this_process = ctypes.c_void_p(-1)
         ctypes.windll.kernel32.SetPriorityClass(this_process, _BELOW_NORMAL_PRIORITY)
     else:
-        os.nice(10)
+        os.nice(5)
     with suppress(EOFError, OSError):  # the parent has gone
         while True:
             connection.recv()()
