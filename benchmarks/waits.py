@@ -12,7 +12,7 @@ STUDENTS = 120
 # One student in three makes one of these mistakes.
 MISTAKES = (
     ("self.settings.learning_rate", "0.5"),
-    ("0.0 if done else ", ""),
+    ("self.settings.discount_rate", "0.9"),
     ("max(self.q[next_state])", "sum(self.q[next_state]) / 4"),
     ("random() <", "random() >"),
     ("def learn", "def learn learn"),
