@@ -81,9 +81,13 @@ class BackgroundCompiler:
         if not self._process.pid:
             self._process.start()
             self._other_end.close()
+            self._wait_for_answer()  # on Windows, sending to a process that has failed to start would never return
         self._connection.send(job)
+        self._wait_for_answer()
+
+    def _wait_for_answer(self) -> None:
         while not self._connection.poll(0.02):
-            if not background.is_on:
+            if not (background.is_on and self._process.is_alive()):
                 raise EOFError
         self._connection.recv()
 

@@ -30,7 +30,7 @@ def end_with_parent() -> None:
 
 
 def serve_jobs(connection: Any) -> None:
-    """At a low priority, call each function that arrives, and answer when it is done."""
+    """At a low priority, call each function that arrives. Say each time that it is ready for one."""
     end_with_parent()
     if sys.platform == "win32":
         this_process = ctypes.c_void_p(-1)
@@ -39,5 +39,5 @@ def serve_jobs(connection: Any) -> None:
         os.nice(5)
     with suppress(EOFError, OSError):  # the parent has gone
         while True:
-            connection.recv()()
             connection.send(True)
+            connection.recv()()
