@@ -35,7 +35,7 @@ from .sound import Speaker
 from .workspace import Workspace
 
 REPEATED_IN_DIALOGS = (pygame.K_UP, pygame.K_DOWN, pygame.K_PAGEUP, pygame.K_PAGEDOWN, pygame.K_BACKSPACE)
-UNANNOUNCED_WAIT = 0.25  # seconds
+UNANNOUNCED_WAIT = 0.5  # seconds. A card that only flashes up is worse than none
 
 
 class Help(FixedDialog):
