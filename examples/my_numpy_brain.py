@@ -1,4 +1,4 @@
-"""The same brain as my_brain.py, with NumPy's arrays and dice.
+"""The same brain as my_brain.py, with NumPy's arrays and random number generator.
 
 python main.py run safe --learner examples/my_numpy_brain.py --steps 200
 """
