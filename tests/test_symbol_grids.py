@@ -397,7 +397,7 @@ REFUSALS = [
     ("0,1\n" * 2049, "2,049 rows"),
     ("maze = np.array([\n", "no rows follow"),
     ("level=[...]", "no rows follow"),
-    ("slip = 0.2\nmaze = ['S.#', '..G']", "must be a drawing"),
+    ("slip = 0.2\nmaze = ['S.#', '..G']", "must be text between"),
     (saved([["S", "G"]])[:-1] + b"\x7f", "damaged .npy"),
     ("0,1,0,0,1\n0,0,0,1\n0,0,0,0,0", "line 2 has 4 cells"),
     ("0 1 0 0 1\n0 0 0 0 0\n0 0 0 1", "line 3 has 4 cells"),

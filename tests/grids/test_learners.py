@@ -90,7 +90,7 @@ def test_to_a_robot_that_counts_steps_a_cliff_is_a_wall():
 @pytest.mark.parametrize(("level", "cause"), [("lake", "slip"), ("windy", "wind"), ("jumps", "jumps")])
 @pytest.mark.parametrize("learner", ["td", "planner"])
 def test_a_robot_that_counts_steps_refuses_chance_and_names_one_that_suits(level, cause, learner):
-    with pytest.raises(InputError, match=f"cannot learn with {cause}.*use q"):
+    with pytest.raises(InputError, match=f"level has {cause}.*use q"):
         load(level, learner=learner)
 
 
