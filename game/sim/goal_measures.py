@@ -63,7 +63,7 @@ OF_WORLDS = (
         "alive": Measure("Alive", "critters alive"),
         "meals": OF_A_STEERED_CRITTER["meals"],
         "mean_reward": Measure("Reward per step", "reward per step"),
-        "lead": Measure("Lead over rivals", "more alive than the rivals"),
+        "lead": Measure("Lead over rivals", "more critters alive than the rivals"),
         "predators": Measure("Predators", "predators alive"),
         "weights": Measure("Weights", "weights in a network"),
         "wires": Measure("Wires", "wires"),

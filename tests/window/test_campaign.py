@@ -193,16 +193,17 @@ def test_hints_come_only_after_losses_and_tries_are_kept_once_each(play):
     assert ([each.stars for each in Profile().tries["twins"]], player.run.level.k) == ([0, 0, 0, 1], 9)
     click_action(player, Call(player.scene.restore_try, 4))
     assert player.run.level.k == 12
-    player.click_on("Next level")
+    player.click_on("Go on")
+    player.press("return")
     assert "A crowded table" in player.texts
 
 
-def test_the_lesson_waits_for_three_stars_or_for_being_asked(play):
+def test_the_lesson_waits_for_three_stars_or_for_going_on(play):
     lesson = open_level("twins").level.settings.challenge.lesson
     player = play("twins", k=12)
     skip(player)
     assert lesson not in player.screen
-    player.click_on("Explain")
+    player.click_on("Go on")
     assert lesson in player.screen
     set_up(player, read_solution(SOLUTIONS / "twins.toml"))
     skip(player)

@@ -195,7 +195,7 @@ def test_ending_a_race_keeps_either_side_and_the_other_comes_back(play, key, sid
     places = ["top", "bottom"] if player.board.is_stacked else ["left", "right"]
     player.click_on(f"Keep the {places[side]}")
     assert [run.digest() for run in player.session.runs] == [digests[side]]
-    assert ("Save level" in player.texts, "You against the robot" in player.texts) == (key == "e", key == "w")
+    assert ("Save level" in player.texts, "You against an untrained robot" in player.texts) == (key == "e", key == "w")
     player.press("z")
     assert player.run.digest() == digests[1 - side]
 

@@ -81,7 +81,7 @@ def test_a_wire_is_drawn_by_a_drag_or_by_the_keyboard(play):
     tab_to(player, lambda action: action == Call(wiring.connect, 0))
     player.press("return")
     tab_to(player, lambda action: isinstance(action, Slide) and action.name == "weight")
-    player.press(*["left"] * 5)
+    player.press("left", "left", "w", *["x"] * 4)
     (weights,) = player.run.weights(0)
     assert (weights[1, 0], weights[2, 0], np.count_nonzero(weights)) == (3, -2, 2)
 

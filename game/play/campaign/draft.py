@@ -22,7 +22,7 @@ from ...render.toolkit.pen import Pen, Point
 from ...render.toolkit.widgets import counted
 from ...sim.critters.things import ACTIONS, TEXTURE_OF, THING_NAMES, texture_names
 from ...sim.level import Level, WorldLevel
-from ...sim.maze.layout import Cell
+from ...sim.maze.layout import FLOOR, Cell
 from ...sim.settings import WorldSettings
 from ..common import sliders
 from ..common.board import AnyRunBoard, mouse_on
@@ -119,6 +119,8 @@ class Pieces:
         if self.last_point is None:
             first = self.board.cell_at(view, point)
             self._adds = first is None or placed.get(first) != self.selected
+            if first and self._adds and not self._places[self.selected][first]:
+                self.popups.say(f"Choose a {'cell with a reward' if self.selected == FLOOR else 'plain cell'}.")
         points, self.last_point = points_between(view, self.last_point or point, point, 2), point
         for cell in filter(None, dict.fromkeys(self.board.cell_at(view, each) for each in points)):
             if not self._adds:
@@ -198,6 +200,10 @@ class Wiring:
         weight = round((2 * share - 1) * cards.MOST_WEIGHT)
         self.pending = None if released else weight
         if released:
+            self.set_weight(weight)
+
+    def add_weight(self, change: int) -> None:
+        if abs(weight := round(self._weight) + change) <= cards.MOST_WEIGHT:
             self.set_weight(weight)
 
     def set_weight(self, weight: float) -> None:

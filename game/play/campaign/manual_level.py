@@ -25,6 +25,7 @@ from ..common.board import Board
 from ..common.scene import Scene
 from ..critters.world_board import sound_of
 from ..maze.walk import WalkBoard
+from .own_critter import own_critter_name
 from .scorecard import Scorecard
 
 SECONDS_BEFORE_RESULT = 0.7  # to see the last move, and what was hidden
@@ -58,7 +59,7 @@ class SteeredBoard(Board):
 
     def __init__(self, level: WorldLevel, camera: Camera) -> None:
         super().__init__(camera)
-        self.level = level
+        self.level, self.name = level, own_critter_name()
 
     def begin(self, seed: int) -> CritterLife:
         self.life = CritterLife(self.level, seed)
@@ -122,7 +123,7 @@ class SteeredBoard(Board):
         draw_meadow(pen, view, self.life.run)
 
     def draw_actors(self, pen: Pen, view: View, side: int) -> None:
-        draw_animals(pen, view, self.life.run, [SENSES], chosen=0)
+        draw_animals(pen, view, self.life.run, [SENSES], chosen=0, name=self.name)
 
 
 ManualBoard = WalkedBoard | SteeredBoard

@@ -81,31 +81,27 @@ class Scorecard:
         is_new_best = self.progress.record(self.path, self.level, solution, verdict)
         self._read_tries()
         self._choose_hint(solution, verdict)
-        is_perfect, lesson = verdict.stars == MOST_STARS, self.challenge.lesson
-        text = "\n\n".join(filter(None, [verdict.reason, self.hint and f"Hint: {self.hint}"]))
+        is_perfect = verdict.stars == MOST_STARS
+        advice = "\n\n".join(filter(None, [verdict.reason, self.hint and f"Hint: {self.hint}"]))
+        text = self.challenge.lesson if is_perfect else advice
         buttons = [Button("Try again", Command.RESET, not is_perfect, "R")]
-        if verdict.won and lesson and not is_perfect:
-            buttons.insert(0, Button("Explain", Call(self.explain), tip="The lesson, which may give the answer away"))
-        elif is_perfect:
-            text = lesson
         if verdict.won:
             buttons.append(self._next_button()._replace(lit=is_perfect))
         return Message(
             f"{TITLES[verdict.stars]}{': a new best' if is_new_best else ''}", text, tuple(buttons), verdict.stars
         )
 
-    def explain(self) -> None:
-        if self.message:
-            self.message = self.message._replace(text=self.challenge.lesson, buttons=self.message.buttons[1:])
-
     def _next_button(self) -> Button:
-        """Make the button that leads on: to the next level, by way of the chapter's ending if this is its last."""
+        """Make the button that leads on: to the next level, by way of a lesson not yet shown and a chapter's ending."""
         path, chapters = self.path.resolve(), self.progress.chapters
         following, chapter = catalogue.next_after(path, chapters), catalogue.chapter_with(path, chapters)
         button = Button("Next level", Call(self.opener.open, following)) if following else Button("Map", Command.LEVELS)
         if chapter and (ending := catalogue.ending_after(path, chapters)):
             message = Message(f"The end of “{chapter.title}”", ending, (button._replace(lit=True),))
-            return Button("Go on", Call(self.show, message))
+            button = Button("Go on", Call(self.show, message))
+        if self.challenge.lesson and self.best_stars < MOST_STARS:
+            message = Message("What this level shows", self.challenge.lesson, (button._replace(lit=True),))
+            button = Button("Go on", Call(self.show, message))
         return button
 
     def default_action(self, main: Button) -> Action | None:

@@ -73,6 +73,9 @@ class WatchedLevel(Scene[AnyRunBoard]):
             NUMBERS: partial(setattr, self.board, "shows_numbers", not self.board.shows_numbers),
             FOLLOW: partial(setattr, self.board.camera, "is_steered", not self.board.camera.is_steered),
         }
+        if self.wiring and "wiring" in self.card.challenge.allow:
+            own[Command.RAISE_WEIGHT] = partial(self.wiring.add_weight, 1)
+            own[Command.LOWER_WEIGHT] = partial(self.wiring.add_weight, -1)
         return commands | self.playback.commands() | self.card.commands(self.draft.built) | own
 
     def update(self, seconds: float, budget: float) -> None:

@@ -45,7 +45,7 @@ def _tool_card(pen: Pen, rect: FRect, title: str, advice: str) -> FRect:
 def draw_tray(pen: Pen, rect: FRect, level: Level, selected: str, placed: int, take: Callable[[str], object]) -> None:
     """Draw the pieces that a level offers. A click on one calls `take`."""
     challenge = challenge_of(level)
-    title = f"Pieces: {placed} of {challenge.most_pieces} placed"
+    title = f"Pieces: {placed} of {challenge.most_pieces} used"
     inside = _tool_card(pen, rect, title, "Click a cell to use one, or to take it back.")
     for word in challenge.pieces:
         box, (name, icon) = widgets.cut_top(inside, PIECE_HEIGHT).inflate(0, -6), _name_and_icon(level, word)
@@ -88,7 +88,8 @@ class WiringActions(NamedTuple):
 
 def draw_wiring(pen: Pen, rect: FRect, name: str, wires: Wires, weight: float, actions: WiringActions) -> None:
     """Draw the wires, and under them a slider for the `weight` of the selected one."""
-    room = _tool_card(pen, rect, f"{name}'s brain", "Drag from what it feels to an action.")
+    how = "A weight above 0 says “do this”, and one below 0 says “do not”. W and X change it."
+    room = _tool_card(pen, rect, f"{name}'s brain", how if wires.selected else "Drag from what it feels to an action.")
     foot = widgets.cut_bottom(room, 56)
     draw_wires(pen, room.inflate(0, -6), wires, actions.pick, actions.connect)
     if not wires.selected:
@@ -104,6 +105,6 @@ def draw_wiring(pen: Pen, rect: FRect, name: str, wires: Wires, weight: float, a
     pen.text(what, (foot.x + 10, foot.y + 16), 12.5, width=number.x - foot.x - 14)
     cut = Button("Cut", Call(actions.set_weight, 0), tip="Remove this wire")
     rail = FRect(foot.x + 4, foot.y + 28, foot.w - 58, 24)
-    share, tip = min(1, max(0, 0.5 + weight / MOST_WEIGHT / 2)), "Above 0 it says “do this”. Below 0 it says “do not”."
-    widgets.track(pen, rail, share, actions.slide, tip, stops=2 * MOST_WEIGHT + 1)
+    share = min(1, max(0, 0.5 + weight / MOST_WEIGHT / 2))
+    widgets.track(pen, rail, share, actions.slide, stops=2 * MOST_WEIGHT + 1)
     widgets.buttons(pen, (foot.right - 8, rail.centery), [cut], 22, 12, leftwards=True)

@@ -61,7 +61,7 @@ def draw_wires(
         draw_hexagon(pen, at, radius * 1.1, theme.GRASS[1], rim, 2)
         if texture != EMPTY:
             pen.icon(SPRITES[texture], at, radius * 1.3, theme.THINGS[texture])
-        elif radius > 19:
+        elif radius > 16:
             pen.text("empty", (at.x, at.y), 11, theme.MUTED, "center")
     for place, cell in enumerate(wires.felt):
         heights = [at.y for each, at in starts.items() if each[0] == place]

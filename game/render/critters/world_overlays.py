@@ -26,7 +26,7 @@ DIAGRAM = Overlay("diagram", "d", "Its brain as wires", in_campaign=True)
 WORLD_OVERLAYS = (NETWORK, SENSES, GRAPHS, FOLLOW, DIAGRAM, BRIEF, SETTINGS)
 
 DROPS = {"food": PLANT, "rock": ROCK, "predator": PREDATOR}
-TEXT_SIZE, RIPE_KEY = 12, "ripe if eaten from a berry's side"
+TEXT_SIZE, RIPE_KEY = 12, "ripe from a side with a berry"
 _TIPS = {ColourBy.GROUP: "Colour each group alike", ColourBy.FAMILY: "Colour by the founder that each comes from"}
 
 
@@ -35,10 +35,12 @@ def draw_meadow(pen: Pen, view: View, run: WorldRun, colours: hex_board.Colours 
         hex_board.draw_ground(pen.surface, view, run.world, run.teams, colours)
 
 
-def draw_animals(pen: Pen, view: View, run: WorldRun, overlays: Overlays = (), chosen: int | None = None) -> None:
+def draw_animals(
+    pen: Pen, view: View, run: WorldRun, overlays: Overlays = (), chosen: int | None = None, name: str = ""
+) -> None:
     """Draw what lives in the world, standing still, and then the overlays."""
     hex_board.draw_life(pen.surface, view, run.world, run.teams, phase=1, linger_steps=1)
-    draw_overlays(pen, view, run, overlays, chosen, phase=1)
+    draw_overlays(pen, view, run, overlays, chosen, phase=1, name=name)
 
 
 def draw_overlays(

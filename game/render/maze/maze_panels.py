@@ -109,12 +109,11 @@ def _rules(level: MazeLevel, cell: Cell) -> list[str]:
 
 def draw_walk_score(pen: Pen, place: FRect, walker: Walker, text: str, choices: list[Button]) -> None:
     """Compare the player's steps with the robot's, above some text. With no buttons, the card is more compact."""
-    rect = card(pen, place, "You against the robot")
-    robot = "Its first trial" if walker.trials == 1 else f"Its first {walker.trials} trials"
-    rows = ("You", walker.steps, walker.earned), (robot, walker.robots_steps, walker.robots_reward)
+    rect = card(pen, place, "You against an untrained robot")
+    rows = ("You", walker.steps, walker.earned), ("Robot", walker.robots_steps, walker.robots_reward)
     for number, ((name, steps, earned), colour) in enumerate(zip(rows, (theme.ACCENT, theme.LINE), strict=True)):
         y, score = rect.y + 20 + 62 * number, counted(steps, "step")
-        score = score if walker.level.is_plain else f"{reward_text(earned)} in {score}"
+        score = score if walker.level.is_plain else f"{score}, reward {reward_text(earned)}"
         pen.text(name, (rect.x, y), 14, theme.MUTED)
         pen.text(score, (rect.right, y), 16, colour, "midright", "bold")
         pen.box(FRect(rect.x, y + 17, rect.w, 8), theme.WELL, 4)

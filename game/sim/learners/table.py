@@ -21,7 +21,7 @@ from .linear import Linear
 
 class Table(Linear):
     TITLE = "Table"
-    SUMMARY = "Keeps one row of Q-values for each whole sensation, in a hash table. It cannot generalise."
+    SUMMARY = "Learns about each whole sensation separately, in a table. It cannot generalise."
     RANK = 4
     IS_THREAD_SAFE = True
     HAS_NETWORK = False
