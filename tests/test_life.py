@@ -88,13 +88,20 @@ def test_energy_is_accounted_for_at_every_step_and_birth(seed, room):
 @pytest.mark.parametrize("learner", CRITTER_LEARNERS)
 def test_a_child_has_nothing_of_its_slots_last_owner(learner):
     """Spoiling all that the dead leave behind changes nothing about the living."""
-    chosen = {"life.inherit": "instincts", "life.plant_growth": 10, "eat_good": 80}
+    inherit = "learning" if learner == "table" else "instincts"  # a table has no instincts
+    chosen = {"life.inherit": inherit, "life.plant_growth": 10, "eat_good": 80}
     clean, spoiled = (teeming(learner, **chosen) for _ in range(2))
     reused = sum(had_owner for _, _, had_owner in births(clean, 150))
 
     def rows(run):
         brains = [array for array in arrays_of(run.state.brains[0], (*SAVED, Role.NOTE)).values() if array.ndim]
-        return [*brains, *run.state.instincts[0], run.life.genes, run.life.ancestors, run.world.log.identities]
+        return [
+            *brains,
+            *(each for each in run.state.instincts[0] if each.size),
+            run.life.genes,
+            run.life.ancestors,
+            run.world.log.identities,
+        ]
 
     for _ in range(150):
         dead = ~spoiled.world.bodies["alive"]

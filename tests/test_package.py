@@ -50,6 +50,8 @@ def test_it(play, cli, tmp_path):
     player = play(level, learner="curious")
     player.advance(300)
     player.press(*KEYS)
+    for tab in TABS:
+        player.click_on(tab)
     assert player.run.digest() == run.advance(0)["digest"]
     assert SHOWN in player.screen
     assert "curiosity" in player.scene.settings.keys
@@ -68,8 +70,17 @@ def test_it(play, cli, tmp_path):
 @pytest.mark.parametrize(
     ("source", "case"),
     [
-        (NEW_ROBOT, {"LEVEL": "cliff", "KEYS": [], "SHOWN": "bonus", "MEASURE": "total_reward"}),
-        (NEW_CRITTER, {"LEVEL": "safe", "KEYS": ["n"], "SHOWN": "change = 0.05 × (", "MEASURE": "mean_reward"}),
+        (NEW_ROBOT, {"LEVEL": "cliff", "KEYS": [], "TABS": [], "SHOWN": "bonus", "MEASURE": "total_reward"}),
+        (
+            NEW_CRITTER,
+            {
+                "LEVEL": "safe",
+                "KEYS": ["n"],
+                "TABS": ["Weights"],
+                "SHOWN": "change = 0.05 × (",
+                "MEASURE": "mean_reward",
+            },
+        ),
     ],
     ids=["robot", "critter"],
 )

@@ -104,7 +104,7 @@ def test_each_learner_is_chosen_from_the_list_and_shows_its_own_equation(play, n
 def test_the_list_says_why_a_learner_cannot_play_and_does_not_take_it(play):
     player = play("windy")
     player.click_on("Learner: SARSA")
-    assert "cannot learn with wind" in player.screen
+    assert "This level has wind" in player.screen
     player.choose_learner("td")
     assert player.run.level.settings.learner == "sarsa"
 

@@ -179,14 +179,13 @@ def test_the_board_makes_room_for_the_notice_at_the_end_of_a_walk(play):
 
 
 @pytest.mark.slow
-def test_a_cells_tooltip_stays_off_the_bellman_sum(play):
+def test_a_bellman_sum_takes_the_place_of_a_cells_tooltip(play):
     player = play("four_by_three", SMALL, learner="value_iteration")
     player.press(".")
-    column = pygame.Rect(player.pixels(player.board.area.topright), (14, 560))
-    before = pygame.image.tobytes(player.surface.subsurface(column), "RGB")
     player.hover(player.cell(2, 3.3))
-    assert "(2, 3)" in player.app.pointer.hit(player.app.screen.pen).tip
-    assert pygame.image.tobytes(player.surface.subsurface(column), "RGB") == before
+    player.frame()
+    assert "s = (2, 3)" in player.screen
+    assert not player.app.pointer.hit(player.app.screen.pen).tip
 
 
 def test_a_panel_with_no_room_leaves_a_tab_and_the_sliders_stay(play):

@@ -45,6 +45,7 @@ def test_tab_comes_back_to_the_task_and_editing_explains_itself(play):
 def test_pointing_at_a_row_shows_its_bellman_sum(play):
     player = play("random_walk", learner="value_iteration")
     player.press(".", ".")
+    player.frame(seconds=30)  # until the passing message has gone
     row = next(each.rect for each in reversed(player.app.screen.pen.written) if each.text == "D")
     player.hover(player.pixels(row.center))
     player.frame()

@@ -100,6 +100,8 @@ class JudgedRun:
 
     def update(self, seconds: float, budget: float) -> None:
         session = self.session
+        if session.jumping_to or self.is_over:  # the player is waiting for the result, and not watching
+            budget *= 2
         if self.referee is None and (session.run.steps or session.jumping_to or not session.clock.paused):
             self.referee = Referee(self.card.level, self.draft.solution, session.options.own_learner, SAMPLES)
         if (referee := self.referee) and not referee.verdict:
