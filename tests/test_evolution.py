@@ -7,8 +7,11 @@ from functools import cache
 
 import pytest
 
-from benchmarks.life import OTHER_FOUNDERS, meals_side_by_side
+from benchmarks.life import OTHER_FOUNDERS
 from game.api import load
+from game.levels.loading import open_level
+from game.levels.validation import with_settings
+from game.sim.start import start
 
 SEED, STEPS = 1000, 120_000
 
@@ -33,7 +36,12 @@ def test_without_mutation_no_gene_moves():
 
 
 def test_evolved_critters_out_eat_their_founders():
-    theirs, founders = meals_side_by_side(evolved("generations")["genes"], SEED)
+    groups = [{"critters": 75, **evolved("generations")["genes"]}, {"critters": 75}]
+    settings = {"seed": SEED, "critters": None, "groups": groups, "life.max_critters": 75}
+    run = start(with_settings(open_level("generations").level, settings))
+    run.change(with_settings(run.level, {"max_energy": 1e9, "life.birth_energy": 1e9}))  # so that none gives birth
+    run.advance(1000)
+    theirs, founders = run.world.bodies["meals"].reshape(2, -1).mean(axis=1)
     assert theirs > 1.2 * founders
 
 

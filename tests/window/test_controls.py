@@ -51,7 +51,7 @@ def test_the_hidden_scene_waits_as_it_was(play):
 
 def test_every_command_has_its_own_key_and_a_line_in_the_help(play):
     offered = set()
-    for level in ("cs200", "safe", "blindfold"):
+    for level in ("cs200", "safe", "blindfold", "wired"):
         player = play(level)
         if level == "blindfold":
             player.scene.card.best_stars = 1  # a level that has been won leads on
