@@ -10,7 +10,7 @@ from game.play.critters.world_board import WorldBoard
 from game.play.maze.maze_board import MazeBoard
 from game.render.critters.world_overlays import NETWORK, WORLD_OVERLAYS
 from game.render.maze.overlays import MAZE_OVERLAYS
-from game.render.toolkit.actions import Call, Command, Overlay, action_for
+from game.render.toolkit.actions import NUMBERS, Call, Command, Overlay, action_for
 from game.render.toolkit.panel_cache import PanelCache
 from game.render.toolkit.pen import Pen
 from game.sim.maze.run import MazeRun
@@ -60,7 +60,7 @@ def test_every_command_has_its_own_key_and_a_line_in_the_help(play):
         for action in possible:
             assert all(action_for([key], possible) is action for key in action.shortcut.keys)
             assert player.place_of(Call(player.app.choose_from_help, action))
-    assert offered == {*Command, *MAZE_OVERLAYS, *WORLD_OVERLAYS}
+    assert offered == {*Command, NUMBERS, *MAZE_OVERLAYS, *WORLD_OVERLAYS}
 
 
 @pytest.mark.parametrize("action", [Command.NEXT_CRITTER, NETWORK, ("pause",), "pause"])
