@@ -10,6 +10,7 @@ sys.path.insert(0, str(HERE.parents[1]))
 from game.lab.campaign.solution import Solution  # noqa: E402
 from game.levels.loading import open_level  # noqa: E402
 from game.play.common.session import LaunchOptions  # noqa: E402
+from game.play.critters.world_board import Tab  # noqa: E402
 from game.play.shell import recorder  # noqa: E402
 from game.play.shell.app import App  # noqa: E402
 from game.render.toolkit.actions import Command  # noqa: E402
@@ -36,7 +37,8 @@ def robot():
 def critters():
     app = game("safe", speed=4)
     app.scene.session.timeline.advance(2400)
-    app.scene.board.show_senses()
+    app.scene.board.follow()
+    app.scene.board.card.show(Tab.SENSES)
     yield from film(app, 6)
 
 

@@ -53,7 +53,7 @@ def _describe(opened: Opened) -> tuple[dict[str, Any], str]:
         fields = {"states": len(level.task.states), "actions": len(level.task.actions)}
         terminal = [name for name, stands in zip(level.task.states, level.can_stand, strict=True) if not stands]
         words += [f"terminal: {' '.join(terminal[:8])}{' …' * (len(terminal) > 8)}"] * bool(terminal)
-        words += ["with no table of transitions"] * (level.task.outcomes is None)
+        words += ["with no table of transitions"] * (not level.has_model)
     elif isinstance(level, MazeLevel):
         shortest = GridAnswers(level).shortest
         fields |= {"shortest": shortest, **ends_as_json(level)}

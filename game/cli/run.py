@@ -180,13 +180,9 @@ def _returns(run: AnyTrialRun, summary: Summary) -> list[str]:
     if summary["mean_return"] is not None:
         lines.append(f"The trials had a mean return of {summary['mean_return']:,.6g}.")
     if not run.has_exact_values:
-        is_large = isinstance(run, MazeRun) or run.level.task.outcomes is not None
-        return [
-            *lines,
-            "A level this large takes time to solve: `solve` gives its exact values."
-            if is_large
-            else "It has no table of transitions, so its exact values are not known.",
-        ]
+        if run.level.has_model:
+            return [*lines, "A level this large takes time to solve: `solve` gives its exact values."]
+        return [*lines, "It has no table of transitions, so its exact values are not known."]
     greedy, best = summary["greedy_value"], summary["best_value"]
     ours = (
         "may never end a trial, so it has no value" if greedy is None else f"has a value of {greedy:,.6g} at the start"

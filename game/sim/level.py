@@ -153,6 +153,11 @@ class MazeLevel:
         return bool(self.maze.goals.any()) or any(kind.ends for kind in self.kinds.values())
 
     @property
+    def has_model(self) -> bool:
+        """Whether every transition is known, so that the level can be solved exactly. A grid's always are."""
+        return True
+
+    @property
     def has_other_ends(self) -> bool:
         """Whether a trial can end short of the goal, so that a short trial may be a bad one."""
         return any(kind.ends for kind in self.kinds.values())
@@ -221,6 +226,10 @@ class TaskLevel:
             raise InputError(f"start is {settings.start!r}, but the transitions have no such state: letter case counts")
         if not task.is_from_gymnasium and not task.is_not_terminal[self.start_chances.argmax()]:
             raise InputError(f"the start, {settings.start!r}, is terminal: it has no lines of its own")
+
+    @property
+    def has_model(self) -> bool:
+        return self.task.outcomes is not None
 
     @property
     def shape(self) -> tuple[int]:

@@ -62,7 +62,7 @@ def q_of(layers, x, textures):
 
 
 def open_first(player, tab):
-    player.board.show_senses()
+    player.board.follow()
     player.board.card.show(tab)
     player.frame()
     return player.board.card.focus.animal

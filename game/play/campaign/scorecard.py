@@ -41,6 +41,7 @@ class Scorecard:
         assert session.opened.path
         self.session, self.path, self.level, self.challenge = session, session.opened.path, level, challenge_of(level)
         self.progress, self.opener = progress, opener
+        self._full_path = self.path.resolve()  # once, since the buttons are made in every frame
         self.title = f"{progress.number_of(self.path)}  {session.opened.title}".strip()
         self.restore_try: Callable[[int], object] | None = None  # called with the number of a try that is clicked
         self.last_curve: scores.Curve = ()
@@ -93,7 +94,7 @@ class Scorecard:
 
     def _next_button(self) -> Button:
         """Make the button that leads on: to the next level, by way of a lesson not yet shown and a chapter's ending."""
-        path, chapters = self.path.resolve(), self.progress.chapters
+        path, chapters = self._full_path, self.progress.chapters
         following, chapter = catalogue.next_after(path, chapters), catalogue.chapter_with(path, chapters)
         button = Button("Next level", Call(self.opener.open, following)) if following else Button("Map", Command.LEVELS)
         if chapter and (ending := catalogue.ending_after(path, chapters)):

@@ -179,12 +179,6 @@ class WorldBoard(RunBoard[WorldRun]):
             return ""
         return sound_of(self.run.world.bodies[focus.animal], self.run.steps)
 
-    def show_senses(self) -> None:
-        """Open the card on its Senses tab, for the first living critter."""
-        self.card.choose(None)
-        self.card.show(Tab.SENSES)
-        self._choose_neighbour(1)
-
     def open_critter(self, number: int) -> None:
         if not self.card.has_lived(number):
             super().open_critter(number)

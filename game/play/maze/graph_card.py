@@ -155,8 +155,7 @@ def best_possible(run: AnyTrialRun, measure: Measure) -> float | None:
         return None
     if measure is Measure.STEPS:
         return run.answers.shortest or None if isinstance(run, MazeRun) else None
-    is_known = isinstance(run, MazeRun) or run.level.task.outcomes is not None
-    return run.answers.best_value if is_known and run.now.settings.discount_rate == 1 else None
+    return run.answers.best_value if run.level.has_model and run.now.settings.discount_rate == 1 else None
 
 
 class GraphCard:

@@ -30,7 +30,7 @@ def next_wait(run: AnyTrialRun) -> int:
 def solve(answers: Answers[Any]) -> None:
     if isinstance(answers, GridAnswers):
         _ = answers.level.safe_maze.distances, answers.shortest, answers.value_span
-    if not answers.level.is_plain and (isinstance(answers, GridAnswers) or answers.level.task.outcomes is not None):
+    if not answers.level.is_plain and answers.level.has_model:
         _ = answers.why_unbounded
     _solved.add(answers)
 
